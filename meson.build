@@ -1,0 +1,35 @@
+project(
+  'onnxcheck',
+  'c',
+  version: '0.1.0',
+  license: 'Apache-2.0',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=release'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_XOPEN_SOURCE=700',
+  '-D_FILE_OFFSET_BITS=64',
+  cc.get_supported_arguments(
+    '-Wconversion',
+    '-Wno-sign-conversion',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wvla',
+    '-Wwrite-strings',
+  ),
+  language: 'c',
+)
+
+jansson = dependency('jansson')
+protobuf_c = dependency('libprotobuf-c')
+libm = cc.find_library('m', required: false)
+threads = dependency('threads')
+
+includes = include_directories('include', 'src')
+
+subdir('src')
+subdir('tests')

@@ -1,0 +1,127 @@
+#include "base/arena.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/checked.h"
+
+// Under AddressSanitizer a poisoned gap follows each allocation, so that overruns show.
+#if ARENA_GUARDED
+#include <sanitizer/asan_interface.h>
+enum { GAP = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size) ((void)(address), (void)(size))
+#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)(address), (void)(size))
+enum { GAP = 0 };
+#endif
+
+enum { FIRST_BLOCK = 8 << 10, LARGEST_BLOCK = 1 << 20 };
+
+typedef struct ArenaBlock {
+  struct ArenaBlock *older;
+  size_t size;
+  _Alignas(ARENA_ALIGNMENT) char memory[];
+} ArenaBlock;
+
+static void start_block(Arena *arena, ArenaBlock *block) {
+  arena->blocks = block;
+  arena->next = block->memory;
+  arena->room = block->size;
+  ASAN_POISON_MEMORY_REGION(block->memory, block->size);
+}
+
+static bool add_block(Arena *arena, size_t needed) {
+  size_t size = FIRST_BLOCK;
+  if (arena->blocks)
+    size = arena->blocks->size < LARGEST_BLOCK / 2 ? arena->blocks->size * 2 : LARGEST_BLOCK;
+  size = size < needed ? needed : size;
+
+  size_t bytes;
+  ArenaBlock *block = checked_add_sizes(size, sizeof *block, &bytes) ? malloc(bytes) : NULL;
+  if (!block)
+    return false;
+  block->older = arena->blocks;
+  block->size = size;
+  start_block(arena, block);
+  return true;
+}
+
+void *arena_allocate_slowly(Arena *arena, size_t size) {
+  size_t padded;
+  bool fits = checked_add_sizes(size, GAP + ARENA_ALIGNMENT, &padded);
+  padded &= ~(size_t)(ARENA_ALIGNMENT - 1);
+  if (!fits || (padded > arena->room && !add_block(arena, padded))) {
+    arena->heap->exhausted = true;
+    return NULL;
+  }
+  void *memory = arena->next;
+  arena->next += padded;
+  arena->room -= padded;
+  ASAN_UNPOISON_MEMORY_REGION(memory, size);
+  return memory;
+}
+
+static void *allocate_items(Arena *arena, size_t count, size_t size) {
+  size_t bytes;
+  return arena_allocate(arena, checked_multiply_sizes(count, size, &bytes) ? bytes : SIZE_MAX);
+}
+
+void *arena_array(Arena *arena, size_t count, size_t size) {
+  void *memory = allocate_items(arena, count, size);
+  return memory ? memset(memory, 0, count * size) : NULL;
+}
+
+void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) {
+  void *memory = allocate_items(arena, count, size);
+  return memory && count ? memcpy(memory, items, count * size) : memory;
+}
+
+char *arena_string(Arena *arena, Slice text) {
+  char *copy = arena_allocate(arena, text.length + 1);
+  if (!copy)
+    return NULL;
+  if (text.length)
+    memcpy(copy, text.data, text.length);
+  copy[text.length] = '\0';
+  return copy;
+}
+
+char *arena_vformat(Arena *arena, const char *format, va_list arguments) {
+  va_list again;
+  va_copy(again, arguments);
+  int length = vsnprintf(NULL, 0, format, arguments);
+  char *text = arena_allocate(arena, length < 0 ? SIZE_MAX : (size_t)length + 1);
+  if (text)
+    (void)vsnprintf(text, (size_t)length + 1, format, again);
+  va_end(again);
+  return text;
+}
+
+char *arena_format(Arena *arena, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text = arena_vformat(arena, format, arguments);
+  va_end(arguments);
+  return text;
+}
+
+static void free_blocks(ArenaBlock *block) {
+  while (block) {
+    ArenaBlock *older = block->older;
+    free(block);
+    block = older;
+  }
+}
+
+void arena_reset(Arena *arena) {
+  if (!arena->blocks)
+    return;
+  free_blocks(arena->blocks->older);
+  arena->blocks->older = NULL;
+  start_block(arena, arena->blocks);
+}
+
+void arena_free(Arena *arena) {
+  free_blocks(arena->blocks);
+  *arena = (Arena){.heap = arena->heap};
+}

@@ -1,0 +1,53 @@
+// A bump allocator: many small allocations, released together. Start one with (Arena){.heap = heap}.
+#pragma once
+
+#include <stdarg.h>
+#include <stddef.h>
+
+#include "base/heap.h"
+#include "base/macros.h"
+#include "base/slice.h"
+
+#if defined(__SANITIZE_ADDRESS__)
+#define ARENA_GUARDED 1
+#elif defined(__has_feature)
+#define ARENA_GUARDED __has_feature(address_sanitizer)
+#else
+#define ARENA_GUARDED 0
+#endif
+
+enum { ARENA_ALIGNMENT = 8 };
+
+typedef struct {
+  Heap *heap;
+  char *next;
+  size_t room; // a multiple of ARENA_ALIGNMENT
+  struct ArenaBlock *blocks;
+} Arena;
+
+void *arena_allocate_slowly(Arena *arena, size_t size);
+
+// Uninitialised memory. Like everything here, it returns NULL only when memory runs out.
+static inline void *arena_allocate(Arena *arena, size_t size) {
+  if (ARENA_GUARDED || size >= arena->room)
+    return arena_allocate_slowly(arena, size);
+  size_t padded = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+  void *memory = arena->next;
+  arena->next += padded;
+  arena->room -= padded;
+  return memory;
+}
+
+// Zeroed memory.
+void *arena_array(Arena *arena, size_t count, size_t size);
+#define ARENA_NEW(arena, Item, count) ((Item *)arena_array(arena, count, sizeof(Item)))
+
+void *arena_copy(Arena *arena, const void *items, size_t count, size_t size);
+// A copy with a NUL after it.
+char *arena_string(Arena *arena, Slice text);
+char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
+char *arena_vformat(Arena *arena, const char *format, va_list arguments) VPRINTF_LIKE(2);
+
+// Releases every allocation, and keeps the newest block for the next ones.
+void arena_reset(Arena *arena);
+void arena_free(Arena *arena);

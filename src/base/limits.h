@@ -1,0 +1,40 @@
+// Every limit, with its reason. docs/limits.md lists the same ones for users.
+#pragma once
+
+#include <stdint.h>
+
+// Loading.
+
+// Protobuf cannot address more, so no runtime loads a larger file. Piped input has the same limit.
+#define LIMIT_MODEL_BYTES INT32_MAX
+// C++ protobuf refuses deeper messages. It also bounds every recursion over graphs and types.
+#define LIMIT_NESTING 100
+
+// Inference.
+
+// NumPy's limit. Real models stay below 10.
+#define LIMIT_RANK 64
+// A computed tensor carries its elements up to this many: the pads of a tensor of the highest rank.
+#define LIMIT_COMPUTED_ELEMENTS 128
+// A larger constant is a weight, and inference does not read it.
+#define LIMIT_CONSTANT_ELEMENTS 16384
+// Symbols and operations in one dimension. Exported models stay below 30.
+#define LIMIT_EXPRESSION_SIZE 96
+// Inference follows calls on the C stack, which is 512 KiB on some systems' threads.
+#define LIMIT_INFERENCE_DEPTH 128
+// Operands that inference may visit in repeated function bodies and loop bodies, and how many more for
+// each node of the model. A few KB of functions can stand for 2^30 calls.
+#define LIMIT_REPEATED_WORK 2000000
+#define LIMIT_REPEATED_WORK_PER_NODE 64
+
+// Diagnostics.
+
+// A name is cut to this many bytes in a message, so that a report cannot grow as faults times name length.
+#define LIMIT_NAME_SHOWN 512
+// Longer names get no suggestion, which bounds the cost of one comparison.
+#define LIMIT_SUGGESTION_LENGTH 160
+
+// Settings.
+
+// Configuration, baselines, schema files and target profiles. A baseline of 100,000 findings is 25 MB.
+#define LIMIT_JSON_BYTES (64 << 20)

@@ -1,0 +1,10 @@
+library_sources += files(
+  'arena.c',
+  'hash.c',
+  'heap.c',
+  'map.c',
+  'names.c',
+  'suggest.c',
+  'text.c',
+  'utf8.c',
+)

@@ -1,0 +1,4 @@
+library_sources += files(
+  'findings.c',
+  'rules.c',
+)

@@ -1,0 +1,33 @@
+// Type and shape inference over a model that has been through the structural check.
+#pragma once
+
+#include "diag/findings.h"
+#include "ir/value_table.h"
+#include "schema/registry.h"
+
+typedef struct {
+  const char *symbol;
+  int64_t size;
+} DimSetting;
+
+typedef struct {
+  const char *input;
+  const int64_t *sizes;
+  size_t rank;
+} ShapeSetting;
+
+struct Op;
+
+typedef struct {
+  ARRAY(const DimSetting) dims;
+  ARRAY(const ShapeSetting) shapes;
+  // Runs in place of an operator's rule where the schema has `callbacks`.
+  void (*infer_custom)(void *context, struct Op *op);
+  void *context;
+} InferSettings;
+
+// Fills `table`, which starts zeroed. Returns false, with the cause in `error`, if a setting does not fit the
+// model.
+bool infer_model(const Model *model, const Schemas *schemas, const InferSettings *settings, ValueTable *table,
+                 Findings *findings, Text *error);
+void value_table_free(ValueTable *table);

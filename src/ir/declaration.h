@@ -1,0 +1,37 @@
+// Types as the file declares them, faults included. ir/type.h has the types that inference works with.
+#pragma once
+
+#include "ir/tensor.h"
+
+typedef enum {
+  KIND_NONE,
+  KIND_TENSOR,
+  KIND_SPARSE_TENSOR,
+  KIND_SEQUENCE,
+  KIND_MAP,
+  KIND_OPTIONAL,
+  KIND_OPAQUE
+} TypeKind;
+
+typedef struct {
+  const Name *symbol; // dim_param, or NULL
+  int64_t size;
+  bool has_size;
+} DeclaredDim;
+
+typedef struct DeclaredType {
+  TypeKind kind;
+  int32_t element; // elem_type, or a map's key_type, as in the file
+  bool has_element, has_shape;
+  ARRAY(DeclaredDim) dims;
+  const struct DeclaredType *inner; // what a sequence, map or optional holds; NULL if absent
+} DeclaredType;
+
+// An input, an output or a value_info entry.
+typedef struct {
+  const Name *name;
+  const DeclaredType *type; // NULL if absent, as on a function's inputs and outputs
+  const Notes *notes;
+  struct Value *value; // set by the structural check; NULL if nothing has this name
+  uint32_t offset;
+} Declaration;

@@ -1,0 +1,121 @@
+// A loaded model. A string that the file leaves out is the empty name, never NULL, unless a comment says so.
+#pragma once
+
+#include "ir/node.h"
+
+typedef enum { VALUE_INPUT, VALUE_INITIALIZER, VALUE_SPARSE_INITIALIZER, VALUE_NODE_OUTPUT } ValueKind;
+
+// One definition of a name. The structural check makes them.
+typedef struct Value {
+  const Name *name;
+  struct Graph *graph;
+  union {
+    const Node *producer;      // VALUE_NODE_OUTPUT
+    const Tensor *initializer; // VALUE_INITIALIZER, and VALUE_INPUT with a dense default; else NULL
+    const SparseTensor *sparse_initializer;
+  };
+  const Declaration *declaration; // the first of its graph's inputs, outputs and value_info to give it a type
+  uint32_t index;                 // in model->values and the value table
+  uint32_t position;              // among the graph's inputs or initializers, or the producer's outputs
+  uint32_t use_count;             // by node inputs and graph outputs, in inner graphs too
+  uint8_t kind;                   // ValueKind
+  bool has_default;               // an input that an initializer, dense or sparse, is named after
+} Value;
+
+typedef enum {
+  GRAPH_MAIN,
+  GRAPH_SUBGRAPH,
+  GRAPH_FUNCTION,
+  GRAPH_FUNCTION_DEFAULT, // in one of a function's attribute_proto
+  GRAPH_TRAINING_INITIALIZATION,
+  GRAPH_TRAINING_ALGORITHM
+} GraphRole;
+
+typedef struct {
+  const Name *tensor_name;
+  ARRAY(NamePair) parameters;
+} QuantizationAnnotation;
+
+// A graph, or the body of a function.
+typedef struct Graph {
+  const Name *name;
+  ARRAY(Node) nodes;
+  ARRAY(Declaration) inputs, outputs, value_infos;
+  ARRAY(Tensor) initializers;
+  ARRAY(SparseTensor) sparse_initializers;
+  ARRAY(QuantizationAnnotation) annotations;
+  const Notes *notes;
+
+  GraphRole role;
+  const Node *parent;              // the node that holds a subgraph; else NULL
+  const Attribute *attribute;      // the attribute that holds it, of that node or of the function
+  const struct Function *function; // the function that it is in, at any depth; or NULL
+  uint32_t position;               // in the attribute's graphs, or in the model's functions or training_info
+  uint32_t index;                  // in model->graphs
+  uint32_t offset;
+
+  // Set by the structural check if the nodes are unsorted: their indices in an order that works, cycles
+  // aside.
+  const uint32_t *order;
+} Graph;
+
+typedef struct {
+  const Name *domain; // as in the file
+  int64_t version;
+  bool has_version;
+  uint32_t offset;
+} OpsetImport;
+
+typedef ARRAY(OpsetImport) OpsetImports;
+
+typedef struct Function {
+  const Name *name, *domain, *overload;
+  Graph *body; // with the inputs, outputs, value_info and notes
+  ARRAY(const Name *) attributes;
+  ARRAY(Attribute) defaults; // attribute_proto
+  OpsetImports opsets;
+  bool is_recursive; // set by the structural check: it is part of a cycle of calls
+} Function;
+
+typedef struct {
+  Graph *initialization, *algorithm; // NULL if absent
+  ARRAY(NamePair) initialization_bindings, update_bindings;
+  uint32_t offset;
+} Training;
+
+typedef struct {
+  const Name *name;
+  int32_t device_count;
+  bool has_device_count;
+  uint32_t device_name_count;
+  uint32_t offset;
+} DeviceConfiguration;
+
+typedef struct {
+  Arena *arena; // holds everything here but the vectors
+  Names names;
+  struct Source *source; // the bytes, for stored lists: see wire/source.h
+
+  int64_t ir_version, model_version;
+  bool has_ir_version;
+  const Name *producer_name, *producer_version, *domain;
+  const Notes *notes;
+  OpsetImports opsets;
+  Graph *graph; // NULL if absent
+  ARRAY(Function) functions;
+  ARRAY(Training) trainings;
+  ARRAY(DeviceConfiguration) configurations;
+
+  VECTOR(Graph *) graphs; // every graph and function body; each comes before those inside it
+  VECTOR(Value *) values; // set by the structural check
+} Model;
+
+// The default domain has two spellings.
+static inline bool domain_is_default(const Name *domain) {
+  return !domain->length || name_is(domain, "ai.onnx");
+}
+
+// The imports that apply to the graph's nodes.
+static inline const OpsetImports *graph_opsets(const Model *model, const Graph *graph) {
+  return graph->function ? &graph->function->opsets : &model->opsets;
+}

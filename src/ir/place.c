@@ -1,0 +1,127 @@
+#include "ir/place.h"
+
+Place place_of_model(void) {
+  return (Place){0};
+}
+
+Place place_of_graph(const Graph *graph) {
+  return (Place){.graph = graph, .offset = graph->offset};
+}
+
+Place place_of_node(const Node *node) {
+  return (Place){.graph = node->graph, .node = node, .offset = node->offset};
+}
+
+static Place with_step(Place place, PlaceStep step) {
+  for (size_t i = 0; i < PLACE_STEPS; i++) {
+    if (!place.steps[i].field) {
+      place.steps[i] = step;
+      break;
+    }
+  }
+  return place;
+}
+
+Place place_field(Place outer, const char *field) {
+  return with_step(outer, (PlaceStep){field, PLACE_NO_INDEX});
+}
+
+Place place_item(Place outer, const char *field, size_t index) {
+  return with_step(outer, (PlaceStep){field, (int32_t)index});
+}
+
+Place place_at(Place place, uint32_t offset) {
+  place.offset = offset;
+  return place;
+}
+
+Place place_of_input(const Node *node, size_t index) {
+  return place_item(place_of_node(node), "input", index);
+}
+
+Place place_of_output(const Node *node, size_t index) {
+  return place_item(place_of_node(node), "output", index);
+}
+
+Place place_of_attribute(const Node *node, const Attribute *attribute) {
+  return place_item(place_of_node(node), "attribute", (size_t)(attribute - node->attributes));
+}
+
+Place place_of_value(const Value *value) {
+  const Graph *graph = value->graph;
+  switch ((ValueKind)value->kind) {
+  case VALUE_INPUT:
+    return place_of_declaration(graph, &graph->inputs.at[value->position]);
+  case VALUE_INITIALIZER:
+    return place_at(place_item(place_of_graph(graph), "initializer", value->position),
+                    value->initializer->offset);
+  case VALUE_SPARSE_INITIALIZER:
+    return place_at(place_item(place_of_graph(graph), "sparse_initializer", value->position),
+                    value->sparse_initializer->offset);
+  case VALUE_NODE_OUTPUT:
+    break;
+  }
+  return place_of_output(value->producer, value->position);
+}
+
+Place place_of_declaration(const Graph *graph, const Declaration *declaration) {
+  const struct {
+    const char *field;
+    const Declaration *first;
+    size_t count;
+  } lists[] = {{"input", graph->inputs.at, graph->inputs.count},
+               {"output", graph->outputs.at, graph->outputs.count},
+               {"value_info", graph->value_infos.at, graph->value_infos.count}};
+  Place place = place_at(place_of_graph(graph), declaration->offset);
+  for (size_t i = 0; i < COUNT_OF(lists); i++) {
+    size_t index = ((uintptr_t)declaration - (uintptr_t)lists[i].first) / sizeof *declaration;
+    if (index < lists[i].count)
+      return place_item(place, lists[i].field, index);
+  }
+  return place;
+}
+
+static void add_graph_path(Text *text, const Graph *graph) {
+  switch (graph->role) {
+  case GRAPH_MAIN:
+    text_add(text, "graph");
+    return;
+  case GRAPH_FUNCTION:
+    text_format(text, "functions[%u]", graph->position);
+    return;
+  case GRAPH_TRAINING_INITIALIZATION:
+  case GRAPH_TRAINING_ALGORITHM:
+    text_format(text, "training_info[%u].%s", graph->position,
+                graph->role == GRAPH_TRAINING_ALGORITHM ? "algorithm" : "initialization");
+    return;
+  case GRAPH_SUBGRAPH:
+    place_add_path(text, place_of_attribute(graph->parent, graph->attribute));
+    break;
+  case GRAPH_FUNCTION_DEFAULT:
+    add_graph_path(text, graph->function->body);
+    text_format(text, ".attribute_proto[%td]", graph->attribute - graph->function->defaults.at);
+    break;
+  }
+  if (graph->attribute->type == ATTRIBUTE_GRAPHS)
+    text_format(text, ".graphs[%u]", graph->position);
+  else
+    text_add(text, ".g");
+}
+
+void place_add_path(Text *text, Place place) {
+  if (place.graph)
+    add_graph_path(text, place.graph);
+  if (place.node)
+    text_format(text, ".node[%td]", place.node - place.node->graph->nodes.at);
+  for (size_t i = 0; i < PLACE_STEPS && place.steps[i].field; i++) {
+    text_format(text, "%s%s", i || place.graph ? "." : "", place.steps[i].field);
+    if (place.steps[i].index != PLACE_NO_INDEX)
+      text_format(text, "[%d]", place.steps[i].index);
+  }
+}
+
+const char *place_path(Arena *arena, Place place) {
+  Text text = {.heap = arena->heap};
+  place_add_path(&text, place);
+  return text_finish(&text, arena);
+}

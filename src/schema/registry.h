@@ -1,0 +1,33 @@
+// Finding schemas: the built-in ones, and the custom ones that a user has added.
+#pragma once
+
+#include "schema/schema.h"
+
+// Zeroed, it holds the built-in schemas alone.
+typedef struct {
+  struct CustomSchemas *custom;
+} Schemas;
+
+void schemas_free(Schemas *schemas);
+
+// A domain is spelled "" or "ai.onnx" for the default one, here and below.
+typedef struct {
+  const char *name;
+  int32_t newest; // the newest opset that we know
+  SchemaOrigin origin;
+} Domain;
+
+// NULL for a domain that no schema is in.
+const Domain *schemas_domain(const Schemas *schemas, Slice domain);
+// The schema in force at `opset`, deprecated or not: the newest that is no newer. NULL if there is none.
+// A custom schema wins over a built-in one. SCHEMA_RUNTIME_ONLY is returned only where ONNX has none.
+const Schema *schemas_find(const Schemas *schemas, Slice domain, Slice name, int64_t opset);
+// The operator's next version after `opset` (0 for its first), never SCHEMA_RUNTIME_ONLY; or NULL.
+const Schema *schemas_next(const Schemas *schemas, Slice domain, Slice name, int64_t opset);
+
+size_t schemas_count(const Schemas *schemas);
+const Schema *schemas_at(const Schemas *schemas, size_t id);
+
+// The ONNX release that the tables come from, and its IR version.
+const char *schemas_onnx_release(void);
+int64_t schemas_newest_ir(void);

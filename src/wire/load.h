@@ -1,0 +1,11 @@
+// Loads a model as C++ protobuf would parse it, without reading its weights.
+#pragma once
+
+#include "diag/findings.h"
+#include "ir/model.h"
+#include "wire/source.h"
+
+// Returns false if there is no model to check: a finding then says what the file is instead, unless memory
+// ran out or the source could not be read. Call model_free() either way.
+bool model_load(Model *model, Source *source, Arena *arena, Findings *findings);
+void model_free(Model *model);
