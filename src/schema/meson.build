@@ -1,2 +1,6 @@
 library_sources += files(
+  'builtin.c',
+  'registry.c',
+  'schema.c',
+  'type_set.c',
 )

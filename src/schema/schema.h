@@ -80,3 +80,13 @@ static inline const OperandSchema *schema_operand(const OperandSchemas *operands
 }
 
 const AttributeSchema *schema_attribute(const Schema *schema, Slice name);
+
+// Tools keep their own notes in such attributes, and every operator takes them.
+static inline bool schema_attribute_is_internal(Slice name) {
+  return slice_starts_with(name, "__");
+}
+
+// The domain as schemas spell it.
+static inline Slice schema_domain_key(Slice domain) {
+  return slice_is(domain, "ai.onnx") ? slice_of("") : domain;
+}
