@@ -50,6 +50,15 @@ void findings_help(Findings *findings, const char *format, ...) {
   va_end(arguments);
 }
 
+void findings_subject(Findings *findings, const char *format, ...) {
+  Finding *last = findings_last(findings);
+  va_list arguments;
+  va_start(arguments, format);
+  if (last)
+    last->subject = arena_vformat(findings->arena, format, arguments);
+  va_end(arguments);
+}
+
 static int compare_findings(const void *left, const void *right) {
   const Finding *a = left, *b = right;
   if (a->place.offset != b->place.offset)

@@ -29,6 +29,7 @@ typedef struct {
   Place place;
   const char *message; // printable, like help
   const char *help;    // or NULL
+  const char *subject; // or NULL: see findings_subject()
   size_t sequence;
 } Finding;
 
@@ -55,6 +56,9 @@ void findings_add(Findings *findings, RuleId rule, Place place, const char *form
 // Says what to do about the finding that was added last.
 void findings_help(Findings *findings, const char *format, ...) PRINTF_LIKE(2);
 void findings_vhelp(Findings *findings, const char *format, va_list arguments) VPRINTF_LIKE(2);
+// For a finding that stands for many places, or for none: names what it is about, such as an operator.
+// Baselines then know the finding that was added last by this, whichever place comes first.
+void findings_subject(Findings *findings, const char *format, ...) PRINTF_LIKE(2);
 // The finding that was added last, or NULL if it was dropped.
 Finding *findings_last(Findings *findings);
 
