@@ -15,6 +15,7 @@ core = static_library(
   library_sources,
   include_directories: includes,
   dependencies: library_dependencies,
+  c_args: '-DONNXCHECK_VERSION="@0@"'.format(meson.project_version()),
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )

@@ -1,2 +1,11 @@
 library_sources += files(
+  'checker.c',
+  'describe.c',
+  'diagnostics.c',
+  'excerpt.c',
+  'identity.c',
+  'info.c',
+  'json_text.c',
+  'pipeline.c',
+  'values.c',
 )

@@ -31,6 +31,9 @@
 
 // A name is cut to this many bytes in a message, so that a report cannot grow as faults times name length.
 #define LIMIT_NAME_SHOWN 512
+// An excerpt shows this many inputs, outputs, attributes or elements, and this many bytes of a name or type.
+#define LIMIT_EXCERPT_ITEMS 8
+#define LIMIT_EXCERPT_WORD 72
 // Longer names get no suggestion, which bounds the cost of one comparison.
 #define LIMIT_SUGGESTION_LENGTH 160
 

@@ -4,6 +4,7 @@ library_sources += files(
   'heap.c',
   'map.c',
   'names.c',
+  'sha1.c',
   'suggest.c',
   'text.c',
   'utf8.c',

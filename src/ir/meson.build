@@ -1,4 +1,5 @@
 library_sources += files(
+  'declaration_text.c',
   'element.c',
   'node.c',
   'place.c',

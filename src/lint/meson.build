@@ -1,2 +1,4 @@
 library_sources += files(
+  'interface.c',
+  'stored_tensors.c',
 )

@@ -1,0 +1,160 @@
+// Checkers and their settings.
+#include "api/checker.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/limits.h"
+#include "base/suggest.h"
+#include "schema/schema_file.h"
+
+_Static_assert((int)ONNXCHECK_OFF == SEVERITY_OFF && (int)ONNXCHECK_NOTE == SEVERITY_NOTE &&
+                   (int)ONNXCHECK_WARNING == SEVERITY_WARNING && (int)ONNXCHECK_ERROR == SEVERITY_ERROR,
+               "severities are cast between the two types");
+
+const char *onnxcheck_version(void) {
+  return ONNXCHECK_VERSION;
+}
+
+onnxcheck_checker *onnxcheck_new(void) {
+  onnxcheck_checker *checker = calloc(1, sizeof *checker);
+  if (!checker)
+    return NULL;
+  checker->arena.heap = checker->cause.heap = checker->error.heap = checker->description.heap =
+      &checker->heap;
+  checker->features[ONNXCHECK_INFER] = true;
+  return checker;
+}
+
+void onnxcheck_free(onnxcheck_checker *checker) {
+  if (!checker)
+    return;
+  onnxcheck_result_free(checker->interface);
+  schemas_free(&checker->schemas);
+  free(checker->dims.at);
+  free(checker->shapes.at);
+  text_free(&checker->cause);
+  text_free(&checker->error);
+  text_free(&checker->description);
+  arena_free(&checker->arena);
+  free(checker);
+}
+
+const char *onnxcheck_error(const onnxcheck_checker *checker) {
+  return checker->has_run_out ? "out of memory" : text_string(&checker->error);
+}
+
+onnxcheck_status checker_conclude(onnxcheck_checker *checker, onnxcheck_status status) {
+  if (status != ONNXCHECK_OK) {
+    text_clear(&checker->error);
+    text_add_printable(&checker->error, text_slice(&checker->cause));
+  }
+  if (checker->heap.exhausted)
+    status = ONNXCHECK_NO_MEMORY;
+  if (status != ONNXCHECK_OK)
+    checker->has_run_out = status == ONNXCHECK_NO_MEMORY;
+  checker->heap.exhausted = false;
+  text_clear(&checker->cause);
+  return status;
+}
+
+onnxcheck_status checker_refuse(onnxcheck_checker *checker, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  text_vformat(&checker->cause, format, arguments);
+  va_end(arguments);
+  return checker_conclude(checker, ONNXCHECK_BAD_SETTING);
+}
+
+onnxcheck_status onnxcheck_enable(onnxcheck_checker *checker, onnxcheck_feature feature, bool is_on) {
+  if ((unsigned)feature >= FEATURE_COUNT)
+    return checker_refuse(checker, "version " ONNXCHECK_VERSION " has no feature %d", (int)feature);
+  checker->features[feature] = is_on;
+  checker->severities.wants_notes = checker->features[ONNXCHECK_NOTES];
+  return ONNXCHECK_OK;
+}
+
+bool rule_is_covered(RuleId id, const char *name) {
+  const Rule *rule = rule_get(id);
+  return strcmp(name, rule->name) == 0 || strcmp(name, rule->group) == 0 || strcmp(name, "all") == 0;
+}
+
+onnxcheck_status checker_refuse_rules(onnxcheck_checker *checker, const char *name) {
+  Suggestion suggestion = suggestion_for(slice_of(name));
+  suggestion_offer(&suggestion, slice_of("all"));
+  const char *longer = NULL;
+  for (RuleId id = 0; id < RULE_COUNT; id++) {
+    suggestion_offer(&suggestion, slice_of(rule_get(id)->name));
+    suggestion_offer(&suggestion, slice_of(rule_get(id)->group));
+    if (!longer && name[0] && strstr(rule_get(id)->name, name))
+      longer = rule_get(id)->name;
+  }
+  const char *nearest = suggestion.best.data ? suggestion.best.data : longer;
+  if (nearest)
+    return checker_refuse(checker, "unknown rule or group '%s'; did you mean '%s'?", name, nearest);
+  return checker_refuse(checker, "unknown rule or group '%s'; `onnxcheck rules` lists them", name);
+}
+
+onnxcheck_status onnxcheck_set_severity(onnxcheck_checker *checker, const char *rules,
+                                        onnxcheck_severity severity) {
+  if ((unsigned)severity > ONNXCHECK_ERROR)
+    return checker_refuse(checker, "there is no severity %d", (int)severity);
+  bool covers_any = false;
+  for (RuleId id = 0; id < RULE_COUNT; id++) {
+    if (rule_is_covered(id, rules)) {
+      checker->severities.is_set[id] = covers_any = true;
+      checker->severities.severity[id] = (Severity)severity;
+    }
+  }
+  return covers_any ? ONNXCHECK_OK : checker_refuse_rules(checker, rules);
+}
+
+onnxcheck_status onnxcheck_set_dim(onnxcheck_checker *checker, const char *symbol, int64_t size) {
+  if (size < 0)
+    return checker_refuse(checker, "dimension '%s' cannot have the negative size %" PRId64, symbol, size);
+  for (size_t i = 0; i < checker->dims.count; i++) {
+    if (strcmp(checker->dims.at[i].symbol, symbol) == 0) {
+      checker->dims.at[i].size = size;
+      return ONNXCHECK_OK;
+    }
+  }
+  DimSetting setting = {arena_string(&checker->arena, slice_of(symbol)), size};
+  bool is_kept = setting.symbol && VECTOR_PUSH(&checker->heap, checker->dims, setting);
+  return checker_conclude(checker, is_kept ? ONNXCHECK_OK : ONNXCHECK_NO_MEMORY);
+}
+
+static bool keep_shape(onnxcheck_checker *checker, ShapeSetting setting) {
+  for (size_t i = 0; i < checker->shapes.count; i++) {
+    if (strcmp(checker->shapes.at[i].input, setting.input) == 0) {
+      checker->shapes.at[i] = setting;
+      return true;
+    }
+  }
+  return VECTOR_PUSH(&checker->heap, checker->shapes, setting);
+}
+
+onnxcheck_status onnxcheck_set_input_shape(onnxcheck_checker *checker, const char *input,
+                                           const int64_t *sizes, size_t rank) {
+  if (rank > LIMIT_RANK)
+    return checker_refuse(checker, "the shape for input '%s' has rank %zu, and the limit is %d", input, rank,
+                          LIMIT_RANK);
+  for (size_t i = 0; i < rank; i++)
+    if (sizes[i] < 0)
+      return checker_refuse(checker, "input '%s' cannot have the negative size %" PRId64, input, sizes[i]);
+  ShapeSetting setting = {arena_string(&checker->arena, slice_of(input)),
+                          arena_copy(&checker->arena, sizes, rank, sizeof *sizes), rank};
+  bool is_kept = setting.input && setting.sizes && keep_shape(checker, setting);
+  return checker_conclude(checker, is_kept ? ONNXCHECK_OK : ONNXCHECK_NO_MEMORY);
+}
+
+onnxcheck_status onnxcheck_add_schemas(onnxcheck_checker *checker, const char *path) {
+  JsonFile file;
+  bool is_added =
+      json_file_open(&file, path, &checker->cause) && schemas_add_file(&checker->schemas, &file, NULL);
+  json_file_close(&file);
+  return checker_conclude(checker, is_added ? ONNXCHECK_OK : ONNXCHECK_BAD_SETTING);
+}
+
+onnxcheck_status onnxcheck_add_target(onnxcheck_checker *checker, const char *name_or_path) {
+  return checker_refuse(checker, "unknown target '%s'", name_or_path);
+}

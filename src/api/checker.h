@@ -1,0 +1,35 @@
+// What is behind an onnxcheck_checker.
+#pragma once
+
+#include <jansson.h>
+
+#include "infer/infer.h"
+#include "onnxcheck.h"
+
+enum { FEATURE_COUNT = ONNXCHECK_INFO + 1 };
+
+struct onnxcheck_checker {
+  Heap heap;
+  Arena arena; // copies of the settings
+  Text cause;  // why the call in progress fails, in any bytes
+  Text error;  // the last failure's cause, made printable
+  bool has_run_out;
+  Text description;
+
+  bool features[FEATURE_COUNT];
+  SeveritySettings severities;
+  VECTOR(DimSetting) dims;
+  VECTOR(ShapeSetting) shapes;
+  Schemas schemas;
+  onnxcheck_result *interface; // the older model, or NULL
+};
+
+// Every call that returns a status returns it through one of these, which ready the checker for the next.
+// Running out of memory overrides `status`.
+onnxcheck_status checker_conclude(onnxcheck_checker *checker, onnxcheck_status status);
+onnxcheck_status checker_refuse(onnxcheck_checker *checker, const char *format, ...) PRINTF_LIKE(2);
+
+// Whether the rule is `name`, or is in the group of that name. "all" covers every rule.
+bool rule_is_covered(RuleId id, const char *name);
+// Refuses a name that covers no rule.
+onnxcheck_status checker_refuse_rules(onnxcheck_checker *checker, const char *name);

@@ -1,0 +1,246 @@
+#include "api/excerpt.h"
+
+#include <inttypes.h>
+
+#include "base/limits.h"
+#include "ir/declaration_text.h"
+
+enum { ELLIPSIS = 3 };
+
+// The items that are shown: the first few, with the one at fault in place of the last if it comes later.
+typedef struct {
+  size_t at[LIMIT_EXCERPT_ITEMS];
+  size_t count, total;
+} Choice;
+
+static Choice choose(size_t total, Place place, const char *field) {
+  Choice choice = {.count = total < LIMIT_EXCERPT_ITEMS ? total : LIMIT_EXCERPT_ITEMS, .total = total};
+  for (size_t i = 0; i < choice.count; i++)
+    choice.at[i] = i;
+  size_t index = (size_t)place.steps[0].index;
+  if (place.steps[0].field && strcmp(place.steps[0].field, field) == 0 && index >= choice.count &&
+      index < total)
+    choice.at[choice.count - 1] = index;
+  return choice;
+}
+
+static bool is_continuation(char byte) {
+  return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+// Printable, and without its middle if it is long: exporters' names differ at the end.
+static void add_word(Text *text, Slice word) {
+  if (word.length <= LIMIT_EXCERPT_WORD) {
+    text_add_printable(text, word);
+    return;
+  }
+  size_t head = LIMIT_EXCERPT_WORD / 3, tail = word.length - (LIMIT_EXCERPT_WORD - ELLIPSIS - head);
+  for (int i = 0; i < 3 && is_continuation(word.data[head]); i++)
+    head--;
+  for (int i = 0; i < 3 && is_continuation(word.data[tail]); i++)
+    tail++;
+  text_add_printable(text, (Slice){word.data, head});
+  text_add(text, "...");
+  text_add_printable(text, (Slice){word.data + tail, word.length - tail});
+}
+
+static void add_name(Text *text, const Name *name) {
+  add_word(text, name->length ? name_slice(name) : slice_of("\"\""));
+}
+
+static void add_quoted(Text *text, Slice string) {
+  text_add(text, "\"");
+  add_word(text, string);
+  text_add(text, "\"");
+}
+
+static void add_operands(Text *text, const Operand *operands, Choice choice) {
+  for (size_t i = 0; i < choice.count; i++) {
+    text_add(text, !i ? "" : choice.at[i] == i ? ", " : ", ..., ");
+    add_name(text, operands[choice.at[i]].name);
+  }
+  text_add(text, choice.count && choice.at[choice.count - 1] + 1 < choice.total ? ", ..." : "");
+}
+
+static void add_list(Text *text, List list) {
+  if (list.is_stored || list.count > LIMIT_EXCERPT_ITEMS) {
+    text_format(text, "[%u item%s]", list.count, PLURAL(list.count));
+    return;
+  }
+  text_add(text, "[");
+  for (size_t i = 0; i < list.count; i++) {
+    text_add(text, i ? "," : "");
+    if (list.kind == LIST_INTEGERS)
+      text_format(text, "%" PRId64, ((const int64_t *)list.items)[i]);
+    else if (list.kind == LIST_FLOATS)
+      text_format(text, "%g", (double)((const float *)list.items)[i]);
+    else
+      add_quoted(text, ((const Slice *)list.items)[i]);
+  }
+  text_add(text, "]");
+}
+
+static void add_tensor_type(Text *text, const Tensor *tensor) {
+  text_format(text, "%s[", tensor_element(tensor) ? element_name(tensor_element(tensor)) : "?");
+  for (size_t i = 0; i < tensor->rank && i < LIMIT_EXCERPT_ITEMS; i++)
+    text_format(text, "%s%" PRId64, i ? "," : "", tensor->dims[i]);
+  text_add(text, tensor->rank > LIMIT_EXCERPT_ITEMS ? ",...]" : "]");
+}
+
+static void add_attribute(Text *text, const Attribute *attribute) {
+  add_name(text, attribute->name);
+  text_add(text, attribute->reference ? "=@" : "=");
+  AttributeType type = attribute->type;
+  if (attribute->reference)
+    add_name(text, attribute->reference);
+  else if (type == ATTRIBUTE_INT)
+    text_format(text, "%" PRId64, attribute->integer);
+  else if (type == ATTRIBUTE_FLOAT)
+    text_format(text, "%g", (double)attribute->real);
+  else if (type == ATTRIBUTE_STRING && !attribute->list.is_stored)
+    add_quoted(text, (Slice){attribute->list.items, attribute->list.count});
+  else if (type == ATTRIBUTE_INTS || type == ATTRIBUTE_FLOATS || type == ATTRIBUTE_STRINGS)
+    add_list(text, attribute->list);
+  else if (type == ATTRIBUTE_TENSOR && attribute->tensors.count)
+    add_tensor_type(text, attribute->tensors.at);
+  else
+    text_format(text, "<%s>", attribute_type_name(type));
+}
+
+static void add_node(Text *text, Place place, Choice inputs) {
+  const Node *node = place.node;
+  add_operands(text, node_outputs(node), choose(node->output_count, place, "output"));
+  text_add(text, node->output_count ? " = " : "");
+  if (!domain_is_default(node->domain)) {
+    add_name(text, node->domain);
+    text_add(text, ".");
+  }
+  add_name(text, node->op_type);
+  text_add(text, "(");
+  add_operands(text, node_inputs(node), inputs);
+  text_add(text, ")");
+  Choice attributes = choose(node->attribute_count, place, "attribute");
+  for (size_t i = 0; i < attributes.count; i++) {
+    text_add(text, i ? " " : "  ");
+    add_attribute(text, &node->attributes[attributes.at[i]]);
+  }
+  text_add(text, attributes.count < attributes.total ? " ..." : "");
+}
+
+// A function's values have the types of its last call, which need not be the one at fault.
+static const Fact *fact_of(const ValueTable *table, const Value *value) {
+  return table->facts && !value->graph->function ? &table->facts[value->index] : NULL;
+}
+
+static void add_type(Text *text, const ValueTable *table, const Value *value) {
+  const Fact *fact = fact_of(table, value);
+  Text type = {.heap = text->heap};
+  if (fact)
+    type_add_text(&type, table->types.algebra, fact->type);
+  else if (value->kind == VALUE_INITIALIZER)
+    add_tensor_type(&type, value->initializer);
+  else if (value->declaration && !value->graph->function)
+    declared_add_text(&type, value->declaration->type);
+  add_word(text, text_slice(&type));
+  text_free(&type);
+}
+
+// The elements of a shape, or of a list of axes.
+static void add_contents(Text *text, const ValueTable *table, const Value *value) {
+  const Fact *fact = fact_of(table, value);
+  const Contents *contents = fact ? fact->contents : NULL;
+  if (!contents || !contents->integers || contents->count > LIMIT_EXCERPT_ITEMS ||
+      !element_is_integer(type_element(fact->type)))
+    return;
+  Text elements = {.heap = text->heap};
+  if (type_shape(fact->type).rank == 0 && contents->count == 1)
+    dim_add_text(&elements, table->types.algebra, contents->integers[0]);
+  else
+    shape_add_text(&elements, table->types.algebra, (Shape){contents->integers, (int)contents->count});
+  text_add(text, ", holds ");
+  add_word(text, text_slice(&elements));
+  text_free(&elements);
+}
+
+static void add_origin(Text *text, const ValueTable *table, const Value *value) {
+  if (!value) {
+    text_add(text, "not defined");
+    return;
+  }
+  if (value->kind == VALUE_INPUT) {
+    GraphRole role = value->graph->role;
+    text_add(text, role == GRAPH_FUNCTION ? "function input"
+                   : role == GRAPH_MAIN   ? "graph input"
+                                          : "subgraph input");
+    text_add(text, value->has_default ? " with a default" : "");
+  } else if (value->kind != VALUE_NODE_OUTPUT) {
+    text_add(text, value->kind == VALUE_INITIALIZER ? "initializer" : "sparse initializer");
+  } else {
+    const Node *producer = value->producer;
+    text_add(text, "from ");
+    add_name(text, producer->op_type);
+    text_format(text, ", node[%td]", producer - producer->graph->nodes.at);
+  }
+  add_contents(text, table, value);
+}
+
+static size_t width_of(const Text *text) {
+  Slice bytes = text_slice(text);
+  size_t width = 0;
+  for (size_t i = 0; i < bytes.length; i++)
+    width += !is_continuation(bytes.data[i]);
+  return width;
+}
+
+typedef struct {
+  Text cells[LIMIT_EXCERPT_ITEMS];
+  size_t width;
+} Column;
+
+static void widen(Column *column, size_t row) {
+  size_t width = width_of(&column->cells[row]);
+  column->width = width > column->width ? width : column->width;
+}
+
+static void move_cell(Text *text, Column *column, size_t row, size_t gap) {
+  Text *cell = &column->cells[row];
+  if (column->width)
+    text_format(text, "%s%*s", text_string(cell), (int)(column->width - width_of(cell) + gap), "");
+  text_free(cell);
+}
+
+static size_t distinct_inputs(const Node *node, Choice inputs, const Operand **rows) {
+  size_t count = 0;
+  for (size_t i = 0; i < inputs.count; i++) {
+    const Operand *input = &node_inputs(node)[inputs.at[i]];
+    bool is_new = input->name->length > 0;
+    for (size_t row = 0; row < count; row++)
+      is_new &= rows[row]->name != input->name;
+    if (is_new)
+      rows[count++] = input;
+  }
+  return count;
+}
+
+void excerpt_add(Text *text, const ValueTable *table, Place place) {
+  Choice inputs = choose(place.node->input_count, place, "input");
+  add_node(text, place, inputs);
+
+  const Operand *rows[LIMIT_EXCERPT_ITEMS];
+  size_t row_count = distinct_inputs(place.node, inputs, rows);
+  Column names = {0}, types = {0};
+  for (size_t row = 0; row < row_count; row++) {
+    names.cells[row].heap = types.cells[row].heap = text->heap;
+    add_name(&names.cells[row], rows[row]->name);
+    if (rows[row]->value)
+      add_type(&types.cells[row], table, rows[row]->value);
+    widen(&names, row);
+    widen(&types, row);
+  }
+  for (size_t row = 0; row < row_count; row++) {
+    text_add(text, "\n  ");
+    move_cell(text, &names, row, 2);
+    move_cell(text, &types, row, 3);
+    add_origin(text, table, rows[row]->value);
+  }
+}

@@ -1,0 +1,150 @@
+#include "api/identity.h"
+
+#include <stdio.h>
+#include <strings.h>
+
+#include "base/sha1.h"
+#include "schema/schema.h"
+
+static void add_slice(Sha1 *sha, Slice word) {
+  sha1_add(sha, word.data, word.length);
+  sha1_add(sha, "", 1);
+}
+
+static void add_word(Sha1 *sha, const char *word) {
+  add_slice(sha, slice_of(word));
+}
+
+static void add_number(Sha1 *sha, size_t number) {
+  char digits[24];
+  (void)snprintf(digits, sizeof digits, "%zu", number);
+  add_word(sha, digits);
+}
+
+static bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+
+// "Conv_12", "node_Conv_12", "n12": a counter that runs through the graph, and shifts when a node is added.
+static bool is_named_by_position(const Node *node) {
+  Slice stem = slice_of(node->name->text);
+  if (!stem.length || !is_digit(stem.data[stem.length - 1]))
+    return false;
+  while (stem.length && (is_digit(stem.data[stem.length - 1]) || stem.data[stem.length - 1] == '_'))
+    stem.length--;
+  if (!stem.length || slice_is(stem, "n") || slice_is(stem, "node") || slice_starts_with(stem, "node_"))
+    return true;
+  return stem.length == node->op_type->length &&
+         strncasecmp(stem.data, node->op_type->bytes, stem.length) == 0;
+}
+
+static void add_node(Sha1 *sha, const Node *node) {
+  enum { OUTPUTS_TRIED = 4 }; // an LSTM may leave out its first two
+  const Name *name = is_named_by_position(node) ? NULL : node->name;
+  for (size_t i = 0; i < node->output_count && i < OUTPUTS_TRIED && !(name && name->length); i++)
+    name = node_outputs(node)[i].name;
+  add_word(sha, node->op_type->text);
+  add_word(sha, name ? name->text : "");
+}
+
+// Exporters number the names of subgraphs too, so a graph goes by what holds it.
+static void add_graph(Sha1 *sha, const Graph *graph) {
+  if (graph->role == GRAPH_SUBGRAPH) {
+    add_graph(sha, graph->parent->graph);
+    add_node(sha, graph->parent);
+  } else if (graph->function) {
+    add_word(sha, graph->function->domain->text);
+    add_word(sha, graph->function->name->text);
+    add_word(sha, graph->function->overload->text);
+  } else if (graph->role != GRAPH_MAIN) {
+    add_word(sha, graph->role == GRAPH_TRAINING_ALGORITHM ? "algorithm" : "initialization");
+  }
+  if (graph->attribute) {
+    add_word(sha, graph->attribute->name->text);
+    add_number(sha, graph->position);
+  }
+}
+
+#define NAME_AT(list, index, member) ((index) < (list).count ? (list).at[index].member : NULL)
+
+static const Name *name_in_graph(const Graph *graph, Slice field, size_t index) {
+  if (slice_is(field, "input"))
+    return NAME_AT(graph->inputs, index, name);
+  if (slice_is(field, "output"))
+    return NAME_AT(graph->outputs, index, name);
+  if (slice_is(field, "value_info"))
+    return NAME_AT(graph->value_infos, index, name);
+  if (slice_is(field, "initializer"))
+    return NAME_AT(graph->initializers, index, name);
+  const Tensor *values =
+      slice_is(field, "sparse_initializer") ? NAME_AT(graph->sparse_initializers, index, values) : NULL;
+  return values ? values->name : NULL;
+}
+
+// The name of what the place's first step leads to, or NULL.
+static const Name *first_item_name(const Model *model, Place place) {
+  Slice field = slice_of(place.steps[0].field);
+  size_t index = (size_t)place.steps[0].index;
+  if (place.node)
+    return slice_is(field, "attribute") && index < place.node->attribute_count
+               ? place.node->attributes[index].name
+               : NULL;
+  if (slice_is(field, "opset_import"))
+    return NAME_AT(*(place.graph ? graph_opsets(model, place.graph) : &model->opsets), index, domain);
+  return place.graph ? name_in_graph(place.graph, field, index) : NULL;
+}
+
+static Slice first_quoted(const char *message) {
+  const char *start = strstr(message, " '"), *end = start ? strchr(start + 2, '\'') : NULL;
+  return end ? (Slice){start + 2, (size_t)(end - start - 2)} : slice_of("");
+}
+
+static void add_thing_at_fault(Sha1 *sha, const Model *model, const Finding *finding) {
+  Place place = finding->place;
+  const Name *item = place.steps[0].field ? first_item_name(model, place) : NULL;
+  for (size_t i = 0; i < PLACE_STEPS && place.steps[i].field; i++) {
+    add_word(sha, place.steps[i].field);
+    // The position of an operand or a dimension is part of its meaning.
+    if (place.steps[i].index != PLACE_NO_INDEX && (i > 0 || (place.node && !item)))
+      add_number(sha, (size_t)place.steps[i].index);
+  }
+  // Where the place names nothing, as for an attribute that is missing, the message does.
+  Slice quoted = first_quoted(finding->message);
+  if (item)
+    add_word(sha, item->text);
+  else if (!place.node || (place.node->schema && schema_attribute(place.node->schema, quoted)))
+    add_slice(sha, quoted);
+}
+
+static Identity digest(Sha1 sha) {
+  char hex[SHA1_HEX_DIGITS + 1];
+  sha1_finish(&sha, hex);
+  Identity identity = {0};
+  memcpy(identity.hex, hex, IDENTITY_DIGITS);
+  return identity;
+}
+
+Identity identity_of(const Model *model, const Finding *finding, Map *taken) {
+  Sha1 sha = sha1_start();
+  add_word(&sha, rule_get(finding->rule)->name);
+  if (finding->subject) {
+    add_word(&sha, finding->subject);
+  } else {
+    if (finding->place.graph)
+      add_graph(&sha, finding->place.graph);
+    if (finding->place.node)
+      add_node(&sha, finding->place.node);
+    add_thing_at_fault(&sha, model, finding);
+  }
+
+  // Findings that nothing else tells apart are numbered in model order.
+  Identity identity = digest(sha);
+  void **slot = map_slot(taken, identity.hex, IDENTITY_DIGITS);
+  if (slot && !*slot)
+    *slot = ARENA_NEW(taken->keys.arena, size_t, 1);
+  size_t *earlier = slot ? *slot : NULL;
+  if (!earlier || (*earlier)++ == 0)
+    return identity;
+  add_number(&sha, *earlier);
+  return digest(sha);
+}

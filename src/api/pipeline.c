@@ -1,0 +1,151 @@
+// One check, from the bytes to the result.
+#include <stdlib.h>
+
+#include "api/checker.h"
+#include "api/info.h"
+#include "api/result.h"
+#include "check/check.h"
+#include "lint/interface.h"
+#include "wire/load.h"
+
+// Where a model is: at `path`, else behind `descriptor`, else in `buffer`.
+typedef struct {
+  const char *path;
+  const int *descriptor;
+  Slice buffer;
+} Input;
+
+// What to do with an open source. False, with the checker's cause set, for a setting that does not fit.
+typedef bool (*Passes)(onnxcheck_checker *checker, onnxcheck_result *result);
+
+// After either failure the model may be incomplete, so no further pass may look at it.
+static bool is_sound(const onnxcheck_result *result) {
+  return !result->heap.exhausted && !result->source.read_error;
+}
+
+// False if there is no model to go on with.
+static bool load(const onnxcheck_checker *checker, onnxcheck_result *result) {
+  if (!model_load(&result->model, &result->source, &result->arena, &result->findings) || !is_sound(result))
+    return false;
+  check_structure(&result->model, &checker->schemas, &result->findings);
+  return is_sound(result);
+}
+
+static bool analyse(onnxcheck_checker *checker, onnxcheck_result *result) {
+  const Model *model = &result->model;
+  Findings *findings = &result->findings;
+  if (is_sound(result) && checker->interface)
+    interface_check(&checker->interface->model, model, findings);
+  if (is_sound(result) && checker->features[ONNXCHECK_INFO])
+    result->info = model_info(model);
+  result->values = values_reserve(model, &result->table);
+  return true;
+}
+
+static bool check_model(onnxcheck_checker *checker, onnxcheck_result *result) {
+  if (load(checker, result) && !analyse(checker, result))
+    return false;
+  if (is_sound(result)) {
+    findings_finish(&result->findings);
+    result_add_diagnostics(result, checker->features[ONNXCHECK_EXCERPTS]);
+  }
+  return true;
+}
+
+static bool load_older_model(onnxcheck_checker *checker, onnxcheck_result *result) {
+  static const SeveritySettings defaults;
+  result->findings.settings = &defaults;
+  if (load(checker, result) && result->model.graph)
+    return true;
+  const Findings *findings = &result->findings;
+  if (is_sound(result))
+    text_format(&checker->cause, "no interface to compare with: %s",
+                findings->all.count ? findings->all.at[0].message : "it has no graph");
+  return false;
+}
+
+static bool open_source(Source *source, Input input, Text *cause) {
+  if (input.path)
+    return source_open_path(source, input.path, cause);
+  if (input.descriptor)
+    return source_open_descriptor(source, *input.descriptor, cause);
+  source_open_buffer(source, input.buffer.data, input.buffer.length);
+  return true;
+}
+
+static onnxcheck_status run_passes(onnxcheck_checker *checker, onnxcheck_result *result, Passes passes) {
+  bool do_settings_fit = passes(checker, result);
+  if (result->heap.exhausted)
+    return ONNXCHECK_NO_MEMORY;
+  if (result->source.read_error) {
+    text_clear(&checker->cause);
+    source_add_error(&checker->cause, &result->source);
+    return ONNXCHECK_UNREADABLE;
+  }
+  return do_settings_fit ? ONNXCHECK_OK : ONNXCHECK_BAD_SETTING;
+}
+
+// Leaves the checker to be concluded.
+static onnxcheck_status fill(onnxcheck_checker *checker, onnxcheck_result *result, Input input,
+                             Passes passes) {
+  result->arena.heap = &result->heap;
+  result->findings = (Findings){.arena = &result->arena, .settings = &checker->severities};
+  bool is_open = open_source(&result->source, input, &checker->cause);
+  onnxcheck_status status = is_open ? run_passes(checker, result, passes) : ONNXCHECK_UNREADABLE;
+  source_close(&result->source);
+  result->source = (Source){.descriptor = -1};
+  result->findings.settings = NULL;
+  return status;
+}
+
+static onnxcheck_status run(onnxcheck_checker *checker, Input input, Passes passes, onnxcheck_result **made) {
+  onnxcheck_result *result = heap_array(&checker->heap, 1, sizeof *result);
+  onnxcheck_status status =
+      checker_conclude(checker, result ? fill(checker, result, input, passes) : ONNXCHECK_NO_MEMORY);
+  if (status != ONNXCHECK_OK) {
+    onnxcheck_result_free(result);
+    result = NULL;
+  }
+  *made = result;
+  return status;
+}
+
+onnxcheck_status onnxcheck_check_file(onnxcheck_checker *checker, const char *path,
+                                      onnxcheck_result **result) {
+  return run(checker, (Input){.path = path}, check_model, result);
+}
+
+onnxcheck_status onnxcheck_check_descriptor(onnxcheck_checker *checker, int descriptor,
+                                            onnxcheck_result **result) {
+  return run(checker, (Input){.descriptor = &descriptor}, check_model, result);
+}
+
+onnxcheck_status onnxcheck_check_buffer(onnxcheck_checker *checker, const void *data, size_t size,
+                                        onnxcheck_result **result) {
+  return run(checker, (Input){.buffer = {size ? data : "", size}}, check_model, result);
+}
+
+onnxcheck_status onnxcheck_set_interface(onnxcheck_checker *checker, const char *path) {
+  onnxcheck_result *older;
+  onnxcheck_status status = run(checker, (Input){.path = path}, load_older_model, &older);
+  if (older) {
+    onnxcheck_result_free(checker->interface);
+    checker->interface = older;
+  }
+  return status;
+}
+
+void onnxcheck_result_free(onnxcheck_result *result) {
+  if (!result)
+    return;
+  values_free(result->values);
+  findings_free(&result->findings);
+  if (result->model.arena)
+    model_free(&result->model);
+  arena_free(&result->arena);
+  free(result);
+}
+
+const char *onnxcheck_result_info(const onnxcheck_result *result) {
+  return result->info;
+}

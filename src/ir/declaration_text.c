@@ -1,0 +1,63 @@
+#include "ir/declaration_text.h"
+
+#include <inttypes.h>
+
+#include "base/limits.h"
+
+static bool is_tensor(const DeclaredType *type) {
+  return type->kind == KIND_TENSOR || type->kind == KIND_SPARSE_TENSOR;
+}
+
+const DeclaredType *declared_innermost(const DeclaredType *type) {
+  while (type && !is_tensor(type))
+    type = type->inner;
+  return type;
+}
+
+static void add_shape(Text *text, const DeclaredType *type) {
+  text_add(text, "[");
+  for (size_t i = 0; i < type->dims.count && i < LIMIT_RANK; i++) {
+    const DeclaredDim *dim = &type->dims.at[i];
+    text_add(text, i ? "," : "");
+    if (dim->has_size)
+      text_format(text, "%" PRId64, dim->size);
+    else
+      text_add(text, dim->symbol && dim->symbol->length ? dim->symbol->text : "?");
+  }
+  text_add(text, !type->has_shape ? "...]" : type->dims.count > LIMIT_RANK ? ",...]" : "]");
+}
+
+static void add_type(Text *text, const DeclaredType *type, bool has_shapes) {
+  static const char *const kinds[] = {
+      [KIND_TENSOR] = "tensor", [KIND_SPARSE_TENSOR] = "sparse_tensor", [KIND_SEQUENCE] = "seq",
+      [KIND_MAP] = "map",       [KIND_OPTIONAL] = "optional",           [KIND_OPAQUE] = "opaque"};
+  if (!type || type->kind == KIND_NONE) {
+    text_add(text, "?");
+    return;
+  }
+  bool is_bare = has_shapes && type->kind == KIND_TENSOR;
+  Element element = element_from_number(type->element);
+  if (!is_bare)
+    text_format(text, "%s(", kinds[type->kind]);
+  if (is_tensor(type) || type->kind == KIND_MAP)
+    text_format(text, "%s%s", element ? element_name(element) : "?", is_tensor(type) ? "" : ",");
+  if (is_tensor(type) && has_shapes)
+    add_shape(text, type);
+  if (!is_tensor(type) && type->kind != KIND_OPAQUE)
+    add_type(text, type->inner, has_shapes);
+  text_add(text, is_bare ? "" : ")");
+}
+
+void declared_add_name(Text *text, const DeclaredType *type) {
+  add_type(text, type, false);
+}
+
+void declared_add_text(Text *text, const DeclaredType *type) {
+  add_type(text, type, true);
+}
+
+const char *declared_text(Arena *arena, const DeclaredType *type) {
+  Text text = {.heap = arena->heap};
+  declared_add_text(&text, type);
+  return text_finish(&text, arena);
+}

@@ -1,0 +1,15 @@
+// Declared types, spelled as ir/type.h spells inferred ones.
+#pragma once
+
+#include "base/text.h"
+#include "ir/declaration.h"
+
+// The tensor inside any sequences, maps and optionals; NULL if there is none.
+const DeclaredType *declared_innermost(const DeclaredType *type);
+
+// As the specification spells it: "seq(tensor(float))".
+void declared_add_name(Text *text, const DeclaredType *type);
+// With shapes, for people: "float[batch,3]".
+void declared_add_text(Text *text, const DeclaredType *type);
+// The same, for "%s". Never NULL.
+const char *declared_text(Arena *arena, const DeclaredType *type);

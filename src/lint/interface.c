@@ -1,0 +1,174 @@
+#include "lint/interface.h"
+
+#include <inttypes.h>
+
+#include "base/map.h"
+#include "ir/declaration_text.h"
+#include "ir/place.h"
+
+// One model's inputs or outputs.
+typedef struct {
+  const Declaration *at;
+  size_t count;
+  Map by_name;
+} Ports;
+
+typedef struct {
+  Findings *findings;
+  Arena *scratch;
+  const Model *old_model, *model;
+  bool is_input;
+  const char *noun;
+  Ports old, now;
+} Comparison;
+
+static Ports index_ports(Arena *scratch, const Graph *graph, bool is_input) {
+  Declaration *at = is_input ? graph->inputs.at : graph->outputs.at;
+  Ports ports = {at, is_input ? graph->inputs.count : graph->outputs.count, map_new(scratch)};
+  for (size_t i = 0; i < ports.count; i++) {
+    void **slot = map_slot(&ports.by_name, at[i].name->bytes, at[i].name->length);
+    if (slot && !*slot)
+      *slot = &at[i];
+  }
+  return ports;
+}
+
+static const Declaration *namesake(const Ports *ports, const Declaration *port) {
+  return map_get(&ports->by_name, port->name->bytes, port->name->length);
+}
+
+static bool has_default(const Declaration *input) {
+  return input->value && input->value->has_default;
+}
+
+bool input_is_weight(const Model *model, const Declaration *input) {
+  return has_default(input) && model->ir_version < 4;
+}
+
+static bool is_required(const Declaration *input) {
+  return !has_default(input) && !(input->type && input->type->kind == KIND_OPTIONAL);
+}
+
+// What a declaration leaves out agrees with anything.
+static bool types_differ(const DeclaredType *a, const DeclaredType *b) {
+  for (; a && b && a->kind != KIND_NONE && b->kind != KIND_NONE; a = a->inner, b = b->inner)
+    if (a->kind != b->kind || (a->element && b->element && a->element != b->element))
+      return true;
+  return false;
+}
+
+static bool is_fixed(const DeclaredDim *dim) {
+  return dim->has_size && dim->size >= 0;
+}
+
+// How the new shape rules out one that the old shape allowed; NULL if it does not.
+static const char *narrowing(Arena *arena, const DeclaredType *old, const DeclaredType *now, bool is_input) {
+  if (!old || !now || !now->has_shape)
+    return NULL;
+  if (!old->has_shape)
+    return is_input ? arena_format(arena, "took any rank, and now needs rank %zu", now->dims.count) : NULL;
+  if (old->dims.count != now->dims.count)
+    return arena_format(arena, "had rank %zu, and now has rank %zu", old->dims.count, now->dims.count);
+  for (size_t axis = 0; axis < now->dims.count; axis++) {
+    const DeclaredDim *before = &old->dims.at[axis], *after = &now->dims.at[axis];
+    if (is_fixed(after) && !is_fixed(before))
+      return arena_format(arena, "had a dynamic dimension %zu, which is now fixed at %" PRId64, axis,
+                          after->size);
+    if (is_fixed(after) && after->size != before->size)
+      return arena_format(arena, "had size %" PRId64 " in dimension %zu, and now has %" PRId64, before->size,
+                          axis, after->size);
+  }
+  return NULL;
+}
+
+static void compare_types(const Comparison *c, const Declaration *old, const Declaration *now) {
+  Place place = place_of_declaration(c->model->graph, now);
+  // An input that has become optional still takes what it took.
+  const DeclaredType *type = now->type;
+  if (c->is_input && type && old->type && type->kind == KIND_OPTIONAL && old->type->kind != KIND_OPTIONAL)
+    type = type->inner;
+  if (types_differ(old->type, type)) {
+    findings_add(c->findings, RULE_INTERFACE_TYPE_CHANGED, place, "%s '%s' was %s, and is now %s", c->noun,
+                 now->name->text, declared_text(c->scratch, old->type), declared_text(c->scratch, now->type));
+    findings_help(c->findings, "keep the old type and Cast inside the graph, or update the callers");
+    return;
+  }
+  const char *change =
+      narrowing(c->scratch, declared_innermost(old->type), declared_innermost(type), c->is_input);
+  if (change) {
+    findings_add(c->findings, RULE_INTERFACE_SHAPE_CHANGED, place, "%s '%s' %s", c->noun, now->name->text,
+                 change);
+    findings_help(c->findings, "it was %s and is now %s; export with the old shape, or update the callers",
+                  declared_text(c->scratch, old->type), declared_text(c->scratch, now->type));
+  }
+}
+
+// The port that has taken the place of one that is gone: of the same type, at the same position, and new.
+static const Declaration *successor(const Comparison *c, size_t position) {
+  if (position >= c->old.count || position >= c->now.count)
+    return NULL;
+  const Declaration *old = &c->old.at[position], *now = &c->now.at[position];
+  bool are_weights = c->is_input && (has_default(old) || has_default(now));
+  bool is_renamed = !namesake(&c->now, old) && !namesake(&c->old, now) && !types_differ(old->type, now->type);
+  return is_renamed && !are_weights ? now : NULL;
+}
+
+static void report_gone(const Comparison *c, size_t position) {
+  const Declaration *old = &c->old.at[position], *renamed = successor(c, position);
+  if (renamed) {
+    findings_add(c->findings, RULE_INTERFACE_RENAMED, place_of_declaration(c->model->graph, renamed),
+                 "%s '%s' was renamed to '%s'", c->noun, old->name->text, renamed->name->text);
+    findings_help(c->findings, "callers use the name: export with the old one, or update them");
+  } else {
+    findings_add(c->findings, RULE_INTERFACE_REMOVED, place_of_graph(c->model->graph), "%s '%s' was removed",
+                 c->noun, old->name->text);
+    findings_help(c->findings, "callers that %s it will fail: keep it, or update them",
+                  c->is_input ? "feed" : "fetch");
+  }
+  findings_subject(c->findings, "%s %s", c->noun, old->name->text);
+}
+
+static void report_new_requirements(const Comparison *c) {
+  for (size_t i = 0; i < c->now.count; i++) {
+    const Declaration *now = &c->now.at[i], *old = namesake(&c->old, now);
+    if (!is_required(now) || successor(c, i))
+      continue;
+    if (old && (!has_default(old) || types_differ(old->type, now->type)))
+      continue;
+    findings_add(c->findings, RULE_INTERFACE_NEW_INPUT, place_of_declaration(c->model->graph, now),
+                 "input '%s' %s, and callers must now feed it", now->name->text,
+                 old ? "has lost its default" : "is new");
+    findings_help(c->findings,
+                  "give it a default with an initializer of the same name, or update the callers");
+  }
+}
+
+static void compare_ports(Comparison *c, bool is_input) {
+  c->is_input = is_input;
+  c->noun = is_input ? "input" : "output";
+  c->old = index_ports(c->scratch, c->old_model->graph, is_input);
+  c->now = index_ports(c->scratch, c->model->graph, is_input);
+  for (size_t i = 0; i < c->old.count; i++) {
+    const Declaration *old = &c->old.at[i], *now = namesake(&c->now, old);
+    if (is_input && input_is_weight(c->old_model, old))
+      continue;
+    if (now)
+      compare_types(c, old, now);
+    else
+      report_gone(c, i);
+  }
+  if (is_input)
+    report_new_requirements(c);
+  map_free(&c->old.by_name);
+  map_free(&c->now.by_name);
+}
+
+void interface_check(const Model *old, const Model *model, Findings *findings) {
+  if (!old->graph || !model->graph)
+    return;
+  Arena scratch = {.heap = model->arena->heap};
+  Comparison comparison = {.findings = findings, .scratch = &scratch, .old_model = old, .model = model};
+  compare_ports(&comparison, true);
+  compare_ports(&comparison, false);
+  arena_free(&scratch);
+}
