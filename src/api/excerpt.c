@@ -149,14 +149,15 @@ static void add_type(Text *text, const ValueTable *table, const Value *value) {
 static void add_contents(Text *text, const ValueTable *table, const Value *value) {
   const Fact *fact = fact_of(table, value);
   const Contents *contents = fact ? fact->contents : NULL;
-  if (!contents || !contents->integers || contents->count > LIMIT_EXCERPT_ITEMS ||
+  if (!contents || contents->are_reals || contents->count > LIMIT_EXCERPT_ITEMS ||
       !element_is_integer(type_element(fact->type)))
     return;
   Text elements = {.heap = text->heap};
   if (type_shape(fact->type).rank == 0 && contents->count == 1)
-    dim_add_text(&elements, table->types.algebra, contents->integers[0]);
+    dim_add_text(&elements, table->types.algebra, contents->elements[0].integer);
   else
-    shape_add_text(&elements, table->types.algebra, (Shape){contents->integers, (int)contents->count});
+    shape_add_text(&elements, table->types.algebra,
+                   (Shape){&contents->elements[0].integer, (int)contents->count});
   text_add(text, ", holds ");
   add_word(text, text_slice(&elements));
   text_free(&elements);

@@ -17,7 +17,7 @@
 // A computed tensor carries its elements up to this many: the pads of a tensor of the highest rank.
 #define LIMIT_COMPUTED_ELEMENTS 128
 // A larger constant is a weight, and inference does not read it.
-#define LIMIT_CONSTANT_ELEMENTS 16384
+#define LIMIT_CONSTANT_ELEMENTS 4096
 // Symbols and operations in one dimension. Exported models stay below 30.
 #define LIMIT_EXPRESSION_SIZE 96
 // Inference follows calls on the C stack, which is 512 KiB on some systems' threads.

@@ -6,4 +6,5 @@ library_sources += files(
   'tensor.c',
   'type.c',
   'type_text.c',
+  'value_table.c',
 )

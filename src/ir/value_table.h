@@ -4,27 +4,45 @@
 #include "ir/model.h"
 #include "ir/type.h"
 
-// The elements of a small tensor, in row-major order. Either array may be NULL.
+typedef union {
+  Dim integer;
+  double real;
+} ContentsElement;
+
+// The elements of a small tensor, in row-major order. A float tensor that was cast from sizes holds integers.
 typedef struct {
-  size_t count;
-  const Dim *integers; // of an integer or boolean tensor, or of a float one that holds whole numbers
-  const double *reals; // of a float tensor
+  uint32_t count;
+  uint32_t are_reals;
+  ContentsElement elements[];
 } Contents;
+
+// What a piece of knowledge rests on, beyond the model's inputs and constants.
+enum {
+  DOUBT_DERIVED = 1,  // more than onnx.checker's inference works out
+  DOUBT_DECLARED = 2, // a declared size that inference could not confirm
+  DOUBT_DEFAULT = 4,  // the default of a graph input, which a caller can override
+};
+typedef uint8_t Doubts;
 
 typedef struct {
   const Type *type;
   const Tensor *tensor;     // the initializer or Constant that holds the elements, or NULL
-  const Contents *contents; // NULL if unknown, or not read from `tensor` yet
-  bool is_literal;          // the elements stand in the model; they were not computed
-  bool is_overridable;      // they are only the default of a graph input
-  bool is_derived;          // the shape rests on more than onnx.checker's inference knows
+  const Contents *contents; // interned; NULL if unknown, or not read from `tensor` yet
+  Doubts doubts;            // about the shape
+  Doubts element_doubts;
+  bool is_absent; // an optional input that the node or the function's caller leaves out
 } Fact;
 
 // A value inside a function has the fact of the last call that was inferred.
 typedef struct {
   Types types;
-  Fact *facts; // NULL until inference has run
+  Names contents; // the bytes of each name are a Contents
+  Fact *facts;    // NULL until inference has run
 } ValueTable;
+
+// Zeroed elements, for `count` up to LIMIT_CONSTANT_ELEMENTS. Both return NULL when memory runs out.
+Contents *contents_new(Arena *arena, size_t count, bool are_reals);
+const Contents *contents_intern(ValueTable *table, const Contents *contents);
 
 static inline const Type *value_type(const ValueTable *table, const Value *value) {
   return value && table->facts ? table->facts[value->index].type : NULL;

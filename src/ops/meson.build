@@ -1,2 +1,18 @@
 library_sources += files(
+  'vocabulary/attributes.c',
+  'vocabulary/elements.c',
+  'vocabulary/faults.c',
+  'vocabulary/operands.c',
+  'vocabulary/outputs.c',
+  'vocabulary/require.c',
+  'vocabulary/severity.c',
+  'vocabulary/shapes.c',
+  'vocabulary/signature.c',
+  'vocabulary/subgraphs.c',
+)
+
+library_sources += files(
+  'elementwise.c',
+  'matrix.c',
+  'operators.c',
 )

@@ -1,0 +1,140 @@
+// Operators that work on each element alone, with or without broadcasting.
+
+#include "ops/operators.h"
+
+static void unary(Op *op) {
+  op_set_shape(op, 0, op_shape(op, 0));
+}
+
+// Before opset 7, B is broadcast only on request, and lines up with A's dimensions from `axis` on.
+static void broadcast_on_request(Op *op) {
+  Shape a = op_shape(op, 0), b = op_shape(op, 1);
+  op_set_shape(op, 0, a);
+  op_faults_are(op, FAULTS_TOLERATED);
+  if (!op_int(op, "broadcast")) {
+    op_require_shape(op, 1, a, "that of A, unless broadcast=1");
+    return;
+  }
+  op_faults_are(op, FAULTS_OURS);
+  Dim count = op_count(op, 1);
+  if (a.rank == RANK_UNKNOWN || b.rank == RANK_UNKNOWN || !dim_is_number(count) || dim_is(count, 1))
+    return;
+  int start = op_has_attribute(op, "axis") ? op_axis(op, op_int(op, "axis"), a.rank) : a.rank - b.rank;
+  op_require_broadcast_to(op, 1, start < 0 ? a : shape_slice(a, start, start + b.rank),
+                          "A's dimensions from 'axis' on");
+}
+
+static void binary(Op *op) {
+  if (op_version(op) < 7)
+    broadcast_on_request(op);
+  else
+    op_set_shape(op, 0, op_broadcast(op, op_shape(op, 0), op_shape(op, 1)));
+}
+
+static void require_nonzero_divisor(Op *op) {
+  if (!element_is_integer(op_element(op, 1)))
+    return;
+  Dims divisors = op_integers(op, 1);
+  for (size_t i = 0; i < divisors.count; i++) {
+    if (dim_is(divisors.at[i], 0)) {
+      op_faults_are(op, FAULTS_TOLERATED);
+      op_fail(op, RULE_INVALID_OPERAND, "divides integers by %s, whose element %zu is 0",
+              op_input_text(op, 1), i);
+      op_help(op, "the result is undefined, and some runtimes stop; correct the divisor");
+      return;
+    }
+  }
+}
+
+static void divide(Op *op) {
+  binary(op);
+  require_nonzero_divisor(op);
+}
+
+static void modulo(Op *op) {
+  binary(op);
+  op_faults_are(op, FAULTS_OURS);
+  op_require_between(op, "fmod", 0, 1);
+  if (element_is_float(op_element(op, 0)) && !op_int(op, "fmod")) {
+    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has fmod=0, but %s holds floats", op_input_text(op, 0));
+    op_help(op, "set fmod=1: only integers have the other kind of remainder");
+  }
+  require_nonzero_divisor(op);
+}
+
+static void variadic(Op *op) {
+  Shape shape = op_shape(op, 0);
+  bool broadcasts = op_version(op) >= 8;
+  op_faults_are(op, broadcasts ? FAULTS_SHARED : FAULTS_OURS);
+  for (size_t i = 1; i < op_input_count(op); i++)
+    shape = broadcasts ? op_broadcast(op, shape, op_shape(op, i))
+                       : op_require_shape(op, i, shape, "that of the others, before opset 8");
+  op_set_shape(op, 0, shape);
+}
+
+static void where(Op *op) {
+  op_set_shape(op, 0, op_broadcast(op, op_broadcast(op, op_shape(op, 0), op_shape(op, 1)), op_shape(op, 2)));
+}
+
+static void clip(Op *op) {
+  unary(op);
+  for (size_t bound = 1; bound <= 2; bound++) {
+    op_faults_are(op, FAULTS_OURS);
+    op_require_single(op, bound);
+    op_faults_are(op, FAULTS_TOLERATED);
+    op_require_rank(op, bound, 0);
+  }
+}
+
+static void parametric_relu(Op *op) {
+  Shape x = op_shape(op, 0);
+  op_set_shape(op, 0, x);
+  if (op_version(op) < 7)
+    return;
+  // Runtimes broadcast both ways, though the specification stretches only the slope.
+  op_faults_are(op, FAULTS_OURS);
+  op_broadcast(op, x, op_shape(op, 1));
+  op_faults_are(op, FAULTS_TOLERATED);
+  if (!op_require_broadcast_to(op, 1, x, "X"))
+    op_set_shape(op, 0, shape_unknown());
+}
+
+static void dropout(Op *op) {
+  op_set_shape(op, 0, op_shape(op, 0));
+  op_set_shape(op, 1, op_shape(op, 0));
+  op_require_rank(op, 1, 0);
+  op_require_rank(op, 2, 0);
+  double ratio;
+  if (op_real(op, 1, &ratio) && !(ratio >= 0 && ratio < 1)) {
+    op_faults_are(op, FAULTS_OURS);
+    op_fail(op, RULE_INVALID_OPERAND, "has the ratio %g in %s", ratio, op_input_text(op, 1));
+    op_help(op, "the ratio must be at least 0 and less than 1");
+  }
+}
+
+// One to a line would hide how alike they are.
+// clang-format off
+static const Operator operators[] = {
+    {"Abs", 13, unary}, {"Acos", 22, unary}, {"Acosh", 22, unary}, {"Asin", 22, unary}, {"Asinh", 22, unary},
+    {"Atan", 22, unary}, {"Atanh", 22, unary}, {"BitwiseNot", 18, unary}, {"Ceil", 13, unary}, {"Celu", 12, unary},
+    {"Cos", 22, unary}, {"Cosh", 22, unary}, {"Elu", 22, unary}, {"Erf", 13, unary}, {"Exp", 13, unary},
+    {"Floor", 13, unary}, {"Gelu", 20, unary}, {"HardSigmoid", 22, unary}, {"HardSwish", 22, unary},
+    {"IsInf", 20, unary}, {"IsNaN", 20, unary}, {"LeakyRelu", 16, unary}, {"Log", 13, unary}, {"Mish", 22, unary},
+    {"Neg", 13, unary}, {"Not", 1, unary}, {"Reciprocal", 13, unary}, {"Relu", 14, unary}, {"Round", 22, unary},
+    {"Selu", 22, unary}, {"Shrink", 9, unary}, {"Sigmoid", 13, unary}, {"Sign", 13, unary}, {"Sin", 22, unary},
+    {"Sinh", 22, unary}, {"Softplus", 22, unary}, {"Softsign", 22, unary}, {"Sqrt", 13, unary}, {"Swish", 24, unary},
+    {"Tan", 22, unary}, {"Tanh", 13, unary}, {"ThresholdedRelu", 22, unary},
+
+    {"Add", 14, binary}, {"And", 7, binary}, {"BitShift", 11, binary}, {"BitwiseAnd", 18, binary},
+    {"BitwiseOr", 18, binary}, {"BitwiseXor", 18, binary}, {"Equal", 19, binary}, {"Greater", 13, binary},
+    {"GreaterOrEqual", 16, binary}, {"Less", 13, binary}, {"LessOrEqual", 16, binary}, {"Mul", 14, binary},
+    {"Or", 7, binary}, {"Pow", 15, binary}, {"Sub", 14, binary}, {"Xor", 7, binary},
+
+    {"Max", 13, variadic}, {"Mean", 13, variadic}, {"Min", 13, variadic}, {"Sum", 13, variadic},
+
+    {"Clip", 13, clip}, {"Div", 14, divide}, {"Dropout", 22, dropout}, {"Mod", 13, modulo},
+    {"PRelu", 16, parametric_relu}, {"Where", 16, where},
+};
+// clang-format on
+
+const Family elementwise_family = {"", operators, COUNT_OF(operators)};

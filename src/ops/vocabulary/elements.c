@@ -1,0 +1,129 @@
+// Reading the elements of small inputs.
+#include <math.h>
+
+#include "ops/vocabulary/context.h"
+#include "wire/tensor_reader.h"
+
+// Every double up to this that has no fraction is exactly one integer.
+#define LARGEST_EXACT_REAL 0x1p53
+
+static Dim dim_of_real(double real) {
+  return fabs(real) <= LARGEST_EXACT_REAL && real == floor(real) ? dim_of((int64_t)real) : dim_unknown();
+}
+
+static bool read_integers(TensorReader *reader, Element element, Contents *contents, Arena *scratch) {
+  int64_t *numbers = arena_allocate(scratch, contents->count * sizeof *numbers);
+  if (!numbers || tensor_read_integers(reader, numbers, contents->count) != contents->count)
+    return false;
+  for (size_t i = 0; i < contents->count; i++) {
+    int64_t number = element == ELEMENT_BOOL ? numbers[i] != 0 : numbers[i];
+    contents->elements[i].integer = element == ELEMENT_UINT64 && number < 0 ? dim_unknown() : dim_of(number);
+  }
+  return true;
+}
+
+static bool read_reals(TensorReader *reader, Contents *contents, Arena *scratch) {
+  double *reals = arena_allocate(scratch, contents->count * sizeof *reals);
+  if (!reals || tensor_read_reals(reader, reals, contents->count) != contents->count)
+    return false;
+  for (size_t i = 0; i < contents->count; i++)
+    contents->elements[i].real = reals[i];
+  return true;
+}
+
+// The result is in `scratch`.
+static const Contents *read_contents(const Model *model, const Tensor *tensor, size_t most, Arena *scratch) {
+  int64_t count;
+  if (!tensor_count(tensor, &count) || count > (int64_t)most)
+    return NULL;
+  Element element = tensor_element(tensor);
+  Contents *contents = contents_new(scratch, (size_t)count, element_is_float(element));
+  TensorReader *reader = contents ? tensor_open(model, tensor, scratch) : NULL;
+  if (!reader)
+    return NULL;
+  bool is_read = contents->are_reals ? read_reals(reader, contents, scratch)
+                                     : read_integers(reader, element, contents, scratch);
+  tensor_close(reader);
+  return is_read ? contents : NULL;
+}
+
+void fact_load_contents(Inference *inference, Fact *fact, Arena *scratch) {
+  if (fact->contents || !fact->tensor)
+    return;
+  const Contents *contents = read_contents(inference->model, fact->tensor, LIMIT_COMPUTED_ELEMENTS, scratch);
+  fact->contents = contents ? contents_intern(inference->table, contents) : NULL;
+}
+
+static const Contents *contents_of(Op *op, size_t input) {
+  if (input >= op_input_count(op))
+    return NULL;
+  Fact *fact = op->inputs[input];
+  fact_load_contents(op->inference, fact, op->scratch);
+  const Contents *contents = fact->contents;
+  if (!contents && fact->tensor)
+    contents = read_contents(op_model(op), fact->tensor, LIMIT_CONSTANT_ELEMENTS, op->scratch);
+  if (contents)
+    op->doubts |= fact->element_doubts;
+  return contents;
+}
+
+Dims op_integers(Op *op, size_t input) {
+  Dims dims = {.is_present = op_has_input(op, input)};
+  const Contents *contents = contents_of(op, input);
+  if (contents && !contents->are_reals)
+    return (Dims){&contents->elements[0].integer, contents->count, true, true};
+
+  size_t count = contents ? contents->count : 0;
+  if (!contents && !shape_is_small(op_shape(op, input), LIMIT_CONSTANT_ELEMENTS, &count))
+    return dims;
+  Dim *at = ARENA_NEW(op->scratch, Dim, count);
+  for (size_t i = 0; at && contents && i < count; i++)
+    at[i] = dim_of_real(contents->elements[i].real);
+  return at ? (Dims){at, count, true, true} : dims;
+}
+
+Dim op_integer(Op *op, size_t input) {
+  Dims dims = op_integers(op, input);
+  return dims.count == 1 ? dims.at[0] : dim_unknown();
+}
+
+Reals op_reals(Op *op, size_t input) {
+  const Contents *contents = contents_of(op, input);
+  double *at = contents ? ARENA_NEW(op->scratch, double, contents->count) : NULL;
+  if (!at)
+    return (Reals){0};
+  for (size_t i = 0; i < contents->count; i++) {
+    const ContentsElement *element = &contents->elements[i];
+    if (!contents->are_reals && !dim_is_number(element->integer))
+      return (Reals){0};
+    at[i] = contents->are_reals ? element->real : (double)element->integer.number;
+  }
+  return (Reals){at, contents->count, true};
+}
+
+bool op_real(Op *op, size_t input, double *real) {
+  Reals reals = op_reals(op, input);
+  *real = reals.count == 1 ? reals.at[0] : 0;
+  return reals.count == 1;
+}
+
+Dims op_operand(Op *op, const char *attribute, size_t input) {
+  const AttributeSchema *schema = schema_attribute(op->schema, slice_of(attribute));
+  if (!schema)
+    return op_integers(op, input);
+  if (!schema->has_default && !op_has_attribute(op, attribute))
+    return (Dims){0};
+  int64_t single = op_int(op, attribute);
+  Ints ints = schema->type == ATTRIBUTE_INT ? (Ints){&single, 1} : op_ints(op, attribute);
+  Dim *at = ARENA_NEW(op->scratch, Dim, ints.count);
+  for (size_t i = 0; at && i < ints.count; i++)
+    at[i] = dim_of(ints.at[i]);
+  return (Dims){at, at ? ints.count : 0, true, at != NULL};
+}
+
+bool dims_are_numbers(Dims dims) {
+  for (size_t i = 0; i < dims.count; i++)
+    if (!dim_is_number(dims.at[i]))
+      return false;
+  return dims.is_counted;
+}

@@ -1,0 +1,209 @@
+// Requirements on ranks, dimensions and axes.
+#include <inttypes.h>
+
+#include "ops/vocabulary/context.h"
+
+// Notes whether a condition that holds needs symbols to.
+static bool concluded(Op *op, bool holds, Dim a, Dim b) {
+  if (holds)
+    op->rests_on_symbols = !dim_is_number(a) || !dim_is_number(b);
+  return holds;
+}
+
+bool op_differ(Op *op, Dim a, Dim b) {
+  return dim_is_known(a) && dim_is_known(b) && !dim_same(a, b) &&
+         concluded(op, dim_always_differs(op_algebra(op), a, b), a, b);
+}
+
+bool op_less(Op *op, Dim a, Dim b) {
+  if (dim_is_number(a) && dim_is_number(b))
+    return concluded(op, a.number < b.number, a, b);
+  return concluded(op, dim_always_at_least(op_algebra(op), b, op_add(op, a, dim_of(1))), a, b);
+}
+
+bool op_indivisible(Op *op, Dim dividend, Dim divisor) {
+  Dim rest = op_modulo(op, dividend, divisor);
+  return concluded(op, dim_is_number(rest) && rest.number != 0, dividend, divisor);
+}
+
+static const char *role_of(const Op *op, size_t input) {
+  const OperandSchema *operand = schema_operand(&op->schema->inputs, input);
+  return operand ? operand->name : "?";
+}
+
+bool op_require_rank_between(Op *op, size_t input, int lowest, int highest) {
+  int rank = op_rank(op, input);
+  if (rank == RANK_UNKNOWN || lowest < 0 || (rank >= lowest && rank <= highest))
+    return true;
+  const char *bound = lowest == highest ? "" : rank < lowest ? "at least " : "at most ";
+  int needed = rank < lowest ? lowest : highest;
+  op_fail(op, RULE_RANK_MISMATCH, "needs input %s to have %s%d dimension%s, but %s has %d",
+          role_of(op, input), bound, needed, PLURAL(needed), op_input_text(op, input), rank);
+  op_help(op, "%s or Reshape it first, or check that the inputs are in the right order",
+          rank < lowest ? "Unsqueeze" : "Squeeze");
+  return false;
+}
+
+bool op_require_rank(Op *op, size_t input, int rank) {
+  return op_require_rank_between(op, input, rank, rank);
+}
+
+bool op_require_rank_at_least(Op *op, size_t input, int lowest) {
+  return op_require_rank_between(op, input, lowest, LIMIT_RANK);
+}
+
+bool op_require_single(Op *op, size_t input) {
+  Shape shape = op_shape(op, input);
+  for (int i = 0; i < shape.rank; i++) {
+    if (op_differ(op, shape.dims[i], dim_of(1))) {
+      op_fail(op, RULE_SHAPE_MISMATCH, "needs input %s to hold exactly one element, but it is %s",
+              role_of(op, input), op_input_text(op, input));
+      op_help(op, "pass a scalar");
+      return false;
+    }
+  }
+  return true;
+}
+
+Dim op_require_dim(Op *op, size_t input, int64_t axis, Dim expected, const char *meaning) {
+  Dim actual = op_dim(op, input, axis);
+  if (op_differ(op, actual, expected)) {
+    axis += axis < 0 ? op_rank(op, input) : 0;
+    op_fail(op, RULE_SHAPE_MISMATCH, "needs dimension %" PRId64 " of %s to be %s, but it is %s", axis,
+            op_input_text(op, input), op_dim_text(op, expected), op_dim_text(op, actual));
+    op_help(op, "dimension %" PRId64 " of input %s must equal %s", axis, role_of(op, input), meaning);
+  }
+  return op_better(op, expected, actual);
+}
+
+Shape op_require_shape(Op *op, size_t input, Shape expected, const char *meaning) {
+  Shape actual = op_shape(op, input);
+  if (actual.rank == RANK_UNKNOWN || expected.rank == RANK_UNKNOWN)
+    return actual.rank == RANK_UNKNOWN ? expected : actual;
+  Dim *merged = arena_copy(op->scratch, expected.dims, (size_t)expected.rank, sizeof(Dim));
+  if (!merged)
+    return shape_unknown();
+  bool differs = actual.rank != expected.rank;
+  for (int i = 0; i < expected.rank && !differs; i++) {
+    differs = op_differ(op, actual.dims[i], expected.dims[i]);
+    merged[i] = op_better(op, expected.dims[i], actual.dims[i]);
+  }
+  if (differs) {
+    op_fail(op, actual.rank == expected.rank ? RULE_SHAPE_MISMATCH : RULE_RANK_MISMATCH,
+            "needs %s to have the shape %s", op_input_text(op, input), op_shape_text(op, expected));
+    op_help(op, "the shape of input %s must be %s", role_of(op, input), meaning);
+  }
+  return (Shape){merged, expected.rank};
+}
+
+Dim op_unify(Op *op, Dim a, Dim b, const char *what) {
+  if (op_differ(op, a, b))
+    op_fail(op, RULE_SHAPE_MISMATCH, "needs %s to be equal, but they are %s and %s", what, op_dim_text(op, a),
+            op_dim_text(op, b));
+  return op_better(op, a, b);
+}
+
+Dim op_require_multiple(Op *op, Dim dividend, const char *what, Dim divisor, const char *divisor_name) {
+  if (op_indivisible(op, dividend, divisor))
+    op_fail(op, RULE_SHAPE_MISMATCH, "needs %s (%s) to be a multiple of %s (%s)", what,
+            op_dim_text(op, dividend), divisor_name, op_dim_text(op, divisor));
+  return op_floor_divide(op, dividend, divisor);
+}
+
+// Whether `dim` can neither stretch to `target` nor be equal to it.
+static bool cannot_stretch(Op *op, Dim dim, Dim target) {
+  return !dim_same(dim, target) && op_differ(op, dim, dim_of(1)) && op_differ(op, dim, target);
+}
+
+static Dim broadcast_dims(Op *op, Dim a, Dim b) {
+  if (dim_same(a, b) || dim_is(b, 1))
+    return a;
+  if (dim_is(a, 1))
+    return b;
+  if (dim_is_number(a) || dim_is_number(b))
+    return dim_is_number(a) ? a : b;
+  // Either may turn out to be 1. A maximum over other symbols than the inputs' would tell nobody anything.
+  Dim larger = op_max(op, a, b);
+  bool is_telling =
+      dim_same(larger, a) || dim_same(larger, b) || dim_origin(op_algebra(op), larger) == ORIGIN_INPUT;
+  return is_telling ? larger : dim_unknown();
+}
+
+Shape op_broadcast(Op *op, Shape a, Shape b) {
+  if (a.rank == RANK_UNKNOWN || b.rank == RANK_UNKNOWN)
+    return shape_unknown();
+  if (!b.rank || (a.dims == b.dims && a.rank == b.rank))
+    return a;
+  Shape longer = a.rank < b.rank ? b : a;
+  int shared = a.rank < b.rank ? a.rank : b.rank;
+  Dim *dims = arena_copy(op->scratch, longer.dims, (size_t)longer.rank, sizeof(Dim));
+  if (!dims)
+    return shape_unknown();
+  for (int back = 1; back <= shared; back++) {
+    Dim left = a.dims[a.rank - back], right = b.dims[b.rank - back];
+    if (cannot_stretch(op, left, right) && cannot_stretch(op, right, left)) {
+      op_fail(op, RULE_SHAPE_MISMATCH, "cannot broadcast %s with %s: %s differs from %s, and neither is 1",
+              op_shape_text(op, a), op_shape_text(op, b), op_dim_text(op, left), op_dim_text(op, right));
+      op_help(op, "shapes are lined up from their last dimensions; Unsqueeze or Transpose an input so that "
+                  "the sizes meet");
+    }
+    op->rests_on_symbols = false;
+    dims[longer.rank - back] = broadcast_dims(op, left, right);
+  }
+  return (Shape){dims, longer.rank};
+}
+
+bool op_require_broadcast_to(Op *op, size_t input, Shape target, const char *meaning) {
+  Shape shape = op_shape(op, input);
+  if (shape.rank == RANK_UNKNOWN || target.rank == RANK_UNKNOWN)
+    return true;
+  bool fits = shape.rank <= target.rank;
+  for (int back = 1; fits && back <= shape.rank; back++)
+    fits = !cannot_stretch(op, shape.dims[shape.rank - back], target.dims[target.rank - back]);
+  if (fits) {
+    op->rests_on_symbols = false;
+    return true;
+  }
+  op_fail(op, RULE_SHAPE_MISMATCH, "cannot broadcast %s to %s", op_input_text(op, input),
+          op_shape_text(op, target));
+  op_help(op, "counting from the last, each dimension of input %s must be 1 or match %s", role_of(op, input),
+          meaning);
+  return false;
+}
+
+int op_axis(Op *op, int64_t axis, int rank) {
+  if (rank < 0)
+    return axis >= 0 && axis < LIMIT_RANK ? (int)axis : AXIS_UNKNOWN;
+  if (axis >= -rank && axis < rank)
+    return (int)(axis < 0 ? axis + rank : axis);
+  op_fail(op, RULE_AXIS_OUT_OF_RANGE, "has axis %" PRId64 ", which a tensor of rank %d does not have", axis,
+          rank);
+  if (rank)
+    op_help(op, "use an axis from %d to %d", -rank, rank - 1);
+  else
+    op_help(op, "a scalar has no axes; Unsqueeze it first");
+  return AXIS_UNKNOWN;
+}
+
+Axes op_axes(Op *op, Dims axes, int rank) {
+  Axes result = {.is_known = axes.is_counted && rank >= 0};
+  for (size_t i = 0; i < axes.count; i++) {
+    int axis = dim_is_number(axes.at[i]) ? op_axis(op, axes.at[i].number, rank) : AXIS_UNKNOWN;
+    if (axis < 0 || axis >= LIMIT_RANK) {
+      result.is_known = false;
+      continue;
+    }
+    result.has_repeats |= axes_have(result, axis);
+    result.set |= UINT64_C(1) << axis;
+  }
+  return result;
+}
+
+Axes op_distinct_axes(Op *op, Dims axes, int rank) {
+  Axes result = op_axes(op, axes, rank);
+  if (result.has_repeats) {
+    op_fail(op, RULE_INVALID_OPERAND, "has the axes %s, which name one axis twice", op_dims_text(op, axes));
+    op_help(op, "list each axis once; a negative axis counts from the end");
+  }
+  return result;
+}

@@ -1,0 +1,179 @@
+// What the schema's tables demand of a node: listed attribute values and type constraints.
+#include <inttypes.h>
+
+#include "ops/vocabulary/context.h"
+
+static void add_constant(Text *text, const AttributeSchema *schema, size_t index) {
+  if (schema->type == ATTRIBUTE_STRING || schema->type == ATTRIBUTE_STRINGS)
+    text_format(text, "'%s'", schema->allowed.strings[index]);
+  else if (schema->type == ATTRIBUTE_INT || schema->type == ATTRIBUTE_INTS)
+    text_format(text, "%" PRId64, schema->allowed.integers[index]);
+  else
+    text_format(text, "%g", (double)schema->allowed.reals[index]);
+}
+
+// `value` is NULL if memory ran out.
+static bool fail_unlisted(Op *op, const AttributeSchema *schema, const char *value) {
+  Text choices = {.heap = op->scratch->heap};
+  for (size_t i = 0; i < schema->allowed.count; i++) {
+    text_add(&choices, !i ? "" : i + 1 < schema->allowed.count ? ", " : " or ");
+    add_constant(&choices, schema, i);
+  }
+  op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "attribute '%s' cannot be %s", schema->name, value ? value : "");
+  op_help(op, "at opset %d it takes %s", op->node->opset, text_string(&choices));
+  text_free(&choices);
+  return false;
+}
+
+static bool check_string(Op *op, const AttributeSchema *schema, Slice value) {
+  for (size_t i = 0; i < schema->allowed.count; i++)
+    if (slice_is(value, schema->allowed.strings[i]))
+      return true;
+  return fail_unlisted(op, schema, arena_format(op->scratch, "'%s'", op_slice_text(op, value)));
+}
+
+static bool check_integer(Op *op, const AttributeSchema *schema, int64_t value) {
+  for (size_t i = 0; i < schema->allowed.count; i++)
+    if (value == schema->allowed.integers[i])
+      return true;
+  return fail_unlisted(op, schema, arena_format(op->scratch, "%" PRId64, value));
+}
+
+static bool check_real(Op *op, const AttributeSchema *schema, float value) {
+  for (size_t i = 0; i < schema->allowed.count; i++)
+    if (value == schema->allowed.reals[i])
+      return true;
+  return fail_unlisted(op, schema, arena_format(op->scratch, "%g", (double)value));
+}
+
+static bool check_members(Op *op, const AttributeSchema *schema, List list) {
+  ListReader *reader = list_open(op_model(op), list, op->scratch);
+  bool fits = true;
+  Slice string;
+  int64_t integer;
+  float real;
+  if (list.kind == LIST_STRINGS)
+    while (fits && list_read_string(reader, &string))
+      fits = check_string(op, schema, string);
+  else if (list.kind == LIST_INTEGERS)
+    while (fits && list_read(reader, &integer, 1))
+      fits = check_integer(op, schema, integer);
+  else if (list.kind == LIST_FLOATS)
+    while (fits && list_read(reader, &real, 1))
+      fits = check_real(op, schema, real);
+  return fits;
+}
+
+static bool check_listed_values(Op *op, const AttributeSchema *schema) {
+  const Attribute *attribute = op_attribute(op, schema->name);
+  if (!attribute || attribute->type != schema->type)
+    return true;
+  switch (schema->type) {
+  case ATTRIBUTE_STRING:
+    return check_string(op, schema, op_string(op, schema->name));
+  case ATTRIBUTE_INT:
+    return check_integer(op, schema, attribute->integer);
+  case ATTRIBUTE_FLOAT:
+    return check_real(op, schema, attribute->real);
+  default:
+    return check_members(op, schema, op_list(op, schema->name));
+  }
+}
+
+static const char *allowed_text(Op *op, const OperandSchema *operand) {
+  Text text = {.heap = op->scratch->heap};
+  type_set_add_text(&text, op->schema->types[operand->type].allowed);
+  return text_finish(&text, op->scratch);
+}
+
+static size_t first_input_of_type(const Op *op, size_t parameter) {
+  for (size_t i = 0; i < op_input_count(op); i++) {
+    const OperandSchema *operand = schema_operand(&op->schema->inputs, i);
+    if (operand && operand->type == parameter && op_type(op, i) == op->bound[parameter])
+      return i;
+  }
+  return 0;
+}
+
+static bool check_input_type(Op *op, size_t input) {
+  const Type *type = op->inputs[input]->type;
+  const OperandSchema *operand = type ? schema_operand(&op->schema->inputs, input) : NULL;
+  if (!operand || type == op->bound[operand->type])
+    return true;
+  const Type **bound = &op->bound[operand->type];
+  if (!type_set_allows(op->schema->types[operand->type].allowed, type)) {
+    op_fail(op, RULE_TYPE_NOT_ALLOWED, "does not take %s as input %s", op_input_text(op, input),
+            operand->name);
+    op_help(op, "at opset %d it takes %s; Cast the input, or move to an opset that takes its type",
+            op->node->opset, allowed_text(op, operand));
+    return false;
+  }
+  if (operand->is_heterogeneous || !op->schema->types[operand->type].name)
+    return true;
+  if (types_conflict(*bound, type)) {
+    const char *first = op_input_text(op, first_input_of_type(op, operand->type));
+    op_fail(op, RULE_TYPE_MISMATCH, "needs %s and %s to have the same type", first, op_input_text(op, input));
+    op_help(op, "Cast one to the type of the other: ONNX converts nothing implicitly");
+    return false;
+  }
+  if (!*bound || !type_is_complete(*bound))
+    *bound = type;
+  return true;
+}
+
+bool op_check_signature(Op *op) {
+  // Types do not depend on how a shape was found.
+  Doubts doubts = op->doubts;
+  FaultClass fault_class = op->fault_class;
+  op->doubts = 0;
+  memset((void *)op->bound, 0, op->schema->type_count * sizeof(const Type *));
+  for (size_t i = 0; i < op_input_count(op) && check_input_type(op, i); i++) {
+  }
+
+  op_faults_are(op, FAULTS_OURS);
+  for (size_t i = 0; op->attribute_count && i < op->schema->attribute_count; i++)
+    if (op->schema->attributes[i].allowed.count)
+      check_listed_values(op, &op->schema->attributes[i]);
+  op_faults_are(op, fault_class);
+  op->doubts = doubts;
+  return !op->has_failed;
+}
+
+const Type *op_implied_type(Op *op, size_t output) {
+  const OperandSchema *operand = schema_operand(&op->schema->outputs, output);
+  if (!operand)
+    return NULL;
+  const Type *bound = operand->is_heterogeneous ? NULL : op->bound[operand->type];
+  return bound ? bound : type_set_only(op->schema->types[operand->type].allowed, op_types(op));
+}
+
+static void check_output_type(Op *op, size_t output) {
+  const OperandSchema *operand = schema_operand(&op->schema->outputs, output);
+  const Type *type = op->outputs[output].type;
+  if (!operand || !type || type == op->bound[operand->type])
+    return;
+  const Type *bound = operand->is_heterogeneous ? NULL : op->bound[operand->type];
+  if (!type_set_allows(op->schema->types[operand->type].allowed, type)) {
+    op_fail(op, RULE_TYPE_NOT_ALLOWED, "cannot give %s as output %s", op_type_text(op, type), operand->name);
+    op_help(op, "at opset %d it gives %s; Cast the result, or move to an opset that has the type",
+            op->node->opset, allowed_text(op, operand));
+  } else if (types_conflict(bound, type)) {
+    op_fail(op, RULE_TYPE_MISMATCH, "would give %s as output %s, which must have the type of %s",
+            op_type_text(op, type), operand->name, op_input_text(op, first_input_of_type(op, operand->type)));
+  }
+}
+
+void op_finish_outputs(Op *op) {
+  Doubts doubts = op->doubts;
+  op->doubts = 0;
+  op->rests_on_symbols = false;
+  for (size_t i = 0; i < op_output_count(op); i++) {
+    if (!op_has_output(op, i))
+      continue;
+    if (op->outputs[i].type)
+      check_output_type(op, i);
+    else
+      op->outputs[i].type = op_output_type(op, i);
+  }
+  op->doubts = doubts;
+}
