@@ -1,4 +1,12 @@
 library_sources += files(
+  'algebra.c',
+  'algebra_bounds.c',
+  'algebra_division.c',
+  'algebra_form.c',
+  'algebra_parse.c',
+  'algebra_polynomial.c',
+  'algebra_proof.c',
+  'algebra_text.c',
   'declaration_text.c',
   'element.c',
   'node.c',
