@@ -28,7 +28,7 @@ static bool grow(Names *names) {
   NameSlot *slots = heap_array(names->arena->heap, count, sizeof *slots);
   if (!slots)
     return false;
-  if (!names->slots)
+  if (!names->slot_count)
     names->key = hash_key_new();
   for (size_t i = 0; i < names->slot_count; i++) {
     if (!names->slots[i].id_plus_one)

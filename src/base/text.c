@@ -16,7 +16,7 @@ static char *extend(Text *text, size_t length) {
     return NULL;
   char *end = text->bytes.at + text->bytes.count;
   text->bytes.count += length;
-  end[length] = '\0';
+  end[length] = '\0'; // NOLINT(clang-analyzer-core.NullDereference): `needed` is never 0
   return end;
 }
 

@@ -111,7 +111,7 @@ static void add_graph_path(Text *text, const Graph *graph) {
 void place_add_path(Text *text, Place place) {
   if (place.graph)
     add_graph_path(text, place.graph);
-  if (place.node)
+  if (place.graph && place.node)
     text_format(text, ".node[%td]", place.node - place.node->graph->nodes.at);
   for (size_t i = 0; i < PLACE_STEPS && place.steps[i].field; i++) {
     text_format(text, "%s%s", i || place.graph ? "." : "", place.steps[i].field);
