@@ -1,5 +1,8 @@
 # A cmocka program for each unit/NAME.c. They are built only on request: `meson test -C build`.
 unit_tests = [
+  'base_memory',
+  'base_text',
+  'diag',
   'test_algebra',
 ]
 
