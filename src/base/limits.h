@@ -41,3 +41,6 @@
 
 // Configuration, baselines, schema files and target profiles. A baseline of 100,000 findings is 25 MB.
 #define LIMIT_JSON_BYTES (64 << 20)
+// Inputs, outputs or attributes of one custom operator, and allowed values of one attribute. Each is
+// numbered in a byte or searched for every node. No built-in operator has 30.
+#define LIMIT_SCHEMA_ITEMS 255

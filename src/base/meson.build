@@ -2,6 +2,8 @@ library_sources += files(
   'arena.c',
   'hash.c',
   'heap.c',
+  'json_file.c',
+  'json_text.c',
   'map.c',
   'names.c',
   'sha1.c',

@@ -105,15 +105,3 @@ const Schema *schemas_at(const Schemas *schemas, size_t id) {
   return id < builtin.schema_count ? &builtin.schemas[id]
                                    : schemas->custom->by_id.at[id - builtin.schema_count];
 }
-
-void schemas_free(Schemas *schemas) {
-  CustomSchemas *custom = schemas->custom;
-  if (!custom)
-    return;
-  free(custom->by_id.at);
-  free(custom->sorted.at);
-  free(custom->domains.at);
-  arena_free(&custom->arena);
-  free(custom);
-  schemas->custom = NULL;
-}

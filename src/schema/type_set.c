@@ -159,7 +159,7 @@ static void add_elements(Text *text, uint64_t elements) {
 static void add_form(Text *text, TypeForm form, uint64_t elements) {
   uint64_t missing = (bit(ELEMENT_COUNT) - bit(ELEMENT_FLOAT)) & ~elements;
   if (__builtin_popcountll(missing) < __builtin_popcountll(elements)) {
-    text_format(text, "any %s%s", forms[form].noun, missing ? " but of " : "");
+    text_format(text, "any %s%s", forms[form].noun, missing ? " except " : "");
     add_elements(text, missing);
     return;
   }

@@ -1,0 +1,33 @@
+// One operator of a schema file, both ways. Only this folder uses it; others use schema_file.h.
+#pragma once
+
+#include "base/json_file.h"
+#include "schema/schema.h"
+
+enum { SCHEMA_FILE_VERSION = 1 };
+
+// NULL when memory runs out.
+json_t *schema_to_json(const Schema *schema, Heap *heap);
+
+// Reading stops at the first mistake, which goes to the file's error, or when the arena runs out of memory.
+typedef struct {
+  JsonFile *file;
+  Arena *arena;
+} SchemaReader;
+
+bool schema_from_json(SchemaReader *reader, const json_t *json, Schema *schema);
+
+// What the two directions share.
+
+// The keys of an operator's inputs, or of its outputs.
+typedef struct {
+  const char *list, *fewest, *most, *counts;
+} OperandKeys;
+
+extern const OperandKeys schema_input_keys, schema_output_keys;
+extern const char *const schema_option_names[OPERAND_VARIADIC + 1];
+
+// The same operands, with the counts that follow from their options alone.
+OperandSchemas schema_implied_counts(OperandSchemas operands);
+// ATTRIBUTE_INT, ATTRIBUTE_FLOAT or ATTRIBUTE_STRING for these and their lists; else ATTRIBUTE_UNDEFINED.
+AttributeType schema_constant_type(AttributeType type);
