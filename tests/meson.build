@@ -1,5 +1,7 @@
 # A cmocka program for each unit/NAME.c. They are built only on request: `meson test -C build`.
 unit_tests = [
+  'json_file',
+  'schemas',
   'base_memory',
   'base_text',
   'diag',
