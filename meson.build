@@ -31,5 +31,6 @@ threads = dependency('threads')
 
 includes = include_directories('include', 'src')
 
+subdir('proto')
 subdir('src')
 subdir('tests')

@@ -7,7 +7,7 @@ foreach folder : [
   subdir(folder)
 endforeach
 
-library_dependencies = [jansson, protobuf_c, libm]
+library_dependencies = [decoder, jansson, protobuf_c, libm]
 
 # The library with its internal functions still visible, for the program and the unit tests.
 core = static_library(

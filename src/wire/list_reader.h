@@ -5,6 +5,9 @@
 
 typedef struct ListReader ListReader;
 
+// The size of one of the items that List.items holds.
+size_t list_item_size(List list);
+
 // The reader lives in `scratch`. NULL when memory runs out; reading from NULL yields nothing.
 ListReader *list_open(const Model *model, List list, Arena *scratch);
 // Copies the next items, of the list's own kind (not strings), and returns how many: fewer than `most` only

@@ -1,2 +1,18 @@
 library_sources += files(
+  'damage.c',
+  'field.c',
+  'identify.c',
+  'identify_protobuf.c',
+  'layout.c',
+  'list_reader.c',
+  'load.c',
+  'load_graph.c',
+  'load_node.c',
+  'load_tensor.c',
+  'load_type.c',
+  'loader.c',
+  'record.c',
+  'source.c',
+  'tensor_reader.c',
+  'window.c',
 )

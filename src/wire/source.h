@@ -4,16 +4,23 @@
 #include <stdint.h>
 
 #include "base/text.h"
+#include "wire/window.h"
 
 typedef struct Source {
   int descriptor; // -1 for a buffer
   const unsigned char *buffer;
   int64_t size;
-  const char *path; // NULL for a buffer or a stream, which have no folder to hold external data
-  int read_error;   // the errno of the first failed read, or SOURCE_SHRANK; it voids the whole check
+  const char *path;        // NULL for a buffer or a stream, which have no folder to hold external data
+  int read_error;          // the errno of the first failed read, or a SOURCE_ value; it voids the whole check
+  const char *failed_path; // the file of external data that `read_error` is about, or NULL
+
+  Window window;          // serves small reads. It points back here, so an open source must not move
+  unsigned char *storage; // of the window, or of a stream that fits in memory
+  bool owns_descriptor;
+  bool is_cut; // a stream that went on past LIMIT_MODEL_BYTES, so `size` is not all of it
 } Source;
 
-enum { SOURCE_SHRANK = -1 };
+enum { SOURCE_SHRANK = -1, SOURCE_CHANGED = -2 };
 
 // These return false with the cause in `error`. A pipe is first copied to somewhere that can seek.
 // Close the source either way. `path` and `data` must outlive it; `descriptor` stays the caller's.
@@ -24,5 +31,7 @@ void source_close(Source *source);
 
 // Reads exactly `size` bytes, or sets `read_error` and returns false.
 bool source_read(Source *source, int64_t offset, void *bytes, size_t size);
+// The same, without the window: for large reads.
+bool source_read_directly(Source *source, int64_t offset, void *bytes, size_t size);
 // Says what `read_error` means.
 void source_add_error(Text *text, const Source *source);

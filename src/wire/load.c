@@ -1,0 +1,141 @@
+#include "wire/load.h"
+
+#include <stdlib.h>
+
+#include "wire/damage.h"
+#include "wire/identify.h"
+#include "wire/loader.h"
+
+void load_opset_import(Loader *loader, const Part *part, void *item) {
+  const Onnx__OperatorSetIdProto *proto = record_decode(record_frame(&loader->decoder, part));
+  if (proto)
+    *(OpsetImport *)item = (OpsetImport){.domain = load_name(loader, proto->domain),
+                                         .version = proto->version,
+                                         .has_version = proto->has_version,
+                                         .offset = part->offset};
+}
+
+static void load_configuration(Loader *loader, const Part *part, void *item) {
+  const Onnx__DeviceConfigurationProto *proto = record_decode(record_frame(&loader->decoder, part));
+  if (proto)
+    *(DeviceConfiguration *)item = (DeviceConfiguration){.name = load_name(loader, proto->name),
+                                                         .device_count = proto->num_devices,
+                                                         .has_device_count = proto->has_num_devices,
+                                                         .device_name_count = (uint32_t)proto->n_device,
+                                                         .offset = part->offset};
+}
+
+static void load_training(Loader *loader, const Part *part, void *item) {
+  Record *record = record_frame(&loader->decoder, part);
+  if (!record)
+    return;
+  Training *training = item;
+  training->offset = part->offset;
+  training->initialization = load_graph(loader, record_take(record, FIELD_TRAINING_INFO_INITIALIZATION),
+                                        GRAPH_TRAINING_INITIALIZATION, 0);
+  training->algorithm =
+      load_graph(loader, record_take(record, FIELD_TRAINING_INFO_ALGORITHM), GRAPH_TRAINING_ALGORITHM, 0);
+  LOAD_ARRAY(loader, record, FIELD_TRAINING_INFO_INITIALIZATION_BINDING, load_name_pair,
+             training->initialization_bindings);
+  LOAD_ARRAY(loader, record, FIELD_TRAINING_INFO_UPDATE_BINDING, load_name_pair, training->update_bindings);
+  record_close(record);
+}
+
+static void set_position(Graph *graph, size_t position) {
+  if (graph)
+    graph->position = (uint32_t)position;
+}
+
+static void load_graphs(Loader *loader, Record *record) {
+  Model *model = loader->model;
+  model->graph = load_graph(loader, record_take(record, FIELD_MODEL_GRAPH), GRAPH_MAIN, 0);
+  LOAD_ARRAY(loader, record, FIELD_MODEL_TRAINING_INFO, load_training, model->trainings);
+  for (size_t i = 0; i < model->trainings.count; i++) {
+    set_position(model->trainings.at[i].initialization, i);
+    set_position(model->trainings.at[i].algorithm, i);
+  }
+  // Last, because every graph from here on is in a function.
+  LOAD_ARRAY(loader, record, FIELD_MODEL_FUNCTIONS, load_function, model->functions);
+  for (size_t i = 0; i < model->functions.count; i++)
+    set_position(model->functions.at[i].body, i);
+}
+
+static void load_model(Loader *loader, const Part *part) {
+  Record *record = record_frame(&loader->decoder, part);
+  const Onnx__ModelProto *proto = record_decode(record);
+  if (!proto)
+    return;
+  Model *model = loader->model;
+  model->ir_version = proto->ir_version;
+  model->has_ir_version = proto->has_ir_version;
+  model->model_version = proto->model_version;
+  model->producer_name = load_name(loader, proto->producer_name);
+  model->producer_version = load_name(loader, proto->producer_version);
+  model->domain = load_name(loader, proto->domain);
+  LOAD_ARRAY(loader, record, FIELD_MODEL_OPSET_IMPORT, load_opset_import, model->opsets);
+  model->notes =
+      load_notes(loader, record, FIELD_MODEL_DOC_STRING, proto->doc_string, FIELD_MODEL_METADATA_PROPS);
+  LOAD_ARRAY(loader, record, FIELD_MODEL_CONFIGURATION, load_configuration, model->configurations);
+  load_graphs(loader, record);
+  record_close(record);
+}
+
+// Almost any bytes can parse as protobuf, but hardly any yield a graph with something in it.
+static bool is_surely_a_model(const Model *model) {
+  const Graph *graph = model->graph;
+  return graph && (graph->name->length || graph->nodes.count || graph->outputs.count);
+}
+
+// Whether there is a model to check. If not, says why.
+static bool judge(const Loader *loader, const Layout *layout, Findings *findings) {
+  const Decoder *decoder = &loader->decoder;
+  const Model *model = loader->model;
+  if (model->arena->heap->exhausted || model->source->read_error)
+    return false;
+  if (decoder->flaw || !is_surely_a_model(model)) {
+    if (identify_by_signature(model->source, findings) || identify_other_protobuf(model->source, findings))
+      return false;
+    if (decoder->flaw) {
+      damage_report_flaw(model->source, layout, decoder->flaw, decoder->flaw_offset, findings);
+      return false;
+    }
+    if (!model->has_ir_version && !model->graph && !model->opsets.count) {
+      identify_as_unknown(model->source, findings);
+      return false;
+    }
+  }
+  if (decoder->model_end < model->source->size)
+    damage_report_trailing_bytes(model->source, decoder->model_end, findings);
+  return true;
+}
+
+bool model_load(Model *model, Source *source, Arena *arena, Findings *findings) {
+  *model = (Model){.arena = arena, .names = {.arena = arena}, .source = source};
+  if (source->size > LIMIT_MODEL_BYTES) {
+    if (!identify_by_signature(source, findings))
+      damage_report_size(source, findings);
+    return false;
+  }
+  uint32_t size = (uint32_t)source->size;
+  Loader loader = {.decoder = {.source = source, .arena = {.heap = arena->heap}, .model_end = size},
+                   .model = model,
+                   .arena = arena,
+                   .empty_name = names_intern(&model->names, slice_of(""))};
+  const Layout *layout = layout_of_model(&loader.decoder.arena);
+  if (layout)
+    load_model(&loader, &(Part){.layout = layout, .end = size});
+  bool is_model = layout && judge(&loader, layout, findings);
+  decoder_free(&loader.decoder);
+  return is_model;
+}
+
+void model_free(Model *model) {
+  for (size_t i = 0; i < model->graphs.count; i++) {
+    free(model->graphs.at[i]->nodes.at);
+    free(model->graphs.at[i]->initializers.at);
+  }
+  free(model->graphs.at);
+  free(model->values.at);
+  names_free(&model->names);
+  *model = (Model){0};
+}

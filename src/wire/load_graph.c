@@ -1,0 +1,136 @@
+// Graphs and functions. Nodes and initializers are most of a file, so they are loaded as they go by, into
+// arrays that grow on the heap; model_free() releases those.
+#include <stdlib.h>
+
+#include "wire/loader.h"
+
+static Graph *new_graph(Loader *loader, const Part *part, GraphRole role, size_t position) {
+  Model *model = loader->model;
+  Graph *graph = ARENA_NEW(loader->arena, Graph, 1);
+  if (!graph)
+    return NULL;
+  *graph = (Graph){.role = role,
+                   .function = loader->function,
+                   .position = (uint32_t)position,
+                   .index = (uint32_t)model->graphs.count,
+                   .offset = part->offset};
+  return VECTOR_PUSH(loader->arena->heap, model->graphs, graph) ? graph : NULL;
+}
+
+static void *trimmed(void *items, size_t count, size_t size) {
+  void *exact = count ? realloc(items, count * size) : NULL;
+  return exact ? exact : items;
+}
+
+static void adopt_subgraphs(const Attribute *attributes, size_t count, const Node *parent, GraphRole role) {
+  for (size_t i = 0; i < count; i++) {
+    for (size_t j = 0; j < attribute_graph_count(&attributes[i]); j++) {
+      attributes[i].graphs.at[j]->parent = parent;
+      attributes[i].graphs.at[j]->role = role;
+    }
+  }
+}
+
+// Frames the record to its end. `streamed` holds the field of the nodes, and any of initializers.
+static void stream_body(Loader *loader, Record *record, uint32_t node_number, uint32_t streamed,
+                        Graph *graph) {
+  Heap *heap = loader->arena->heap;
+  VECTOR(Node) nodes = {0};
+  VECTOR(Tensor) initializers = {0};
+  Part part;
+  for (uint32_t number; !heap->exhausted && (number = record_advance(record, streamed, &part));) {
+    if (number == node_number && VECTOR_PUSH(heap, nodes, (Node){.graph = graph}))
+      load_node(loader, &part, &nodes.at[nodes.count - 1]);
+    else if (number != node_number && VECTOR_PUSH(heap, initializers, (Tensor){0}))
+      load_tensor(loader, &part, &initializers.at[initializers.count - 1]);
+  }
+  graph->nodes.at = trimmed(nodes.at, nodes.count, sizeof(Node));
+  graph->nodes.count = nodes.count;
+  graph->initializers.at = trimmed(initializers.at, initializers.count, sizeof(Tensor));
+  graph->initializers.count = initializers.count;
+
+  bool has_subgraphs = loader->model->graphs.count > graph->index + 1;
+  for (size_t i = 0; has_subgraphs && i < graph->nodes.count; i++) {
+    const Node *node = &graph->nodes.at[i];
+    adopt_subgraphs(node->attributes, node->attribute_count, node, GRAPH_SUBGRAPH);
+  }
+}
+
+static void load_annotation(Loader *loader, const Part *part, void *item) {
+  Record *record = record_frame(&loader->decoder, part);
+  const Onnx__TensorAnnotation *proto = record_decode(record);
+  if (!proto)
+    return;
+  QuantizationAnnotation *annotation = item;
+  annotation->tensor_name = load_name(loader, proto->tensor_name);
+  LOAD_ARRAY(loader, record, FIELD_TENSOR_ANNOTATION_QUANT_PARAMETER_TENSOR_NAMES, load_name_pair,
+             annotation->parameters);
+  record_close(record);
+}
+
+Graph *load_graph(Loader *loader, const Part *part, GraphRole role, size_t position) {
+  Record *record = part ? record_open(&loader->decoder, part) : NULL;
+  Graph *graph = record ? new_graph(loader, part, role, position) : NULL;
+  if (!graph)
+    return NULL;
+  stream_body(loader, record, FIELD_GRAPH_NODE,
+              field_bit(FIELD_GRAPH_NODE) | field_bit(FIELD_GRAPH_INITIALIZER), graph);
+  const Onnx__GraphProto *proto = record_decode(record);
+  if (!proto)
+    return NULL;
+  graph->name = load_name(loader, proto->name);
+  LOAD_ARRAY(loader, record, FIELD_GRAPH_INPUT, load_declaration, graph->inputs);
+  LOAD_ARRAY(loader, record, FIELD_GRAPH_OUTPUT, load_declaration, graph->outputs);
+  LOAD_ARRAY(loader, record, FIELD_GRAPH_VALUE_INFO, load_declaration, graph->value_infos);
+  LOAD_ARRAY(loader, record, FIELD_GRAPH_QUANTIZATION_ANNOTATION, load_annotation, graph->annotations);
+  LOAD_ARRAY(loader, record, FIELD_GRAPH_SPARSE_INITIALIZER, load_sparse_tensor, graph->sparse_initializers);
+  graph->notes =
+      load_notes(loader, record, FIELD_GRAPH_DOC_STRING, proto->doc_string, FIELD_GRAPH_METADATA_PROPS);
+  record_close(record);
+  return graph;
+}
+
+static Declaration *declare_names(Loader *loader, const ProtobufCBinaryData *names, size_t count,
+                                  uint32_t offset) {
+  Declaration *declarations = ARENA_NEW(loader->arena, Declaration, count);
+  for (size_t i = 0; declarations && i < count; i++)
+    declarations[i] = (Declaration){.name = load_name(loader, names[i]), .offset = offset};
+  return declarations;
+}
+
+static void load_signature(Loader *loader, const Onnx__FunctionProto *proto, Function *function) {
+  Graph *body = function->body;
+  function->name = body->name = load_name(loader, proto->name);
+  function->domain = load_name(loader, proto->domain);
+  function->overload = load_name(loader, proto->overload);
+  body->inputs.at = declare_names(loader, proto->input, proto->n_input, body->offset);
+  body->inputs.count = proto->n_input;
+  body->outputs.at = declare_names(loader, proto->output, proto->n_output, body->offset);
+  body->outputs.count = proto->n_output;
+  function->attributes.at = ARENA_NEW(loader->arena, const Name *, proto->n_attribute);
+  function->attributes.count = proto->n_attribute;
+  for (size_t i = 0; function->attributes.at && i < proto->n_attribute; i++)
+    function->attributes.at[i] = load_name(loader, proto->attribute[i]);
+}
+
+void load_function(Loader *loader, const Part *part, void *item) {
+  Function *function = item;
+  loader->function = function;
+  Record *record = record_open(&loader->decoder, part);
+  Graph *body = record ? new_graph(loader, part, GRAPH_FUNCTION, 0) : NULL;
+  if (!body)
+    return;
+  function->body = body;
+  stream_body(loader, record, FIELD_FUNCTION_NODE, field_bit(FIELD_FUNCTION_NODE), body);
+  const Onnx__FunctionProto *proto = record_decode(record);
+  if (!proto)
+    return;
+  load_signature(loader, proto, function);
+  LOAD_ARRAY(loader, record, FIELD_FUNCTION_OPSET_IMPORT, load_opset_import, function->opsets);
+  LOAD_ARRAY(loader, record, FIELD_FUNCTION_ATTRIBUTE_PROTO, load_attribute, function->defaults);
+  adopt_subgraphs(function->defaults.at, function->defaults.count, NULL, GRAPH_FUNCTION_DEFAULT);
+  LOAD_ARRAY(loader, record, FIELD_FUNCTION_VALUE_INFO, load_declaration, body->value_infos);
+  body->notes =
+      load_notes(loader, record, FIELD_FUNCTION_DOC_STRING, proto->doc_string, FIELD_FUNCTION_METADATA_PROPS);
+  record_close(record);
+}

@@ -1,0 +1,129 @@
+#include "wire/loader.h"
+
+#include "wire/list_reader.h"
+#include "wire/stored_list.h"
+
+// Longer text takes more memory than saying where it is, and few rules read it.
+enum { LONGEST_KEPT_NOTE = sizeof(StoredList) };
+
+void *load_items(Loader *loader, Record *record, uint32_t number, LoadItem load_item, size_t size,
+                 size_t *count) {
+  *count = 0;
+  char *items =
+      record_has(record, number) ? arena_array(loader->arena, record_count(record, number), size) : NULL;
+  if (!items)
+    return NULL;
+  for (const Part *part = record_take(record, number); part; part = part_sibling(part))
+    load_item(loader, part, items + size * (*count)++);
+  return items;
+}
+
+void *load_optional(Loader *loader, Record *record, uint32_t number, LoadItem load_item, size_t size) {
+  size_t count;
+  return load_items(loader, record, number, load_item, size, &count);
+}
+
+static ListKind list_kind(const ProtobufCFieldDescriptor *field) {
+  switch (field->type) {
+  case PROTOBUF_C_TYPE_BYTES:
+    return field->label == PROTOBUF_C_LABEL_REPEATED ? LIST_STRINGS : LIST_BYTES;
+  case PROTOBUF_C_TYPE_FLOAT:
+    return LIST_FLOATS;
+  case PROTOBUF_C_TYPE_DOUBLE:
+    return LIST_DOUBLES;
+  default:
+    return LIST_INTEGERS;
+  }
+}
+
+static const StoredList *store(Arena *arena, const Part *part, const ProtobufCFieldDescriptor *field) {
+  const StoredList *first = NULL, **link = &first;
+  for (; part; part = part->next) {
+    StoredList *stretch = arena_allocate(arena, sizeof *stretch);
+    if (!stretch)
+      return NULL;
+    *stretch = (StoredList){.start = part->start,
+                            .end = part->end,
+                            .field_number = (uint8_t)field->id,
+                            .is_int32 = field->type == PROTOBUF_C_TYPE_INT32};
+    *link = stretch;
+    link = &stretch->next;
+  }
+  return first;
+}
+
+static const Slice *copy_strings(Arena *arena, const ProtobufCBinaryData *strings, size_t count) {
+  Slice *slices = ARENA_NEW(arena, Slice, count);
+  for (size_t i = 0; slices && i < count; i++)
+    slices[i] =
+        (Slice){arena_string(arena, (Slice){(const char *)strings[i].data, strings[i].len}), strings[i].len};
+  return slices;
+}
+
+static const int64_t *widen(Arena *arena, const int32_t *narrow, size_t count) {
+  int64_t *wide = ARENA_NEW(arena, int64_t, count);
+  for (size_t i = 0; wide && i < count; i++)
+    wide[i] = narrow[i];
+  return wide;
+}
+
+static const void *copy_items(Arena *arena, const ProtobufCFieldDescriptor *field, const void *items,
+                              List list) {
+  if (list.kind == LIST_BYTES)
+    return arena_string(arena, (Slice){items, list.count});
+  if (list.kind == LIST_STRINGS)
+    return copy_strings(arena, items, list.count);
+  if (field->type == PROTOBUF_C_TYPE_INT32)
+    return widen(arena, items, list.count);
+  return arena_copy(arena, items, list.count, list_item_size(list));
+}
+
+List load_list(Loader *loader, const Record *record, uint32_t number, const void *decoded, size_t longest) {
+  const ProtobufCFieldDescriptor *field = record->part->layout->fields[number];
+  List list = {.count = record_count(record, number), .kind = (uint8_t)list_kind(field)};
+  if (!list.count)
+    return list;
+  list.is_stored = record->fields[number].size > longest;
+  if (list.is_stored)
+    list.stored = store(loader->arena, record->fields[number].first, field);
+  else
+    list.items = copy_items(loader->arena, field, decoded, list);
+  return list;
+}
+
+static void load_entry(Loader *loader, const Part *part, void *item) {
+  Record *record = record_frame(&loader->decoder, part);
+  const Onnx__StringStringEntryProto *proto = record_decode(record);
+  if (proto)
+    *(Entry *)item =
+        (Entry){load_name(loader, proto->key), load_list(loader, record, FIELD_STRING_STRING_ENTRY_VALUE,
+                                                         proto->value.data, LONGEST_KEPT_NOTE)};
+}
+
+const Notes *load_notes(Loader *loader, Record *record, uint32_t doc_number, ProtobufCBinaryData doc,
+                        uint32_t metadata_number) {
+  if (!record_count(record, doc_number) && !record_has(record, metadata_number))
+    return NULL;
+  Notes *notes = ARENA_NEW(loader->arena, Notes, 1);
+  if (!notes)
+    return NULL;
+  notes->doc = load_list(loader, record, doc_number, doc.data, LONGEST_KEPT_NOTE);
+  LOAD_ARRAY(loader, record, metadata_number, load_entry, notes->metadata);
+  return notes;
+}
+
+void load_name_pair(Loader *loader, const Part *part, void *item) {
+  Record *record = record_frame(&loader->decoder, part);
+  const Onnx__StringStringEntryProto *proto = record_decode(record);
+  if (!proto)
+    return;
+  ProtobufCBinaryData value = proto->value;
+  size_t size = record_count(record, FIELD_STRING_STRING_ENTRY_VALUE);
+  if (size > LONGEST_DECODED_BULK) {
+    uint32_t start = record_take(record, FIELD_STRING_STRING_ENTRY_VALUE)->start;
+    value = (ProtobufCBinaryData){size, arena_allocate(&record->scratch, size)};
+    if (!value.data || !source_read(loader->decoder.source, start, value.data, size))
+      return;
+  }
+  *(NamePair *)item = (NamePair){load_name(loader, proto->key), load_name(loader, value)};
+}
