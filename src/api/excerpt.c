@@ -148,16 +148,14 @@ static void add_type(Text *text, const ValueTable *table, const Value *value) {
 // The elements of a shape, or of a list of axes.
 static void add_contents(Text *text, const ValueTable *table, const Value *value) {
   const Fact *fact = fact_of(table, value);
-  const Contents *contents = fact ? fact->contents : NULL;
-  if (!contents || contents->are_reals || contents->count > LIMIT_EXCERPT_ITEMS ||
-      !element_is_integer(type_element(fact->type)))
+  Shape integers = contents_as_shape(fact ? fact->contents : NULL);
+  if (!fact || integers.rank == RANK_UNKNOWN || integers.rank > LIMIT_EXCERPT_ITEMS)
     return;
   Text elements = {.heap = text->heap};
-  if (type_shape(fact->type).rank == 0 && contents->count == 1)
-    dim_add_text(&elements, table->types.algebra, contents->elements[0].integer);
+  if (type_shape(fact->type).rank == 0)
+    dim_add_text(&elements, table->types.algebra, shape_dim(integers, 0));
   else
-    shape_add_text(&elements, table->types.algebra,
-                   (Shape){&contents->elements[0].integer, (int)contents->count});
+    shape_add_text(&elements, table->types.algebra, integers);
   text_add(text, ", holds ");
   add_word(text, text_slice(&elements));
   text_free(&elements);

@@ -66,14 +66,6 @@ static int64_t string_bytes(const Census *census, const Tensor *tensor) {
   return bytes;
 }
 
-static const Name *location_of(const Tensor *tensor) {
-  const Name *location = NULL;
-  for (size_t i = 0; tensor->is_external && i < tensor->external->entries.count; i++)
-    if (name_is(tensor->external->entries.at[i].key, "location"))
-      location = tensor->external->entries.at[i].value;
-  return location;
-}
-
 static void count_tensor(void *context, const StoredTensor *stored) {
   Census *census = context;
   const Tensor *tensor = stored->tensor;
@@ -86,7 +78,7 @@ static void count_tensor(void *context, const StoredTensor *stored) {
     add_capped(&census->bytes[element], bytes);
     census->has_element[element] = true;
   }
-  const Name *location = location_of(tensor);
+  const Name *location = tensor->is_external ? tensor_external_entry(tensor, "location") : NULL;
   if (location)
     count_in(&census->files, (struct TallyKey){.name = location}, bytes);
 }

@@ -5,7 +5,9 @@
 #include "api/info.h"
 #include "api/result.h"
 #include "check/check.h"
+#include "lint/deep.h"
 #include "lint/interface.h"
+#include "lint/lint.h"
 #include "wire/load.h"
 
 // Where a model is: at `path`, else behind `descriptor`, else in `buffer`.
@@ -15,8 +17,8 @@ typedef struct {
   Slice buffer;
 } Input;
 
-// What to do with an open source. False, with the checker's cause set, for a setting that does not fit.
-typedef bool (*Passes)(onnxcheck_checker *checker, onnxcheck_result *result);
+// What to do with an open source. A failure leaves its cause with the checker.
+typedef onnxcheck_status (*Passes)(onnxcheck_checker *checker, onnxcheck_result *result);
 
 // After either failure the model may be incomplete, so no further pass may look at it.
 static bool is_sound(const onnxcheck_result *result) {
@@ -31,37 +33,40 @@ static bool load(const onnxcheck_checker *checker, onnxcheck_result *result) {
   return is_sound(result);
 }
 
-static bool analyse(onnxcheck_checker *checker, onnxcheck_result *result) {
+static onnxcheck_status analyse(onnxcheck_checker *checker, onnxcheck_result *result) {
   const Model *model = &result->model;
   Findings *findings = &result->findings;
+  if (is_sound(result))
+    lint_model(model, &result->table, findings);
+  if (is_sound(result) && checker->features[ONNXCHECK_DEEP] && !deep_check(model, findings, &checker->cause))
+    return ONNXCHECK_UNREADABLE;
   if (is_sound(result) && checker->interface)
     interface_check(&checker->interface->model, model, findings);
   if (is_sound(result) && checker->features[ONNXCHECK_INFO])
     result->info = model_info(model);
   result->values = values_reserve(model, &result->table);
-  return true;
+  return ONNXCHECK_OK;
 }
 
-static bool check_model(onnxcheck_checker *checker, onnxcheck_result *result) {
-  if (load(checker, result) && !analyse(checker, result))
-    return false;
-  if (is_sound(result)) {
+static onnxcheck_status check_model(onnxcheck_checker *checker, onnxcheck_result *result) {
+  onnxcheck_status status = load(checker, result) ? analyse(checker, result) : ONNXCHECK_OK;
+  if (status == ONNXCHECK_OK && is_sound(result)) {
     findings_finish(&result->findings);
     result_add_diagnostics(result, checker->features[ONNXCHECK_EXCERPTS]);
   }
-  return true;
+  return status;
 }
 
-static bool load_older_model(onnxcheck_checker *checker, onnxcheck_result *result) {
+static onnxcheck_status load_older_model(onnxcheck_checker *checker, onnxcheck_result *result) {
   static const SeveritySettings defaults;
   result->findings.settings = &defaults;
   if (load(checker, result) && result->model.graph)
-    return true;
+    return ONNXCHECK_OK;
   const Findings *findings = &result->findings;
   if (is_sound(result))
     text_format(&checker->cause, "no interface to compare with: %s",
                 findings->all.count ? findings->all.at[0].message : "it has no graph");
-  return false;
+  return ONNXCHECK_BAD_SETTING;
 }
 
 static bool open_source(Source *source, Input input, Text *cause) {
@@ -74,7 +79,7 @@ static bool open_source(Source *source, Input input, Text *cause) {
 }
 
 static onnxcheck_status run_passes(onnxcheck_checker *checker, onnxcheck_result *result, Passes passes) {
-  bool do_settings_fit = passes(checker, result);
+  onnxcheck_status status = passes(checker, result);
   if (result->heap.exhausted)
     return ONNXCHECK_NO_MEMORY;
   if (result->source.read_error) {
@@ -82,7 +87,7 @@ static onnxcheck_status run_passes(onnxcheck_checker *checker, onnxcheck_result 
     source_add_error(&checker->cause, &result->source);
     return ONNXCHECK_UNREADABLE;
   }
-  return do_settings_fit ? ONNXCHECK_OK : ONNXCHECK_BAD_SETTING;
+  return status;
 }
 
 // Leaves the checker to be concluded.

@@ -34,6 +34,10 @@
 // An excerpt shows this many inputs, outputs, attributes or elements, and this many bytes of a name or type.
 #define LIMIT_EXCERPT_ITEMS 8
 #define LIMIT_EXCERPT_WORD 72
+// A lint that stands for many places names this many of them.
+#define LIMIT_FOLDED_NAMES 3
+// Paths and stack traces are looked for in this many bytes of each text. A stack trace has a few thousand.
+#define LIMIT_METADATA_SEARCHED (1 << 20)
 // Longer names get no suggestion, which bounds the cost of one comparison.
 #define LIMIT_SUGGESTION_LENGTH 160
 

@@ -69,6 +69,9 @@ static inline Element tensor_element(const Tensor *tensor) {
   return element_from_number(tensor->data_type);
 }
 
+// The value of the last external_data entry with this key, or NULL.
+const Name *tensor_external_entry(const Tensor *tensor, const char *key);
+
 // False if a dimension is negative or the product overflows.
 bool tensor_count(const Tensor *tensor, int64_t *count);
 bool dims_count(const int64_t *dims, size_t rank, int64_t *count);

@@ -1,6 +1,7 @@
 // What inference knows of each value, by the value's index.
 #pragma once
 
+#include "base/limits.h"
 #include "ir/model.h"
 #include "ir/type.h"
 
@@ -46,4 +47,11 @@ const Contents *contents_intern(ValueTable *table, const Contents *contents);
 
 static inline const Type *value_type(const ValueTable *table, const Value *value) {
   return value && table->facts ? table->facts[value->index].type : NULL;
+}
+
+// The integers as dimensions; an unknown rank for reals, for NULL and for more than a shape can hold.
+static inline Shape contents_as_shape(const Contents *contents) {
+  _Static_assert(sizeof(ContentsElement) == sizeof(Dim), "the elements are read as an array of dimensions");
+  bool is_shape = contents && !contents->are_reals && contents->count <= LIMIT_RANK;
+  return is_shape ? (Shape){(const Dim *)contents->elements, (int)contents->count} : shape_unknown();
 }

@@ -1,0 +1,117 @@
+// The order of the lints, and those that look at the model as a whole.
+#include "lint/interface.h"
+#include "lint/linter.h"
+#include "wire/source.h"
+
+static void lint_file_size(const Linter *linter) {
+  enum { CLOSE_PERCENT = 90, MEBIBYTE = 1 << 20 };
+  int64_t size = linter->model->source->size;
+  if (size * 100 < (int64_t)LIMIT_MODEL_BYTES * CLOSE_PERCENT)
+    return;
+  findings_add(linter->findings, RULE_NEAR_SIZE_LIMIT, place_of_model(),
+               "the file has %d MiB, which is %d%% of protobuf's limit of 2 GiB", (int)(size / MEBIBYTE),
+               (int)(size * 100 / LIMIT_MODEL_BYTES));
+  findings_help(linter->findings, "move the weights out with onnx.save(..., save_as_external_data=True)");
+}
+
+// A default of one element is more likely a setting, such as a threshold, than a weight.
+static bool has_weight_as_default(const Value *input) {
+  int64_t count;
+  return input->has_default &&
+         !(input->initializer && tensor_count(input->initializer, &count) && count <= 1);
+}
+
+static void lint_weights_as_inputs(const Linter *linter) {
+  const Graph *graph = linter->model->graph;
+  Fold fold = {0};
+  for (size_t i = 0; i < graph->inputs.count; i++) {
+    const Declaration *input = &graph->inputs.at[i];
+    if (input->value && has_weight_as_default(input->value) && !input_is_weight(linter->model, input))
+      fold_add(&fold, place_of_declaration(graph, input), input->name);
+  }
+  if (fold_report(linter, &fold, RULE_WEIGHTS_AS_INPUTS, "initializer", "is also listed as a graph input",
+                  "are also listed as graph inputs"))
+    findings_help(linter->findings,
+                  "runtimes cannot fold or pack what a caller may override: remove the entries from "
+                  "graph.input (keep_initializers_as_inputs=False in PyTorch)");
+}
+
+static void lint_stale_value_info(const Linter *linter) {
+  if (!findings_wanted(linter->findings, RULE_STALE_VALUE_INFO))
+    return;
+  Fold fold = {0};
+  for (size_t g = 0; g < linter->model->graphs.count; g++) {
+    const Graph *graph = linter->model->graphs.at[g];
+    for (size_t i = 0; i < graph->value_infos.count; i++) {
+      const Declaration *info = &graph->value_infos.at[i];
+      // Before IR 10, exporters declared a function's values in the main graph, as "domain::function/value".
+      if (!info->value && info->name->length &&
+          !(linter->model->functions.count && strstr(info->name->bytes, "::")))
+        fold_add(&fold, place_of_declaration(graph, info), info->name);
+    }
+  }
+  if (fold_report(linter, &fold, RULE_STALE_VALUE_INFO, "value_info record",
+                  "describes no value of the graph", "describe no value of the graph"))
+    findings_help(linter->findings, "clear value_info after editing a graph, and run shape inference again");
+}
+
+static Element element_of(const Linter *linter, const Value *value) {
+  if (linter->table->facts)
+    return type_element(value_type(linter->table, value));
+  if (value->kind == VALUE_INITIALIZER)
+    return tensor_element(value->initializer);
+  const DeclaredType *type = value->declaration ? value->declaration->type : NULL;
+  return type && type->kind == KIND_TENSOR ? element_from_number(type->element) : ELEMENT_UNDEFINED;
+}
+
+// A model that mostly computes in double does so on purpose.
+static void lint_stray_float64(const Linter *linter) {
+  if (!findings_wanted(linter->findings, RULE_STRAY_FLOAT64))
+    return;
+  Fold fold = {0};
+  size_t narrower = 0;
+  for (size_t i = 0; i < linter->model->values.count; i++) {
+    const Value *value = linter->model->values.at[i];
+    Element element = element_of(linter, value);
+    narrower += element == ELEMENT_FLOAT || element == ELEMENT_FLOAT16 || element == ELEMENT_BFLOAT16;
+    if (element == ELEMENT_DOUBLE)
+      fold_add(&fold, place_of_value(value), value->name);
+  }
+  if (narrower >= fold.count &&
+      fold_report(linter, &fold, RULE_STRAY_FLOAT64, "value", "is float64 in a model of narrower floats",
+                  "are float64 in a model of narrower floats"))
+    findings_help(linter->findings, "many accelerators have no float64: make the source float32 (NumPy "
+                                    "arrays are float64 unless told otherwise)");
+}
+
+// A misspelt name leaves its producer unused, and that is no second fault.
+static bool is_miswired(const Findings *findings) {
+  for (size_t i = 0; i < findings->all.count; i++) {
+    const Finding *finding = &findings->all.at[i];
+    const char *group = rule_get(finding->rule)->group;
+    if (finding->severity == SEVERITY_ERROR &&
+        (strcmp(group, "graph") == 0 || strcmp(group, "function") == 0))
+      return true;
+  }
+  return false;
+}
+
+void lint_model(const Model *model, const ValueTable *table, Findings *findings) {
+  if (!model->graph)
+    return;
+  Arena scratch = {.heap = model->arena->heap};
+  Linter linter = {model, table, findings, &scratch};
+  // Training graphs and their bindings use the main graph in ways of their own.
+  if (!is_miswired(findings) && !model->trainings.count) {
+    lint_unused_values(&linter);
+    lint_constant_outputs(&linter);
+    lint_stale_value_info(&linter);
+  }
+  lint_unused_definitions(&linter);
+  lint_weights_as_inputs(&linter);
+  lint_operators(&linter);
+  lint_stray_float64(&linter);
+  lint_metadata(&linter);
+  lint_file_size(&linter);
+  arena_free(&scratch);
+}

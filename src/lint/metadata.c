@@ -1,0 +1,99 @@
+// Local paths and stack traces in doc strings and metadata.
+#include "lint/linter.h"
+#include "lint/stored_tensors.h"
+#include "wire/list_reader.h"
+
+typedef struct {
+  const Linter *linter;
+  Arena buffer;
+  size_t count;
+  Place place;        // of the first text that has one
+  const char *sample; // its line
+} Leaks;
+
+// Where a marker stands at the start of a word, and so not inside a URL; NULL if none does.
+static const char *find_marker(Slice text) {
+  static const char *const markers[] = {"/home/",      "/Users/",   "/root/",  "/tmp/",
+                                        "/mnt/",       "/opt/",     "/usr/",   "/var/",
+                                        "/workspace/", "/content/", "File \"", "Traceback (most recent call"};
+  for (size_t at = 0; at < text.length; at++) {
+    if (at && !strchr(" \t\r\n\"'(=[,", text.data[at - 1]))
+      continue;
+    Slice rest = {text.data + at, text.length - at};
+    bool is_drive = rest.data[0] >= 'A' && rest.data[0] <= 'Z';
+    if (is_drive && slice_starts_with((Slice){rest.data + 1, rest.length - 1}, ":\\"))
+      return rest.data;
+    for (size_t i = 0; i < COUNT_OF(markers); i++)
+      if (rest.data[0] == markers[i][0] && slice_starts_with(rest, markers[i]))
+        return rest.data;
+  }
+  return NULL;
+}
+
+static void search_text(Leaks *leaks, List list, Place place) {
+  if (!list.count)
+    return;
+  arena_reset(&leaks->buffer);
+  Slice text = list_bytes(leaks->linter->model, list, LIMIT_METADATA_SEARCHED, &leaks->buffer);
+  const char *marker = find_marker(text);
+  if (!marker || leaks->count++)
+    return;
+  Slice line = {marker, 0};
+  while (marker + line.length < text.data + text.length && marker[line.length] != '\n' &&
+         line.length < LIMIT_EXCERPT_WORD)
+    line.length++;
+  leaks->place = place;
+  leaks->sample = text_shown(leaks->linter->scratch, line);
+}
+
+static void search_notes(Leaks *leaks, const Notes *notes, Place place) {
+  if (!notes)
+    return;
+  search_text(leaks, notes->doc, place_field(place, "doc_string"));
+  for (size_t i = 0; i < notes->metadata.count; i++)
+    search_text(leaks, notes->metadata.at[i].value, place_item(place, "metadata_props", i));
+}
+
+static void search_declarations(Leaks *leaks, const Graph *graph, const Declaration *declarations,
+                                size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (declarations[i].notes)
+      search_notes(leaks, declarations[i].notes, place_of_declaration(graph, &declarations[i]));
+}
+
+static void search_graph(Leaks *leaks, const Graph *graph) {
+  search_notes(leaks, graph->notes, place_of_graph(graph));
+  for (size_t i = 0; i < graph->nodes.count; i++)
+    if (graph->nodes.at[i].extras)
+      search_notes(leaks, graph->nodes.at[i].extras->notes, place_of_node(&graph->nodes.at[i]));
+  search_declarations(leaks, graph, graph->inputs.at, graph->inputs.count);
+  search_declarations(leaks, graph, graph->outputs.at, graph->outputs.count);
+  search_declarations(leaks, graph, graph->value_infos.at, graph->value_infos.count);
+}
+
+static void search_tensor(void *leaks, const StoredTensor *stored) {
+  search_notes(leaks, stored->tensor->notes, stored->place);
+}
+
+void lint_metadata(const Linter *linter) {
+  if (!findings_wanted(linter->findings, RULE_LEAKY_METADATA))
+    return;
+  const Model *model = linter->model;
+  Leaks leaks = {.linter = linter, .buffer = {.heap = linter->scratch->heap}};
+  search_notes(&leaks, model->notes, place_of_model());
+  for (size_t i = 0; i < model->graphs.count; i++)
+    search_graph(&leaks, model->graphs.at[i]);
+  visit_stored_tensors(model, search_tensor, &leaks);
+  arena_free(&leaks.buffer);
+  if (!leaks.count)
+    return;
+  if (leaks.count == 1)
+    findings_add(linter->findings, RULE_LEAKY_METADATA, leaks.place,
+                 "metadata holds a local path or a stack trace: %s", leaks.sample);
+  else
+    findings_add(linter->findings, RULE_LEAKY_METADATA, leaks.place,
+                 "%zu pieces of metadata hold local paths or stack traces, such as: %s", leaks.count,
+                 leaks.sample);
+  findings_subject(linter->findings, "model");
+  findings_help(linter->findings, "clear doc_string and metadata_props before you publish the model");
+}

@@ -1,0 +1,173 @@
+// What the model holds and never uses.
+#include <stdlib.h>
+
+#include "lint/linter.h"
+#include "schema/schema.h"
+
+typedef VECTOR(const Node *) Nodes;
+
+static size_t use_count(const Node *node) {
+  size_t count = 0;
+  for (size_t i = 0; i < node->output_count; i++)
+    count += node_outputs(node)[i].value ? node_outputs(node)[i].value->use_count : 0;
+  return count;
+}
+
+// A user's own operator may be there for its side effects.
+static bool is_pure(const Node *node) {
+  return node->function || (node->schema && node->schema->origin != SCHEMA_CUSTOM);
+}
+
+// Adds the nodes of the graph that only the dead ones read, and so on backwards.
+static void add_feeders(Heap *heap, const Graph *graph, Nodes *dead) {
+  size_t *live_uses = heap_array(heap, graph->nodes.count, sizeof *live_uses); // by node; 0 until counted
+  for (size_t next = 0; live_uses && next < dead->count; next++) {
+    const Node *node = dead->at[next];
+    for (size_t i = 0; i < node->input_count; i++) {
+      const Value *input = node_inputs(node)[i].value;
+      if (!input || input->kind != VALUE_NODE_OUTPUT || input->graph != graph || !is_pure(input->producer))
+        continue;
+      size_t *uses = &live_uses[input->producer - graph->nodes.at];
+      *uses = (*uses ? *uses : use_count(input->producer)) - 1;
+      if (!*uses && !VECTOR_PUSH(heap, *dead, input->producer))
+        break;
+    }
+  }
+  free(live_uses);
+}
+
+static void fold_unused_nodes(Heap *heap, const Graph *graph, Fold *fold) {
+  Nodes dead = {0};
+  for (size_t i = 0; i < graph->nodes.count; i++) {
+    const Node *node = &graph->nodes.at[i];
+    if (!use_count(node) && is_pure(node) && !node->is_faulty && !VECTOR_PUSH(heap, dead, node))
+      break;
+  }
+  if (dead.count)
+    add_feeders(heap, graph, &dead);
+  for (size_t i = 0; i < dead.count; i++)
+    fold_add(fold, place_of_node(dead.at[i]), node_label(dead.at[i]));
+  free(dead.at);
+}
+
+static void lint_unused_nodes(const Linter *linter) {
+  Fold fold = {0};
+  for (size_t i = 0; i < linter->model->graphs.count; i++)
+    fold_unused_nodes(linter->scratch->heap, linter->model->graphs.at[i], &fold);
+  if (fold_report(linter, &fold, RULE_UNUSED_NODE, "node", "contributes to no output",
+                  "contribute to no output"))
+    findings_help(linter->findings,
+                  "connect the result, add it to the graph's outputs, or remove what computes it");
+}
+
+// The scales and zero points that an annotation names are for tools to read.
+static bool is_annotated(const Graph *graph) {
+  return graph->annotations.count > 0;
+}
+
+void lint_unused_values(const Linter *linter) {
+  Fold inputs = {0}, initializers = {0};
+  for (size_t i = 0; i < linter->model->values.count; i++) {
+    const Value *value = linter->model->values.at[i];
+    if (value->use_count || value->kind == VALUE_NODE_OUTPUT)
+      continue;
+    // The inputs of a subgraph or function are laid down by what calls it.
+    if (value->kind == VALUE_INPUT && value->graph->role != GRAPH_MAIN)
+      continue;
+    if (value->kind == VALUE_INPUT && !value->has_default)
+      fold_add(&inputs, place_of_value(value), value->name);
+    else if (!is_annotated(value->graph))
+      fold_add(&initializers, place_of_value(value), value->name);
+  }
+  if (fold_report(linter, &inputs, RULE_UNUSED_INPUT, "input", "is never used", "are never used"))
+    findings_help(linter->findings, "callers must still feed an unused input: remove it, or find where the "
+                                    "export lost its connection");
+  if (fold_report(linter, &initializers, RULE_UNUSED_INITIALIZER, "initializer", "is never used",
+                  "are never used"))
+    findings_help(linter->findings, "remove what is unused to make the model smaller, or connect it");
+  if (findings_wanted(linter->findings, RULE_UNUSED_NODE))
+    lint_unused_nodes(linter);
+}
+
+typedef struct {
+  const Model *model;
+  bool *is_called;               // by function
+  VECTOR(const Graph *) pending; // graphs that can run, and are still to be looked through
+} Calls;
+
+static void reach(Calls *calls, const Graph *graph) {
+  if (graph)
+    (void)VECTOR_PUSH(calls->model->arena->heap, calls->pending, graph);
+}
+
+static void reach_attributes(Calls *calls, const Attribute *attributes, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    for (size_t j = 0; j < attribute_graph_count(&attributes[i]); j++)
+      reach(calls, attributes[i].graphs.at[j]);
+}
+
+static void follow_calls(Calls *calls, const Graph *graph) {
+  for (size_t i = 0; i < graph->nodes.count; i++) {
+    const Node *node = &graph->nodes.at[i];
+    reach_attributes(calls, node->attributes, node->attribute_count);
+    const Function *function = node->function;
+    if (!function || calls->is_called[function - calls->model->functions.at])
+      continue;
+    calls->is_called[function - calls->model->functions.at] = true;
+    reach(calls, function->body);
+    reach_attributes(calls, function->defaults.at, function->defaults.count);
+  }
+}
+
+static void lint_unused_functions(const Linter *linter) {
+  const Model *model = linter->model;
+  Calls calls = {.model = model, .is_called = ARENA_NEW(linter->scratch, bool, model->functions.count)};
+  if (!calls.is_called)
+    return;
+  reach(&calls, model->graph);
+  for (size_t i = 0; i < model->trainings.count; i++) {
+    reach(&calls, model->trainings.at[i].initialization);
+    reach(&calls, model->trainings.at[i].algorithm);
+  }
+  while (calls.pending.count)
+    follow_calls(&calls, calls.pending.at[--calls.pending.count]);
+  free(calls.pending.at);
+
+  Fold fold = {0};
+  for (size_t i = 0; i < model->functions.count; i++)
+    if (!calls.is_called[i])
+      fold_add(&fold, place_of_graph(model->functions.at[i].body), model->functions.at[i].name);
+  if (fold_report(linter, &fold, RULE_UNUSED_FUNCTION, "function", "is never called", "are never called"))
+    findings_help(linter->findings, "remove what is unused from model.functions");
+}
+
+// Nodes in functions count too, since a runtime inlines them under the model's imports.
+static void lint_unused_imports(const Linter *linter) {
+  const Model *model = linter->model;
+  bool *is_used = ARENA_NEW(linter->scratch, bool, model->names.all.count); // by the domain's id
+  if (!is_used)
+    return;
+  for (size_t g = 0; g < model->graphs.count; g++)
+    for (size_t i = 0; i < model->graphs.at[g]->nodes.count; i++)
+      is_used[model->graphs.at[g]->nodes.at[i].domain->id] = true;
+
+  Fold fold = {0};
+  for (size_t i = 0; i < model->opsets.count; i++) {
+    const OpsetImport *import = &model->opsets.at[i];
+    if (!is_used[import->domain->id] && !domain_is_default(import->domain))
+      fold_add(&fold, place_at(place_item(place_of_model(), "opset_import", i), import->offset),
+               import->domain);
+  }
+  if (fold_report(linter, &fold, RULE_UNUSED_OPSET_IMPORT, "imported domain", "is used by no node",
+                  "are used by no node"))
+    findings_help(linter->findings,
+                  "a runtime may refuse a version that it does not know, even of a domain that "
+                  "is not used: remove the import");
+}
+
+void lint_unused_definitions(const Linter *linter) {
+  if (linter->model->functions.count && findings_wanted(linter->findings, RULE_UNUSED_FUNCTION))
+    lint_unused_functions(linter);
+  if (findings_wanted(linter->findings, RULE_UNUSED_OPSET_IMPORT))
+    lint_unused_imports(linter);
+}
