@@ -1,2 +1,9 @@
 library_sources += files(
+  'calls.c',
+  'declarations.c',
+  'graph.c',
+  'infer.c',
+  'node.c',
+  'settings.c',
+  'symbols.c',
 )

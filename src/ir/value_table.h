@@ -19,9 +19,8 @@ typedef struct {
 
 // What a piece of knowledge rests on, beyond the model's inputs and constants.
 enum {
-  DOUBT_DERIVED = 1,  // more than onnx.checker's inference works out
-  DOUBT_DECLARED = 2, // a declared size that inference could not confirm
-  DOUBT_DEFAULT = 4,  // the default of a graph input, which a caller can override
+  DOUBT_DECLARED = 1, // a declared size that inference could not confirm
+  DOUBT_DEFAULT = 2,  // the default of a graph input, which a caller can override
 };
 typedef uint8_t Doubts;
 

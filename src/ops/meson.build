@@ -12,7 +12,10 @@ library_sources += files(
 )
 
 library_sources += files(
+  'control_flow.c',
   'elementwise.c',
   'matrix.c',
   'operators.c',
+  'scan.c',
+  'sequence.c',
 )

@@ -66,6 +66,7 @@ Strings op_strings(const Op *op, const char *name);
 List op_list(const Op *op, const char *name);
 // NULL if absent.
 const Tensor *op_tensor(const Op *op, const char *name);
+const Type *op_type_attribute(Op *op, const char *name);
 // The element type that an integer attribute names: a fault if it names none, `fallback` if it is absent.
 Element op_element_attribute(Op *op, const char *name, Element fallback);
 

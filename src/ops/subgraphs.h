@@ -24,12 +24,19 @@ typedef struct {
   bool is_trial; // report nothing
 } GraphRun;
 
-// Infers the graph. A graph that the rule does not run is run afterwards, with unknown inputs.
-void op_run_graph(Op *op, const Graph *graph, GraphRun run);
+// Infers the graph, and returns false if it has a fault. A graph that the rule does not run is run
+// afterwards, with unknown inputs.
+bool op_run_graph(Op *op, const Graph *graph, GraphRun run);
 // Whether the work budget has room for a trial.
 bool op_can_try(Op *op);
 bool op_is_in_trial(const Op *op);
+// Whether this pass is to know no more than onnx.checker does.
+bool op_is_plain(const Op *op);
+// Whether the elements that the rule has read may decide what runs: no caller can override them.
+bool op_is_certain(const Op *op);
 // The type of an output in the graph's last run.
 const Type *op_graph_output(Op *op, const Graph *graph, size_t output);
+// Its one element, if that is certain.
+Dim op_graph_integer(Op *op, const Graph *graph, size_t output);
 // Gives the node's output the elements of the graph's.
 void op_keep_graph_elements(Op *op, size_t output, const Graph *graph, size_t graph_output);

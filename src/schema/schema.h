@@ -68,6 +68,7 @@ typedef struct Schema {
   bool is_deprecated;
   bool takes_any_attribute;
   bool has_function_body; // the specification defines it by other operators
+  bool lacks_inference;   // onnx.checker works out no shapes for it
   const void *callbacks;  // what the library's user registered with a custom operator, or NULL
 } Schema;
 

@@ -4,9 +4,9 @@
 #include "ops/vocabulary/context.h"
 
 const Attribute *op_attribute(const Op *op, const char *name) {
-  for (size_t i = 0; i < op->attribute_count; i++)
-    if (name_is(op->attributes[i].name, name))
-      return &op->attributes[i];
+  for (size_t i = 0; i < op->attributes.count; i++)
+    if (name_is(op->attributes.at[i].name, name))
+      return &op->attributes.at[i];
   return NULL;
 }
 
@@ -109,6 +109,11 @@ List op_list(const Op *op, const char *name) {
 const Tensor *op_tensor(const Op *op, const char *name) {
   const Attribute *attribute = typed(op, name, ATTRIBUTE_TENSOR);
   return attribute && attribute->tensors.count ? attribute->tensors.at : NULL;
+}
+
+const Type *op_type_attribute(Op *op, const char *name) {
+  const Attribute *attribute = typed(op, name, ATTRIBUTE_TYPE_PROTO);
+  return attribute && attribute->types.count ? op->inference->resolve_type(op, attribute->types.at) : NULL;
 }
 
 Element op_element_attribute(Op *op, const char *name, Element fallback) {

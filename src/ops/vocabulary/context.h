@@ -6,11 +6,13 @@
 #include "ops/subgraphs.h"
 #include "schema/schema.h"
 
+typedef ARRAY(const Attribute) Attributes;
+
 // A call of a local function that is being followed.
 typedef struct Call {
   const Node *node; // NULL for a function that is inferred though nothing calls it
   const Function *function;
-  const Map *attributes; // from a name's pointer to the Attribute that the call gives it; NULL with no node
+  Attributes given, defaults; // sorted by the names' ids
   const struct Call *caller;
 } Call;
 
@@ -24,16 +26,23 @@ typedef struct {
 
 typedef enum { GAVE_UP_RANK, GAVE_UP_EXPRESSION, GAVE_UP_DEPTH, GAVE_UP_WORK, GAVE_UP_COUNT } GiveUp;
 
+// One pass over a model. Where a fault's severity depends on whether onnx.checker reports it too, a second,
+// plain pass settles that: it uses only what onnx.checker works out, and finds only FAULTS_SHARED.
 typedef struct Inference {
   const Model *model;
   ValueTable *table;
   Findings *findings;
+  bool is_plain;
   Situation situation;
-  Map reported; // the faults inside functions so far, which other calls must not repeat
+  Map reported;       // the faults so far, which other calls and iterations must not repeat
+  size_t fault_count; // trials included
   bool has_given_up[GAVE_UP_COUNT];
 
-  void (*run_graph)(struct Inference *inference, Op *op, const Graph *graph, GraphRun run);
+  // What the walk does for the vocabulary.
+  void (*run_graph)(Op *op, const Graph *graph, GraphRun run);
+  const Type *(*resolve_type)(Op *op, const DeclaredType *type);
   bool (*can_try)(const struct Inference *inference);
+  const struct Inference *(*plain_pass)(struct Inference *inference);
 } Inference;
 
 struct Op {
@@ -41,11 +50,10 @@ struct Op {
   Arena *scratch;
   const Node *node;
   const Schema *schema;
-  const Attribute *attributes; // the node's, with references resolved
-  size_t attribute_count;
-  Fact **inputs; // never NULL: an absent or undefined input has an empty fact
+  Attributes attributes; // the node's, with references resolved
+  Fact **inputs;         // never NULL: an absent or undefined input has an empty fact
   Fact *outputs;
-  const Type *bound[SCHEMA_MOST_TYPE_PARAMETERS]; // the type that the inputs give each parameter
+  const Type **bound; // the type that the inputs give each parameter
 
   Doubts doubts; // of all that the rule has looked at
   FaultClass fault_class;
@@ -53,7 +61,7 @@ struct Op {
   bool rests_on_symbols;
   bool has_failed, has_warned;
   bool takes_help;
-  bool has_run_graph;
+  bool outputs_are_ours;
 };
 
 typedef struct {
@@ -64,7 +72,7 @@ typedef struct {
 } Fault;
 
 // Whether onnx.checker would report it.
-bool fault_is_shared(const Inference *inference, Fault fault);
+bool fault_is_shared(Inference *inference, Fault fault);
 // Reports it under the rule that the situation calls for. Returns false if it is left out.
 bool fault_report(Inference *inference, Fault fault, const char *format, ...) PRINTF_LIKE(3);
 // Reports a limit, once for each kind.

@@ -57,6 +57,10 @@ void fact_load_contents(Inference *inference, Fact *fact, Arena *scratch) {
 static const Contents *contents_of(Op *op, size_t input) {
   if (input >= op_input_count(op))
     return NULL;
+  const Value *value = node_inputs(op->node)[input].value;
+  // onnx.checker does not see the constants of enclosing graphs.
+  if (op->inference->is_plain && value && value->graph != op->node->graph)
+    return NULL;
   Fact *fact = op->inputs[input];
   fact_load_contents(op->inference, fact, op->scratch);
   const Contents *contents = fact->contents;

@@ -100,6 +100,8 @@ static void report(Op *op, RuleId rule, RuleId reported_rule, const char *format
   Fault fault = {reported_rule, place_of_node(op->node), op->fault_class, op->doubts};
   if (reported_rule == RULE_SYMBOL_MISMATCH || reported_rule == RULE_ANALYSIS_LIMIT)
     fault.fault_class = FAULTS_OURS;
+  else if (reported_rule == RULE_REFERENCE_REFUSES)
+    fault.fault_class = FAULTS_SHARED;
   op->takes_help = fault_report(op->inference, fault, "%s", text_string(&message));
   op->mentioned = 0;
   text_free(&message);
@@ -107,8 +109,9 @@ static void report(Op *op, RuleId rule, RuleId reported_rule, const char *format
 
 bool op_fail(Op *op, RuleId rule, const char *format, ...) {
   bool is_warning = op->fault_class == FAULTS_TOLERATED || op->rests_on_symbols;
+  bool is_overlooked = op->inference->is_plain && (op->fault_class != FAULTS_SHARED || op->rests_on_symbols);
   op->takes_help = false;
-  if (!op->has_failed && !(is_warning && op->has_warned)) {
+  if (!is_overlooked && !op->has_failed && !(is_warning && op->has_warned)) {
     va_list arguments;
     va_start(arguments, format);
     report(op, rule, op->rests_on_symbols ? RULE_SYMBOL_MISMATCH : rule, format, arguments);
@@ -116,7 +119,7 @@ bool op_fail(Op *op, RuleId rule, const char *format, ...) {
     add_general_help(op, rule);
   }
   op->has_warned |= is_warning;
-  op->has_failed |= !is_warning;
+  op->has_failed |= !is_warning && !is_overlooked;
   op->rests_on_symbols = false;
   op->mentioned = 0;
   return false;
@@ -133,7 +136,7 @@ void op_help(Op *op, const char *format, ...) {
 
 void op_reference_refuses(Op *op, const char *format, ...) {
   op->takes_help = false;
-  if (op->has_failed || op->inference->situation.reference_is_blind || (op->doubts & DOUBT_DERIVED))
+  if (op->has_failed)
     return;
   va_list arguments;
   va_start(arguments, format);

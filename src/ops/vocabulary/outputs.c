@@ -104,6 +104,5 @@ void op_keep_elements(Op *op, size_t output, size_t input) {
 }
 
 void op_outputs_are_ours(Op *op) {
-  for (size_t i = 0; i < op_output_count(op); i++)
-    op->outputs[i].doubts |= DOUBT_DERIVED;
+  op->outputs_are_ours = true;
 }

@@ -4,9 +4,30 @@
 
 enum { MOST_CALLS_SHOWN = 8 };
 
-bool fault_is_shared(const Inference *inference, Fault fault) {
-  return fault.fault_class == FAULTS_SHARED && !(fault.doubts & DOUBT_DERIVED) &&
-         !inference->situation.reference_is_blind;
+typedef struct {
+  const void *node, *field;
+  uint32_t offset;
+  int32_t index;
+  int64_t rule;
+} FaultKey;
+
+static FaultKey key_of(const Inference *inference, Fault fault) {
+  // With less to go on, the plain pass may find the same fault under another rule.
+  bool is_any_rule = inference->is_plain && fault.rule != RULE_REFERENCE_REFUSES;
+  return (FaultKey){fault.place.node, fault.place.steps[0].field, fault.place.offset,
+                    fault.place.steps[0].index, is_any_rule ? RULE_COUNT : fault.rule};
+}
+
+bool fault_is_shared(Inference *inference, Fault fault) {
+  if (fault.fault_class != FAULTS_SHARED || inference->situation.reference_is_blind)
+    return false;
+  if (inference->is_plain)
+    return true;
+  const Inference *plain = inference->plain_pass(inference);
+  if (!plain)
+    return false;
+  FaultKey key = key_of(plain, fault);
+  return map_get(&plain->reported, &key, sizeof key);
 }
 
 // Why a fault that only we see proves nothing; NULL if it does.
@@ -27,12 +48,8 @@ static const char *condition_of(const Situation *situation, Fault fault) {
 }
 
 static bool is_repeat(Inference *inference, Fault fault) {
-  if (!inference->situation.call)
-    return false;
-  const uintptr_t key[] = {(uintptr_t)fault.place.node, fault.place.offset,
-                           (uintptr_t)fault.place.steps[0].field, (uintptr_t)fault.place.steps[0].index,
-                           fault.rule};
-  void **seen = map_slot(&inference->reported, key, sizeof key);
+  FaultKey key = key_of(inference, fault);
+  void **seen = map_slot(&inference->reported, &key, sizeof key);
   if (!seen || *seen)
     return true;
   *seen = inference;
@@ -54,17 +71,22 @@ static void add_calls(Text *text, const Call *call) {
 
 bool fault_report(Inference *inference, Fault fault, const char *format, ...) {
   const Situation *situation = &inference->situation;
-  bool is_shared = fault_is_shared(inference, fault);
-  if (situation->is_trial || (!is_shared && situation->reach == REACH_NEVER))
+  inference->fault_count++;
+  if (situation->is_trial)
+    return false;
+  bool must_be_shared =
+      inference->is_plain || situation->reach == REACH_NEVER || fault.rule == RULE_REFERENCE_REFUSES;
+  if (must_be_shared && !fault_is_shared(inference, fault))
     return false;
 
-  const char *condition = NULL;
-  if (rule_get(fault.rule)->severity == SEVERITY_ERROR && fault.fault_class == FAULTS_TOLERATED)
-    fault.rule = RULE_TOLERATED_FAULT;
-  else if (rule_get(fault.rule)->severity == SEVERITY_ERROR && !is_shared)
-    condition = condition_of(situation, fault);
+  bool is_error = rule_get(fault.rule)->severity == SEVERITY_ERROR;
+  const char *condition = is_error ? condition_of(situation, fault) : NULL;
+  if (fault.fault_class == FAULTS_TOLERATED || (condition && fault_is_shared(inference, fault)))
+    condition = NULL;
   if (condition)
     fault.rule = RULE_CONDITIONAL_FAULT;
+  else if (is_error && fault.fault_class == FAULTS_TOLERATED)
+    fault.rule = RULE_TOLERATED_FAULT;
   if (!findings_wanted(inference->findings, fault.rule) || is_repeat(inference, fault))
     return false;
 
@@ -95,7 +117,7 @@ void fault_give_up(Inference *inference, GiveUp kind, Place place) {
       [GAVE_UP_WORK] = {"following every call would take more than", LIMIT_REPEATED_WORK,
                         "steps, so later calls go unchecked"},
   };
-  if (inference->has_given_up[kind] || inference->situation.is_trial)
+  if (inference->has_given_up[kind] || inference->situation.is_trial || inference->is_plain)
     return;
   inference->has_given_up[kind] = true;
   findings_add(inference->findings, RULE_ANALYSIS_LIMIT, place, "%s %d %s", limits[kind].before,

@@ -131,7 +131,7 @@ bool op_check_signature(Op *op) {
   }
 
   op_faults_are(op, FAULTS_OURS);
-  for (size_t i = 0; op->attribute_count && i < op->schema->attribute_count; i++)
+  for (size_t i = 0; op->attributes.count && i < op->schema->attribute_count; i++)
     if (op->schema->attributes[i].allowed.count)
       check_listed_values(op, &op->schema->attributes[i]);
   op_faults_are(op, fault_class);

@@ -33,14 +33,23 @@ bool op_require_graph_outputs(Op *op, const char *attribute, size_t count, const
   return graph && require_count(op, attribute, "output", graph->outputs.count, count, meaning);
 }
 
-void op_run_graph(Op *op, const Graph *graph, GraphRun run) {
-  op->has_run_graph |= !run.is_trial || op_is_in_trial(op);
+bool op_run_graph(Op *op, const Graph *graph, GraphRun run) {
+  size_t faults_before = op->inference->fault_count;
   op->takes_help = false;
-  op->inference->run_graph(op->inference, op, graph, run);
+  op->inference->run_graph(op, graph, run);
+  return op->inference->fault_count == faults_before;
 }
 
 bool op_can_try(Op *op) {
-  return op->inference->can_try(op->inference);
+  return !op->inference->is_plain && op->inference->can_try(op->inference);
+}
+
+bool op_is_plain(const Op *op) {
+  return op->inference->is_plain;
+}
+
+bool op_is_certain(const Op *op) {
+  return !op->inference->is_plain && !op->doubts;
 }
 
 bool op_is_in_trial(const Op *op) {
@@ -58,6 +67,15 @@ const Type *op_graph_output(Op *op, const Graph *graph, size_t output) {
     return NULL;
   op->doubts |= fact->doubts;
   return fact->type;
+}
+
+Dim op_graph_integer(Op *op, const Graph *graph, size_t output) {
+  Fact *fact = output_fact(op, graph, output);
+  if (fact)
+    fact_load_contents(op->inference, fact, op->scratch);
+  const Contents *contents = fact && !fact->element_doubts ? fact->contents : NULL;
+  return contents && contents->count == 1 && !contents->are_reals ? contents->elements[0].integer
+                                                                  : dim_unknown();
 }
 
 void op_keep_graph_elements(Op *op, size_t output, const Graph *graph, size_t graph_output) {

@@ -1,0 +1,199 @@
+// Declared types, and how they compare with inferred ones.
+#include <inttypes.h>
+
+#include "infer/walker.h"
+#include "ir/declaration_text.h"
+#include "ir/place.h"
+
+static const Type *resolve_tensor(Walker *walker, const DeclaredType *type, Place place) {
+  Dim dims[LIMIT_RANK];
+  Shape shape = shape_unknown();
+  if (type->dims.count > LIMIT_RANK)
+    fault_give_up(&walker->inference, GAVE_UP_RANK, place);
+  else if (type->has_shape)
+    shape = (Shape){dims, (int)type->dims.count};
+  for (int i = 0; i < shape.rank; i++) {
+    const DeclaredDim *dim = &type->dims.at[i];
+    dims[i] = dim->symbol                       ? symbol_dim(walker, dim->symbol)
+              : dim->has_size && dim->size >= 0 ? dim_of(dim->size)
+                                                : dim_unknown();
+  }
+  Element element = element_from_number(type->element);
+  return (type->kind == KIND_TENSOR ? type_tensor : type_sparse_tensor)(walker_types(walker), element, shape);
+}
+
+const Type *declared_type(Walker *walker, const DeclaredType *type, Place place) {
+  Types *types = walker_types(walker);
+  switch (type ? type->kind : KIND_NONE) {
+  case KIND_TENSOR:
+  case KIND_SPARSE_TENSOR:
+    return resolve_tensor(walker, type, place);
+  case KIND_SEQUENCE:
+    return type_sequence(types, declared_type(walker, type->inner, place));
+  case KIND_OPTIONAL:
+    return type_optional(types, declared_type(walker, type->inner, place));
+  case KIND_MAP:
+    return type_map(types, element_from_number(type->element), declared_type(walker, type->inner, place));
+  case KIND_OPAQUE:
+    return type_opaque(types);
+  case KIND_NONE:
+    break;
+  }
+  return NULL;
+}
+
+typedef struct {
+  const Graph *graph;
+  const Declaration *declaration;
+  const Type *declared, *actual;
+} Comparison;
+
+static const char *type_text(Walker *walker, const Type *type, Arena *arena) {
+  Text text = {.heap = arena->heap};
+  type_add_text(&text, walker_types(walker)->algebra, type);
+  const char *shown = text_shown(arena, text_slice(&text));
+  text_free(&text);
+  return shown;
+}
+
+// What gave the value the type that is compared at this place.
+static const char *source_of(const Value *value, Place place) {
+  if (value && value->kind == VALUE_NODE_OUTPUT)
+    return value->producer->op_type->text;
+  if (!value || value->kind != VALUE_INPUT || strcmp(place.steps[0].field, "initializer") == 0)
+    return "its initializer";
+  return value->graph->parent ? value->graph->parent->op_type->text : "the graph's input";
+}
+
+static void report(Walker *walker, Comparison comparison, Fault fault) {
+  Arena scratch = {.heap = walker->arena->heap};
+  const Node *node = fault.place.node;
+  if (fault_report(&walker->inference, fault, "'%s' is declared as %s, but %s makes it %s",
+                   comparison.declaration->name->text, type_text(walker, comparison.declared, &scratch),
+                   source_of(comparison.declaration->value, fault.place),
+                   type_text(walker, comparison.actual, &scratch)))
+    findings_help(walker->inference.findings, "correct the declaration at %s, unless it is %s that is wrong",
+                  place_path(&scratch, place_of_declaration(comparison.graph, comparison.declaration)),
+                  node ? "the node" : "the value");
+  arena_free(&scratch);
+}
+
+static bool symbols_conflict(Algebra *algebra, Shape a, Shape b) {
+  for (int i = 0; a.rank == b.rank && i < a.rank; i++)
+    if (!dim_same(a.dims[i], b.dims[i]) && dim_origin(algebra, a.dims[i]) == ORIGIN_INPUT &&
+        dim_origin(algebra, b.dims[i]) == ORIGIN_INPUT && dim_always_differs(algebra, a.dims[i], b.dims[i]))
+      return true;
+  return false;
+}
+
+// Reports a disagreement, and returns false if there is one.
+static bool agree(Walker *walker, Comparison comparison, Fault fault) {
+  const Type *declared = comparison.declared, *actual = comparison.actual;
+  if (types_conflict(declared, actual)) {
+    fault.rule = RULE_DECLARED_TYPE_MISMATCH;
+  } else if (type_shapes_conflict(declared, actual)) {
+    // Runtimes go by the real shape, so only onnx.checker's verdict makes this an error.
+    fault.rule = RULE_DECLARED_SHAPE_MISMATCH;
+    if (!walker->inference.situation.is_trial && !fault_is_shared(&walker->inference, fault))
+      fault = (Fault){RULE_STALE_SHAPE, fault.place, FAULTS_OURS, 0};
+  } else if (symbols_conflict(walker_types(walker)->algebra, type_shape(declared), type_shape(actual))) {
+    fault = (Fault){RULE_SYMBOL_MISMATCH, fault.place, FAULTS_OURS, 0};
+    report(walker, comparison, fault);
+    return true;
+  } else {
+    return true;
+  }
+  report(walker, comparison, fault);
+  return false;
+}
+
+// Whether the merged type has a rank or a size that only the declaration vouches for.
+static bool adds_sizes(const Algebra *algebra, const Type *merged, const Type *inferred) {
+  Shape after = type_shape(type_innermost(merged)), before = type_shape(type_innermost(inferred));
+  for (int i = 0; after.rank == before.rank && i < after.rank; i++)
+    if (!dim_same(after.dims[i], before.dims[i]) && dim_origin(algebra, after.dims[i]) == ORIGIN_INPUT)
+      return true;
+  return after.rank != before.rank;
+}
+
+void apply_declaration(Walker *walker, const Graph *graph, const Declaration *declaration, Fact *fact,
+                       Place place, FaultClass fault_class) {
+  Types *types = walker_types(walker);
+  bool is_advice = fault_class == FAULTS_TOLERATED;
+  const Type *declared =
+      is_advice && walker->inference.is_plain ? NULL : declared_type(walker, declaration->type, place);
+  if (!declared || declared == fact->type)
+    return;
+  if (agree(walker, (Comparison){graph, declaration, declared, fact->type},
+            (Fault){.place = place, .fault_class = fault_class})) {
+    const Type *merged = type_merge(types, fact->type,
+                                    is_advice ? type_with_shape(types, declared, shape_unknown()) : declared);
+    fact->doubts |= adds_sizes(types->algebra, merged, fact->type) ? DOUBT_DECLARED : 0;
+    fact->type = merged;
+    return;
+  }
+  // Either side may be the wrong one, so only what they share is kept, and the fault does not spread.
+  Fault as_error = {RULE_DECLARED_SHAPE_MISMATCH, place, fault_class, 0};
+  if (!is_advice && (types_conflict(declared, fact->type) || fault_is_shared(&walker->inference, as_error)))
+    *fact = (Fact){.type = type_union(types, fact->type, declared), .doubts = fact->doubts};
+}
+
+static void check_spare(Walker *walker, const Graph *graph, const Declaration *declaration) {
+  const Value *value = declaration->value;
+  if (!value || !declaration->type || (value->declaration == declaration && value->kind != VALUE_INPUT))
+    return;
+  Place place = place_of_declaration(graph, declaration);
+  Comparison comparison = {graph, declaration, declared_type(walker, declaration->type, place),
+                           fact_of(walker, value)->type};
+  agree(walker, comparison, (Fault){.place = place, .fault_class = FAULTS_TOLERATED});
+}
+
+void check_spare_declarations(Walker *walker, const Graph *graph) {
+  if (walker->inference.is_plain)
+    return;
+  for (size_t i = 0; i < graph->outputs.count; i++)
+    check_spare(walker, graph, &graph->outputs.at[i]);
+  for (size_t i = 0; i < graph->value_infos.count; i++)
+    check_spare(walker, graph, &graph->value_infos.at[i]);
+}
+
+typedef struct {
+  const Graph *graph;
+  const Declaration *first;
+  int64_t size;
+  size_t count;
+} Negatives;
+
+static void count_negatives(Negatives *negatives, const Graph *graph, const Declaration *declarations,
+                            size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    const DeclaredType *type = declared_innermost(declarations[i].type);
+    for (size_t axis = 0; type && axis < type->dims.count; axis++) {
+      if (!type->dims.at[axis].has_size || type->dims.at[axis].size >= 0)
+        continue;
+      if (!negatives->count++)
+        *negatives = (Negatives){graph, &declarations[i], type->dims.at[axis].size, 1};
+      break;
+    }
+  }
+}
+
+void report_negative_dimensions(const Model *model, Findings *findings) {
+  Negatives negatives = {0};
+  for (size_t i = 0; i < model->graphs.count; i++) {
+    const Graph *graph = model->graphs.at[i];
+    count_negatives(&negatives, graph, graph->inputs.at, graph->inputs.count);
+    count_negatives(&negatives, graph, graph->outputs.at, graph->outputs.count);
+    count_negatives(&negatives, graph, graph->value_infos.at, graph->value_infos.count);
+  }
+  if (!negatives.count)
+    return;
+  const char *others =
+      negatives.count > 1 ? arena_format(findings->arena, " (as are %zu more)", negatives.count - 1) : NULL;
+  findings_add(findings, RULE_NEGATIVE_DIMENSION, place_of_declaration(negatives.graph, negatives.first),
+               "'%s' is declared with the size %" PRId64 "%s, which is read as unknown",
+               negatives.first->name->text, negatives.size, others ? others : "");
+  findings_help(findings, "use a symbol (dim_param) or an empty dimension; onnx.checker's full check "
+                          "computes with the number, and may refuse the model");
+  findings_subject(findings, "declarations");
+}

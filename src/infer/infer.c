@@ -1,0 +1,158 @@
+#include "infer/infer.h"
+
+#include <stdlib.h>
+
+#include "infer/walker.h"
+#include "ir/place.h"
+
+typedef struct PlainPass {
+  Walker walker;
+  ValueTable table;
+  Findings findings;
+  SeveritySettings severities;
+} PlainPass;
+
+static void run_graph(Op *op, const Graph *graph, GraphRun run) {
+  Walker *walker = (Walker *)op->inference;
+  // A graph that came as a function's attribute refers to the attributes of the call that it was written in.
+  const Call *call = op->inference->situation.call, *owner = call;
+  while (owner && owner->function != graph->function)
+    owner = owner->caller;
+  op->inference->situation.call = owner;
+  walk_nested_graph(walker, graph, run, op->doubts);
+  op->inference->situation.call = call;
+}
+
+static const Type *resolve_type(Op *op, const DeclaredType *type) {
+  return declared_type((Walker *)op->inference, type, place_of_node(op->node));
+}
+
+static bool can_try(const Inference *inference) {
+  return ((const Walker *)inference)->work_left > LIMIT_REPEATED_WORK / 2;
+}
+
+static const Inference *plain_pass(Inference *inference);
+
+static size_t work_allowed(const Model *model) {
+  uint64_t nodes = 0;
+  for (size_t i = 0; i < model->graphs.count; i++)
+    nodes += model->graphs.at[i]->nodes.count;
+  uint64_t work = LIMIT_REPEATED_WORK + nodes * LIMIT_REPEATED_WORK_PER_NODE;
+  return work < SIZE_MAX ? (size_t)work : SIZE_MAX;
+}
+
+// The walker has its model, table, findings, schemas and settings. Free it either way.
+static bool walker_start(Walker *walker) {
+  Inference *inference = &walker->inference;
+  const Model *model = inference->model;
+  Arena *arena = walker->arena = inference->findings->arena;
+  inference->reported = map_new(arena);
+  inference->run_graph = run_graph;
+  inference->resolve_type = resolve_type;
+  inference->can_try = can_try;
+  inference->plain_pass = plain_pass;
+  walker->symbols = map_new(arena);
+  walker->calls = map_new(arena);
+  walker->absent.is_absent = true;
+  walker->work_left = work_allowed(model);
+  walker->code = heap_array(arena->heap, schemas_count(walker->schemas), sizeof *walker->code);
+  walker->was_run = heap_array(arena->heap, model->graphs.count, sizeof *walker->was_run);
+  walker->first_value = heap_array(arena->heap, model->graphs.count, sizeof *walker->first_value);
+  for (size_t i = model->values.count; walker->first_value && i-- > 0;)
+    walker->first_value[model->values.at[i]->graph->index] = (uint32_t)i;
+  inference->table->contents = (Names){.arena = arena, .is_never_shown = true};
+  inference->table->facts = heap_array(arena->heap, model->values.count, sizeof(Fact));
+  return types_start(&inference->table->types, arena) && !arena->heap->exhausted;
+}
+
+static void walker_free(Walker *walker) {
+  map_free(&walker->inference.reported);
+  map_free(&walker->symbols);
+  map_free(&walker->calls);
+  free(walker->code);
+  free(walker->was_run);
+  free(walker->first_value);
+}
+
+static void walk_model(Walker *walker) {
+  const Model *model = walker->inference.model;
+  if (model->graph) {
+    start_main_inputs(walker, model->graph);
+    walk_graph(walker, model->graph);
+  }
+  if (walker->inference.is_plain)
+    return;
+
+  // onnx.checker infers none of the rest, and a runtime may never run it.
+  walker->inference.situation = (Situation){.reach = REACH_MAYBE, .reference_is_blind = true};
+  for (size_t i = 0; i < model->trainings.count; i++) {
+    const Graph *const graphs[] = {model->trainings.at[i].initialization, model->trainings.at[i].algorithm};
+    for (size_t j = 0; j < COUNT_OF(graphs); j++)
+      if (graphs[j])
+        walk_nested_graph(walker, graphs[j], (GraphRun){0}, 0);
+  }
+  for (size_t i = 0; i < model->functions.count; i++)
+    if (!walker->was_run[model->functions.at[i].body->index])
+      walk_uncalled_function(walker, &model->functions.at[i]);
+}
+
+static const Inference *plain_pass(Inference *inference) {
+  Walker *walker = (Walker *)inference;
+  if (walker->plain)
+    return &walker->plain->walker.inference;
+  PlainPass *plain = walker->plain = ARENA_NEW(walker->arena, PlainPass, 1);
+  if (!plain)
+    return NULL;
+  plain->findings = (Findings){.arena = walker->arena, .settings = &plain->severities};
+  plain->walker = (Walker){.inference = {.model = inference->model,
+                                         .table = &plain->table,
+                                         .findings = &plain->findings,
+                                         .is_plain = true},
+                           .schemas = walker->schemas,
+                           .settings = walker->settings};
+  if (walker_start(&plain->walker))
+    walk_model(&plain->walker);
+  return &plain->walker.inference;
+}
+
+// A warning makes what follows it unknown, which can hide a fault that onnx.checker rejects the model for.
+static void adopt_hidden_errors(Findings *findings, const Findings *plain) {
+  for (size_t i = 0; i < findings->all.count; i++)
+    if (findings->all.at[i].severity == SEVERITY_ERROR)
+      return;
+  for (size_t i = 0; i < plain->all.count; i++) {
+    const Finding *finding = &plain->all.at[i];
+    if (finding->severity != SEVERITY_ERROR)
+      continue;
+    findings_add(findings, finding->rule, finding->place, "%s", finding->message);
+    if (finding->help)
+      findings_help(findings, "%s", finding->help);
+  }
+}
+
+bool infer_model(const Model *model, const Schemas *schemas, const InferSettings *settings, ValueTable *table,
+                 Findings *findings, Text *error) {
+  if (model->graph && !settings_fit(settings, model->graph, error))
+    return false;
+  report_negative_dimensions(model, findings);
+  Walker walker = {.inference = {.model = model, .table = table, .findings = findings},
+                   .schemas = schemas,
+                   .settings = settings};
+  if (walker_start(&walker))
+    walk_model(&walker);
+  if (walker.plain) {
+    adopt_hidden_errors(findings, &walker.plain->findings);
+    findings_free(&walker.plain->findings);
+    value_table_free(&walker.plain->table);
+    walker_free(&walker.plain->walker);
+  }
+  walker_free(&walker);
+  return true;
+}
+
+void value_table_free(ValueTable *table) {
+  types_free(&table->types);
+  names_free(&table->contents);
+  free(table->facts);
+  table->facts = NULL;
+}

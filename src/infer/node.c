@@ -1,0 +1,162 @@
+// Inferring one node.
+#include "infer/walker.h"
+#include "ir/place.h"
+
+static bool gather_operands(Walker *walker, Op *op) {
+  const Node *node = op->node;
+  op->inputs = arena_allocate(op->scratch, (size_t)node->input_count * sizeof(Fact *));
+  op->outputs = ARENA_NEW(op->scratch, Fact, node->output_count);
+  if (!op->inputs || !op->outputs)
+    return false;
+  for (size_t i = 0; i < node->input_count; i++) {
+    const Operand *input = &node_inputs(node)[i];
+    op->inputs[i] = input->value          ? fact_of(walker, input->value)
+                    : input->name->length ? &walker->unknown
+                                          : &walker->absent;
+    op->doubts |= op->inputs[i]->doubts;
+  }
+  return true;
+}
+
+// A function's caller may leave out an input that a node in its body needs.
+static bool has_required_inputs(Op *op) {
+  for (size_t i = 0; i < op->node->input_count; i++) {
+    const OperandSchema *operand = op->inputs[i]->is_absent ? schema_operand(&op->schema->inputs, i) : NULL;
+    const Name *name = node_inputs(op->node)[i].name;
+    if (operand && operand->option != OPERAND_OPTIONAL && name->length) {
+      op_faults_are(op, FAULTS_OURS);
+      op_fail(op, RULE_INVALID_OPERAND, "needs input %s, but the call leaves out '%s'", operand->name,
+              name->text);
+      op_help(op, "pass that input to the function");
+      return false;
+    }
+  }
+  return true;
+}
+
+static const SchemaCode *code_of(Walker *walker, const Schema *schema) {
+  SchemaCode *code = &walker->code[schema->id];
+  if (!code->is_looked_up) {
+    const Operator *rule = operator_rule(schema), *elements = operator_elements(schema);
+    *code = (SchemaCode){rule ? rule->code : NULL, elements ? elements->code : NULL, true};
+  }
+  return code;
+}
+
+static void copy_named_shapes(Op *op) {
+  for (size_t i = 0; i < op->node->output_count; i++) {
+    const OperandSchema *output = schema_operand(&op->schema->outputs, i);
+    if (output && output->shape_input)
+      op_set_shape(op, i, type_shape(type_innermost(op_type(op, output->shape_input - 1U))));
+  }
+}
+
+// Floats are worth computing only from constants: most small float tensors are activations.
+static bool may_have_elements(const Op *op) {
+  size_t count, known = 0, present = 0;
+  for (size_t i = 0; i < op->node->input_count; i++) {
+    known += op->inputs[i]->contents || op->inputs[i]->tensor;
+    present += !op->inputs[i]->is_absent;
+  }
+  const Type *type = known && op->node->output_count ? op->outputs[0].type : NULL;
+  return type && shape_is_small(type_shape(type), LIMIT_COMPUTED_ELEMENTS, &count) &&
+         (known == present || !element_is_float(type_element(type)));
+}
+
+static void apply_rule(Walker *walker, Op *op, OperatorCode rule) {
+  if (op->schema->origin == SCHEMA_CUSTOM)
+    copy_named_shapes(op);
+  if (op->schema->callbacks && walker->settings->infer_custom)
+    walker->settings->infer_custom(walker->settings->context, op);
+  else if (rule)
+    rule(op);
+  op_faults_are(op, FAULTS_SHARED);
+  op_finish_outputs(op);
+}
+
+// onnx.checker knows the elements of a Constant alone, and infers no shape for some operators.
+static void apply_rule_plainly(Walker *walker, Op *op, OperatorCode rule) {
+  apply_rule(walker, op, op->schema->lacks_inference ? NULL : rule);
+  for (size_t i = 0; i < op->node->output_count; i++) {
+    Fact *output = &op->outputs[i];
+    if (op->outputs_are_ours)
+      output->type = type_with_shape(walker_types(walker), output->type, shape_unknown());
+    if (!op_is(op, "Constant"))
+      *output = (Fact){.type = output->type};
+  }
+}
+
+static void apply_schema(Walker *walker, Op *op) {
+  if ((walker->inference.situation.call && !has_required_inputs(op)) || !op_check_signature(op))
+    return;
+  const SchemaCode *code = code_of(walker, op->schema);
+  if (walker->inference.is_plain) {
+    apply_rule_plainly(walker, op, code->rule);
+    return;
+  }
+  apply_rule(walker, op, code->rule);
+  Doubts shape_doubts = op->doubts;
+  if (code->elements && !op->has_failed && may_have_elements(op))
+    code->elements(op);
+  for (size_t i = 0; i < op->node->output_count; i++) {
+    op->outputs[i].doubts = shape_doubts;
+    op->outputs[i].element_doubts |= op->doubts;
+  }
+}
+
+// The graphs of a faulty or unknown node still have faults of their own.
+static void walk_remaining_graphs(Walker *walker, const Node *node) {
+  for (size_t i = 0; i < node->attribute_count; i++) {
+    const Attribute *attribute = &node->attributes[i];
+    for (size_t j = 0; j < attribute_graph_count(attribute); j++) {
+      const Graph *graph = attribute->graphs.at[j];
+      if (!walker->was_run[graph->index] && !walker->inference.is_plain)
+        walk_nested_graph(walker, graph, (GraphRun){.reach = REACH_MAYBE}, 0);
+      walker->was_run[graph->index] = false;
+    }
+  }
+}
+
+static void store_outputs(Walker *walker, const Op *op) {
+  const Node *node = op->node;
+  // A function serves many calls, so what it declares can only be advice.
+  FaultClass fault_class = node->graph->role == GRAPH_FUNCTION ? FAULTS_TOLERATED : FAULTS_SHARED;
+  for (size_t i = 0; i < node->output_count; i++) {
+    const Value *value = node_outputs(node)[i].value;
+    if (!value)
+      continue;
+    Fact *fact = fact_of(walker, value);
+    *fact = op->has_failed ? walker->unknown : op->outputs[i];
+    if (value->declaration)
+      apply_declaration(walker, node->graph, value->declaration, fact, place_of_output(node, i), fault_class);
+  }
+}
+
+void walk_node(Walker *walker, const Node *node, Arena *scratch) {
+  Inference *inference = &walker->inference;
+  const Type *bound[SCHEMA_MOST_TYPE_PARAMETERS];
+  Op op = {.inference = inference,
+           .scratch = scratch,
+           .node = node,
+           .schema = node->schema,
+           .bound = bound,
+           .attributes = {node->attributes, node->attribute_count}};
+  walker_spend(walker, (size_t)node->input_count + node->output_count + node->attribute_count + 1);
+  if (!gather_operands(walker, &op))
+    return;
+
+  // After an operator that it does not know, onnx.checker reports nothing more in this graph.
+  bool is_standard = node->function || (node->schema && node->schema->origin == SCHEMA_STANDARD);
+  inference->situation.reference_is_blind |= !is_standard;
+  bool is_skipped = node->is_faulty || (inference->is_plain && inference->situation.reference_is_blind);
+  if (!is_skipped && (node->function || node->schema) && resolve_attributes(walker, &op)) {
+    if (node->function)
+      walk_call(walker, &op);
+    else
+      apply_schema(walker, &op);
+  }
+  walk_remaining_graphs(walker, node);
+  store_outputs(walker, &op);
+  if (algebra_take_overflow(walker_types(walker)->algebra))
+    fault_give_up(inference, GAVE_UP_EXPRESSION, place_of_node(node));
+}

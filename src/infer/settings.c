@@ -1,0 +1,125 @@
+// Whether the sizes that the user has set fit the model's inputs.
+#include <inttypes.h>
+
+#include "base/suggest.h"
+#include "infer/walker.h"
+#include "ir/declaration_text.h"
+
+enum { MOST_NAMES_LISTED = 12 };
+
+// The names that a setting could have meant.
+typedef struct {
+  Suggestion suggestion;
+  const Name *listed[MOST_NAMES_LISTED];
+  size_t count;
+  bool has_more;
+} Choices;
+
+static void offer(Choices *choices, const Name *name) {
+  suggestion_offer(&choices->suggestion, name_slice(name));
+  for (size_t i = 0; i < choices->count; i++)
+    if (choices->listed[i] == name)
+      return;
+  if (choices->count < MOST_NAMES_LISTED)
+    choices->listed[choices->count++] = name;
+  else
+    choices->has_more = true;
+}
+
+static bool fail_unknown(Text *error, const char *noun, const Choices *choices) {
+  text_format(error, "the model has no %s '%s'; ", noun, choices->suggestion.misspelt.data);
+  if (choices->suggestion.best.data) {
+    text_format(error, "did you mean '%s'?", choices->suggestion.best.data);
+    return false;
+  }
+  text_add(error, choices->count ? "it has " : "it has none");
+  for (size_t i = 0; i < choices->count; i++)
+    text_format(error, "%s'%s'", i ? ", " : "", choices->listed[i]->text);
+  text_add(error, choices->has_more ? " and more" : "");
+  return false;
+}
+
+static bool dim_fits(const DimSetting *setting, const Graph *graph, Text *error) {
+  Choices choices = {.suggestion = suggestion_for(slice_of(setting->symbol))};
+  for (size_t i = 0; i < graph->inputs.count; i++) {
+    const DeclaredType *type = declared_innermost(graph->inputs.at[i].type);
+    for (size_t axis = 0; type && axis < type->dims.count; axis++) {
+      const Name *symbol = type->dims.at[axis].symbol;
+      if (symbol && name_is(symbol, setting->symbol))
+        return true;
+      if (symbol)
+        offer(&choices, symbol);
+    }
+  }
+  return fail_unknown(error, "input dimension named", &choices);
+}
+
+static const DimSetting *dim_setting(const InferSettings *settings, const Name *symbol) {
+  for (size_t i = settings->dims.count; symbol && i-- > 0;)
+    if (name_is(symbol, settings->dims.at[i].symbol))
+      return &settings->dims.at[i];
+  return NULL;
+}
+
+const ShapeSetting *settings_shape(const InferSettings *settings, const Name *input) {
+  for (size_t i = settings->shapes.count; i-- > 0;)
+    if (name_is(input, settings->shapes.at[i].input))
+      return &settings->shapes.at[i];
+  return NULL;
+}
+
+static bool sizes_fit(const InferSettings *settings, const ShapeSetting *shape, const Declaration *input,
+                      Text *error) {
+  const DeclaredType *type = declared_innermost(input->type);
+  if (shape->rank > LIMIT_RANK) {
+    text_format(error, "the shape for input '%s' has more than %d dimensions", shape->input, LIMIT_RANK);
+    return false;
+  }
+  if (!type || !type->has_shape)
+    return true;
+  if (type->dims.count != shape->rank) {
+    text_format(error, "input '%s' has %zu dimension%s, but the shape given for it has %zu", shape->input,
+                type->dims.count, PLURAL(type->dims.count), shape->rank);
+    return false;
+  }
+  for (size_t axis = 0; axis < shape->rank; axis++) {
+    const DeclaredDim *dim = &type->dims.at[axis];
+    const DimSetting *set = dim_setting(settings, dim->symbol);
+    if (dim->has_size && dim->size >= 0 && dim->size != shape->sizes[axis])
+      text_format(error,
+                  "dimension %zu of input '%s' is fixed at %" PRId64 ", so it cannot be %" PRId64
+                  "; export the model with that axis dynamic",
+                  axis, shape->input, dim->size, shape->sizes[axis]);
+    else if (set && set->size != shape->sizes[axis])
+      text_format(
+          error, "dimension %zu of input '%s' is '%s', which is set to %" PRId64 ", so it cannot be %" PRId64,
+          axis, shape->input, set->symbol, set->size, shape->sizes[axis]);
+    else
+      continue;
+    return false;
+  }
+  return true;
+}
+
+static bool shape_fits(const InferSettings *settings, const ShapeSetting *shape, const Graph *graph,
+                       Text *error) {
+  Choices choices = {.suggestion = suggestion_for(slice_of(shape->input))};
+  for (size_t i = 0; i < graph->inputs.count; i++) {
+    const Declaration *input = &graph->inputs.at[i];
+    if (name_is(input->name, shape->input))
+      return settings_shape(settings, input->name) != shape || sizes_fit(settings, shape, input, error);
+    if (!input->value || !input->value->has_default)
+      offer(&choices, input->name);
+  }
+  return fail_unknown(error, "input", &choices);
+}
+
+bool settings_fit(const InferSettings *settings, const Graph *graph, Text *error) {
+  for (size_t i = 0; i < settings->dims.count; i++)
+    if (!dim_fits(&settings->dims.at[i], graph, error))
+      return false;
+  for (size_t i = 0; i < settings->shapes.count; i++)
+    if (!shape_fits(settings, &settings->shapes.at[i], graph, error))
+      return false;
+  return true;
+}

@@ -1,0 +1,211 @@
+// If and Loop.
+#include "ops/operators.h"
+#include "ops/subgraphs.h"
+
+// A carried value whose shape still changes after this many rounds of widening counts as unknown.
+enum { MOST_TRIALS = 3 };
+
+// 0 or 1 if the input certainly holds that; else unknown.
+static Dim certain_truth(Op *op, size_t input) {
+  Dim condition = op_integer(op, input);
+  return dim_is_number(condition) && op_is_certain(op) ? dim_of(condition.number != 0) : dim_unknown();
+}
+
+static Reach reach_of(Dim truth, bool wanted) {
+  return !dim_is_number(truth) ? REACH_MAYBE : truth.number == wanted ? REACH_ALWAYS : REACH_NEVER;
+}
+
+static const Graph *run_branch(Op *op, const char *name, Reach reach) {
+  const Graph *branch = op_graph(op, name);
+  if (!op_require_graph_inputs(op, name, 0, "none: it reads outer values by name") ||
+      !op_require_graph_outputs(op, name, op_output_count(op), "one for each output of the node"))
+    return NULL;
+  op_run_graph(op, branch, (GraphRun){.reach = reach});
+  return branch;
+}
+
+static void branch(Op *op) {
+  Dim truth = certain_truth(op, 0);
+  const Graph *then = run_branch(op, "then_branch", reach_of(truth, true));
+  const Graph *otherwise = run_branch(op, "else_branch", reach_of(truth, false));
+  if (!then || !otherwise)
+    return;
+  for (size_t i = 0; i < op_output_count(op); i++) {
+    const Type *a = op_graph_output(op, then, i), *b = op_graph_output(op, otherwise, i);
+    if (types_conflict(a, b)) {
+      op_fail(op, RULE_TYPE_MISMATCH, "gets output %zu as %s from then_branch, but as %s from else_branch", i,
+              op_type_text(op, a), op_type_text(op, b));
+      op_help(op, "the branches may differ in shape but not in type; Cast in one of them");
+    }
+    // Even a branch that does not run, or that we could not follow, has the other's type.
+    const Type *common = type_with_shape(op_types(op), type_merge(op_types(op), a, b), shape_unknown());
+    const Type *known = !dim_is_number(truth) ? type_union(op_types(op), a, b) : truth.number ? a : b;
+    op_set_type(op, i, type_merge(op_types(op), known, common));
+    if (dim_is_number(truth))
+      op_keep_graph_elements(op, i, truth.number ? then : otherwise, i);
+  }
+  op_faults_are(op, FAULTS_OURS);
+  op_require_single(op, 0);
+}
+
+// The node's first two inputs are the trip count and the condition, and so are the body's. The body's first
+// output is the condition. The carried values follow in each list.
+typedef struct {
+  const Graph *body;
+  size_t carried_count;
+  Argument *arguments;
+  Reach reach;
+} Loop;
+
+static bool run_body(Op *op, const Loop *loop, bool is_trial) {
+  return op_run_graph(op, loop->body,
+                      (GraphRun){loop->arguments, 2 + loop->carried_count, loop->reach, is_trial});
+}
+
+static void assume_first_shapes(Op *op, const Loop *loop, bool does_assume) {
+  for (size_t i = 2; i < 2 + loop->carried_count; i++)
+    loop->arguments[i].known = does_assume ? op_type(op, i) : NULL;
+}
+
+// Makes the assumed shapes cover what the last run gave back. Returns false if they did already.
+static bool widen(Op *op, const Loop *loop) {
+  bool has_changed = false;
+  for (size_t i = 0; i < loop->carried_count; i++) {
+    const Type **known = &loop->arguments[2 + i].known;
+    const Type *wider = type_union(op_types(op), *known, op_graph_output(op, loop->body, 1 + i));
+    has_changed |= wider != *known;
+    *known = wider;
+  }
+  return has_changed;
+}
+
+static bool declares_carried_shapes(const Loop *loop) {
+  for (size_t i = 2; i < 2 + loop->carried_count; i++) {
+    const DeclaredType *type = loop->body->inputs.at[i].type;
+    if (!type || !type->has_shape)
+      return false;
+    for (size_t axis = 0; axis < type->dims.count; axis++)
+      if (!type->dims.at[axis].has_size && !type->dims.at[axis].symbol)
+        return false;
+  }
+  return true;
+}
+
+// Runs the body with the carried shapes that hold in every iteration.
+static void run_iterations(Op *op, const Loop *loop) {
+  if (declares_carried_shapes(loop) || !op_can_try(op)) {
+    run_body(op, loop, false);
+    return;
+  }
+  assume_first_shapes(op, loop, true);
+  bool first_is_sound = run_body(op, loop, true), last_is_sound = first_is_sound,
+       is_settled = !widen(op, loop);
+  for (int trial = 1; !is_settled && trial < MOST_TRIALS && op_can_try(op); trial++) {
+    last_is_sound = run_body(op, loop, true);
+    is_settled = !widen(op, loop);
+  }
+  if (is_settled && op_is_in_trial(op))
+    return;
+  // The wider shapes would hide a fault of the first iteration.
+  bool is_hidden = !first_is_sound && last_is_sound;
+  if (is_hidden) {
+    assume_first_shapes(op, loop, true);
+    run_body(op, loop, false);
+  }
+  if (is_hidden || !is_settled)
+    assume_first_shapes(op, loop, false);
+  run_body(op, loop, false);
+}
+
+static bool keeps_going(Op *op, const Graph *body) {
+  const Value *condition = body->outputs.at[0].value;
+  if (condition && condition->kind == VALUE_NODE_OUTPUT && condition->producer->input_count == 1 &&
+      (name_is(condition->producer->op_type, "Identity") || name_is(condition->producer->op_type, "Cast")))
+    condition = node_inputs(condition->producer)[0].value;
+  return (condition && condition == body->inputs.at[1].value) || dim_is(op_graph_integer(op, body, 0), 1);
+}
+
+static void set_loop_outputs(Op *op, const Loop *loop, Dim trips) {
+  for (size_t i = 0; i < op_output_count(op); i++) {
+    const Type *result = op_graph_output(op, loop->body, 1 + i);
+    if (i >= loop->carried_count) {
+      if (result && result->kind != KIND_TENSOR)
+        op_fail(op, RULE_TYPE_NOT_ALLOWED, "can stack only tensors, but its body gives %s as output %zu",
+                op_type_text(op, result), 1 + i);
+      op_set_tensor(op, i, type_element(result), op_with_new_dim(op, type_shape(result), 0, trips));
+      continue;
+    }
+    const Type *first = op_type(op, 2 + i);
+    // An optional value may come back unwrapped.
+    if (first && result && first->kind == KIND_OPTIONAL && result->kind != KIND_OPTIONAL)
+      first = first->inner;
+    if (types_conflict(first, result)) {
+      const char *input = op_input_text(op, 2 + i);
+      op_fail(op, RULE_TYPE_MISMATCH, "carries %s, but its body gives it back as %s", input,
+              op_type_text(op, result));
+      op_help(op, "a carried value keeps its type in every iteration; check the order of the body's outputs");
+    }
+    const Type *common =
+        type_with_shape(op_types(op), type_merge(op_types(op), result, first), shape_unknown());
+    const Type *known = loop->reach == REACH_NEVER ? first : type_union(op_types(op), first, result);
+    op_set_type(op, i, op_is_plain(op) ? common : type_merge(op_types(op), known, common));
+  }
+}
+
+static bool has_loop_signature(Op *op, size_t carried_count) {
+  if (op_output_count(op) < carried_count) {
+    op_faults_are(op, FAULTS_OURS);
+    op_fail(op, RULE_SUBGRAPH_SIGNATURE, "carries %zu values, but has only %zu output%s", carried_count,
+            op_output_count(op), PLURAL(op_output_count(op)));
+    op_help(op, "give the node an output for each carried value");
+    op_faults_are(op, FAULTS_SHARED);
+  }
+  return op_require_graph_inputs(op, "body", 2 + carried_count,
+                                 "the iteration number, the condition and the carried values") &&
+         op_require_graph_outputs(op, "body", 1 + op_output_count(op),
+                                  "the condition, then one for each output of the node") &&
+         op_output_count(op) >= carried_count;
+}
+
+static void repeat(Op *op) {
+  size_t carried_count = op_input_count(op) > 2 ? op_input_count(op) - 2 : 0;
+  Loop loop = {op_graph(op, "body"), carried_count, ARENA_NEW(op_scratch(op), Argument, 2 + carried_count),
+               REACH_MAYBE};
+  if (!has_loop_signature(op, carried_count) || !loop.arguments)
+    return;
+  loop.arguments[0].type = type_tensor(op_types(op), ELEMENT_INT64, shape_unknown());
+  loop.arguments[1].type =
+      op_has_input(op, 1) ? op_type(op, 1) : type_tensor(op_types(op), ELEMENT_BOOL, shape_unknown());
+  if (!loop.body->inputs.at[0].type || !loop.body->inputs.at[0].type->has_shape)
+    loop.arguments[0].known = type_tensor(op_types(op), ELEMENT_INT64, shape_scalar());
+  for (size_t i = 2; i < 2 + carried_count; i++)
+    loop.arguments[i].type = type_with_shape(op_types(op), op_type(op, i), shape_unknown());
+
+  Dim starts = op_has_input(op, 1) ? certain_truth(op, 1) : dim_of(1);
+  Dim most = op_max(op, op_integer(op, 0), dim_of(0));
+  if (op_is_certain(op) && (dim_is(starts, 0) || dim_is(most, 0)))
+    loop.reach = REACH_NEVER;
+  else if (op_is_certain(op) && dim_is(starts, 1) && (dim_is_number(most) || !op_has_input(op, 0)))
+    loop.reach = REACH_ALWAYS;
+  run_iterations(op, &loop);
+
+  bool is_counted = !op_is_plain(op) && dim_is(starts, 1) && keeps_going(op, loop.body);
+  set_loop_outputs(op, &loop, is_counted ? most : dim_unknown());
+  op_faults_are(op, FAULTS_OURS);
+  op_require_single(op, 0);
+  op_require_single(op, 1);
+  const Type *condition = op_graph_output(op, loop.body, 0);
+  if (types_conflict(condition, type_tensor(op_types(op), ELEMENT_BOOL, shape_unknown()))) {
+    op_faults_are(op, FAULTS_TOLERATED);
+    op_fail(op, RULE_TYPE_MISMATCH, "needs its body's first output to be the bool condition, but it is %s",
+            op_type_text(op, condition));
+    op_help(op, "the body's outputs are the condition, the carried values, then the values to stack");
+  }
+}
+
+static const Operator operators[] = {
+    {"If", 25, branch},
+    {"Loop", 25, repeat},
+};
+
+const Family control_flow_family = {"", operators, COUNT_OF(operators)};

@@ -1,0 +1,160 @@
+// Sequences and optionals. A sequence's type has the shape that all its tensors share.
+#include "ops/operators.h"
+#include "ops/subgraphs.h"
+
+static const Type *member_of(Op *op, size_t input) {
+  const Type *container = op_type(op, input);
+  return container ? container->inner : NULL;
+}
+
+static void set_sequence(Op *op, size_t output, Element element, Shape shape) {
+  op_set_type(op, output, type_sequence(op_types(op), type_tensor(op_types(op), element, shape)));
+}
+
+static void require_position(Op *op, size_t input) {
+  op_faults_are(op, FAULTS_OURS);
+  op_require_single(op, input);
+}
+
+static void empty(Op *op) {
+  set_sequence(op, 0, op_element_attribute(op, "dtype", ELEMENT_FLOAT), shape_unknown());
+}
+
+static void construct(Op *op) {
+  const Type *member = op_type(op, 0), *any = member;
+  for (size_t i = 1; i < op_input_count(op); i++) {
+    member = type_union(op_types(op), member, op_type(op, i));
+    any = any ? any : op_type(op, i);
+  }
+  set_sequence(op, 0, type_element(any), type_shape(member));
+}
+
+static void insert(Op *op) {
+  const Type *member = member_of(op, 0), *added = op_type(op, 1);
+  if (types_conflict(member, added)) {
+    const char *tensor = op_input_text(op, 1);
+    op_fail(op, RULE_TYPE_MISMATCH, "cannot put %s into %s", tensor, op_input_text(op, 0));
+    op_help(op, "a sequence holds tensors of one element type; Cast the tensor");
+  }
+  set_sequence(op, 0, type_element(type_merge(op_types(op), member, added)),
+               type_shape(type_union(op_types(op), member, added)));
+  require_position(op, 2);
+}
+
+static void pick(Op *op) {
+  op_set_type(op, 0, member_of(op, 0));
+  require_position(op, 1);
+}
+
+static void erase(Op *op) {
+  op_set_type(op, 0, op_type(op, 0));
+  require_position(op, 1);
+}
+
+static void scalar(Op *op) {
+  op_set_shape(op, 0, shape_scalar());
+}
+
+// The size of the parts that a list of lengths makes, if they have one size.
+static Dim listed_part_size(Op *op, Dims lengths, Dim whole) {
+  Dim sum = lengths.is_counted ? dim_of(0) : dim_unknown(), part = dims_at(lengths, 0);
+  for (size_t i = 0; i < lengths.count; i++) {
+    sum = op_add(op, sum, lengths.at[i]);
+    part = dim_same(part, lengths.at[i]) ? part : dim_unknown();
+  }
+  if (op_differ(op, sum, whole)) {
+    op_fail(op, RULE_SHAPE_MISMATCH, "splits a size of %s into %s, which add up to %s",
+            op_dim_text(op, whole), op_dims_text(op, lengths), op_dim_text(op, sum));
+    op_help(op, "the lengths must add up to the size of the axis");
+  }
+  return part;
+}
+
+static Dim part_size(Op *op, Dim whole) {
+  Dims lengths = op_integers(op, 1);
+  bool is_scalar = op_rank(op, 1) == 0;
+  Dim part = is_scalar                        ? dims_at(lengths, 0)
+             : op_rank(op, 1) == RANK_UNKNOWN ? dim_unknown()
+                                              : listed_part_size(op, lengths, whole);
+  op_faults_are(op, is_scalar ? FAULTS_SHARED : FAULTS_OURS);
+  for (size_t i = 0; i < lengths.count; i++) {
+    if (op_less(op, lengths.at[i], dim_of(is_scalar))) {
+      op_fail(op, RULE_INVALID_OPERAND, "cannot make a part of length %s", op_dim_text(op, lengths.at[i]));
+      op_help(op, "a scalar 'split' must be positive, and the members of a list must not be negative");
+      break;
+    }
+  }
+  op_faults_are(op, FAULTS_OURS);
+  op_require_rank_between(op, 1, 0, 1);
+  // With a scalar, the last part takes what is left.
+  return !is_scalar || dim_is(op_modulo(op, whole, part), 0) ? part : dim_unknown();
+}
+
+static void split(Op *op) {
+  Shape shape = op_shape(op, 0);
+  int axis = op_axis(op, op_int(op, "axis"), shape.rank);
+  if (op_has_input(op, 1))
+    shape = op_with_dim(op, shape, axis, part_size(op, shape_dim(shape, axis)));
+  else
+    shape =
+        op_int(op, "keepdims") ? op_with_dim(op, shape, axis, dim_of(1)) : op_without_dim(op, shape, axis);
+  set_sequence(op, 0, op_element(op, 0), shape);
+}
+
+static void concatenate(Op *op) {
+  Shape shape = type_shape(member_of(op, 0));
+  bool stacks = op_int(op, "new_axis");
+  op_faults_are(op, shape.rank == RANK_UNKNOWN ? FAULTS_TOLERATED : FAULTS_SHARED);
+  op_require_between(op, "new_axis", 0, 1);
+  if (shape.rank != RANK_UNKNOWN) {
+    int axis = op_axis(op, op_int(op, "axis"), shape.rank + stacks);
+    shape = (stacks ? op_with_new_dim : op_with_dim)(op, shape, axis, dim_unknown());
+  }
+  op_set_tensor(op, 0, type_element(member_of(op, 0)), shape);
+}
+
+static void map_sequence(Op *op) {
+  const Graph *body = op_graph(op, "body");
+  Argument *arguments = ARENA_NEW(op_scratch(op), Argument, op_input_count(op));
+  if (!arguments ||
+      !op_require_graph_inputs(op, "body", op_input_count(op), "one for each input of the node") ||
+      !op_require_graph_outputs(op, "body", op_output_count(op), "one for each output of the node"))
+    return;
+  for (size_t i = 0; i < op_input_count(op); i++)
+    arguments[i].type = type_is_tensor(op_type(op, i)) ? op_type(op, i) : member_of(op, i);
+  op_run_graph(op, body, (GraphRun){arguments, op_input_count(op), REACH_MAYBE, false});
+  for (size_t i = 0; i < op_output_count(op); i++)
+    op_set_type(op, i, type_sequence(op_types(op), op_graph_output(op, body, i)));
+}
+
+static void wrap(Op *op) {
+  if (!op_has_input(op, 0) && !op_has_attribute(op, "type")) {
+    op_fail(op, RULE_INVALID_OPERAND, "has neither an input nor the attribute 'type'");
+    op_help(op, "an empty optional needs 'type' to say what it would hold");
+  }
+  op_set_type(
+      op, 0,
+      type_optional(op_types(op), op_has_input(op, 0) ? op_type(op, 0) : op_type_attribute(op, "type")));
+}
+
+static void unwrap(Op *op) {
+  const Type *type = op_type(op, 0);
+  op_set_type(op, 0, type && type->kind == KIND_OPTIONAL ? type->inner : type);
+}
+
+static const Operator operators[] = {
+    {"ConcatFromSequence", 11, concatenate},
+    {"Optional", 15, wrap},
+    {"OptionalGetElement", 18, unwrap},
+    {"OptionalHasElement", 18, scalar},
+    {"SequenceAt", 11, pick},
+    {"SequenceConstruct", 11, construct},
+    {"SequenceEmpty", 11, empty},
+    {"SequenceErase", 11, erase},
+    {"SequenceInsert", 11, insert},
+    {"SequenceLength", 11, scalar},
+    {"SequenceMap", 17, map_sequence},
+    {"SplitToSequence", 24, split},
+};
+
+const Family sequence_family = {"", operators, COUNT_OF(operators)};
