@@ -36,6 +36,11 @@ static bool load(const onnxcheck_checker *checker, onnxcheck_result *result) {
 static onnxcheck_status analyse(onnxcheck_checker *checker, onnxcheck_result *result) {
   const Model *model = &result->model;
   Findings *findings = &result->findings;
+  InferSettings settings = {.dims = {checker->dims.at, checker->dims.count},
+                            .shapes = {checker->shapes.at, checker->shapes.count}};
+  if (checker->features[ONNXCHECK_INFER] &&
+      !infer_model(model, &checker->schemas, &settings, &result->table, findings, &checker->cause))
+    return ONNXCHECK_BAD_SETTING;
   if (is_sound(result))
     lint_model(model, &result->table, findings);
   if (is_sound(result) && checker->features[ONNXCHECK_DEEP] && !deep_check(model, findings, &checker->cause))
@@ -144,6 +149,7 @@ void onnxcheck_result_free(onnxcheck_result *result) {
   if (!result)
     return;
   values_free(result->values);
+  value_table_free(&result->table);
   findings_free(&result->findings);
   if (result->model.arena)
     model_free(&result->model);

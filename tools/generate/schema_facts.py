@@ -59,6 +59,7 @@ class Schema:
     is_deprecated: bool
     takes_any_attribute: bool
     has_function_body: bool
+    lacks_inference: bool
 
 
 @dataclass(frozen=True)
@@ -166,6 +167,8 @@ def schema_of(source: Any, origin: str, judge: Judge) -> Schema:
         ),
         is_deprecated=source.deprecated,
         takes_any_attribute=probe_any_attribute(judge, source),
+        lacks_inference=origin == "STANDARD"
+        and not (source.has_type_and_shape_inference_function or source.has_function),
         has_function_body=origin == "STANDARD" and (source.has_function or source.has_context_dependent_function),
     )
 

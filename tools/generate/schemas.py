@@ -146,6 +146,7 @@ class Tables:
             is_deprecated=schema.is_deprecated,
             takes_any_attribute=schema.takes_any_attribute,
             has_function_body=schema.has_function_body,
+            lacks_inference=schema.lacks_inference,
         )
         return f"SCHEMA({', '.join(fields)})"
 
