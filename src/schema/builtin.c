@@ -15,9 +15,8 @@
 #define MIXED(name, type) {name, type, .option = OPERAND_VARIADIC, .is_heterogeneous = true}
 #include "schema/tables/operands.gen.inc"
 
-#define INTEGERS(list) {.integers = (list), .count = COUNT_OF(list)}
-#define REALS(list) {.reals = (list), .count = COUNT_OF(list)}
-#define STRINGS(list) {.strings = (list), .count = COUNT_OF(list)}
+#define DEFAULT(member, list) .has_default = true, .default_value = {.member = (list), .count = COUNT_OF(list)}
+#define VALUES(member, list, listed, all) .listed_count = (listed), .allowed = {.member = (list), .count = (all)}
 #include "schema/tables/attributes.gen.inc"
 
 #define OPERANDS_IN_COUNTS(list, fewest, most, counts) {list, COUNT_OF(list), fewest, most, counts}

@@ -44,9 +44,19 @@ typedef struct {
   uint8_t type; // AttributeType
   bool is_required;
   bool has_default;
+  uint8_t listed_count; // see schema_listed_values()
   Constants default_value;
-  Constants allowed; // for the value or each of its members; empty if the specification lists none
+  // What can run, as the value or as each of its members: the listed values, then any that runtimes take
+  // besides. Empty if nothing is listed, or if runtimes take any value.
+  Constants allowed;
 } AttributeSchema;
+
+// The values that the specification lists. Another one that is still `allowed` deserves only a warning.
+static inline Constants schema_listed_values(const AttributeSchema *attribute) {
+  Constants listed = attribute->allowed;
+  listed.count = attribute->listed_count;
+  return listed;
+}
 
 typedef enum {
   SCHEMA_STANDARD,     // ONNX's own

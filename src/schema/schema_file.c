@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "schema/custom.h"
+#include "schema/reader.h"
 #include "schema/schema_json.h"
 
 // Feeding our own description of an operator back must not turn it into a custom one, which has no rules.
@@ -35,7 +36,7 @@ static bool add_operators(CustomSchemas *custom, JsonFile *file, const json_t *l
     return false;
   for (size_t i = 0; i < count; i++) {
     const json_t *json = json_array_get(list, i);
-    if (!schema_from_json(&reader, json, &added[i].schema))
+    if (!reader_operator(&reader, json, &added[i].schema))
       return false;
     added[i].schema.callbacks = callbacks;
     added[i].restated = callbacks ? NULL : restated_by(json, &added[i].schema, &custom->heap);

@@ -1,23 +1,14 @@
-// One operator of a schema file, both ways. Only this folder uses it; others use schema_file.h.
+// Writing one operator of a schema file, and what reading shares with that. Only this folder uses it.
 #pragma once
 
-#include "base/json_file.h"
+#include <jansson.h>
+
 #include "schema/schema.h"
 
 enum { SCHEMA_FILE_VERSION = 1 };
 
 // NULL when memory runs out.
 json_t *schema_to_json(const Schema *schema, Heap *heap);
-
-// Reading stops at the first mistake, which goes to the file's error, or when the arena runs out of memory.
-typedef struct {
-  JsonFile *file;
-  Arena *arena;
-} SchemaReader;
-
-bool schema_from_json(SchemaReader *reader, const json_t *json, Schema *schema);
-
-// What the two directions share.
 
 // The keys of an operator's inputs, or of its outputs.
 typedef struct {

@@ -69,6 +69,8 @@ static void every_schema_and_attribute_is_found(void **state) {
     for (size_t i = 0; i < schema->attribute_count; i++)
       assert_ptr_equal(schema_attribute(schema, slice_of(schema->attributes[i].name)),
                        &schema->attributes[i]);
+    for (size_t i = 0; i < schema->attribute_count; i++)
+      assert_string_not_equal(schema->attributes[i].description, "");
     assert_null(schema_attribute(schema, slice_of("no such attribute")));
   }
 }
@@ -181,6 +183,7 @@ static void expect_same_attribute(const AttributeSchema *a, const AttributeSchem
   assert_true(a->type == b->type && a->is_required == b->is_required && a->has_default == b->has_default);
   expect_same_constants(a->type, a->default_value, b->default_value);
   expect_same_constants(a->type, a->allowed, b->allowed);
+  expect_same_constants(a->type, schema_listed_values(a), schema_listed_values(b));
 }
 
 static void expect_same_schema(const Schema *a, const Schema *b) {

@@ -10,6 +10,7 @@ import onnx
 import onnxruntime
 
 import schema_facts
+from attribute_notes import AttributeNotes
 from schema_facts import UNBOUNDED, Attribute, Constants, Operands, Schema, TypeParameter
 
 OUTPUT = Path(__file__).resolve().parents[2] / "src/schema/tables"
@@ -26,6 +27,10 @@ FORMS = {
     "seq(map(int64,": "SEQUENCE_OF_INT64_MAP",
     "seq(map(string,": "SEQUENCE_OF_STRING_MAP",
 }
+
+# As Constants in src/schema/schema.h.
+C_TYPES = {int: "int64_t", float: "float", str: "char *const"}
+MEMBERS = {int: "integers", float: "reals", str: "strings"}
 
 
 class Pool:
@@ -73,6 +78,7 @@ def form_and_element(type_name: str) -> tuple[str, str]:
 
 class Tables:
     def __init__(self) -> None:
+        self.notes = AttributeNotes()
         self.element_sets = Pool()
         self.type_sets = Pool()
         self.type_lists = Pool()
@@ -111,23 +117,22 @@ class Tables:
             return f"OPERANDS_IN_COUNTS({name}, {operands.fewest}, {most}, {counts})"
         return f"OPERANDS({name}, {operands.fewest}, {most})"
 
-    def constants(self, name: str, values: Constants) -> str:
-        c_type, macro = {int: ("int64_t", "INTEGERS"), float: ("float", "REALS"), str: ("char *const", "STRINGS")}[
-            type(values[0])
-        ]
+    def constant_list(self, name: str, values: Constants) -> str:
         if len(values) == 1:
-            name = f"{type(values[0]).__name__}_" + re.sub(
-                r"\W", "_", literal(values[0]).strip('"').replace("-", "minus_")
-            )
-        definition = f"static const {c_type} @[] = {braced(map(literal, values))};"
-        return f"{macro}({self.constant_lists.add(name, definition)})"
+            name = f"{type(values[0]).__name__}_{identifier(literal(values[0]).replace('-', '_minus_'))}"
+        c_type = C_TYPES[type(values[0])]
+        return self.constant_lists.add(name, f"static const {c_type} @[] = {braced(map(literal, values))};")
 
     def attribute(self, user: str, schema: Schema, attribute: Attribute) -> str:
         name = f"{user}_{attribute.name}"
-        fields = [literal(attribute.name), literal(""), f".type = ATTRIBUTE_{attribute.type}"]
-        fields += flags(is_required=attribute.is_required, has_default=attribute.default is not None)
-        if attribute.default:
-            fields.append(f".default_value = {self.constants(f'{name}_default', attribute.default)}")
+        description = self.notes.description(schema, attribute)
+        fields = [literal(attribute.name), literal(description), f".type = ATTRIBUTE_{attribute.type}"]
+        fields += flags(is_required=attribute.is_required, has_default=attribute.default == ())
+        if default := attribute.default:
+            fields.append(f"DEFAULT({MEMBERS[type(default[0])]}, {self.constant_list(f'{name}_default', default)})")
+        if values := self.notes.values(schema, attribute):
+            known = self.constant_list(f"{name}_values", values.allowed or values.listed)
+            fields.append(f"VALUES({MEMBERS[type(values.listed[0])]}, {known}, {len(values.listed)}, {len(values.allowed)})")
         return braced(fields)
 
     def attributes(self, user: str, schema: Schema) -> str:
@@ -165,6 +170,7 @@ def main() -> None:
     # The oldest user names what is shared, so a new release renames little.
     by_age = sorted(schemas, key=lambda schema: (schema.origin != "STANDARD", schema.domain, schema.since, schema.name))
     rows = {schema: tables.schema(schema) for schema in by_age}
+    tables.notes.finish()
 
     write(
         "domains",

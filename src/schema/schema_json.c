@@ -135,11 +135,21 @@ static json_t *constant_to_json(AttributeType type, const Constants *constants, 
   return json_string(constants->strings[index]);
 }
 
-static json_t *constants_to_json(Heap *heap, AttributeType type, const Constants *constants) {
+static json_t *constants_to_json(Heap *heap, AttributeType type, const Constants *constants, size_t first) {
   json_t *list = json_array();
-  for (size_t i = 0; i < constants->count; i++)
+  for (size_t i = first; i < constants->count; i++)
     append(heap, list, constant_to_json(type, constants, i));
   return list;
+}
+
+static void put_values(Heap *heap, json_t *json, const AttributeSchema *attribute) {
+  Constants listed = schema_listed_values(attribute);
+  if (!listed.count)
+    return;
+  put(heap, json, "values", constants_to_json(heap, attribute->type, &listed, 0));
+  put_flag(heap, json, "tolerated", !attribute->allowed.count);
+  if (attribute->allowed.count > listed.count)
+    put(heap, json, "tolerated", constants_to_json(heap, attribute->type, &attribute->allowed, listed.count));
 }
 
 static json_t *attribute_to_json(Heap *heap, const AttributeSchema *attribute) {
@@ -153,9 +163,8 @@ static json_t *attribute_to_json(Heap *heap, const AttributeSchema *attribute) {
   if (attribute->has_default)
     put(heap, json, "default",
         schema_constant_type(type) == type ? constant_to_json(type, &attribute->default_value, 0)
-                                           : constants_to_json(heap, type, &attribute->default_value));
-  if (attribute->allowed.count)
-    put(heap, json, "values", constants_to_json(heap, type, &attribute->allowed));
+                                           : constants_to_json(heap, type, &attribute->default_value, 0));
+  put_values(heap, json, attribute);
   return json;
 }
 
