@@ -56,4 +56,4 @@ class AttributeNotes:
         """Exits if the table lacked anything, or has anything to spare."""
         complaints = self.complaints | {f"nothing uses {key} in [{table}]" for table, key in self.unused}
         if complaints:
-            raise SystemExit("\n".join(f"{TABLE}: {complaint}" for complaint in sorted(complaints)))
+            raise SystemExit("\n".join(f"tools/generate/{TABLE.name}: {complaint}" for complaint in sorted(complaints)))

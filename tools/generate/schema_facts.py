@@ -1,4 +1,4 @@
-"""Asks the installed onnx and onnxruntime packages for their operator schemas, and probes for what they do not expose."""
+"""Asks the installed onnx and onnxruntime for their operator schemas, and probes for what they do not expose."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

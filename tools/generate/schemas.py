@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy
 import onnx
 import onnxruntime
-
 import schema_facts
 from attribute_notes import AttributeNotes
 from schema_facts import UNBOUNDED, Attribute, Constants, Operands, Schema, TypeParameter
@@ -132,7 +131,9 @@ class Tables:
             fields.append(f"DEFAULT({MEMBERS[type(default[0])]}, {self.constant_list(f'{name}_default', default)})")
         if values := self.notes.values(schema, attribute):
             known = self.constant_list(f"{name}_values", values.allowed or values.listed)
-            fields.append(f"VALUES({MEMBERS[type(values.listed[0])]}, {known}, {len(values.listed)}, {len(values.allowed)})")
+            fields.append(
+                f"VALUES({MEMBERS[type(values.listed[0])]}, {known}, {len(values.listed)}, {len(values.allowed)})"
+            )
         return braced(fields)
 
     def attributes(self, user: str, schema: Schema) -> str:
