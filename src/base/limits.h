@@ -40,6 +40,11 @@
 #define LIMIT_METADATA_SEARCHED (1 << 20)
 // Longer names get no suggestion, which bounds the cost of one comparison.
 #define LIMIT_SUGGESTION_LENGTH 160
+// Comparisons that the structural check spends on suggestions, so that many faults in a large model do not
+// take quadratic time. Later findings get general help instead.
+#define LIMIT_SUGGESTION_WORK 1000000
+// Steps of a cycle that a message spells out; it counts the rest.
+#define LIMIT_CYCLE_SHOWN 10
 
 // Settings.
 

@@ -1,0 +1,91 @@
+#include "check/calls.h"
+
+#include "check/arguments.h"
+#include "check/digraph.h"
+
+// Past these, the reference refuses a model.
+enum { REFERENCE_MOST_FUNCTIONS = 10000, REFERENCE_DEEPEST_CALLS = 100 };
+
+static uint32_t position_of(const Function *function) {
+  return function->body->position;
+}
+
+static void find_recursion(Checker *checker, Digraph *calls) {
+  Function *functions = checker->model->functions.at;
+  for (size_t i = 0; i < calls->edges.count; i++) {
+    Edge call = calls->edges.at[i];
+    functions[call.from].is_recursive |= digraph_same_component(calls, call.from, call.to);
+  }
+  Text cycle = {.heap = checker->heap};
+  for (size_t i = 0; i < calls->count; i++) {
+    if (!functions[i].is_recursive || !digraph_add_cycle(calls, i, "->", &cycle))
+      continue;
+    findings_add(checker->findings, RULE_RECURSIVE_FUNCTION, place_of_graph(functions[i].body),
+                 "function '%s' calls itself: %s", functions[i].name->text, text_string(&cycle));
+    findings_help(checker->findings,
+                  "runtimes inline functions, so recursion never ends: use a Loop instead");
+    text_clear(&cycle);
+  }
+  text_free(&cycle);
+}
+
+// `order` has each function after those that it calls.
+static void spread_calls(Checker *checker, const Digraph *calls, const uint32_t *order) {
+  for (size_t i = calls->count; i--;)
+    for (const Edge *call = digraph_first_edge(calls, order[i]); call; call = digraph_next_edge(calls, call))
+      checker->is_called[call->to] |= checker->is_called[call->from];
+}
+
+static void check_reference_limits(Checker *checker, const Digraph *calls, const uint32_t *order) {
+  const Function *functions = checker->model->functions.at;
+  Findings *findings = checker->findings;
+  if (calls->count > REFERENCE_MOST_FUNCTIONS) {
+    findings_add(findings, RULE_TOO_MANY_FUNCTIONS, place_of_graph(functions[REFERENCE_MOST_FUNCTIONS].body),
+                 "the model has %zu functions, and onnx.checker will refuse more than %d", calls->count,
+                 REFERENCE_MOST_FUNCTIONS);
+    findings_help(findings, "inline them with onnx.inliner, if one of your tools runs onnx.checker");
+    return;
+  }
+  uint32_t *depths = ARENA_NEW(&checker->arena, uint32_t, calls->count);
+  for (size_t i = 0; depths && i < calls->count; i++) {
+    uint32_t *depth = &depths[order[i]];
+    for (const Edge *call = digraph_first_edge(calls, order[i]); call; call = digraph_next_edge(calls, call))
+      *depth = depths[call->to] > *depth ? depths[call->to] : *depth;
+    if (++*depth <= REFERENCE_DEEPEST_CALLS || functions[order[i]].is_recursive)
+      continue;
+    findings_add(findings, RULE_TOO_MANY_FUNCTIONS, place_of_graph(functions[order[i]].body),
+                 "calls from function '%s' nest more than %d deep, which onnx.checker may refuse",
+                 functions[order[i]].name->text, REFERENCE_DEEPEST_CALLS);
+    findings_help(findings, "inline some of them, if one of your tools runs onnx.checker");
+    return;
+  }
+}
+
+static void add_calls(Checker *checker, Digraph *calls) {
+  for (size_t i = 0; i < checker->calls.count; i++) {
+    const Node *call = checker->calls.at[i];
+    const Function *caller = call->graph->function;
+    if (caller)
+      digraph_add_edge(calls, position_of(caller), position_of(call->function), call->function->name);
+    else
+      checker->is_called[position_of(call->function)] = true;
+  }
+}
+
+void check_calls(Checker *checker) {
+  size_t count = checker->model->functions.count;
+  if (!count)
+    return;
+  uint32_t *order = ARENA_NEW(&checker->arena, uint32_t, count);
+  Digraph calls;
+  if (digraph_start(&calls, checker->heap, count) && order) {
+    add_calls(checker, &calls);
+    if (digraph_sort(&calls, order)) {
+      find_recursion(checker, &calls);
+      spread_calls(checker, &calls, order);
+      check_reference_limits(checker, &calls, order);
+      check_arguments(checker, order);
+    }
+  }
+  digraph_free(&calls);
+}

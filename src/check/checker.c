@@ -1,0 +1,152 @@
+#include "check/checker.h"
+
+#include "base/limits.h"
+
+typedef struct {
+  const void *subject, *context;
+  uint32_t rule, is_advisory;
+} FaultKey;
+
+typedef struct {
+  size_t finding, count;
+  const char *places;
+} Repeat;
+
+void **pair_slot(Map *map, const void *first, const void *second) {
+  const void *key[] = {first, second};
+  return map_slot(map, key, sizeof key);
+}
+
+void *pair_get(const Map *map, const void *first, const void *second) {
+  const void *key[] = {first, second};
+  return map_get(map, key, sizeof key);
+}
+
+const Graph *graph_root(const Graph *graph) {
+  while (graph->parent)
+    graph = graph->parent->graph;
+  return graph;
+}
+
+// Neither the reference nor a runtime looks into training graphs or the graphs of a function's defaults, so
+// no fault there is an error.
+static bool is_advisory(const Graph *graph) {
+  GraphRole role = graph ? graph_root(graph)->role : GRAPH_MAIN;
+  return role != GRAPH_MAIN && role != GRAPH_FUNCTION;
+}
+
+static FaultKey key_of(Fault fault, const Graph *graph) {
+  return (FaultKey){fault.subject, fault.context, fault.rule, is_advisory(graph)};
+}
+
+bool counted_again(Checker *checker, Fault fault, const Graph *graph) {
+  if (!findings_wanted(checker->findings, fault.rule))
+    return true;
+  FaultKey key = key_of(fault, graph);
+  Repeat *repeat = map_get(&checker->repeats, &key, sizeof key);
+  if (repeat)
+    repeat->count++;
+  return repeat != NULL;
+}
+
+bool report_once(Checker *checker, Fault fault, Place place, const char *format, ...) {
+  if (counted_again(checker, fault, place.graph))
+    return false;
+  Text message = {.heap = checker->heap};
+  va_list arguments;
+  va_start(arguments, format);
+  text_vformat(&message, format, arguments);
+  va_end(arguments);
+  findings_add(checker->findings, fault.rule, place, "%s", text_string(&message));
+  text_free(&message);
+
+  FaultKey key = key_of(fault, place.graph);
+  void **slot = map_slot(&checker->repeats, &key, sizeof key);
+  Repeat *repeat = ARENA_NEW(&checker->arena, Repeat, 1);
+  if (!slot || !repeat || !findings_last(checker->findings))
+    return false;
+  *repeat = (Repeat){checker->findings->all.count - 1, 1, fault.places};
+  *slot = repeat;
+  return true;
+}
+
+static void make_warning(Finding *finding) {
+  if (finding && finding->severity == SEVERITY_ERROR)
+    finding->severity = SEVERITY_WARNING;
+}
+
+void tolerate(Checker *checker) {
+  make_warning(findings_last(checker->findings));
+}
+
+void tolerate_if_unused(Checker *checker, const Value *value) {
+  if (findings_last(checker->findings))
+    (void)VECTOR_PUSH(checker->heap, checker->conditionals,
+                      (Conditional){checker->findings->all.count - 1, value});
+}
+
+static bool is_never_called(const Checker *checker, const Graph *graph) {
+  return graph && graph->function && !checker->is_called[graph->function->body->position];
+}
+
+void settle_findings(Checker *checker) {
+  Findings *findings = checker->findings;
+  for (size_t i = 0; i < checker->repeats.values.count; i++) {
+    const Repeat *repeat = checker->repeats.values.at[i];
+    if (!repeat || repeat->count == 1 || !repeat->places)
+      continue;
+    Finding *finding = &findings->all.at[repeat->finding];
+    const char *counted =
+        arena_format(findings->arena, "%s (%zu %s)", finding->message, repeat->count, repeat->places);
+    finding->message = counted ? counted : finding->message;
+  }
+  for (size_t i = 0; i < checker->conditionals.count; i++) {
+    Conditional conditional = checker->conditionals.at[i];
+    Finding *finding = &findings->all.at[conditional.finding];
+    if ((conditional.value && !conditional.value->use_count) ||
+        is_never_called(checker, finding->place.graph))
+      make_warning(finding);
+  }
+  for (size_t i = checker->first_finding; i < findings->all.count; i++)
+    if (is_advisory(findings->all.at[i].place.graph))
+      make_warning(&findings->all.at[i]);
+}
+
+bool offer_within_budget(Checker *checker, Suggestion *suggestion, Slice candidate) {
+  if (checker->suggestion_work >= LIMIT_SUGGESTION_WORK)
+    return false;
+  checker->suggestion_work++;
+  suggestion_offer(suggestion, candidate);
+  return true;
+}
+
+bool help_with_suggestion(Checker *checker, const Suggestion *suggestion) {
+  if (suggestion->best.data)
+    findings_help(checker->findings, "did you mean '%s'?", text_shown(&checker->arena, suggestion->best));
+  return suggestion->best.data != NULL;
+}
+
+void note_feature(Checker *checker, int64_t ir_version, const char *what, Place place) {
+  if (ir_version <= checker->ir_version || ir_version <= checker->newest_feature.ir_version)
+    return;
+  checker->newest_feature.ir_version = ir_version;
+  checker->newest_feature.what = what;
+  checker->newest_feature.place = place;
+}
+
+void check_notes(Checker *checker, const Notes *notes, Place owner) {
+  if (!notes)
+    return;
+  marks_start_list(&checker->marks, notes->metadata.count);
+  for (size_t i = 0; i < notes->metadata.count; i++) {
+    const Name *key = notes->metadata.at[i].key;
+    if (!marks_repeat(&checker->marks, key, i))
+      continue;
+    findings_add(checker->findings, RULE_DUPLICATE_METADATA_KEY, place_item(owner, "metadata_props", i),
+                 "metadata key '%s' is already that of metadata_props[%zu]", key->text,
+                 marks_position(&checker->marks, key));
+    findings_help(checker->findings, "keep one entry for each key");
+    if (owner.graph)
+      tolerate(checker);
+  }
+}

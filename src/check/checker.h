@@ -1,0 +1,99 @@
+// What the parts of the structural check share, and how they keep to one finding for one fault.
+#pragma once
+
+#include "base/map.h"
+#include "base/suggest.h"
+#include "check/marks.h"
+#include "check/scope.h"
+#include "ir/place.h"
+#include "schema/registry.h"
+
+// A read of a name: a node's input, or else a graph's output.
+typedef struct {
+  const Graph *graph;
+  const Node *node;
+  size_t position;
+} Use;
+
+// A finding that is an error only if what it is about is ever used.
+typedef struct {
+  size_t finding;
+  const Value *value;
+} Conditional;
+
+typedef struct {
+  Model *model;
+  const Schemas *schemas;
+  Findings *findings;
+  Heap *heap;
+  Arena arena;   // lasts as long as the check
+  Arena scratch; // for reading one list or tensor
+  const Name *empty_name;
+  int64_t ir_version; // the model's, or the newest if it states none
+  Marks marks;
+
+  // Values.
+  ScopeTable defined;           // what is visible where the walk has got to
+  ScopeTable upcoming;          // all that the open graphs define; filled only when a lookup fails
+  Values *values;               // by Graph.index
+  VECTOR(Use) undefined;        // in the main graph or function that is being walked
+  size_t suggestion_work;       // comparisons made so far
+  bool has_devices;             // some node has a device configuration
+  struct Import **imports;      // by Name.id of the domain: those in force
+  Map model_opsets;             // domain -> the first Import of the model, or else of a function
+  struct Operator **operators;  // by Name.id of the op_type: what it meant when it was last seen
+  Map all_operators;            // OperatorKey -> Operator
+  Map functions;                // (domain, name, overload) -> Function
+  Map parameters;               // (Function, attribute name) -> Parameter
+  VECTOR(Node *) calls;         // of the model's functions
+  bool *is_called;              // by a function's position: the main graph leads to it
+  Map data_files;               // location -> DataFile
+  struct ModelFolders *folders; // NULL until external data needs them
+
+  // Findings.
+  size_t first_finding;
+  Map repeats; // FaultKey -> Repeat
+  VECTOR(Conditional) conditionals;
+  struct {
+    int64_t ir_version;
+    const char *what;
+    Place place;
+  } newest_feature; // of those that the model's IR version lacks
+} Checker;
+
+// Maps whose keys are two pointers.
+void **pair_slot(Map *map, const void *first, const void *second);
+void *pair_get(const Map *map, const void *first, const void *second);
+
+// The main graph, function body, default or training graph that the graph is in.
+const Graph *graph_root(const Graph *graph);
+
+// What identifies a fault that may show in many places, and what to call those places: "nodes". With no such
+// word, the finding gives no count.
+typedef struct {
+  RuleId rule;
+  const void *subject, *context;
+  const char *places;
+} Fault;
+
+// Adds a finding and returns true, unless the fault has one already, which then counts this place too.
+bool report_once(Checker *checker, Fault fault, Place place, const char *format, ...) PRINTF_LIKE(4);
+// Whether the fault has a finding already, which then counts one more place. For where a message is costly.
+bool counted_again(Checker *checker, Fault fault, const Graph *graph);
+
+// Makes the last finding a warning: here the reference and runtimes put up with the fault.
+void tolerate(Checker *checker);
+// The same, if nothing reads `value` (which may be NULL) or calls the function that the finding is in.
+void tolerate_if_unused(Checker *checker, const Value *value);
+// Adds the counts and settles the severities, once the whole model has been seen.
+void settle_findings(Checker *checker);
+
+// Offers a candidate and returns true, unless the check has spent its budget for suggestions.
+bool offer_within_budget(Checker *checker, Suggestion *suggestion, Slice candidate);
+// Gives the last finding "did you mean" as its help, if there is a suggestion.
+bool help_with_suggestion(Checker *checker, const Suggestion *suggestion);
+
+// Records that the model uses something that came with that IR version. `what` is static.
+void note_feature(Checker *checker, int64_t ir_version, const char *what, Place place);
+// Reports repeated metadata keys. `notes` may be NULL.
+void check_notes(Checker *checker, const Notes *notes, Place owner);

@@ -1,0 +1,226 @@
+#include "check/data_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "wire/source.h"
+
+// Git LFS keeps its pointers below this size.
+enum { MOST_POINTER_BYTES = 1024 };
+
+typedef struct ModelFolders {
+  const char *given; // as in the model's path, with its final slash; empty for the working folder
+  // Without links, and NULL where that fails: the same folder, and the one that the model file really is in.
+  const char *real, *home;
+  bool is_resolved;
+} ModelFolders;
+
+// What there is to say about a location.
+typedef struct {
+  const ExternalFile *file; // NULL if it cannot be used
+  RuleId rule;
+  const char *flaw; // follows the location in the message; NULL if there is none
+  const char *help;
+} DataFile;
+
+static DataFile flawed(RuleId rule, const char *flaw, const char *help) {
+  return (DataFile){.rule = rule, .flaw = flaw, .help = help};
+}
+
+static DataFile outside(const char *flaw) {
+  return flawed(
+      RULE_EXTERNAL_FILE_OUTSIDE_FOLDER, flaw,
+      "it was not opened; put the file in the model's folder or below, and name it relative to that");
+}
+
+static bool is_absolute(const Name *location) {
+  const char *bytes = location->bytes;
+  bool has_drive = location->length > 2 && bytes[1] == ':' && (bytes[2] == '\\' || bytes[2] == '/');
+  return bytes[0] == '/' || bytes[0] == '\\' || has_drive;
+}
+
+// Whether the ".." components ever lead above where the path starts.
+static bool climbs_out(const char *path) {
+  for (size_t depth = 0; *path; path += *path == '/') {
+    Slice component = {path, strcspn(path, "/")};
+    path += component.length;
+    if (!slice_is(component, ".."))
+      depth += component.length && !slice_is(component, ".");
+    else if (!depth--)
+      return true;
+  }
+  return false;
+}
+
+// The folder part of a path, with its final slash.
+static Slice folder_of(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return (Slice){path, slash ? (size_t)(slash - path) + 1 : 0};
+}
+
+// The path without links, in the model's arena; or NULL, with the cause in errno.
+static const char *resolve(Checker *checker, const char *path) {
+  char *real = realpath(*path ? path : ".", NULL);
+  if (!real) {
+    checker->heap->exhausted |= errno == ENOMEM;
+    return NULL;
+  }
+  const char *copy = arena_string(checker->model->arena, slice_of(real));
+  free(real);
+  return copy;
+}
+
+static ModelFolders *model_folders(Checker *checker) {
+  if (checker->folders)
+    return checker->folders;
+  ModelFolders *folders = ARENA_NEW(&checker->arena, ModelFolders, 1);
+  const char *given = arena_string(&checker->arena, folder_of(checker->model->source->path));
+  if (!folders || !given)
+    return NULL;
+  folders->given = given;
+  checker->folders = folders;
+  return folders;
+}
+
+static bool is_within(const char *path, const char *folder) {
+  if (!folder)
+    return false;
+  size_t length = strlen(folder);
+  length -= folder[length - 1] == '/';
+  return !strncmp(path, folder, length) && (path[length] == '/' || !path[length]);
+}
+
+// Download caches link a model and its data into one folder of blobs, so that folder is trusted too.
+static bool is_trusted(Checker *checker, const char *real_path) {
+  ModelFolders *folders = checker->folders;
+  if (!folders->is_resolved) {
+    const char *model = resolve(checker, checker->model->source->path);
+    folders->home = model ? arena_string(&checker->arena, folder_of(model)) : NULL;
+    folders->real = resolve(checker, folders->given);
+    folders->is_resolved = true;
+  }
+  return is_within(real_path, folders->real) || is_within(real_path, folders->home);
+}
+
+static DataFile unreachable(Checker *checker, const Name *location, int error, bool is_link) {
+  if (error == ENOENT || error == ENOTDIR)
+    return flawed(RULE_EXTERNAL_FILE_MISSING, is_link ? "is a link to nothing" : "does not exist",
+                  strchr(location->bytes, '\\')
+                      ? "write the location with '/', not '\\'"
+                      : "keep the data file beside the model, under the name that it was saved with");
+  char cause[128];
+  if (strerror_r(error, cause, sizeof cause))
+    cause[0] = '\0';
+  return flawed(RULE_EXTERNAL_FILE_MISSING, arena_format(&checker->arena, "cannot be reached: %s", cause),
+                "make it a file that you can read, beside the model");
+}
+
+static bool is_lfs_pointer(const char *path, int64_t size) {
+  static const char opening[] = "version https://git-lfs.";
+  char bytes[sizeof opening - 1];
+  if (size < (int64_t)sizeof bytes || size >= MOST_POINTER_BYTES)
+    return false;
+  int descriptor = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor < 0)
+    return false;
+  bool is_pointer =
+      read(descriptor, bytes, sizeof bytes) == sizeof bytes && !memcmp(bytes, opening, sizeof bytes);
+  close(descriptor);
+  return is_pointer;
+}
+
+static const char *not_a_file(mode_t mode) {
+  return S_ISDIR(mode)    ? "is a folder, not a file"
+         : S_ISFIFO(mode) ? "is a pipe, not a file"
+         : S_ISSOCK(mode) ? "is a socket, not a file"
+                          : "is a device, not a file";
+}
+
+// A file that is safe to read, though onnx may not think so.
+static DataFile usable(Checker *checker, ExternalFile found, const char *link) {
+  DataFile data = {0};
+  if (link)
+    data = flawed(
+        RULE_EXTERNAL_FILE_LINKED, link,
+        "onnx.load and onnx.checker will refuse it, though runtimes do not; copy the file if you need them");
+  else if (strstr(found.location->bytes, ".."))
+    data =
+        flawed(RULE_EXTERNAL_LOCATION_DOTS, "has '..' in its location",
+               "rename it: readers that guard against leaving the folder, as onnx.load does, may refuse it");
+  data.file = arena_copy(checker->model->arena, &found, 1, sizeof found);
+  return data;
+}
+
+static DataFile inspect(Checker *checker, const Name *location, const char *path, const char *link) {
+  struct stat status;
+  if (lstat(path, &status))
+    return unreachable(checker, location, errno, false);
+  if (S_ISLNK(status.st_mode)) {
+    link = "is a symbolic link";
+    path = resolve(checker, path);
+    if (path && !is_trusted(checker, path))
+      return outside("is a link that leaves the model's folder");
+    if (!path || lstat(path, &status))
+      return unreachable(checker, location, errno, true);
+  }
+  if (!S_ISREG(status.st_mode))
+    return flawed(RULE_EXTERNAL_FILE_NOT_REGULAR, not_a_file(status.st_mode),
+                  "put the data in an ordinary file");
+  if (is_lfs_pointer(path, status.st_size))
+    return flawed(RULE_EXTERNAL_FILE_LFS_POINTER, "is a Git LFS pointer, not the data",
+                  "run `git lfs pull`; in CI, turn LFS on in the checkout step");
+  return usable(checker, (ExternalFile){location, path, status.st_size},
+                link || status.st_nlink < 2 ? link : "has several hard links");
+}
+
+// Any of the folders on the way may be a link, so they are resolved before the file is touched.
+static DataFile inspect_below(Checker *checker, const Name *location, const char *path) {
+  Slice folder = folder_of(path);
+  const char *given = arena_string(&checker->arena, folder), *real = given ? resolve(checker, given) : NULL;
+  if (!real)
+    return unreachable(checker, location, errno, false);
+  if (!is_trusted(checker, real))
+    return outside("is behind a link that leaves the model's folder");
+  path = arena_format(checker->model->arena, "%s/%s", real, path + folder.length);
+  const char *link = is_within(real, checker->folders->real) ? NULL : "is behind a symbolic link";
+  return path ? inspect(checker, location, path, link) : (DataFile){0};
+}
+
+static DataFile look_at(Checker *checker, const Name *location) {
+  if (strlen(location->bytes) != location->length)
+    return flawed(RULE_INVALID_EXTERNAL_DATA, "has a NUL byte in its location", "correct the location");
+  if (is_absolute(location))
+    return outside("is an absolute path");
+  if (climbs_out(location->bytes))
+    return outside("is outside the model's folder");
+  if (!checker->model->source->path)
+    return flawed(RULE_EXTERNAL_FILES_UNCHECKED,
+                  "and any others went unchecked, since the model has no folder",
+                  "check the model by its path");
+  const ModelFolders *folders = model_folders(checker);
+  const char *path =
+      folders ? arena_format(checker->model->arena, "%s%s", folders->given, location->bytes) : NULL;
+  if (!path)
+    return (DataFile){0};
+  return strchr(location->bytes, '/') ? inspect_below(checker, location, path)
+                                      : inspect(checker, location, path, NULL);
+}
+
+const ExternalFile *data_file_at(Checker *checker, const Name *location, const TensorSite *site) {
+  void **slot = pair_slot(&checker->data_files, location, NULL);
+  if (slot && !*slot) {
+    DataFile found = look_at(checker, location);
+    *slot = arena_copy(&checker->arena, &found, 1, sizeof found);
+  }
+  const DataFile *data = slot ? *slot : NULL;
+  if (!data)
+    return NULL;
+  Fault fault = {data->rule, data->rule == RULE_EXTERNAL_FILES_UNCHECKED ? NULL : location, NULL, "tensors"};
+  if (data->flaw &&
+      report_once(checker, fault, site->place, "external data file '%s' %s", location->text, data->flaw))
+    findings_help(checker->findings, "%s", data->help);
+  return data->file;
+}

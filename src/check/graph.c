@@ -1,0 +1,176 @@
+#include "check/graph.h"
+
+#include <stdlib.h>
+
+#include "check/declarations.h"
+#include "check/node.h"
+#include "check/order.h"
+#include "check/sparse.h"
+#include "check/values.h"
+
+static bool is_constant(const Node *node) {
+  return name_is(node->op_type, "Constant") && domain_is_default(node->domain);
+}
+
+static void report_node_name(Checker *checker, const Node *node, size_t position) {
+  const Node *first = &node->graph->nodes.at[marks_position(&checker->marks, node->name)];
+  // ONNX Runtime turns a Constant into an initializer before it compares names.
+  bool is_tolerated = is_constant(first) || is_constant(node);
+  if (is_constant(first))
+    marks_set(&checker->marks, node->name, position);
+  Fault fault = {RULE_DUPLICATE_NODE_NAME, node->name, is_tolerated ? NULL : node->graph, "repeats"};
+  if (counted_again(checker, fault, node->graph) ||
+      !report_once(checker, fault, place_of_node(node), "node name '%s' is already that of %s",
+                   node->name->text, place_path(&checker->arena, place_of_node(first))))
+    return;
+  findings_help(checker->findings, "give each node of a graph its own name, or none");
+  if (is_tolerated)
+    tolerate(checker);
+  else
+    tolerate_if_unused(checker, NULL);
+}
+
+static void check_node_names(Checker *checker, const Graph *graph) {
+  marks_start_list(&checker->marks, graph->nodes.count);
+  for (size_t i = 0; i < graph->nodes.count; i++) {
+    const Node *node = &graph->nodes.at[i];
+    if (node->name->length && marks_repeat(&checker->marks, node->name, i))
+      report_node_name(checker, node, i);
+  }
+}
+
+// One of the messages that the attribute holds, in its singular or its repeated field.
+static Place place_of_member(Place attribute, bool is_single, const char *single, const char *list,
+                             size_t i) {
+  return is_single ? place_field(attribute, single) : place_item(attribute, list, i);
+}
+
+void check_attribute_contents(Checker *checker, Walk *walk, const Node *node, Attribute *attribute,
+                              Place place) {
+  AttributeType type = attribute->type;
+  TensorSite site = {.attribute = attribute};
+  if (node && node->output_count == 1 && is_constant(node))
+    site.value = node_outputs(node)->value;
+
+  if (type == ATTRIBUTE_TENSOR || type == ATTRIBUTE_TENSORS) {
+    for (size_t i = 0; i < attribute->tensors.count; i++) {
+      site.place = place_of_member(place, type == ATTRIBUTE_TENSOR, "t", "tensors", i);
+      check_tensor(checker, &attribute->tensors.at[i], &site);
+    }
+  } else if (type == ATTRIBUTE_SPARSE_TENSOR || type == ATTRIBUTE_SPARSE_TENSORS) {
+    for (size_t i = 0; i < attribute->sparse_tensors.count; i++) {
+      site.place =
+          place_of_member(place, type == ATTRIBUTE_SPARSE_TENSOR, "sparse_tensor", "sparse_tensors", i);
+      check_sparse_tensor(checker, &attribute->sparse_tensors.at[i], &site);
+    }
+  } else if (type == ATTRIBUTE_TYPE_PROTO || type == ATTRIBUTE_TYPE_PROTOS) {
+    for (size_t i = 0; i < attribute->types.count; i++)
+      check_attribute_type(checker, attribute, &attribute->types.at[i],
+                           place_of_member(place, type == ATTRIBUTE_TYPE_PROTO, "tp", "type_protos", i));
+  }
+  for (size_t i = 0; i < attribute_graph_count(attribute); i++)
+    check_graph(checker, walk, attribute->graphs.at[i]);
+}
+
+static bool holds_messages(const Attribute *attribute) {
+  enum {
+    PLAIN = 1 << ATTRIBUTE_UNDEFINED | 1 << ATTRIBUTE_FLOAT | 1 << ATTRIBUTE_INT | 1 << ATTRIBUTE_STRING |
+            1 << ATTRIBUTE_FLOATS | 1 << ATTRIBUTE_INTS | 1 << ATTRIBUTE_STRINGS
+  };
+  return !(PLAIN >> attribute->type & 1);
+}
+
+static void walk_nodes(Checker *checker, Walk *walk) {
+  const Graph *graph = walk->graph;
+  for (size_t i = 0; i < graph->nodes.count && !checker->heap->exhausted; i++) {
+    Node *node = &graph->nodes.at[i];
+    walk->node = node;
+    bind_inputs(checker, walk, node);
+    check_node(checker, node);
+    for (size_t j = 0; j < node->attribute_count; j++) {
+      Attribute *attribute = &node->attributes[j];
+      if (holds_messages(attribute))
+        check_attribute_contents(checker, walk, node, attribute, place_of_attribute(node, attribute));
+    }
+    define_outputs(checker, walk, node);
+  }
+}
+
+static void check_initializers(Checker *checker, const Walk *walk) {
+  const Graph *graph = walk->graph;
+  Place owner = place_of_graph(graph);
+  for (size_t i = 0; i < graph->initializers.count; i++) {
+    Tensor *tensor = &graph->initializers.at[i];
+    TensorSite site = {.place = place_at(place_item(owner, "initializer", i), tensor->offset),
+                       .value = scope_this_graph_has(&walk->scope, tensor->name)};
+    check_tensor(checker, tensor, &site);
+  }
+  for (size_t i = 0; i < graph->sparse_initializers.count; i++) {
+    SparseTensor *sparse = &graph->sparse_initializers.at[i];
+    TensorSite site = {.place = place_at(place_item(owner, "sparse_initializer", i), sparse->offset),
+                       .value =
+                           sparse->values ? scope_this_graph_has(&walk->scope, sparse->values->name) : NULL};
+    check_sparse_tensor(checker, sparse, &site);
+  }
+}
+
+static void check_graph_fields(Checker *checker, const Graph *graph) {
+  Findings *findings = checker->findings;
+  Place place = place_of_graph(graph);
+  if (graph->role != GRAPH_FUNCTION && !graph->name->length) {
+    findings_add(findings, RULE_MISSING_NAME, place, "the graph has no name");
+    findings_help(findings, "set the graph's name; any will do");
+  }
+  if (graph->role == GRAPH_MAIN && !graph->outputs.count) {
+    findings_add(findings, RULE_GRAPH_WITHOUT_OUTPUTS, place, "the main graph has no outputs");
+    findings_help(findings, "list the values that the model computes in graph.output");
+  }
+  check_notes(checker, graph->notes, place);
+}
+
+bool graph_enter(Checker *checker, Walk *walk, Walk *parent, Graph *graph) {
+  *walk = (Walk){.parent = parent,
+                 .graph = graph,
+                 .scope = scope_enter(&checker->defined, parent ? &parent->scope : NULL, graph)};
+  if (checker->heap->exhausted || !make_values(checker, walk))
+    return false;
+  check_graph_fields(checker, graph);
+  check_node_names(checker, graph);
+  check_initializers(checker, walk);
+  walk_nodes(checker, walk);
+  check_declarations(checker, walk);
+  return true;
+}
+
+void graph_leave(Checker *checker, Walk *walk) {
+  if (walk->early_uses.count)
+    order_nodes(checker, walk);
+  free(walk->early_uses.at);
+  Values values = checker->values[walk->graph->index];
+  if (walk->upcoming.table)
+    scope_leave(&walk->upcoming, values);
+  scope_leave(&walk->scope, values);
+}
+
+void check_graph(Checker *checker, Walk *parent, Graph *graph) {
+  Walk walk;
+  if (graph_enter(checker, &walk, parent, graph))
+    graph_leave(checker, &walk);
+}
+
+void check_graph_names(Checker *checker) {
+  const Model *model = checker->model;
+  if (!findings_wanted(checker->findings, RULE_DUPLICATE_GRAPH_NAME))
+    return;
+  marks_start_list(&checker->marks, model->graphs.count);
+  for (size_t i = 0; i < model->graphs.count; i++) {
+    const Graph *graph = model->graphs.at[i];
+    if (graph->role == GRAPH_FUNCTION || !graph->name->length ||
+        !marks_repeat(&checker->marks, graph->name, i))
+      continue;
+    Fault fault = {RULE_DUPLICATE_GRAPH_NAME, graph->name, NULL, "repeats"};
+    if (report_once(checker, fault, place_of_graph(graph), "another graph is also named '%s'",
+                    graph->name->text))
+      findings_help(checker->findings, "give each graph of the model its own name");
+  }
+}

@@ -1,0 +1,240 @@
+#include "check/operator.h"
+
+#include "check/function.h"
+#include "check/opsets.h"
+
+// ONNX withdrew its experimental operators with this opset.
+enum { OPSET_WITHOUT_EXPERIMENTS = 10 };
+
+// No opset declares these, but the reference lets them pass.
+static bool is_experimental(const Name *op_type) {
+  static const char *const names[] = {"ATen",
+                                      "Affine",
+                                      "ConstantFill",
+                                      "Crop",
+                                      "DynamicSlice",
+                                      "GRUUnit",
+                                      "GivenTensorFill",
+                                      "ImageScaler",
+                                      "ParametricSoftplus",
+                                      "Scale",
+                                      "ScaledTanh"};
+  for (size_t i = 0; i < COUNT_OF(names); i++)
+    if (name_is(op_type, names[i]))
+      return true;
+  return false;
+}
+
+// Only ONNX may add operators to these.
+static bool is_reserved(const Name *domain) {
+  return !domain->length || name_is(domain, "ai.onnx.ml") || name_is(domain, "ai.onnx.training");
+}
+
+static Standing standing_of(const Checker *checker, const Operator *op) {
+  const Schema *schema = op->schema;
+  OperatorKey key = op->key;
+  if (schema && schema->origin != SCHEMA_RUNTIME_ONLY)
+    return schema->is_deprecated ? STANDING_DEPRECATED : STANDING_GOOD;
+  if (is_reserved(key.domain)) {
+    if (!key.opset)
+      return STANDING_GOOD; // the fault is the import's
+    if (!key.domain->length && is_experimental(key.op_type))
+      return STANDING_EXPERIMENTAL;
+    return schema ? STANDING_RUNTIME_ONLY : STANDING_UNKNOWN;
+  }
+  if (op->function)
+    return STANDING_GOOD;
+  return function_named(checker, key.domain, key.op_type, NULL) ? STANDING_NO_OVERLOAD : STANDING_UNCHECKED;
+}
+
+size_t schema_required_count(const Schema *schema) {
+  size_t count = 0;
+  for (size_t i = 0; i < schema->attribute_count; i++)
+    count += schema->attributes[i].is_required;
+  return count;
+}
+
+static Operator *new_operator(Checker *checker, OperatorKey key) {
+  const Schema *schema =
+      key.opset ? schemas_find(checker->schemas, name_slice(key.domain), name_slice(key.op_type), key.opset)
+                : NULL;
+  const Function *function = function_named(checker, key.domain, key.op_type, key.overload);
+  // ONNX's own operators cannot be redefined. For any other, the model knows best.
+  if (schema && (schema->origin == SCHEMA_STANDARD || is_reserved(key.domain)))
+    function = NULL;
+  else if (function)
+    schema = NULL;
+
+  size_t attribute_count = schema ? schema->attribute_count : 0;
+  Operator *op = ARENA_NEW(&checker->arena, Operator, 1);
+  const Name **names = ARENA_NEW(&checker->arena, const Name *, attribute_count);
+  if (!op || !names)
+    return NULL;
+  for (size_t i = 0; i < attribute_count; i++)
+    names[i] = names_find(&checker->model->names, slice_of(schema->attributes[i].name));
+  *op = (Operator){key, schema, function, STANDING_GOOD, names, schema ? schema_required_count(schema) : 0};
+  op->standing = standing_of(checker, op);
+  return op;
+}
+
+const Operator *operator_of(Checker *checker, const Node *node) {
+  OperatorKey key = {node->op_type, domain_key(checker, node->domain),
+                     node->extras ? node->extras->overload : checker->empty_name, node->opset};
+  Operator **last = &checker->operators[key.op_type->id];
+  if (*last && (*last)->key.domain == key.domain && (*last)->key.overload == key.overload &&
+      (*last)->key.opset == key.opset)
+    return *last;
+  void **slot = map_slot(&checker->all_operators, &key, sizeof key);
+  if (slot && !*slot)
+    *slot = new_operator(checker, key);
+  *last = slot ? *slot : NULL;
+  return *last;
+}
+
+bool help_with_newer_opset(Checker *checker, const Node *node) {
+  const Domain *domain = schemas_domain(checker->schemas, name_slice(node->domain));
+  if (!domain || domain->origin != SCHEMA_STANDARD || node->opset <= domain->newest)
+    return false;
+  findings_help(
+      checker->findings,
+      "this may be new in opset %d, but onnx %s stops at opset %d and refuses it: update onnxcheck, or "
+      "export for opset %d",
+      node->opset, schemas_onnx_release(), domain->newest, domain->newest);
+  return true;
+}
+
+static bool help_with_later_opset(Checker *checker, const Node *node) {
+  const Schema *next =
+      schemas_next(checker->schemas, name_slice(node->domain), name_slice(node->op_type), node->opset);
+  if (next)
+    findings_help(checker->findings, "%s is in opset %d and later: export or convert the model to that opset",
+                  next->name, next->since);
+  return next != NULL;
+}
+
+static bool is_in_domain(const Schema *schema, const Operator *op) {
+  return name_is(op->key.domain, schema->domain);
+}
+
+static bool help_with_other_domain(Checker *checker, const Operator *op) {
+  Suggestion unused = {0};
+  for (size_t i = 0; i < schemas_count(checker->schemas) && offer_within_budget(checker, &unused, (Slice){0});
+       i++) {
+    const Schema *schema = schemas_at(checker->schemas, i);
+    if (schema->origin != SCHEMA_RUNTIME_ONLY && name_is(op->key.op_type, schema->name) &&
+        !is_in_domain(schema, op)) {
+      findings_help(checker->findings, "domain '%s' has %s: set the node's domain to that, and import it",
+                    *schema->domain ? schema->domain : "ai.onnx", schema->name);
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool help_with_nearest(Checker *checker, const Operator *op) {
+  Suggestion suggestion = suggestion_for(name_slice(op->key.op_type));
+  bool has_budget = true;
+  for (size_t i = 0; has_budget && i < schemas_count(checker->schemas); i++) {
+    const Schema *schema = schemas_at(checker->schemas, i);
+    has_budget = offer_within_budget(checker, &suggestion,
+                                     is_in_domain(schema, op) ? slice_of(schema->name) : (Slice){0});
+  }
+  const Model *model = checker->model;
+  for (size_t i = 0; has_budget && i < model->functions.count; i++) {
+    const Function *function = &model->functions.at[i];
+    has_budget = offer_within_budget(
+        checker, &suggestion, function->domain == op->key.domain ? name_slice(function->name) : (Slice){0});
+  }
+  return help_with_suggestion(checker, &suggestion);
+}
+
+static Fault fault_of(RuleId rule, const Operator *op) {
+  return (Fault){rule, op->key.op_type, op->key.domain, "nodes"};
+}
+
+static void report_unknown(Checker *checker, const Node *node, const Operator *op) {
+  if (!report_once(checker, fault_of(RULE_UNKNOWN_OPERATOR, op), place_of_node(node),
+                   "opset %d of domain '%s' has no operator '%s'", node->opset, domain_text(node->domain),
+                   node->op_type->text))
+    return;
+  if (op->function)
+    findings_help(checker->findings, "a function cannot add to this domain: move it to a domain of your own");
+  else if (!help_with_later_opset(checker, node) && !help_with_newer_opset(checker, node) &&
+           !help_with_other_domain(checker, op) && !help_with_nearest(checker, op))
+    findings_help(checker->findings,
+                  "a custom operator needs a domain of its own, in the node and in opset_import");
+}
+
+static void report_unchecked(Checker *checker, const Node *node, const Operator *op) {
+  if (report_once(checker, fault_of(RULE_UNCHECKED_OPERATOR, op), place_of_node(node),
+                  "operator '%s' of domain '%s' is not known, and went unchecked", node->op_type->text,
+                  node->domain->text) &&
+      !help_with_later_opset(checker, node) && !help_with_nearest(checker, op))
+    findings_help(checker->findings,
+                  "describe it in a file for --schemas, and make sure that your runtime has it");
+}
+
+static void report_deprecated(Checker *checker, const Node *node, const Operator *op) {
+  static const struct {
+    const char *old, *replacement;
+  } successors[] = {{"Scatter", "ScatterElements"},
+                    {"TreeEnsembleClassifier", "TreeEnsemble"},
+                    {"TreeEnsembleRegressor", "TreeEnsemble"},
+                    {"Upsample", "Resize"}};
+  if (!report_once(checker, fault_of(RULE_DEPRECATED_OPERATOR, op), place_of_node(node),
+                   "%s is deprecated in opset %d of domain '%s'", node->op_type->text, node->opset,
+                   domain_text(node->domain)) ||
+      help_with_later_opset(checker, node))
+    return;
+  const char *replacement = "other operators";
+  for (size_t i = 0; i < COUNT_OF(successors); i++)
+    if (name_is(node->op_type, successors[i].old))
+      replacement = successors[i].replacement;
+  findings_help(checker->findings, "replace it with %s, or use an opset before %d", replacement,
+                op->schema->since);
+}
+
+static void report_runtime_only(Checker *checker, const Node *node, const Operator *op) {
+  if (!report_once(checker, fault_of(RULE_RUNTIME_ONLY_OPERATOR, op), place_of_node(node),
+                   "%s is not in opset %d of ONNX; only ONNX Runtime has it in the default domain",
+                   node->op_type->text, node->opset))
+    return;
+  const Schema *next =
+      schemas_next(checker->schemas, name_slice(node->domain), name_slice(node->op_type), node->opset);
+  const char *remedy = next ? arena_format(&checker->arena, "move to opset %d", next->since)
+                            : "use the model from before its optimiser ran";
+  findings_help(checker->findings, "ONNX Runtime accepts it, and --target allows it; for other runtimes, %s",
+                remedy ? remedy : "");
+}
+
+static void report_experimental(Checker *checker, const Node *node, const Operator *op) {
+  bool is_withdrawn = node->opset >= OPSET_WITHOUT_EXPERIMENTS;
+  if (!report_once(checker, fault_of(is_withdrawn ? RULE_UNKNOWN_OPERATOR : RULE_EXPERIMENTAL_OPERATOR, op),
+                   place_of_node(node), "%s is an experimental operator, which %s", node->op_type->text,
+                   is_withdrawn ? "no opset declares" : "ONNX has since withdrawn"))
+    return;
+  findings_help(
+      checker->findings, "%s",
+      name_is(node->op_type, "ATen")
+          ? "PyTorch writes it for what it cannot export: rewrite that step, or export without ATen fallback"
+          : "export the model again, or replace the node with standard operators");
+  if (is_withdrawn)
+    tolerate_if_unused(checker, NULL);
+}
+
+static void report_no_overload(Checker *checker, const Node *node, const Operator *op) {
+  const Function *other = function_named(checker, op->key.domain, op->key.op_type, NULL);
+  if (report_once(checker, (Fault){RULE_UNKNOWN_OVERLOAD, other, op->key.overload, "calls"},
+                  place_of_node(node), "function '%s' has no overload '%s', so the call went unchecked",
+                  node->op_type->text, op->key.overload->text))
+    findings_help(checker->findings, "set the node's overload to one that the model defines, such as '%s'",
+                  other->overload->text);
+}
+
+void report_operator(Checker *checker, const Node *node, const Operator *op) {
+  static void (*const reports[])(Checker *, const Node *, const Operator *) = {
+      [STANDING_DEPRECATED] = report_deprecated,     [STANDING_RUNTIME_ONLY] = report_runtime_only,
+      [STANDING_EXPERIMENTAL] = report_experimental, [STANDING_UNKNOWN] = report_unknown,
+      [STANDING_NO_OVERLOAD] = report_no_overload,   [STANDING_UNCHECKED] = report_unchecked};
+  reports[op->standing](checker, node, op);
+}

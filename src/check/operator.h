@@ -1,0 +1,37 @@
+// What a node's op_type means: a schema, a function of the model, or nothing that we know.
+#pragma once
+
+#include "check/checker.h"
+
+typedef struct {
+  const Name *op_type, *domain, *overload;
+  int64_t opset;
+} OperatorKey;
+
+typedef enum {
+  STANDING_GOOD,
+  STANDING_DEPRECATED,
+  STANDING_RUNTIME_ONLY,
+  STANDING_EXPERIMENTAL,
+  STANDING_UNKNOWN,     // in a domain that ONNX itself defines
+  STANDING_NO_OVERLOAD, // the model has functions of this name, with other overloads
+  STANDING_UNCHECKED,
+} Standing;
+
+typedef struct Operator {
+  OperatorKey key;
+  const Schema *schema;
+  const Function *function;
+  Standing standing;
+  const Name **attribute_names; // of the schema's attributes; NULL where the model has no such name
+  size_t required_count;        // of those attributes
+} Operator;
+
+// At the node's opset. NULL when memory runs out.
+const Operator *operator_of(Checker *checker, const Node *node);
+// Says what is amiss with an operator whose standing is not good.
+void report_operator(Checker *checker, const Node *node, const Operator *op);
+
+size_t schema_required_count(const Schema *schema);
+// Gives the last finding help, if the node's opset is newer than we know.
+bool help_with_newer_opset(Checker *checker, const Node *node);

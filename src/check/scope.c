@@ -1,0 +1,32 @@
+#include "check/scope.h"
+
+#include <stdlib.h>
+
+bool scope_table_start(ScopeTable *table, const Model *model) {
+  Heap *heap = model->arena->heap;
+  *table = (ScopeTable){.heap = heap, .innermost = heap_array(heap, model->names.all.count, sizeof(Value *))};
+  return table->innermost != NULL;
+}
+
+void scope_table_free(ScopeTable *table) {
+  free(table->innermost);
+  free(table->hidden.at);
+  *table = (ScopeTable){0};
+}
+
+Scope scope_enter(ScopeTable *table, const Scope *parent, const Graph *graph) {
+  return (Scope){.table = table, .parent = parent, .graph = graph, .first_hidden = table->hidden.count};
+}
+
+void scope_leave(const Scope *scope, Values values) {
+  ScopeTable *table = scope->table;
+  for (size_t i = 0; i < values.count; i++) {
+    Value **slot = &table->innermost[values.at[i].name->id];
+    if (*slot == &values.at[i])
+      *slot = NULL;
+  }
+  while (table->hidden.count > scope->first_hidden) {
+    Value *value = table->hidden.at[--table->hidden.count];
+    table->innermost[value->name->id] = value;
+  }
+}

@@ -1,0 +1,50 @@
+// Lexical scopes: one for each graph and function body, linked to its parent. The open scopes share one array
+// that holds each name's innermost value, so a lookup costs the same at any depth.
+#pragma once
+
+#include "ir/model.h"
+
+// A graph's values, in order of definition.
+typedef ARRAY(Value) Values;
+
+typedef struct {
+  Heap *heap;
+  Value **innermost;      // by Name.id
+  VECTOR(Value *) hidden; // values whose name an inner scope has taken
+} ScopeTable;
+
+typedef struct Scope {
+  ScopeTable *table;
+  const struct Scope *parent;
+  const Graph *graph;
+  size_t first_hidden;
+} Scope;
+
+// False when memory runs out. Free it either way.
+bool scope_table_start(ScopeTable *table, const Model *model);
+void scope_table_free(ScopeTable *table);
+
+// Only the innermost open scope may be added to, asked or left.
+Scope scope_enter(ScopeTable *table, const Scope *parent, const Graph *graph);
+// `values` includes all that were added.
+void scope_leave(const Scope *scope, Values values);
+
+// These two return the value, or NULL.
+static inline Value *scope_this_or_ancestor_graph_has(const Scope *scope, const Name *name) {
+  return scope->table->innermost[name->id];
+}
+
+static inline Value *scope_this_graph_has(const Scope *scope, const Name *name) {
+  Value *value = scope_this_or_ancestor_graph_has(scope, name);
+  return value && value->graph == scope->graph ? value : NULL;
+}
+
+// Returns the value that had the name until now, or NULL.
+static inline Value *scope_add(const Scope *scope, Value *value) {
+  ScopeTable *table = scope->table;
+  Value *previous = table->innermost[value->name->id];
+  if (previous && previous->graph != scope->graph)
+    (void)VECTOR_PUSH(table->heap, table->hidden, previous);
+  table->innermost[value->name->id] = value;
+  return previous;
+}

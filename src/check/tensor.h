@@ -1,0 +1,19 @@
+// Dense tensors: their type, their shape and the size of their payload.
+#pragma once
+
+#include "check/checker.h"
+
+// Where a tensor is.
+typedef struct {
+  Place place;
+  const Attribute *attribute; // that holds it; NULL for an initializer
+  const Value *value;         // that it gives, if it is an initializer or a Constant; else NULL
+  const char *part;           // "values" or "indices" of a sparse tensor; else NULL
+} TensorSite;
+
+// Sets the tensor's is_faulty, and resolves its external data.
+void check_tensor(Checker *checker, Tensor *tensor, const TensorSite *site);
+
+// For messages: "initializer 'w'", and "float[2,3]". Never NULL.
+const char *tensor_subject(Checker *checker, const TensorSite *site);
+const char *tensor_type_text(Checker *checker, const Tensor *tensor);

@@ -1,0 +1,15 @@
+// Definitions and uses of values.
+#pragma once
+
+#include "check/graph.h"
+
+// Makes all the graph's values, and brings its inputs and initializers into scope. False when memory runs
+// out.
+bool make_values(Checker *checker, Walk *walk);
+void define_outputs(Checker *checker, const Walk *walk, const Node *node);
+void bind_inputs(Checker *checker, Walk *walk, const Node *node);
+// The value that a use reads; NULL if there is none, which report_undefined() will say.
+Value *bind_use(Checker *checker, Walk *walk, Use use);
+
+const Name *use_name(Use use);
+Place place_of_use(Use use);
