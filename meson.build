@@ -33,4 +33,14 @@ includes = include_directories('include', 'src')
 
 subdir('proto')
 subdir('src')
+
+# Loading a shared library takes longer than checking a small model, so archives come first where they exist.
+program_archives = [dependency('jansson', static: true), dependency('libprotobuf-c', static: true)]
+onnxcheck = executable(
+  'onnxcheck',
+  program_sources,
+  dependencies: [program_archives, core_dependency, threads],
+  install: true,
+)
+
 subdir('tests')

@@ -31,6 +31,10 @@
 
 // A name is cut to this many bytes in a message, so that a report cannot grow as faults times name length.
 #define LIMIT_NAME_SHOWN 512
+// The same for the fields of a machine report that hold a node's name or operator.
+#define LIMIT_NAME_REPORTED 4096
+// The text report shows this many diagnostics of a file, a few screens, unless --max-diagnostics is given.
+#define LIMIT_DIAGNOSTICS_SHOWN 25
 // An excerpt shows this many inputs, outputs, attributes or elements, and this many bytes of a name or type.
 #define LIMIT_EXCERPT_ITEMS 8
 #define LIMIT_EXCERPT_WORD 72
@@ -48,6 +52,8 @@
 
 // Settings.
 
+// A larger -j counts as this. Each job has a thread and two checkers.
+#define LIMIT_JOBS 256
 // Configuration, baselines, schema files and target profiles. A baseline of 100,000 findings is 25 MB.
 #define LIMIT_JSON_BYTES (64 << 20)
 // Inputs, outputs or attributes of one custom operator, and allowed values of one attribute. Each is

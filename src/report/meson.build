@@ -1,2 +1,17 @@
 program_sources += files(
+  'description.c',
+  'escape.c',
+  'github.c',
+  'gitlab.c',
+  'info.c',
+  'json.c',
+  'junit.c',
+  'phrases.c',
+  'report.c',
+  'rules.c',
+  'sarif.c',
+  'schemas.c',
+  'stream.c',
+  'text.c',
+  'values.c',
 )

@@ -1,0 +1,164 @@
+#include "cli/arguments.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+// What getopt_long returns.
+enum { GOT_OPERAND = 1, GOT_FIRST_LONG_OPTION = 256 };
+
+typedef struct {
+  struct option long_options[OPTION_COUNT + 1];
+  char letters[2 * OPTION_COUNT + 3];
+} Grammar;
+
+static void make_grammar(Grammar *grammar) {
+  // The dash yields operands in order, and the colon tells a missing value from an unknown option.
+  *grammar = (Grammar){.letters = "-:"};
+  char *letters = grammar->letters + strlen(grammar->letters);
+  for (OptionId id = 0; id < OPTION_COUNT; id++) {
+    bool has_value = options[id].value.kind != VALUE_NONE;
+    grammar->long_options[id] = (struct option){options[id].name, has_value ? required_argument : no_argument,
+                                                NULL, GOT_FIRST_LONG_OPTION + (int)id};
+    if (options[id].letter)
+      *letters++ = options[id].letter;
+    if (options[id].letter && has_value)
+      *letters++ = ':';
+  }
+}
+
+static OptionId option_of(int code) {
+  OptionId id = 0;
+  while (id < OPTION_COUNT && code != GOT_FIRST_LONG_OPTION + (int)id &&
+         !(code && code == options[id].letter))
+    id++;
+  return id;
+}
+
+static Slice option_name_in(const char *word) {
+  const char *name = word + (word[1] == '-' ? 2 : 1);
+  return (Slice){name, strcspn(name, "=")};
+}
+
+static bool is_option_name(Slice name) {
+  for (OptionId id = 0; id < OPTION_COUNT; id++)
+    if (slice_is(name, options[id].name))
+      return true;
+  return false;
+}
+
+static bool refuse_unknown_option(Program *program, const char *word) {
+  Slice name = option_name_in(word);
+  Suggestion suggestion = suggestion_for(name);
+  for (OptionId id = 0; id < OPTION_COUNT; id++)
+    suggestion_offer(&suggestion, slice_of(options[id].name));
+  for (OptionId id = 0; id < OPTION_COUNT && name.length > 1; id++) {
+    bool is_abbreviation = strncmp(options[id].name, name.data, name.length) == 0;
+    if (slice_is(name, options[id].name) || (is_abbreviation && !suggestion.best.data))
+      suggestion.best = slice_of(options[id].name);
+  }
+  program_fail(program, "unknown option '%.*s'", (int)strcspn(word, "="), word);
+  if (!program_suggest(program, &suggestion, "--"))
+    program_fail(program, "; `onnxcheck --help` lists the options");
+  return false;
+}
+
+// A word that could be a mistyped command counts as one, unless there is such a file.
+static bool check_first_path(Program *program, const char *word) {
+  struct stat status;
+  if (strpbrk(word, "./") || strcmp(word, "-") == 0 || lstat(word, &status) == 0)
+    return true;
+  Suggestion suggestion = suggestion_for(slice_of(word));
+  for (CommandId id = 0; id < COMMAND_COUNT; id++)
+    suggestion_offer(&suggestion, slice_of(commands[id].name));
+  bool is_option = !suggestion.best.data && is_option_name(slice_of(word));
+  if (is_option)
+    suggestion.best = slice_of(word);
+  if (!suggestion.best.data)
+    return true;
+  program_fail(program, "unknown command '%s'", word);
+  program_suggest(program, &suggestion, is_option ? "--" : "");
+  return false;
+}
+
+static bool add_operand(Program *program, Arguments *arguments, const char *word) {
+  if (!arguments->is_command_named && !arguments->operands.count) {
+    for (CommandId id = 0; id < COMMAND_COUNT; id++) {
+      if (strcmp(word, commands[id].name) == 0) {
+        arguments->command = id;
+        arguments->is_command_named = true;
+        return true;
+      }
+    }
+    if (!check_first_path(program, word))
+      return false;
+  }
+  return VECTOR_PUSH(&program->heap, arguments->operands, word);
+}
+
+static bool add_word(Program *program, Arguments *arguments, const char *word, int code) {
+  if (code == GOT_OPERAND)
+    return add_operand(program, arguments, optarg);
+  // getopt_long takes abbreviations, which a new option could make ambiguous.
+  if (word[1] == '-' && !is_option_name(option_name_in(word)))
+    return refuse_unknown_option(program, word);
+  OptionId id = option_of(code == ':' || code == '?' ? optopt : code);
+  if (id == OPTION_COUNT)
+    return refuse_unknown_option(program, word);
+  if (code == ':')
+    return program_fail(program, "--%s needs a value: %s", options[id].name, options[id].value.placeholder);
+  if (code == '?')
+    return program_fail(program, "--%s takes no value", options[id].name);
+  return settings_parse(program, &arguments->flags, id, options[id].value.kind == VALUE_NONE ? "" : optarg);
+}
+
+static bool check_flags(Program *program, const Arguments *arguments) {
+  const char *command = commands[arguments->command].name;
+  for (size_t i = 0; i < arguments->flags.count; i++)
+    if (!option_applies(arguments->flags.at[i].option, arguments->command))
+      return program_fail(program, "'%s' has no option --%s; `onnxcheck %s --help` lists its options",
+                          command, options[arguments->flags.at[i].option].name, command);
+  if (settings_number(&arguments->flags, OPTION_FORMAT) > last_format_of(arguments->command))
+    return program_fail(program, "'%s' has the formats text and json, not %s", command,
+                        settings_text(&arguments->flags, OPTION_FORMAT));
+  if (settings_find(&arguments->flags, OPTION_CONFIG) && settings_find(&arguments->flags, OPTION_NO_CONFIG))
+    return program_fail(program, "--config and --no-config contradict each other; leave one out");
+  return true;
+}
+
+static bool check_operands(Program *program, const Arguments *arguments) {
+  const Command *command = &commands[arguments->command];
+  if (command->needs_operand && !arguments->operands.count)
+    program_fail(program, "%s is missing", command->operand.placeholder);
+  else if (!command->takes_many && arguments->operands.count > 1)
+    program_fail(program, "'%s' is one argument too many", arguments->operands.at[1]);
+  else
+    return true;
+  program_fail(program, "; usage: onnxcheck %s [OPTION...] ", command->name);
+  add_operand_usage(&program->error, arguments->command);
+  return program_fail(program, " (--help says more)");
+}
+
+bool arguments_parse(Program *program, Arguments *arguments, int count, char **words) {
+  Grammar grammar;
+  make_grammar(&grammar);
+  while (optind < count) {
+    const char *word = words[optind];
+    int code = getopt_long(count, words, grammar.letters, grammar.long_options, NULL);
+    if (code == -1)
+      break;
+    if (!add_word(program, arguments, word, code))
+      return false;
+  }
+  for (int after_dashes = optind; after_dashes < count; after_dashes++)
+    if (!VECTOR_PUSH(&program->heap, arguments->operands, words[after_dashes]))
+      return false;
+  if (settings_find(&arguments->flags, OPTION_HELP) || settings_find(&arguments->flags, OPTION_VERSION))
+    return true;
+  return check_flags(program, arguments) && check_operands(program, arguments);
+}
+
+void arguments_free(Arguments *arguments) {
+  free(arguments->flags.at);
+  free(arguments->operands.at);
+}

@@ -1,0 +1,214 @@
+#include "cli/baseline.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/json_file.h"
+#include "cli/paths.h"
+#include "report/escape.h"
+#include "report/phrases.h"
+
+enum { BASELINE_VERSION = 1 };
+
+typedef struct Entry {
+  const char *model, *rule, *identity, *message; // printable; the message is only for people
+  bool is_dropped;                               // by a newer record of the model
+  bool is_matched;                               // while the model is filtered
+  struct Entry *next;                            // of the same model
+} Entry;
+
+typedef struct {
+  Entry *entries;
+  bool is_recorded;
+} ModelEntries;
+
+struct Baseline {
+  Program *program;
+  const char *folder;
+  Map models;  // ModelEntries by path
+  Map entries; // by path, rule and identity
+  Text key;
+};
+
+Baseline *baseline_new(Program *program, const char *folder) {
+  Baseline *baseline = ARENA_NEW(&program->arena, Baseline, 1);
+  if (baseline)
+    *baseline = (Baseline){program, folder, map_new(&program->arena), map_new(&program->arena),
+                           (Text){.heap = &program->heap}};
+  return baseline;
+}
+
+void baseline_free(Baseline *baseline) {
+  if (!baseline)
+    return;
+  map_free(&baseline->models);
+  map_free(&baseline->entries);
+  text_free(&baseline->key);
+}
+
+static const char *model_name(Baseline *baseline, const char *absolute) {
+  Arena *arena = &baseline->program->arena;
+  Text name = {.heap = arena->heap};
+  text_add_printable(&name, slice_of(path_relative(arena, baseline->folder, absolute)));
+  return text_finish(&name, arena);
+}
+
+static Slice key_of(Baseline *baseline, const Entry *entry) {
+  text_clear(&baseline->key);
+  text_format(&baseline->key, "%s\n%s\n%s", entry->model, entry->rule, entry->identity);
+  return text_slice(&baseline->key);
+}
+
+static Entry entry_for(const char *model, const onnxcheck_diagnostic *diagnostic) {
+  const char *identity = diagnostic_part(diagnostic, ONNXCHECK_IDENTITY).data;
+  return (Entry){.model = model,
+                 .rule = diagnostic_part(diagnostic, ONNXCHECK_RULE).data,
+                 .identity = identity ? identity : "",
+                 .message = diagnostic_part(diagnostic, ONNXCHECK_MESSAGE).data};
+}
+
+static ModelEntries *entries_of(Baseline *baseline, const char *model) {
+  void **slot = map_slot(&baseline->models, model, strlen(model));
+  if (slot && !*slot)
+    *slot = ARENA_NEW(&baseline->program->arena, ModelEntries, 1);
+  return slot ? *slot : NULL;
+}
+
+static const char *keep(Baseline *baseline, const char *string) {
+  const char *copy = arena_string(&baseline->program->arena, slice_of(string));
+  return copy ? copy : "";
+}
+
+static void add(Baseline *baseline, const Entry *added) {
+  ModelEntries *model = entries_of(baseline, added->model);
+  Slice key = key_of(baseline, added);
+  void **slot = model ? map_slot(&baseline->entries, key.data, key.length) : NULL;
+  Entry *entry = slot ? *slot : NULL;
+  if (slot && !entry && (entry = ARENA_NEW(&baseline->program->arena, Entry, 1))) {
+    *entry = (Entry){.model = model->entries ? model->entries->model : keep(baseline, added->model),
+                     .rule = keep(baseline, added->rule),
+                     .identity = keep(baseline, added->identity),
+                     .next = model->entries};
+    *slot = model->entries = entry;
+  }
+  if (entry) {
+    entry->message = keep(baseline, added->message);
+    entry->is_dropped = false;
+  }
+}
+
+static bool read_entry(Baseline *baseline, JsonFile *file, const json_t *list, size_t index) {
+  const json_t *object = json_array_get(list, index);
+  if (!json_is_object(object))
+    return json_file_fail_at(file, list, index, "a finding must be an object");
+  json_t *path, *rule, *identity, *message;
+  if (!json_file_check_keys(file, object,
+                            (const char *const[]){"path", "rule", "identity", "message", NULL}) ||
+      !json_file_member(file, object, "path", JSON_STRING, true, &path) ||
+      !json_file_member(file, object, "rule", JSON_STRING, true, &rule) ||
+      !json_file_member(file, object, "identity", JSON_STRING, true, &identity) ||
+      !json_file_member(file, object, "message", JSON_STRING, false, &message))
+    return false;
+  add(baseline, &(Entry){.model = json_string_value(path),
+                         .rule = json_string_value(rule),
+                         .identity = json_string_value(identity),
+                         .message = message ? json_string_value(message) : ""});
+  return true;
+}
+
+bool baseline_read(Baseline *baseline, const char *path) {
+  JsonFile file;
+  json_t *list = NULL;
+  bool is_good = json_file_open(&file, path, &baseline->program->error) &&
+                 json_file_check_version(&file, BASELINE_VERSION) &&
+                 json_file_check_keys(&file, file.root, (const char *const[]){"version", "findings", NULL}) &&
+                 json_file_member(&file, file.root, "findings", JSON_ARRAY, true, &list);
+  for (size_t i = 0; is_good && i < json_array_size(list); i++)
+    is_good = read_entry(baseline, &file, list, i);
+  json_file_close(&file);
+  return is_good || program_fail(baseline->program, "; --write-baseline makes a new baseline");
+}
+
+void baseline_filter(Baseline *baseline, const char *model, Diagnostics *diagnostics, Summary *summary) {
+  const char *name = model_name(baseline, model);
+  const ModelEntries *known = map_get(&baseline->models, name, strlen(name));
+  if (!known)
+    return;
+  for (Entry *entry = known->entries; entry; entry = entry->next)
+    entry->is_matched = false;
+  size_t kept = 0;
+  for (size_t i = 0; i < diagnostics->count; i++) {
+    Entry found = entry_for(name, diagnostics->at[i]);
+    Slice key = key_of(baseline, &found);
+    Entry *entry = map_get(&baseline->entries, key.data, key.length);
+    if (entry)
+      entry->is_matched = true;
+    else
+      diagnostics->at[kept++] = diagnostics->at[i];
+  }
+  summary->baselined += diagnostics->count - kept;
+  diagnostics->count = kept;
+  for (const Entry *entry = known->entries; entry; entry = entry->next)
+    summary->outdated += !entry->is_matched && !entry->is_dropped;
+}
+
+void baseline_record(Baseline *baseline, const char *model, const Diagnostics *diagnostics) {
+  const char *name = model_name(baseline, model);
+  ModelEntries *known = entries_of(baseline, name);
+  if (!known)
+    return;
+  known->is_recorded = true;
+  for (Entry *entry = known->entries; entry; entry = entry->next)
+    entry->is_dropped = true;
+  for (size_t i = 0; i < diagnostics->count; i++) {
+    Entry found = entry_for(name, diagnostics->at[i]);
+    add(baseline, &found);
+  }
+}
+
+static int compare_entries(const void *a, const void *b) {
+  const Entry *left = a;
+  const Entry *right = b;
+  int order = strcmp(left->model, right->model);
+  order = order ? order : strcmp(left->rule, right->rule);
+  return order ? order : strcmp(left->identity, right->identity);
+}
+
+static void write_entry(Text *out, const Entry *entry) {
+  const char *const members[][2] = {{"path", entry->model},
+                                    {"rule", entry->rule},
+                                    {"identity", entry->identity},
+                                    {"message", entry->message}};
+  for (size_t i = 0; i < COUNT_OF(members); i++) {
+    text_format(out, "%s\"%s\": ", i ? ", " : "{", members[i][0]);
+    escape_json(out, slice_of(members[i][1]));
+  }
+  text_add(out, "}");
+}
+
+// A model that was not checked keeps its entries for as long as it exists.
+static bool is_current(const Baseline *baseline, const ModelEntries *model) {
+  return model && model->entries &&
+         (model->is_recorded ||
+          access(path_join(&baseline->program->arena, baseline->folder, model->entries->model), F_OK) == 0);
+}
+
+void baseline_write(const Baseline *baseline, Stream *stream) {
+  VECTOR(Entry) sorted = {0};
+  for (size_t i = 0; i < baseline->models.values.count; i++) {
+    const ModelEntries *model = baseline->models.values.at[i];
+    for (const Entry *entry = is_current(baseline, model) ? model->entries : NULL; entry; entry = entry->next)
+      if (!entry->is_dropped)
+        (void)VECTOR_PUSH(&baseline->program->heap, sorted, *entry);
+  }
+  if (sorted.count)
+    qsort(sorted.at, sorted.count, sizeof(Entry), compare_entries);
+  text_format(&stream->text, "{\n  \"version\": %d,\n  \"findings\": [", BASELINE_VERSION);
+  for (size_t i = 0; i < sorted.count; i++) {
+    text_add(&stream->text, i ? ",\n    " : "\n    ");
+    write_entry(&stream->text, &sorted.at[i]);
+    stream_flush_if_full(stream);
+  }
+  text_add(&stream->text, "\n  ]\n}\n");
+  free(sorted.at);
+}

@@ -1,0 +1,22 @@
+// Findings that a project has accepted. Each is known by its model's path from the baseline's folder, its
+// rule and its identity.
+#pragma once
+
+#include "cli/program.h"
+#include "report/report.h"
+
+typedef struct Baseline Baseline;
+
+// `folder` is absolute. NULL when memory runs out.
+Baseline *baseline_new(Program *program, const char *folder);
+void baseline_free(Baseline *baseline);
+
+bool baseline_read(Baseline *baseline, const char *path);
+void baseline_write(const Baseline *baseline, Stream *stream);
+
+// These take a model's absolute path.
+
+// Removes the diagnostics that the baseline has, and counts them in the summary.
+void baseline_filter(Baseline *baseline, const char *model, Diagnostics *diagnostics, Summary *summary);
+// Replaces what the baseline has for the model.
+void baseline_record(Baseline *baseline, const char *model, const Diagnostics *diagnostics);

@@ -1,0 +1,7 @@
+// The commands that print what the library knows: schema, rules and explain.
+#pragma once
+
+#include "cli/arguments.h"
+#include "report/stream.h"
+
+bool describe(Program *program, const Arguments *arguments, Stream *stream);

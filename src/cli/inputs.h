@@ -1,0 +1,20 @@
+// Finding the models that the arguments stand for.
+#pragma once
+
+#include "cli/profiles.h"
+
+typedef struct {
+  const char *path;     // as typed, with what follows it if a folder was typed
+  const char *absolute; // for a pipe, "-" in the working folder
+  const char *failure;  // why it cannot be checked, if that is known already
+  const Profile *profile;
+} Input;
+
+typedef VECTOR(Input) Inputs;
+
+// A bad path becomes an input with a failure. Only a bad configuration makes this fail.
+bool inputs_find(Inputs *inputs, Profiles *profiles);
+
+static inline bool input_is_standard(const Input *input) {
+  return strcmp(input->path, "-") == 0;
+}

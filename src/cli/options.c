@@ -1,0 +1,122 @@
+#include "cli/options.h"
+
+#define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+const Command commands[COMMAND_COUNT] = {
+    [COMMAND_CHECK] = {"check", .operand = {VALUE_MODEL, "PATH", NULL}, .needs_operand = true,
+                       .takes_many = true,
+                       .summary = "Check files, folders, or - for standard input (the default)"},
+    [COMMAND_SHAPES] = {"shapes", .operand = {VALUE_MODEL, "MODEL", NULL}, .needs_operand = true,
+                        .takes_many = true, .summary = "Check, and list the type and shape of every value"},
+    [COMMAND_INFO] = {"info", .operand = {VALUE_MODEL, "MODEL", NULL}, .needs_operand = true,
+                      .takes_many = true, .summary = "Show versions, inputs, outputs, operators and weights"},
+    [COMMAND_SCHEMA] = {"schema", .operand = {VALUE_TEXT, "OP", NULL},
+                        .summary = "Show the signature of an operator, or of all"},
+    [COMMAND_RULES] = {"rules", .operand = {VALUE_RULES, "GROUP", NULL},
+                       .summary = "List the rules of a group, or all"},
+    [COMMAND_EXPLAIN] = {"explain", .operand = {VALUE_RULES, "RULE", NULL}, .needs_operand = true,
+                         .summary = "Say what a rule finds, why it matters and what to do"},
+    [COMMAND_GENERATE] = {"generate",
+                          .operand = {VALUE_CHOICE, "WHAT", CHOICES("bash", "zsh", "fish", "scdoc")},
+                          .needs_operand = true,
+                          .summary = "Print completions (bash, zsh, fish) or the man page (scdoc)"},
+};
+
+enum {
+  FOR_CHECKS = 1 << COMMAND_CHECK | 1 << COMMAND_SHAPES,
+  FOR_MODELS = FOR_CHECKS | 1 << COMMAND_INFO,
+  FOR_SCHEMA = 1 << COMMAND_SCHEMA,
+  FOR_ALL = (1 << COMMAND_COUNT) - 1,
+  FOR_REPORTS = FOR_ALL & ~(1 << COMMAND_GENERATE),
+};
+
+static const char checking[] = "What to check";
+static const char judging[] = "What to report";
+static const char writing[] = "Output";
+static const char selecting[] = "Choosing a schema";
+static const char running[] = "General";
+
+const Option options[OPTION_COUNT] = {
+    [OPTION_NO_INFER] = {"no-infer", .section = checking, .commands = FOR_CHECKS, .scope = SCOPE_MODEL,
+                         .help = "Check structure and schemas only"},
+    [OPTION_DEEP] = {"deep", .section = checking, .commands = FOR_CHECKS, .scope = SCOPE_MODEL,
+                     .help = "Also read the weights: NaN, checksums, booleans"},
+    [OPTION_INPUT_SHAPE] = {"input-shape", .value = {VALUE_SHAPE, "NAME=SIZES", NULL}, .section = checking,
+                            .commands = FOR_CHECKS, .scope = SCOPE_MODEL, .is_repeatable = true,
+                            .help = "Give an input this shape, as in x=1,3,224,224"},
+    [OPTION_DIM] = {"dim", .value = {VALUE_DIM, "SYMBOL=SIZE", NULL}, .section = checking,
+                    .commands = FOR_CHECKS, .scope = SCOPE_MODEL, .is_repeatable = true,
+                    .help = "Give a dimension this size, as in batch=8"},
+    [OPTION_TARGET] = {"target", .value = {VALUE_TARGET, "NAME|FILE", NULL}, .section = checking,
+                       .commands = FOR_CHECKS, .scope = SCOPE_MODEL, .is_repeatable = true,
+                       .help = "Also check that this runtime loads the model"},
+    [OPTION_SCHEMAS] = {"schemas", .value = {VALUE_FILE, "FILE", NULL}, .section = checking,
+                        .commands = FOR_CHECKS | FOR_SCHEMA, .scope = SCOPE_MODEL, .is_repeatable = true,
+                        .help = "Read the schemas of custom operators"},
+    [OPTION_INTERFACE] = {"interface", .value = {VALUE_MODEL, "OLD.onnx", NULL}, .section = checking,
+                          .commands = FOR_CHECKS, .scope = SCOPE_MODEL,
+                          .help = "Also check that callers of OLD keep working"},
+
+    [OPTION_IGNORE] = {"ignore", .value = {VALUE_RULES, "RULES", NULL}, .section = judging,
+                       .commands = FOR_CHECKS, .scope = SCOPE_MODEL, .is_repeatable = true,
+                       .help = "Turn off these rules or groups (a comma list)"},
+    [OPTION_WARN] = {"warn", .value = {VALUE_RULES, "RULES", NULL}, .section = judging,
+                     .commands = FOR_CHECKS, .scope = SCOPE_MODEL, .is_repeatable = true,
+                     .help = "Report these rules or groups as warnings"},
+    [OPTION_ERROR] = {"error", .value = {VALUE_RULES, "RULES", NULL}, .section = judging,
+                      .commands = FOR_CHECKS, .scope = SCOPE_MODEL, .is_repeatable = true,
+                      .help = "Report these rules or groups as errors"},
+    [OPTION_NOTES] = {"notes", .section = judging, .commands = FOR_CHECKS, .scope = SCOPE_MODEL,
+                      .help = "Also report advice"},
+    [OPTION_STRICT] = {"strict", .section = judging, .commands = FOR_CHECKS, .scope = SCOPE_MODEL,
+                       .help = "Fail on warnings too"},
+    [OPTION_BASELINE] = {"baseline", .value = {VALUE_FILE, "FILE", NULL}, .section = judging,
+                         .commands = FOR_CHECKS, .scope = SCOPE_MODEL,
+                         .help = "Report only findings that are not in FILE"},
+    [OPTION_WRITE_BASELINE] = {"write-baseline", .value = {VALUE_FILE, "FILE", NULL}, .section = judging,
+                               .commands = FOR_CHECKS,
+                               .help = "Accept the current findings by saving them in FILE"},
+
+    [OPTION_FORMAT] = {"format",
+                       .value = {VALUE_CHOICE, "FORMAT",
+                                 CHOICES("text", "json", "sarif", "github", "gitlab", "junit")},
+                       .section = writing, .commands = FOR_REPORTS, .scope = SCOPE_RUN,
+                       .help = "text or json; for check also sarif, github, gitlab or junit"},
+    [OPTION_OUTPUT] = {"output", .letter = 'o', .value = {VALUE_FILE, "FILE", NULL}, .section = writing,
+                       .commands = FOR_ALL, .scope = SCOPE_RUN, .help = "Write the report to FILE"},
+    [OPTION_MAX_DIAGNOSTICS] = {"max-diagnostics", .value = {VALUE_NUMBER, "N", NULL}, .section = writing,
+                                .commands = FOR_CHECKS, .scope = SCOPE_MODEL,
+                                .help = "Show at most N for each file; 0 shows all"},
+    [OPTION_COLOR] = {"color", .value = {VALUE_CHOICE, "WHEN", CHOICES("auto", "always", "never")},
+                      .section = writing, .commands = FOR_ALL, .scope = SCOPE_RUN,
+                      .help = "Use colour: auto, always or never"},
+    [OPTION_QUIET] = {"quiet", .letter = 'q', .section = writing, .commands = FOR_ALL, .scope = SCOPE_RUN,
+                      .help = "Print no summary and no progress"},
+
+    [OPTION_OPSET] = {"opset", .value = {VALUE_NUMBER, "N", NULL}, .section = selecting,
+                      .commands = FOR_SCHEMA, .help = "Show the version that this opset has"},
+    [OPTION_DOMAIN] = {"domain", .value = {VALUE_TEXT, "DOMAIN", NULL}, .section = selecting,
+                       .commands = FOR_SCHEMA, .help = "Show only operators of this domain"},
+
+    [OPTION_CONFIG] = {"config", .value = {VALUE_FILE, "FILE", NULL}, .section = running,
+                       .commands = FOR_MODELS, .help = "Use FILE instead of the nearest .onnxcheck.json"},
+    [OPTION_NO_CONFIG] = {"no-config", .section = running, .commands = FOR_ALL,
+                          .help = "Use no configuration file"},
+    [OPTION_JOBS] = {"jobs", .letter = 'j', .value = {VALUE_NUMBER, "N", NULL}, .section = running,
+                     .commands = FOR_MODELS, .scope = SCOPE_RUN,
+                     .help = "Check N files at once (default: one for each core)"},
+    [OPTION_HELP] = {"help", .letter = 'h', .section = running, .commands = FOR_ALL,
+                     .help = "Show the usage"},
+    [OPTION_VERSION] = {"version", .letter = 'V', .section = running, .commands = FOR_ALL,
+                        .help = "Show the version"},
+};
+
+void add_operand_usage(Text *out, CommandId command) {
+  text_format(out, commands[command].needs_operand ? "%s%s" : "[%s%s]", commands[command].operand.placeholder,
+              commands[command].takes_many ? "..." : "");
+}
+
+void add_joined(Text *out, const char *const *words, const char *separator) {
+  for (size_t i = 0; words[i]; i++)
+    text_format(out, "%s%s", i ? separator : "", words[i]);
+}

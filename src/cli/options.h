@@ -1,0 +1,107 @@
+// The commands and options. Parsing, --help, the configuration's keys, the man page and the completions all
+// come from these tables.
+#pragma once
+
+#include "base/text.h"
+
+typedef enum {
+  VALUE_NONE,
+  VALUE_NUMBER,
+  VALUE_CHOICE,
+  VALUE_FILE,
+  VALUE_MODEL,
+  VALUE_RULES,
+  VALUE_TARGET,
+  VALUE_DIM,
+  VALUE_SHAPE,
+  VALUE_TEXT
+} ValueKind;
+
+// An option's value, or a command's operands.
+typedef struct {
+  ValueKind kind;
+  const char *placeholder;
+  const char *const *choices; // ends in NULL
+} ValueForm;
+
+typedef enum {
+  COMMAND_CHECK,
+  COMMAND_SHAPES,
+  COMMAND_INFO,
+  COMMAND_SCHEMA,
+  COMMAND_RULES,
+  COMMAND_EXPLAIN,
+  COMMAND_GENERATE,
+  COMMAND_COUNT
+} CommandId;
+
+typedef struct {
+  const char *name;
+  ValueForm operand;
+  bool needs_operand, takes_many;
+  const char *summary;
+} Command;
+
+typedef enum {
+  OPTION_NO_INFER,
+  OPTION_DEEP,
+  OPTION_INPUT_SHAPE,
+  OPTION_DIM,
+  OPTION_TARGET,
+  OPTION_SCHEMAS,
+  OPTION_INTERFACE,
+  OPTION_IGNORE,
+  OPTION_WARN,
+  OPTION_ERROR,
+  OPTION_NOTES,
+  OPTION_STRICT,
+  OPTION_BASELINE,
+  OPTION_WRITE_BASELINE,
+  OPTION_FORMAT,
+  OPTION_OUTPUT,
+  OPTION_MAX_DIAGNOSTICS,
+  OPTION_COLOR,
+  OPTION_QUIET,
+  OPTION_OPSET,
+  OPTION_DOMAIN,
+  OPTION_CONFIG,
+  OPTION_NO_CONFIG,
+  OPTION_JOBS,
+  OPTION_HELP,
+  OPTION_VERSION,
+  OPTION_COUNT
+} OptionId;
+
+// What a configuration file can set an option for.
+typedef enum { SCOPE_NONE, SCOPE_RUN, SCOPE_MODEL } OptionScope;
+
+typedef struct {
+  const char *name;
+  ValueForm value;
+  const char *section;
+  const char *help;
+  unsigned commands; // a bit for each CommandId
+  OptionScope scope;
+  char letter; // or 0
+  bool is_repeatable;
+} Option;
+
+typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_SARIF, FORMAT_GITHUB, FORMAT_GITLAB, FORMAT_JUNIT } FormatId;
+typedef enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
+typedef enum { GENERATE_BASH, GENERATE_ZSH, GENERATE_FISH, GENERATE_SCDOC } Generated;
+
+extern const Command commands[COMMAND_COUNT];
+extern const Option options[OPTION_COUNT];
+
+static inline bool option_applies(OptionId option, CommandId command) {
+  return options[option].commands >> command & 1;
+}
+
+// The last format that a command has.
+static inline FormatId last_format_of(CommandId command) {
+  return command == COMMAND_CHECK ? FORMAT_JUNIT : FORMAT_JSON;
+}
+
+// PATH..., [OP]
+void add_operand_usage(Text *out, CommandId command);
+void add_joined(Text *out, const char *const *words, const char *separator);

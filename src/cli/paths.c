@@ -1,0 +1,139 @@
+#include "cli/paths.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "base/text.h"
+
+static const char *copy(Arena *arena, Slice text) {
+  const char *string = arena_string(arena, text);
+  return string ? string : "";
+}
+
+Paths paths_new(Arena *arena) {
+  char folder[PATH_MAX];
+  // A working folder that was deleted must not keep absolute paths from being checked.
+  const char *found = getcwd(folder, sizeof folder);
+  return (Paths){.arena = arena,
+                 .working_folder = copy(arena, slice_of(found ? found : "/")),
+                 .resolved_folders = map_new(arena)};
+}
+
+void paths_free(Paths *paths) {
+  map_free(&paths->resolved_folders);
+}
+
+const char *path_join(Arena *arena, const char *folder, const char *name) {
+  Text path = {.heap = arena->heap};
+  if (*folder && *name != '/') {
+    text_add(&path, folder);
+    text_add(&path, folder[strlen(folder) - 1] == '/' ? "" : "/");
+  }
+  text_add(&path, name);
+  return text_finish(&path, arena);
+}
+
+static Slice folder_of(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? (Slice){path, slash == path ? 1 : (size_t)(slash - path)} : slice_of(".");
+}
+
+const char *path_folder(Arena *arena, const char *path) {
+  return copy(arena, folder_of(path));
+}
+
+const char *path_below(const char *folder, const char *path) {
+  size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+  if (strncmp(folder, path, length) != 0 || (path[length] && path[length] != '/'))
+    return NULL;
+  return path + length + (path[length] == '/');
+}
+
+const char *path_relative(Arena *arena, const char *folder, const char *path) {
+  Text way = {.heap = arena->heap};
+  for (; !path_below(folder, path) && strlen(folder) > 1; folder = path_folder(arena, folder))
+    text_add(&way, "../");
+  const char *rest = path_below(folder, path);
+  text_add(&way, rest ? rest : path);
+  return text_finish(&way, arena);
+}
+
+bool path_has_suffix(const char *path, const char *suffix_in_any_case) {
+  size_t length = strlen(path);
+  size_t suffix_length = strlen(suffix_in_any_case);
+  return length >= suffix_length && strcasecmp(path + length - suffix_length, suffix_in_any_case) == 0;
+}
+
+bool path_is_descriptor(const char *path) {
+  Slice name = slice_of(path);
+  return slice_starts_with(name, "/dev/fd/") || slice_starts_with(name, "/dev/std") ||
+         slice_starts_with(name, "/proc/self/fd/");
+}
+
+// Drops `.` and repeated slashes, and resolves `..` by name.
+static const char *normalise(Arena *arena, const char *absolute) {
+  Text path = {.heap = arena->heap};
+  for (const char *rest = absolute; *(rest += strspn(rest, "/"));) {
+    Slice part = {rest, strcspn(rest, "/")};
+    rest += part.length;
+    if (slice_is(part, "..")) {
+      while (path.bytes.count && path.bytes.at[--path.bytes.count] != '/')
+        continue;
+    } else if (!slice_is(part, ".")) {
+      text_add(&path, "/");
+      text_add_slice(&path, part);
+    }
+  }
+  text_add(&path, path.bytes.count ? "" : "/");
+  return text_finish(&path, arena);
+}
+
+static const char *resolve_folder(Paths *paths, const char *folder) {
+  const char *joined = path_join(paths->arena, paths->working_folder, folder);
+  bool is_below = path_below(paths->working_folder, joined) && !strstr(joined, "/..");
+  char real[PATH_MAX];
+  return !is_below && realpath(folder, real) ? copy(paths->arena, slice_of(real))
+                                             : normalise(paths->arena, joined);
+}
+
+const char *paths_absolute(Paths *paths, const char *path) {
+  Slice folder = folder_of(path);
+  void **resolved = map_slot(&paths->resolved_folders, folder.data, folder.length);
+  if (!resolved)
+    return "";
+  if (!*resolved)
+    *resolved = (void *)resolve_folder(paths, copy(paths->arena, folder));
+  const char *slash = strrchr(path, '/');
+  return path_join(paths->arena, *resolved, slash ? slash + 1 : path);
+}
+
+const char *paths_anchor(Paths *paths, const char *path) {
+  struct stat status;
+  if (path_is_descriptor(path) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
+    return paths->working_folder;
+  return path_folder(paths->arena, paths_absolute(paths, path));
+}
+
+static const char *find_repository(Paths *paths) {
+  for (const char *folder = paths->working_folder; strlen(folder) > 1;
+       folder = path_folder(paths->arena, folder))
+    if (access(path_join(paths->arena, folder, ".git"), F_OK) == 0)
+      return folder;
+  // In an image without git, the runners unpack an archive instead.
+  static const char *const variables[] = {"GITHUB_WORKSPACE", "CI_PROJECT_DIR"};
+  for (size_t i = 0; i < COUNT_OF(variables); i++) {
+    const char *folder = getenv(variables[i]);
+    if (folder && *folder == '/' && path_below(folder, paths->working_folder))
+      return folder;
+  }
+  return paths->working_folder;
+}
+
+const char *paths_in_repository(Paths *paths, const char *absolute) {
+  if (!paths->repository)
+    paths->repository = find_repository(paths);
+  const char *rest = path_below(paths->repository, absolute);
+  return rest && *rest ? rest : absolute;
+}

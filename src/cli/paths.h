@@ -1,0 +1,41 @@
+// Working with the names of files. Strings that are made here live in the arena, and are empty when memory
+// runs out.
+#pragma once
+
+#include <sys/stat.h>
+
+#include "base/map.h"
+
+// Start one with paths_new().
+typedef struct {
+  Arena *arena;
+  const char *working_folder;
+  const char *repository; // found on demand
+  Map resolved_folders;
+} Paths;
+
+Paths paths_new(Arena *arena);
+void paths_free(Paths *paths);
+
+// One spelling for a file however it was typed. A link keeps its own name if it is the file itself or lies
+// below the working folder, because that is the name that the project knows.
+const char *paths_absolute(Paths *paths, const char *path);
+// The absolute folder that paths written in this file are relative to; for a pipe, the working folder.
+const char *paths_anchor(Paths *paths, const char *path);
+// From the root of the repository that holds the working folder; unchanged outside it.
+const char *paths_in_repository(Paths *paths, const char *absolute);
+
+// `name` alone if it is absolute.
+const char *path_join(Arena *arena, const char *folder, const char *name);
+const char *path_folder(Arena *arena, const char *path);
+// What follows `folder` in `path`, or NULL if it is not below it. Both are absolute.
+const char *path_below(const char *folder, const char *path);
+// The way from `folder` to `path`, both absolute.
+const char *path_relative(Arena *arena, const char *folder, const char *path);
+bool path_has_suffix(const char *path, const char *suffix_in_any_case);
+// Whether it is one like /dev/stdout or /dev/fd/3, which stands for something that is already open.
+bool path_is_descriptor(const char *path);
+
+static inline bool is_same_file(const struct stat *a, const struct stat *b) {
+  return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}

@@ -1,0 +1,31 @@
+#include "cli/program.h"
+
+#include <unistd.h>
+
+#include "report/escape.h"
+#include "report/stream.h"
+
+bool program_fail(Program *program, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  text_vformat(&program->error, format, arguments);
+  va_end(arguments);
+  return false;
+}
+
+bool program_suggest(Program *program, const Suggestion *suggestion, const char *prefix) {
+  if (suggestion->best.data)
+    program_fail(program, "; did you mean '%s%.*s'?", prefix, (int)suggestion->best.length,
+                 suggestion->best.data);
+  return suggestion->best.data != NULL;
+}
+
+void complain(const char *message) {
+  Heap heap = {0};
+  Text line = {.heap = &heap};
+  text_add(&line, "onnxcheck: ");
+  escape_text(&line, slice_of(message));
+  text_add(&line, "\n");
+  (void)write_all(STDERR_FILENO, heap.exhausted ? slice_of("onnxcheck: out of memory\n") : text_slice(&line));
+  text_free(&line);
+}

@@ -1,0 +1,92 @@
+#include "cli/progress.h"
+
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "report/escape.h"
+
+enum { TICKS_PER_SECOND = 10, NANOSECONDS = 1000000000 };
+
+#define CLEAR_LINE "\r\033[K"
+#define STOP_WRAPPING "\033[?7l"
+#define START_WRAPPING "\033[?7h"
+
+static bool is_in_background(void) {
+  pid_t foreground = tcgetpgrp(STDERR_FILENO);
+  return foreground > 0 && foreground != getpgrp();
+}
+
+static void draw(Progress *progress, unsigned seconds) {
+  const Inputs *inputs = progress->inputs;
+  if (progress->done_count == inputs->count || is_in_background())
+    return;
+  Heap heap = {0};
+  Text line = {.heap = &heap};
+  text_format(&line, CLEAR_LINE STOP_WRAPPING "[%u s] checking ", seconds);
+  if (inputs->count > 1)
+    text_format(&line, "%zu of %zu: ", progress->done_count + 1, inputs->count);
+  escape_text(&line, slice_of(inputs->at[progress->done_count].path));
+  text_add(&line, START_WRAPPING);
+  if (!heap.exhausted)
+    progress->is_drawn |= write_all(STDERR_FILENO, text_slice(&line)) == 0;
+  text_free(&line);
+}
+
+static struct timespec next_tick(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_REALTIME, &time);
+  time.tv_nsec += NANOSECONDS / TICKS_PER_SECOND;
+  time.tv_sec += time.tv_nsec / NANOSECONDS;
+  time.tv_nsec %= NANOSECONDS;
+  return time;
+}
+
+static void *tick(void *argument) {
+  Progress *progress = argument;
+  pthread_mutex_lock(&progress->lock);
+  for (unsigned ticks = 0; !progress->is_stopping; ticks++) {
+    if (ticks >= TICKS_PER_SECOND)
+      draw(progress, ticks / TICKS_PER_SECOND);
+    struct timespec deadline = next_tick();
+    pthread_cond_timedwait(&progress->stopped, &progress->lock, &deadline);
+  }
+  pthread_mutex_unlock(&progress->lock);
+  return NULL;
+}
+
+void progress_start(Progress *progress, const Inputs *inputs) {
+  const char *terminal = getenv("TERM");
+  if (!isatty(STDERR_FILENO) || (terminal && strcmp(terminal, "dumb") == 0))
+    return;
+  *progress =
+      (Progress){.inputs = inputs, .lock = PTHREAD_MUTEX_INITIALIZER, .stopped = PTHREAD_COND_INITIALIZER};
+  progress->is_running = pthread_create(&progress->thread, NULL, tick, progress) == 0;
+}
+
+void progress_pause(Progress *progress) {
+  if (!progress->is_running)
+    return;
+  pthread_mutex_lock(&progress->lock);
+  if (progress->is_drawn)
+    (void)write_all(STDERR_FILENO, slice_of(CLEAR_LINE));
+  progress->is_drawn = false;
+}
+
+void progress_resume(Progress *progress, size_t done_count) {
+  if (!progress->is_running)
+    return;
+  progress->done_count = done_count;
+  pthread_mutex_unlock(&progress->lock);
+}
+
+void progress_stop(Progress *progress) {
+  if (!progress->is_running)
+    return;
+  progress_pause(progress);
+  progress->is_stopping = true;
+  pthread_cond_signal(&progress->stopped);
+  pthread_mutex_unlock(&progress->lock);
+  pthread_join(progress->thread, NULL);
+  progress->is_running = false;
+}

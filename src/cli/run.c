@@ -1,0 +1,201 @@
+#include "cli/run.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/limits.h"
+#include "cli/outputs.h"
+#include "cli/pool.h"
+#include "cli/progress.h"
+#include "cli/spool.h"
+
+// One to work in, and one whose result waits for its turn.
+enum { SLOTS_PER_WORKER = 2 };
+
+// A checker and its result are for one thread at a time, so they travel together.
+typedef struct {
+  onnxcheck_checker *checker;
+  const Profile *profile; // that the checker is set up for
+  onnxcheck_status status;
+  onnxcheck_result *result;
+} Slot;
+
+typedef struct {
+  Program *program;
+  CommandId command;
+  Paths paths;
+  Profiles profiles;
+  Inputs inputs;
+  Outputs outputs;
+  Progress progress;
+  Slot *slots;
+  size_t slot_count;
+  Diagnostics diagnostics; // of the file that is being reported
+  Summary summary;
+} Run;
+
+static void set_up(Slot *slot, const Profile *profile) {
+  slot->status = ONNXCHECK_OK;
+  if (slot->profile == profile)
+    return;
+  onnxcheck_free(slot->checker);
+  slot->checker = onnxcheck_new();
+  slot->status = slot->checker ? settings_apply(&profile->settings, slot->checker) : ONNXCHECK_NO_MEMORY;
+  slot->profile = slot->status == ONNXCHECK_OK ? profile : NULL;
+}
+
+static const char *failure_of(const Slot *slot) {
+  if (slot->status == ONNXCHECK_OK)
+    return NULL;
+  return slot->checker ? onnxcheck_error(slot->checker) : "out of memory";
+}
+
+static void check_input(void *context, size_t job) {
+  const Run *run = context;
+  const Input *input = &run->inputs.at[job];
+  Slot *slot = &run->slots[job % run->slot_count];
+  if (input->failure)
+    return;
+  set_up(slot, input->profile);
+  if (slot->status != ONNXCHECK_OK)
+    return;
+  onnxcheck_enable(slot->checker, ONNXCHECK_EXCERPTS, run->outputs.wants_excerpts);
+  if (run->command == COMMAND_INFO) {
+    onnxcheck_enable(slot->checker, ONNXCHECK_INFO, true);
+    onnxcheck_enable(slot->checker, ONNXCHECK_INFER, false);
+  }
+  slot->status = input_is_standard(input)
+                     ? onnxcheck_check_descriptor(slot->checker, STDIN_FILENO, &slot->result)
+                     : onnxcheck_check_file(slot->checker, input->path, &slot->result);
+  // A clean model need not take up memory while it waits.
+  if (run->command == COMMAND_CHECK && slot->result && !onnxcheck_diagnostic_at(slot->result, 0)) {
+    onnxcheck_result_free(slot->result);
+    slot->result = NULL;
+  }
+}
+
+// `info` describes a faulty model without judging it.
+static void collect_diagnostics(Run *run, const Input *input, const onnxcheck_result *result) {
+  if (result && !(run->command == COMMAND_INFO && onnxcheck_result_info(result))) {
+    const onnxcheck_diagnostic *diagnostic;
+    for (size_t i = 0; (diagnostic = onnxcheck_diagnostic_at(result, i)); i++)
+      (void)VECTOR_PUSH(&run->program->heap, run->diagnostics, diagnostic);
+  }
+  if (run->outputs.baseline)
+    baseline_record(run->outputs.baseline, input->absolute, &run->diagnostics);
+  Baseline *baseline = run->outputs.baseline ? run->outputs.baseline : input->profile->baseline;
+  if (baseline)
+    baseline_filter(baseline, input->absolute, &run->diagnostics, &run->summary);
+}
+
+static const char *describe_failure(Run *run, const Input *input, const Slot *slot) {
+  const char *failure = input->failure ? input->failure : failure_of(slot);
+  if (!failure || input->failure)
+    return failure;
+  const char *named = arena_format(&run->program->arena, "cannot check '%s': %s", input->path, failure);
+  return named ? named : failure;
+}
+
+static Outcome outcome_of(Run *run, const Input *input, const Slot *slot) {
+  const Settings *settings = &input->profile->settings;
+  Outcome outcome = {.path = input->path,
+                     .failure = describe_failure(run, input, slot),
+                     .result = slot->result,
+                     .is_strict = settings_number(settings, OPTION_STRICT),
+                     .has_cap = settings_find(settings, OPTION_MAX_DIAGNOSTICS),
+                     .cap = (size_t)settings_number(settings, OPTION_MAX_DIAGNOSTICS)};
+  if (run->outputs.wants_repository_paths)
+    outcome.repository_path = paths_in_repository(&run->paths, input->absolute);
+  run->diagnostics.count = 0;
+  if (!outcome.failure)
+    collect_diagnostics(run, input, slot->result);
+  outcome.diagnostics = run->diagnostics;
+  for (size_t i = 0; i < run->diagnostics.count; i++)
+    outcome.counts.of[onnxcheck_diagnostic_severity(run->diagnostics.at[i])]++;
+  return outcome;
+}
+
+static void add_to_summary(Summary *summary, const Outcome *outcome) {
+  summary->files++;
+  summary->unchecked += outcome->failure != NULL;
+  for (size_t severity = 0; severity < COUNT_OF(summary->counts.of); severity++)
+    summary->counts.of[severity] += outcome->counts.of[severity];
+  summary->is_failed_by_strict |= outcome->is_strict && outcome->counts.of[ONNXCHECK_WARNING];
+}
+
+static bool report_input(void *context, size_t job) {
+  Run *run = context;
+  Slot *slot = &run->slots[job % run->slot_count];
+  Outcome outcome = outcome_of(run, &run->inputs.at[job], slot);
+  add_to_summary(&run->summary, &outcome);
+  progress_pause(&run->progress);
+  if (outcome.failure)
+    complain(outcome.failure);
+  bool is_written = outputs_add(&run->outputs, &outcome);
+  progress_resume(&run->progress, job + 1);
+  onnxcheck_result_free(slot->result);
+  slot->result = NULL;
+  return is_written && !run->program->heap.exhausted;
+}
+
+static size_t count_workers(const Run *run, const Settings *settings) {
+  if (run->inputs.count == 1)
+    return 1;
+  int64_t asked = settings_number(settings, OPTION_JOBS);
+  size_t count = !asked ? core_count() : asked < LIMIT_JOBS ? (size_t)asked : LIMIT_JOBS;
+  return count < run->inputs.count ? count : run->inputs.count;
+}
+
+// A wrong setting stops the run before it starts. The checker that finds that out is the first slot's.
+static bool try_settings(Run *run) {
+  const Map *profiles = &run->profiles.profile_by_sources;
+  for (size_t i = profiles->values.count; i-- > 0;) {
+    set_up(&run->slots[0], profiles->values.at[i]);
+    if (failure_of(&run->slots[0]))
+      return program_fail(run->program, "%s", failure_of(&run->slots[0]));
+  }
+  return true;
+}
+
+static bool execute(Run *run, Arguments *arguments) {
+  if (!spool_piped_settings(run->program, &arguments->flags) ||
+      !profiles_open(&run->profiles, run->program, &run->paths, arguments) ||
+      !inputs_find(&run->inputs, &run->profiles))
+    return false;
+  const Settings *settings = &run->inputs.at[0].profile->settings;
+  size_t worker_count = count_workers(run, settings);
+  run->slot_count = worker_count == 1 ? 1 : worker_count * SLOTS_PER_WORKER;
+  run->slots = ARENA_NEW(&run->program->arena, Slot, run->slot_count);
+  if (!run->slots || !try_settings(run) ||
+      !outputs_open(&run->outputs, &run->profiles, settings, &run->inputs))
+    return false;
+
+  if (!settings_number(settings, OPTION_QUIET))
+    progress_start(&run->progress, &run->inputs);
+  pool_run(&(Jobs){run->inputs.count, worker_count, run->slot_count, run, check_input, report_input},
+           &run->program->heap);
+  progress_stop(&run->progress);
+  return !run->program->heap.exhausted && outputs_commit(&run->outputs, &run->summary);
+}
+
+static void run_free(Run *run) {
+  for (size_t i = 0; run->slots && i < run->slot_count; i++) {
+    onnxcheck_result_free(run->slots[i].result);
+    onnxcheck_free(run->slots[i].checker);
+  }
+  free(run->diagnostics.at);
+  free(run->inputs.at);
+  outputs_close(&run->outputs);
+  profiles_free(&run->profiles);
+  paths_free(&run->paths);
+}
+
+Status run_on_models(Program *program, Arguments *arguments) {
+  Run run = {.program = program, .command = arguments->command, .paths = paths_new(&program->arena)};
+  bool is_done = execute(&run, arguments);
+  run_free(&run);
+  if (!is_done || run.summary.unchecked)
+    return STATUS_TROUBLE;
+  return run.summary.counts.of[ONNXCHECK_ERROR] || run.summary.is_failed_by_strict ? STATUS_FAULTS
+                                                                                   : STATUS_PASSED;
+}

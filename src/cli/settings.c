@@ -1,0 +1,177 @@
+#include "cli/settings.h"
+
+#include "base/checked.h"
+#include "base/limits.h"
+
+// Reads digits, and moves `*text` past them.
+static bool read_number(const char **text, int64_t *number) {
+  const char *start = *text;
+  for (*number = 0; **text >= '0' && **text <= '9'; ++*text)
+    if (!checked_multiply(*number, 10, number) || !checked_add(*number, **text - '0', number))
+      return false;
+  return *text != start;
+}
+
+static bool push(Program *program, Settings *settings, Setting setting, Slice text) {
+  setting.text = arena_string(&program->arena, text);
+  return setting.text && VECTOR_PUSH(&program->heap, *settings, setting);
+}
+
+static bool refuse(Program *program, OptionId option, const char *wanted, const char *value) {
+  return program_fail(program, "--%s takes %s, not '%s'", options[option].name, wanted, value);
+}
+
+static bool parse_rules(Program *program, Settings *settings, OptionId option, const char *value) {
+  static const char separators[] = ", ";
+  const char *rest = value + strspn(value, separators);
+  if (!*rest)
+    return refuse(program, option, "the rules or groups that `onnxcheck rules` lists", value);
+  for (; *rest; rest += strspn(rest, separators)) {
+    Slice rule = {rest, strcspn(rest, separators)};
+    if (!push(program, settings, (Setting){.option = option}, rule))
+      return false;
+    rest += rule.length;
+  }
+  return true;
+}
+
+static bool parse_dims(Program *program, Settings *settings, const char *value) {
+  for (const char *rest = value;; rest++) {
+    Setting setting = {.option = OPTION_DIM};
+    Slice symbol = {rest, strcspn(rest, "=")};
+    rest += symbol.length;
+    if (!symbol.length || *rest++ != '=' || !read_number(&rest, &setting.number) || (*rest && *rest != ','))
+      return refuse(program, OPTION_DIM, "a symbol and a size, as in batch=8", value);
+    if (!push(program, settings, setting, symbol))
+      return false;
+    if (!*rest)
+      return true;
+  }
+}
+
+static bool parse_shape(Program *program, Settings *settings, const char *value) {
+  static const char wanted[] = "an input and its sizes, as in image=1,3,224,224";
+  const char *equals = strrchr(value, '=');
+  if (!equals || equals == value)
+    return refuse(program, OPTION_INPUT_SHAPE, wanted, value);
+  int64_t *sizes = ARENA_NEW(&program->arena, int64_t, LIMIT_RANK);
+  if (!sizes)
+    return false;
+  size_t rank = 0;
+  for (const char *rest = equals + 1; *rest; rank++) {
+    if (rank == LIMIT_RANK)
+      return program_fail(program, "--input-shape takes at most %d sizes", LIMIT_RANK);
+    if ((rank && !strchr(",x", *rest++)) || !read_number(&rest, &sizes[rank]))
+      return refuse(program, OPTION_INPUT_SHAPE, wanted, value);
+  }
+  return push(program, settings, (Setting){.option = OPTION_INPUT_SHAPE, .sizes = sizes, .rank = rank},
+              (Slice){value, (size_t)(equals - value)});
+}
+
+bool parse_choice(Program *program, const char *what, const char *const *choices, const char *value,
+                  int64_t *index) {
+  Suggestion suggestion = suggestion_for(slice_of(value));
+  for (*index = 0; choices[*index]; ++*index) {
+    if (strcmp(choices[*index], value) == 0)
+      return true;
+    suggestion_offer(&suggestion, slice_of(choices[*index]));
+  }
+  program_fail(program, "unknown %s '%s'", what, value);
+  if (!program_suggest(program, &suggestion, "")) {
+    program_fail(program, "; choose from ");
+    add_joined(&program->error, choices, ", ");
+  }
+  return false;
+}
+
+bool settings_parse(Program *program, Settings *settings, OptionId option, const char *value) {
+  Setting setting = {.option = option, .number = 1};
+  const char *rest = value;
+  switch (options[option].value.kind) {
+  case VALUE_RULES:
+    return parse_rules(program, settings, option, value);
+  case VALUE_DIM:
+    return parse_dims(program, settings, value);
+  case VALUE_SHAPE:
+    return parse_shape(program, settings, value);
+  case VALUE_NUMBER:
+    if (!read_number(&rest, &setting.number) || *rest)
+      return refuse(program, option, "a whole number from 0 up", value);
+    break;
+  case VALUE_CHOICE:
+    if (!parse_choice(program, options[option].name, options[option].value.choices, value, &setting.number))
+      return false;
+    break;
+  case VALUE_FILE:
+  case VALUE_MODEL:
+  case VALUE_TARGET:
+    if (!*value)
+      return refuse(program, option, options[option].value.placeholder, value);
+    break;
+  case VALUE_NONE:
+  case VALUE_TEXT:
+    break;
+  }
+  return push(program, settings, setting, slice_of(value));
+}
+
+void settings_append(Heap *heap, Settings *settings, const Settings *more) {
+  for (size_t i = 0; i < more->count; i++)
+    (void)VECTOR_PUSH(heap, *settings, more->at[i]);
+}
+
+const Setting *settings_find(const Settings *settings, OptionId option) {
+  for (size_t i = settings->count; i-- > 0;)
+    if (settings->at[i].option == option)
+      return &settings->at[i];
+  return NULL;
+}
+
+const char *settings_text(const Settings *settings, OptionId option) {
+  const Setting *setting = settings_find(settings, option);
+  return setting ? setting->text : NULL;
+}
+
+int64_t settings_number(const Settings *settings, OptionId option) {
+  const Setting *setting = settings_find(settings, option);
+  return setting ? setting->number : 0;
+}
+
+onnxcheck_status setting_apply(const Setting *setting, onnxcheck_checker *checker) {
+  switch (setting->option) {
+  case OPTION_NO_INFER:
+    return onnxcheck_enable(checker, ONNXCHECK_INFER, !setting->number);
+  case OPTION_DEEP:
+    return onnxcheck_enable(checker, ONNXCHECK_DEEP, setting->number);
+  case OPTION_NOTES:
+    return onnxcheck_enable(checker, ONNXCHECK_NOTES, setting->number);
+  case OPTION_INPUT_SHAPE:
+    return onnxcheck_set_input_shape(checker, setting->text, setting->sizes, setting->rank);
+  case OPTION_DIM:
+    return onnxcheck_set_dim(checker, setting->text, setting->number);
+  case OPTION_TARGET:
+    return onnxcheck_add_target(checker, setting->text);
+  case OPTION_SCHEMAS:
+    return onnxcheck_add_schemas(checker, setting->text);
+  case OPTION_INTERFACE:
+    return onnxcheck_set_interface(checker, setting->text);
+  case OPTION_IGNORE:
+    return onnxcheck_set_severity(checker, setting->text, ONNXCHECK_OFF);
+  case OPTION_WARN:
+    return onnxcheck_set_severity(checker, setting->text, ONNXCHECK_WARNING);
+  case OPTION_ERROR:
+    return onnxcheck_set_severity(checker, setting->text, ONNXCHECK_ERROR);
+  default:
+    return ONNXCHECK_OK;
+  }
+}
+
+onnxcheck_status settings_apply(const Settings *settings, onnxcheck_checker *checker) {
+  onnxcheck_status status = ONNXCHECK_OK;
+  for (size_t i = 0; i < settings->count && status == ONNXCHECK_OK; i++) {
+    const Setting *setting = &settings->at[i];
+    if (options[setting->option].is_repeatable || setting == settings_find(settings, setting->option))
+      status = setting_apply(setting, checker);
+  }
+  return status;
+}

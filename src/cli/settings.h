@@ -1,0 +1,34 @@
+// Options with their values, from the command line or a configuration file. Of two that conflict, the later
+// one wins.
+#pragma once
+
+#include <onnxcheck.h>
+
+#include "cli/options.h"
+#include "cli/program.h"
+
+typedef struct {
+  OptionId option;
+  const char *text; // a path, a name, a rule or a symbol
+  int64_t number;   // a count, a size, the index of a choice, or whether a switch is on
+  const int64_t *sizes;
+  size_t rank;
+} Setting;
+
+typedef VECTOR(Setting) Settings;
+
+// Adds what `value` means for the option, which is several settings if it is a list.
+bool settings_parse(Program *program, Settings *settings, OptionId option, const char *value);
+// `what` names the choice in the error.
+bool parse_choice(Program *program, const char *what, const char *const *choices, const char *value,
+                  int64_t *index);
+void settings_append(Heap *heap, Settings *settings, const Settings *more);
+
+// NULL, or 0 for a number, if the option is not set.
+const Setting *settings_find(const Settings *settings, OptionId option);
+const char *settings_text(const Settings *settings, OptionId option);
+int64_t settings_number(const Settings *settings, OptionId option);
+
+// These tell a checker what concerns it. After a failure, onnxcheck_error() has the cause.
+onnxcheck_status setting_apply(const Setting *setting, onnxcheck_checker *checker);
+onnxcheck_status settings_apply(const Settings *settings, onnxcheck_checker *checker);

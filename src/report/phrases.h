@@ -1,0 +1,29 @@
+// What several formats say in the same way.
+#pragma once
+
+#include "report/report.h"
+
+const char *severity_name(onnxcheck_severity severity);
+size_t counts_total(const Counts *counts);
+
+// `data` is NULL if there is no such part. A name of absurd length is cut.
+Slice diagnostic_part(const onnxcheck_diagnostic *diagnostic, onnxcheck_diagnostic_part part);
+
+// These add printable text.
+
+// graph.node[12] '/stem/conv'; nothing for the file as a whole.
+void add_place(Text *out, const onnxcheck_diagnostic *diagnostic);
+// The message, place and help, for a format that has no field for each.
+void add_whole_message(Text *out, const onnxcheck_diagnostic *diagnostic, const char *separator);
+// 2 errors and 1 warning
+void add_counts(Text *out, const Counts *counts);
+// 2 errors and 1 warning in 3 files
+void add_summary(Text *out, const Summary *summary);
+
+// Starts the next element of a JSON array on a line of its own.
+void begin_json_entry(Report *report);
+// How often, this time included, the report has met `key` in a file of this path.
+size_t report_repetition(Report *report, const char *path, Slice key);
+// Adds a JSON string that is unique in the report, and stays the same when other nodes are added or moved.
+// `diagnostic` is NULL for the file's failure.
+void add_fingerprint(Report *report, const Outcome *outcome, const onnxcheck_diagnostic *diagnostic);

@@ -1,0 +1,69 @@
+// Reports, written file by file as results come, so that none is ever held whole.
+#pragma once
+
+#include <onnxcheck.h>
+
+#include "base/map.h"
+#include "report/stream.h"
+
+typedef struct {
+  size_t of[ONNXCHECK_ERROR + 1]; // by severity
+} Counts;
+
+typedef VECTOR(const onnxcheck_diagnostic *) Diagnostics;
+
+// What became of one path.
+typedef struct {
+  const char *path;               // as typed
+  const char *repository_path;    // from the repository's root; absolute outside it
+  const char *failure;            // why it went unchecked, or NULL
+  const onnxcheck_result *result; // NULL after a failure, or if nothing in it is to be reported
+  Diagnostics diagnostics;
+  Counts counts;
+  bool is_strict;
+  bool has_cap; // without one, each format has its own
+  size_t cap;   // 0 for none
+} Outcome;
+
+typedef struct {
+  size_t files, unchecked;
+  Counts counts;
+  size_t baselined; // findings that a baseline hid
+  size_t outdated;  // findings in a baseline that were not found
+  bool is_failed_by_strict;
+} Summary;
+
+typedef struct {
+  const struct Format *format;
+  Stream *stream;
+  Arena *arena;
+  bool has_values, is_quiet;
+
+  // Of the current file: what fits under the cap, in model order, and what does not.
+  Diagnostics shown;
+  Counts omitted;
+
+  // For the formats' own use.
+  size_t entry_count;
+  Text scratch;
+  Text trailer;    // what has to wait for the end
+  Names rules;     // that were shown
+  Map repetitions; // see report_repetition
+} Report;
+
+typedef struct Format {
+  size_t default_cap;
+  bool wants_excerpts, wants_repository_paths;
+  void (*begin)(Report *report); // may be NULL, like `end`
+  void (*add)(Report *report, const Outcome *outcome);
+  void (*end)(Report *report, const Summary *summary);
+} Format;
+
+extern const Format text_report, json_report, sarif_report, github_report, gitlab_report, junit_report;
+extern const Format info_text_report, info_json_report;
+
+// Set the members of the first group, and zero the others.
+void report_begin(Report *report);
+void report_add(Report *report, const Outcome *outcome);
+void report_end(Report *report, const Summary *summary);
+void report_free(Report *report);

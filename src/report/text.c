@@ -1,0 +1,96 @@
+// The report for people.
+#include "base/limits.h"
+#include "report/escape.h"
+#include "report/phrases.h"
+#include "report/values.h"
+
+static Style severity_style(onnxcheck_severity severity) {
+  return severity == ONNXCHECK_ERROR     ? STYLE_ERROR
+         : severity == ONNXCHECK_WARNING ? STYLE_WARNING
+                                         : STYLE_NOTE;
+}
+
+static void add_excerpt(Stream *stream, Slice excerpt) {
+  for (size_t start = 0, end = 0; start < excerpt.length; start = ++end) {
+    while (end < excerpt.length && excerpt.data[end] != '\n')
+      end++;
+    stream_show(stream, STYLE_FRAME, slice_of("   |  "));
+    escape_text(&stream->text, (Slice){excerpt.data + start, end - start});
+    text_add(&stream->text, "\n");
+  }
+}
+
+static void add_diagnostic(Stream *stream, const char *path, const onnxcheck_diagnostic *diagnostic) {
+  Text *out = &stream->text;
+  onnxcheck_severity severity = onnxcheck_diagnostic_severity(diagnostic);
+  stream_style(stream, severity_style(severity));
+  text_format(out, "%s[%s]", severity_name(severity), diagnostic_part(diagnostic, ONNXCHECK_RULE).data);
+  stream_style(stream, STYLE_PLAIN);
+  text_add(out, ": ");
+  stream_show(stream, STYLE_BOLD, diagnostic_part(diagnostic, ONNXCHECK_MESSAGE));
+  text_add(out, "\n");
+
+  stream_show(stream, STYLE_FRAME, slice_of("  --> "));
+  escape_text(out, slice_of(path));
+  text_add(out, diagnostic_part(diagnostic, ONNXCHECK_PATH).length ? ": " : "");
+  add_place(out, diagnostic);
+  text_add(out, "\n");
+
+  add_excerpt(stream, diagnostic_part(diagnostic, ONNXCHECK_EXCERPT));
+  Slice help = diagnostic_part(diagnostic, ONNXCHECK_HELP);
+  if (help.length) {
+    stream_show(stream, STYLE_FRAME, slice_of("   = "));
+    stream_show(stream, STYLE_BOLD, slice_of("help"));
+    text_add(out, ": ");
+    escape_text(out, help);
+    text_add(out, "\n");
+  }
+  text_add(out, "\n");
+}
+
+static void add_file(Report *report, const Outcome *outcome) {
+  Stream *stream = report->stream;
+  if (report->has_values && outcome->result)
+    values_add_text(stream, outcome);
+  for (size_t i = 0; i < report->shown.count; i++) {
+    add_diagnostic(stream, outcome->path, report->shown.at[i]);
+    (void)names_intern(&report->rules, diagnostic_part(report->shown.at[i], ONNXCHECK_RULE));
+    stream_flush_if_full(stream);
+  }
+  size_t omitted = counts_total(&report->omitted);
+  if (omitted) {
+    text_format(&stream->text, "... and %zu more in ", omitted);
+    escape_text(&stream->text, slice_of(outcome->path));
+    text_add(&stream->text, " (");
+    add_counts(&stream->text, &report->omitted);
+    text_add(&stream->text, "); --max-diagnostics=0 shows all\n\n");
+  }
+}
+
+static Style summary_style(const Summary *summary) {
+  if (summary->counts.of[ONNXCHECK_ERROR] || summary->unchecked || summary->is_failed_by_strict)
+    return STYLE_ERROR;
+  return summary->counts.of[ONNXCHECK_WARNING] ? STYLE_WARNING : STYLE_GOOD;
+}
+
+static void end(Report *report, const Summary *summary) {
+  if (report->is_quiet)
+    return;
+  Stream *stream = report->stream;
+  stream_style(stream, STYLE_FAINT);
+  if (report->rules.all.count)
+    text_format(&stream->text, "for more about a rule, run: onnxcheck explain %s\n",
+                report->rules.all.at[0]->text);
+  if (summary->outdated)
+    text_format(&stream->text,
+                "%zu finding%s in the baseline no longer occur%s; --write-baseline updates it\n",
+                summary->outdated, PLURAL(summary->outdated), summary->outdated == 1 ? "s" : "");
+  stream_style(stream, STYLE_PLAIN);
+  stream_style(stream, summary_style(summary));
+  add_summary(&stream->text, summary);
+  stream_style(stream, STYLE_PLAIN);
+  text_add(&stream->text, "\n");
+}
+
+const Format text_report = {
+    .default_cap = LIMIT_DIAGNOSTICS_SHOWN, .wants_excerpts = true, .add = add_file, .end = end};
