@@ -37,10 +37,10 @@ static void require_nonzero_divisor(Op *op) {
   Dims divisors = op_integers(op, 1);
   for (size_t i = 0; i < divisors.count; i++) {
     if (dim_is(divisors.at[i], 0)) {
-      op_faults_are(op, FAULTS_TOLERATED);
+      op_faults_are(op, FAULTS_OURS);
       op_fail(op, RULE_INVALID_OPERAND, "divides integers by %s, whose element %zu is 0",
               op_input_text(op, 1), i);
-      op_help(op, "the result is undefined, and some runtimes stop; correct the divisor");
+      op_help(op, "an integer quotient or remainder by 0 has no value; correct the divisor");
       return;
     }
   }
@@ -106,7 +106,7 @@ static void dropout(Op *op) {
   op_require_rank(op, 2, 0);
   double ratio;
   if (op_real(op, 1, &ratio) && !(ratio >= 0 && ratio < 1)) {
-    op_faults_are(op, FAULTS_OURS);
+    op_faults_are(op, dim_is(op_integer(op, 2), 1) ? FAULTS_OURS : FAULTS_TOLERATED);
     op_fail(op, RULE_INVALID_OPERAND, "has the ratio %g in %s", ratio, op_input_text(op, 1));
     op_help(op, "the ratio must be at least 0 and less than 1");
   }

@@ -35,6 +35,7 @@ Shape matrix_general_product(Op *op, size_t a, size_t b) {
   op_require_rank(op, a, 2);
   op_require_rank(op, b, 2);
   int a_rows = op_int(op, "transA") != 0, b_rows = op_int(op, "transB") != 0;
+  op_faults_are(op, op_version(op) >= 13 ? FAULTS_SHARED : FAULTS_OURS);
   require_inner_sizes(op, op_dim(op, a, !a_rows), op_dim(op, b, b_rows));
   return op_append(op, SHAPE(op_dim(op, a, a_rows)), op_dim(op, b, !b_rows));
 }

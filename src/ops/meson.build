@@ -13,9 +13,13 @@ library_sources += files(
 
 library_sources += files(
   'control_flow.c',
+  'einsum.c',
   'elementwise.c',
+  'loss.c',
   'matrix.c',
   'operators.c',
+  'random.c',
+  'reduction.c',
   'scan.c',
   'sequence.c',
 )

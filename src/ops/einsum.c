@@ -1,0 +1,165 @@
+// Einsum.
+#include "ops/operators.h"
+
+enum { LETTERS = 128 };
+
+// One operand's part of the equation, such as "b...ij".
+typedef struct {
+  Slice text;
+  int letter_count;
+  int ellipsis; // how many letters come before it; -1 if there is none
+  bool is_malformed;
+} Term;
+
+typedef struct {
+  Dim sizes[LETTERS];
+  size_t uses[LETTERS];
+  Shape ellipsis; // what all the ellipses broadcast to
+} Labels;
+
+static bool is_letter(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+static Slice without_spaces(Op *op, Slice text) {
+  char *kept = arena_allocate(op_scratch(op), text.length);
+  size_t length = 0;
+  for (size_t i = 0; kept && i < text.length; i++)
+    if (text.data[i] != ' ')
+      kept[length++] = text.data[i];
+  return (Slice){kept ? kept : "", length};
+}
+
+// Cuts `rest` at the first `separator` and returns what came before. Without one, `rest` ends up with no
+// data.
+static Slice take_until(Slice *rest, const char *separator) {
+  Slice whole = *rest;
+  size_t skipped = strlen(separator);
+  for (size_t i = 0; i < whole.length; i++) {
+    if (slice_starts_with((Slice){whole.data + i, whole.length - i}, separator)) {
+      *rest = (Slice){whole.data + i + skipped, whole.length - i - skipped};
+      return (Slice){whole.data, i};
+    }
+  }
+  *rest = (Slice){0};
+  return whole;
+}
+
+static Term read_term(Slice text) {
+  Term term = {text, 0, -1, false};
+  for (size_t i = 0; i < text.length; i++) {
+    if (is_letter(text.data[i])) {
+      term.letter_count++;
+    } else if (term.ellipsis < 0 && slice_starts_with((Slice){text.data + i, text.length - i}, "...")) {
+      term.ellipsis = term.letter_count;
+      i += 2;
+    } else {
+      term.is_malformed = true;
+    }
+  }
+  return term;
+}
+
+static void fail_equation(Op *op, FaultClass fault_class, const char *problem, Slice part) {
+  op_faults_are(op, fault_class);
+  op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has the equation '%s', where '%s' %s",
+          op_slice_text(op, op_string(op, "equation")), op_slice_text(op, part), problem);
+  op_help(
+      op,
+      "write a term of letters, with at most one '...', for each input and the output, as in 'bij,bjk->bik'");
+}
+
+// Runtimes stretch a size of 1, as NumPy does.
+static void label(Op *op, Labels *labels, char letter, Dim size) {
+  Dim *known = &labels->sizes[(int)letter];
+  if (!labels->uses[(int)letter]++) {
+    *known = size;
+  } else if (op_differ(op, *known, dim_of(1)) && op_differ(op, size, dim_of(1)) &&
+             op_differ(op, *known, size)) {
+    op_fail(op, RULE_SHAPE_MISMATCH, "gives the label '%c' the sizes %s and %s", letter,
+            op_dim_text(op, *known), op_dim_text(op, size));
+    op_help(op, "dimensions with one label must have one size");
+  } else {
+    *known = shape_dim(op_broadcast(op, SHAPE(*known), SHAPE(size)), 0);
+  }
+}
+
+static void label_input(Op *op, Labels *labels, size_t input, Term term) {
+  Shape shape = op_shape(op, input);
+  op_faults_are(op, FAULTS_SHARED);
+  op_require_rank_between(op, input, term.letter_count, term.ellipsis < 0 ? term.letter_count : LIMIT_RANK);
+  op_faults_are(op, FAULTS_OURS);
+  int seen = 0;
+  for (size_t i = 0; i < term.text.length; i++) {
+    if (is_letter(term.text.data[i])) {
+      bool is_after_ellipsis = term.ellipsis >= 0 && seen >= term.ellipsis;
+      label(op, labels, term.text.data[i],
+            shape_dim(shape, is_after_ellipsis ? seen - term.letter_count : seen));
+      seen++;
+    }
+  }
+  if (term.ellipsis >= 0) {
+    Shape hidden = shape_slice(shape, term.ellipsis, (int64_t)shape.rank - term.letter_count + term.ellipsis);
+    labels->ellipsis = op_broadcast(op, labels->ellipsis, hidden);
+  }
+}
+
+// The ellipsis, then the labels that occur once, in the order of their codes.
+static Shape implicit_output(Op *op, const Labels *labels) {
+  Shape shape = labels->ellipsis;
+  for (int letter = 0; letter < LETTERS; letter++)
+    if (labels->uses[letter] == 1)
+      shape = op_append(op, shape, labels->sizes[letter]);
+  return shape;
+}
+
+static Shape explicit_output(Op *op, const Labels *labels, Term term) {
+  bool is_taken[LETTERS] = {false};
+  Shape shape = shape_scalar();
+  int seen = 0;
+  for (size_t i = 0; i < term.text.length; i++) {
+    char letter = term.text.data[i];
+    if (!is_letter(letter))
+      continue;
+    if (is_taken[(int)letter] || !labels->uses[(int)letter]) {
+      fail_equation(op, FAULTS_OURS, is_taken[(int)letter] ? "comes twice in the output" : "is in no input",
+                    (Slice){&letter, 1});
+      return shape_unknown();
+    }
+    is_taken[(int)letter] = true;
+    shape = op_append(op, seen++ == term.ellipsis ? op_join(op, shape, labels->ellipsis) : shape,
+                      labels->sizes[(int)letter]);
+  }
+  return seen == term.ellipsis ? op_join(op, shape, labels->ellipsis) : shape;
+}
+
+static void einsum(Op *op) {
+  Slice output = without_spaces(op, op_string(op, "equation")), inputs = take_until(&output, "->");
+  size_t term_count = 1;
+  for (size_t i = 0; i < inputs.length; i++)
+    term_count += inputs.data[i] == ',';
+  if (term_count != op_input_count(op)) {
+    op_faults_are(op, inputs.length ? FAULTS_SHARED : FAULTS_OURS);
+    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has %zu input%s, but its equation has %zu term%s for them",
+            op_input_count(op), PLURAL(op_input_count(op)), term_count, PLURAL(term_count));
+    op_help(op, "give the equation a term for each input, with commas between them");
+    return;
+  }
+
+  Labels labels = {.ellipsis = shape_scalar()};
+  Term result = read_term(output), malformed = result;
+  for (size_t i = 0; i < term_count; i++) {
+    Term term = read_term(take_until(&inputs, ","));
+    malformed = term.is_malformed ? term : malformed;
+    label_input(op, &labels, i, term);
+  }
+  op_set_shape(op, 0, output.data ? explicit_output(op, &labels, result) : implicit_output(op, &labels));
+  if (malformed.is_malformed)
+    fail_equation(op, FAULTS_TOLERATED, "is not a term", malformed.text);
+}
+
+static const Operator operators[] = {
+    {"Einsum", 12, einsum},
+};
+
+const Family einsum_family = {"", operators, COUNT_OF(operators)};

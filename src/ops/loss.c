@@ -1,0 +1,43 @@
+// Classification losses: scores [N, C, d1, ...] against targets [N, d1, ...].
+#include "ops/operators.h"
+
+static void require_targets_in_range(Op *op, Dim classes) {
+  Dims targets = op_integers(op, 1);
+  for (size_t i = 0; i < targets.count; i++) {
+    Dim target = targets.at[i];
+    if (op_has_attribute(op, "ignore_index") && dim_is(target, op_int(op, "ignore_index")))
+      continue;
+    // The operator is defined by gathering, which counts a negative target from the end.
+    if (op_less(op, op_subtract(op, classes, dim_of(1)), target) ||
+        op_less(op, op_add(op, target, classes), dim_of(0))) {
+      op_fail(op, RULE_INVALID_OPERAND, "has the target %s, but only %s classes", op_dim_text(op, target),
+              op_dim_text(op, classes));
+      op_help(op, "targets count from 0; name one that stands for no class in 'ignore_index'");
+      return;
+    }
+  }
+}
+
+static void loss(Op *op) {
+  Shape scores = op_shape(op, 0);
+  op_faults_are(op, op_is(op, "NegativeLogLikelihoodLoss") ? FAULTS_SHARED : FAULTS_OURS);
+  op_require_rank_at_least(op, 0, 2);
+  Shape targets =
+      op_require_shape(op, 1, op_without_dim(op, scores, 1), "that of the scores without their classes");
+  op_require_rank(op, 2, 1);
+  op_set_shape(op, 0, op_string_is(op, "reduction", "none") ? targets : shape_scalar());
+  op_set_shape(op, 1, scores);
+
+  op_faults_are(op, FAULTS_OURS);
+  require_targets_in_range(op, shape_dim(scores, 1));
+  // Only the weights of the targets that occur are read.
+  op_faults_are(op, FAULTS_TOLERATED);
+  op_require_dim(op, 2, 0, shape_dim(scores, 1), "the number of classes");
+}
+
+static const Operator operators[] = {
+    {"NegativeLogLikelihoodLoss", 22, loss},
+    {"SoftmaxCrossEntropyLoss", 13, loss},
+};
+
+const Family loss_family = {"", operators, COUNT_OF(operators)};

@@ -1,0 +1,125 @@
+// Operators that work along axes of one tensor.
+#include "ops/reduction.h"
+
+#include "ops/operators.h"
+
+// The specification gives a meaning to 1 and 0 alone; runtimes read any other number as 0.
+static bool is_set(const Op *op, const char *flag) {
+  return op_int(op, flag) == 1;
+}
+
+static void require_flag(Op *op, const char *flag) {
+  op_faults_are(op, FAULTS_TOLERATED);
+  op_require_between(op, flag, 0, 1);
+}
+
+static Shape reduced_along_unknown_axes(Op *op, Shape shape, Dims axes) {
+  op_outputs_are_ours(op);
+  if (!is_set(op, "keepdims"))
+    return axes.count == 1 ? op_without_dim(op, shape, AXIS_UNKNOWN) : shape_unknown();
+  for (int axis = 0; axis < shape.rank; axis++)
+    if (!dim_is(shape.dims[axis], 1))
+      shape = op_with_dim(op, shape, axis, dim_unknown());
+  return shape;
+}
+
+Shape reduced_shape(Op *op, Shape shape, Dims axes) {
+  bool takes_all = !axes.is_present || (axes.is_counted && !axes.count), keeps = is_set(op, "keepdims");
+  if (shape.rank == RANK_UNKNOWN) {
+    op_outputs_are_ours(op);
+    return takes_all && !keeps ? shape_scalar() : shape;
+  }
+  Axes reduced = op_axes(op, axes, shape.rank);
+  if (!takes_all && !reduced.is_known)
+    return reduced_along_unknown_axes(op, shape, axes);
+  for (int axis = shape.rank - 1; axis >= 0; axis--)
+    if (takes_all || axes_have(reduced, axis))
+      shape = keeps ? op_with_dim(op, shape, axis, dim_of(1)) : op_without_dim(op, shape, axis);
+  return shape;
+}
+
+static void reduce(Op *op) {
+  Dims axes = op_operand(op, "axes", 1);
+  bool does_nothing =
+      is_set(op, "noop_with_empty_axes") && (!axes.is_present || (axes.is_counted && !axes.count));
+  op_faults_are(op, op_version(op) < 11 ? FAULTS_OURS : FAULTS_SHARED);
+  op_set_shape(op, 0, does_nothing ? op_shape(op, 0) : reduced_shape(op, op_shape(op, 0), axes));
+  op_faults_are(op, FAULTS_OURS);
+  op_require_rank_between(op, 1, 0, 1);
+  op_faults_are(op, FAULTS_TOLERATED);
+  op_require_rank(op, 1, 1);
+  require_flag(op, "keepdims");
+  require_flag(op, "noop_with_empty_axes");
+}
+
+static void locate_extreme(Op *op) {
+  Shape shape = op_shape(op, 0);
+  op_faults_are(op, op_version(op) < 11 ? FAULTS_OURS : FAULTS_SHARED);
+  int axis = op_axis(op, op_int(op, "axis"), shape.rank);
+  op_set_shape(op, 0,
+               is_set(op, "keepdims") ? op_with_dim(op, shape, axis, dim_of(1))
+                                      : op_without_dim(op, shape, axis));
+  if (dim_is(shape_dim(shape, axis), 0)) {
+    op_faults_are(op, FAULTS_OURS);
+    op_fail(op, RULE_SHAPE_MISMATCH, "has nothing to choose from: axis %d of %s is empty", axis,
+            op_input_text(op, 0));
+  }
+  require_flag(op, "keepdims");
+}
+
+static void accumulate(Op *op) {
+  op_set_shape(op, 0, op_shape(op, 0));
+  op_faults_are(op, FAULTS_OURS);
+  op_require_single(op, 1);
+  op_axes(op, op_integers(op, 1), op_rank(op, 0));
+  require_flag(op, "exclusive");
+  require_flag(op, "reverse");
+}
+
+static void normalize_along_axis(Op *op) {
+  int rank = op_rank(op, 0);
+  int64_t axis = op_int(op, "axis");
+  op_set_shape(op, 0, op_shape(op, 0));
+  // At first the axis was where the tensor is cut into rows, which may be after the last dimension.
+  op_faults_are(op, op_version(op) >= 11 ? FAULTS_SHARED : axis == rank ? FAULTS_TOLERATED : FAULTS_OURS);
+  op_axis(op, axis, rank);
+}
+
+static void top_k(Op *op) {
+  Shape shape = op_shape(op, 0);
+  int axis = op_axis(op, op_int(op, "axis"), shape.rank);
+  Dim k = dims_at(op_operand(op, "k", 1), 0), size = shape_dim(shape, axis);
+  op_require_at_least(op, "k", 1);
+  op_faults_are(op, op_version(op) >= 10 && dim_is_number(k) ? FAULTS_SHARED : FAULTS_OURS);
+  op_require_shape(op, 1, SHAPE(dim_of(1)), "[1]");
+  if (op_less(op, size, k)) {
+    op_fail(op, RULE_INVALID_OPERAND, "cannot take %s of the %s elements along axis %d", op_dim_text(op, k),
+            op_dim_text(op, size), axis);
+    op_help(op, "lower k, or limit it to the size of the axis with Min");
+  }
+  op_set_shape(op, 0, op_with_dim(op, shape, axis, k));
+  op_set_shape(op, 1, op_with_dim(op, shape, axis, k));
+}
+
+static const Operator operators[] = {
+    {"ArgMax", 13, locate_extreme},
+    {"ArgMin", 13, locate_extreme},
+    {"CumProd", 26, accumulate},
+    {"CumSum", 14, accumulate},
+    {"Hardmax", 13, normalize_along_axis},
+    {"LogSoftmax", 13, normalize_along_axis},
+    {"ReduceL1", 18, reduce},
+    {"ReduceL2", 18, reduce},
+    {"ReduceLogSum", 18, reduce},
+    {"ReduceLogSumExp", 18, reduce},
+    {"ReduceMax", 20, reduce},
+    {"ReduceMean", 18, reduce},
+    {"ReduceMin", 20, reduce},
+    {"ReduceProd", 18, reduce},
+    {"ReduceSum", 13, reduce},
+    {"ReduceSumSquare", 18, reduce},
+    {"Softmax", 13, normalize_along_axis},
+    {"TopK", 24, top_k},
+};
+
+const Family reduction_family = {"", operators, COUNT_OF(operators)};
