@@ -1,0 +1,132 @@
+"""Finds where onnxcheck's report and the peers' opinions disagree."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from . import harness
+from .peers import Answer, Opinions, Shape
+from .trials import Trial, symbol_size
+
+FAILING_KINDS = {
+    "crash": "onnxcheck gave no report",
+    "false-alarm": "an error, though the checker passes the model and it runs",
+    "miss": "no error and no reference-refuses, though the checker rejects the model",
+    "stray-warning": "a warning that the peers disprove",
+    "unsound": "a type or shape that a run contradicts",
+    "imprecise": "a type or shape that the checker knows better",
+}
+ADVISORY_KINDS = {
+    "uncaught": "no error, though the runtime and the evaluator both fail",
+    "doubtful": "an error or shape that only the evaluator, the checker's inference or the recipe contradicts",
+}
+
+
+class Disagreement(NamedTuple):
+    kind: str
+    detail: str
+
+
+def spelt(diagnostic: dict[str, Any]) -> str:
+    return f"{diagnostic['severity']}[{diagnostic['rule']}]: {diagnostic['message']}"
+
+
+def judge_verdict(trial: Trial, diagnostics: list[dict[str, Any]], opinions: Opinions) -> Iterator[Disagreement]:
+    assert opinions.checker
+    by_rule = {diagnostic["rule"]: spelt(diagnostic) for diagnostic in diagnostics}
+    error = next((spelt(each) for each in diagnostics if each["severity"] == "error"), None)
+    run = opinions.run
+    if opinions.checker.refusal:
+        if not error and "reference-refuses" not in by_rule:
+            yield Disagreement("miss", opinions.checker.refusal)
+    elif error and trial.is_in_branch:
+        yield Disagreement("false-alarm", error)
+    elif error and run:
+        is_proof = run is opinions.runs[0] or trial.slip is None
+        yield Disagreement("false-alarm" if is_proof else "doubtful", f"{error}; it runs in {run.peer}")
+    elif error and trial.slip is None and opinions.runs[0].lacks_kernel:
+        yield Disagreement("doubtful", f"{error}; it is meant to be valid, but no peer can run it")
+    elif "reference-refuses" in by_rule:
+        yield Disagreement("stray-warning", by_rule["reference-refuses"])
+    elif "symbol-mismatch" in by_rule and run and run is opinions.runs[0] and trial.slip is None:
+        yield Disagreement("stray-warning", by_rule["symbol-mismatch"])
+    elif not error and trial.is_all_known and opinions.runs and all(each.refusal for each in opinions.runs):
+        is_warned = any(rule.endswith("-fault") for rule in by_rule)
+        if not opinions.runs[0].lacks_kernel and not is_warned:
+            yield Disagreement("uncaught", str(opinions.runs[0].refusal))
+
+
+def size_at_run_time(dim: int | str | None) -> int | None:
+    """None for an unknown dimension, and for one with a symbol that the generator did not make."""
+    if not isinstance(dim, str):
+        return dim
+    arithmetic = re.sub(r"\b[nm]\d+\b", lambda symbol: str(symbol_size(symbol[0])), dim)
+    if not re.fullmatch(r"(?:[-+%(), \d]|\*(?!\*)|//|min|max)+", arithmetic):
+        return None
+    try:
+        return int(eval(arithmetic, {"__builtins__": {}}, {"min": min, "max": max}))
+    except ZeroDivisionError:
+        return None
+
+
+def contradicts(one: Shape | None, other: Shape) -> bool:
+    if one is None or len(one) != len(other):
+        return one is not None
+    sizes = zip(map(size_at_run_time, one), map(size_at_run_time, other), strict=True)
+    return any(a is not None and b is not None and a != b for a, b in sizes)
+
+
+def is_vaguer(ours: Shape | None, theirs: Shape) -> bool:
+    if ours is None or len(ours) != len(theirs):
+        return ours is None
+    return any(
+        not isinstance(a, int) if isinstance(b, int) else a is None and size_at_run_time(b) is not None
+        for a, b in zip(ours, theirs, strict=True)
+        if not isinstance(b, int) or b >= 0
+    )
+
+
+def bare(type_: str | None) -> str | None:
+    """Peers spell a map's values with or without tensor(). None if the type is not known in full."""
+    return None if type_ is None or "?" in type_ else re.sub(r"tensor\(|[() ]", "", type_)
+
+
+def is_contradicted(value: dict[str, Any], answer: Answer) -> bool:
+    ours, theirs = bare(value["type"]), bare(answer.types.get(value["name"]))
+    shapes = answer.shapes.get(value["name"], [])
+    return bool(ours and theirs and ours != theirs) or any(contradicts(value["shape"], shape) for shape in shapes)
+
+
+def judge_value(trial: Trial, value: dict[str, Any], opinions: Opinions) -> Iterator[Disagreement]:
+    name, checker, run = value["name"], opinions.checker, opinions.run
+    assert checker
+
+    def says(answer: Answer) -> str:
+        return f"{answer.peer} {answer.types.get(name, '')} {' '.join(map(str, answer.shapes.get(name, [])))}"
+
+    detail = f"{name} is {harness.type_text(value)}; {'; '.join(says(each) for each in (run, checker) if each)}"
+    inferred = next(iter(checker.shapes.get(name, [])), None)
+    if run and is_contradicted(value, run):
+        yield Disagreement("unsound" if run is opinions.runs[0] else "doubtful", detail)
+    elif not run and trial.slip is None and is_contradicted(value, checker):
+        yield Disagreement("doubtful", detail)
+    elif run or trial.slip is None:
+        is_inferred_wrongly = run and any(contradicts(inferred, shape) for shape in run.shapes.get(name, []))
+        lacks_shape = inferred is not None and not is_inferred_wrongly and is_vaguer(value["shape"], inferred)
+        if lacks_shape or (bare(checker.types.get(name)) and not bare(value["type"])):
+            yield Disagreement("imprecise", detail)
+
+
+def judge(trial: Trial, report: dict[str, Any], opinions: Opinions) -> Disagreement | None:
+    """The first disagreement: later ones tend to follow from it."""
+    if "failure" in report:
+        return Disagreement("crash", report["failure"])
+    if opinions.checker is None:
+        return None
+    found = list(judge_verdict(trial, report["diagnostics"], opinions))
+    has_error = any(diagnostic["severity"] == "error" for diagnostic in report["diagnostics"])
+    if not has_error and not opinions.checker.refusal and not trial.is_in_branch:
+        values = {value["name"]: value for value in report["values"] if value["graph"] == "graph"}
+        for name in (name for node in trial.model.graph.node for name in node.output if name):
+            found += judge_value(trial, values.get(name, {"name": name, "type": None, "shape": None}), opinions)
+    return next(iter(found), None)
