@@ -139,6 +139,68 @@ ONNXCHECK_API onnxcheck_status onnxcheck_value_text(const onnxcheck_value *value
 ONNXCHECK_API onnxcheck_status onnxcheck_value_dim(const onnxcheck_value *value, int axis, const char **text,
                                                    size_t *length);
 
+/* Custom operators */
+
+/* A node that is being inferred. It, and all that it gives, is valid until the node's `free` returns. */
+typedef struct onnxcheck_node onnxcheck_node;
+
+/* Inference calls `init`, `infer` and `free` in turn, each time that it comes to a node which fits the
+ * schema. `free` gets what `init` returned, even NULL, exactly once, whatever happens in between. `infer` is
+ * left out if `init` has reported a fault. It returns ONNXCHECK_OK, or ONNXCHECK_NO_MEMORY to end the check;
+ * any other status is a fault of the node. A callback must not use the checker, throw, or jump out. */
+typedef void *(*onnxcheck_init_callback)(onnxcheck_node *node, void *user_data);
+typedef onnxcheck_status (*onnxcheck_infer_callback)(onnxcheck_node *node, void *state);
+typedef void (*onnxcheck_free_callback)(void *state);
+
+/* `schema_json` is the text of a schema file, and the callbacks serve each operator in it. Any of them may be
+ * NULL. Without `init`, `infer` gets `user_data` as its state, and `free` is not called. */
+ONNXCHECK_API onnxcheck_status onnxcheck_add_operator(onnxcheck_checker *checker, const char *schema_json,
+                                                      onnxcheck_init_callback init,
+                                                      onnxcheck_infer_callback infer,
+                                                      onnxcheck_free_callback free_state, void *user_data);
+
+ONNXCHECK_API const char *onnxcheck_node_operator(const onnxcheck_node *node);
+/* How many the node lists, those that it leaves out included. */
+ONNXCHECK_API size_t onnxcheck_node_input_count(const onnxcheck_node *node);
+ONNXCHECK_API size_t onnxcheck_node_output_count(const onnxcheck_node *node);
+ONNXCHECK_API bool onnxcheck_node_has_input(const onnxcheck_node *node, size_t input);
+
+/* An absent attribute has the schema's default. Without one, or if its type is another, it is 0 or empty. */
+ONNXCHECK_API bool onnxcheck_node_has_attribute(const onnxcheck_node *node, const char *name);
+ONNXCHECK_API int64_t onnxcheck_node_int(const onnxcheck_node *node, const char *name);
+ONNXCHECK_API float onnxcheck_node_float(const onnxcheck_node *node, const char *name);
+ONNXCHECK_API const int64_t *onnxcheck_node_ints(const onnxcheck_node *node, const char *name, size_t *count);
+ONNXCHECK_API const float *onnxcheck_node_floats(const onnxcheck_node *node, const char *name, size_t *count);
+/* Any bytes, with a NUL after them. `length` may be NULL. */
+ONNXCHECK_API const char *onnxcheck_node_string(const onnxcheck_node *node, const char *name, size_t *length);
+ONNXCHECK_API const char *const *onnxcheck_node_strings(const onnxcheck_node *node, const char *name,
+                                                        size_t *count);
+
+/* A size if it is not negative. A negative one is ONNXCHECK_UNKNOWN, or stands for a symbolic dimension such
+ * as `batch`: pass it on as it is, or compute with onnxcheck_node_combine(). */
+typedef int64_t onnxcheck_dim;
+
+/* A TensorProto.DataType; 0 if it is unknown or the input is no tensor. */
+ONNXCHECK_API int onnxcheck_node_input_element_type(const onnxcheck_node *node, size_t input);
+/* Or ONNXCHECK_UNKNOWN. */
+ONNXCHECK_API int onnxcheck_node_input_rank(const onnxcheck_node *node, size_t input);
+/* A negative axis counts from the end. ONNXCHECK_UNKNOWN if there is no such axis. */
+ONNXCHECK_API onnxcheck_dim onnxcheck_node_input_dim(onnxcheck_node *node, size_t input, int axis);
+/* An element of a small integer input, such as a shape; ONNXCHECK_UNKNOWN if it is unknown or negative. */
+ONNXCHECK_API onnxcheck_dim onnxcheck_node_input_element(onnxcheck_node *node, size_t input, size_t index);
+/* `operation` is '+', '-', '*' or '/', which rounds down. A negative result is ONNXCHECK_UNKNOWN. */
+ONNXCHECK_API onnxcheck_dim onnxcheck_node_combine(onnxcheck_node *node, onnxcheck_dim a, char operation,
+                                                   onnxcheck_dim b);
+
+/* An element type of 0 keeps the one that the schema implies. `rank` may be ONNXCHECK_UNKNOWN. */
+ONNXCHECK_API void onnxcheck_node_set_output(onnxcheck_node *node, size_t output, int element_type,
+                                             const onnxcheck_dim *dims, int rank);
+/* Gives the output the input's whole type, which may be a sequence, a map or an optional. */
+ONNXCHECK_API void onnxcheck_node_copy_type(onnxcheck_node *node, size_t output, size_t input);
+/* Reports the node's fault; only the first counts. The message follows the operator's name, as in "needs an
+ * even width". `help` may be NULL. */
+ONNXCHECK_API void onnxcheck_node_fail(onnxcheck_node *node, const char *message, const char *help);
+
 /* Descriptions, as the JSON that the command of the same name prints */
 
 /* A model's entry in `onnxcheck info`; NULL without ONNXCHECK_INFO, or if the file is no model. */

@@ -9,15 +9,16 @@ decoder_sources = custom_target(
 )
 
 # Generated code is exempt from our warnings.
+decoder_library = static_library(
+  'onnx-proto',
+  decoder_sources,
+  c_args: '-w',
+  dependencies: protobuf_c,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
 decoder = declare_dependency(
-  link_with: static_library(
-    'onnx-proto',
-    decoder_sources,
-    c_args: '-w',
-    dependencies: protobuf_c,
-    gnu_symbol_visibility: 'hidden',
-    pic: true,
-  ),
+  link_with: decoder_library,
   sources: decoder_sources[1],
   include_directories: include_directories('.', is_system: true),
 )

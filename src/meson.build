@@ -24,3 +24,38 @@ core_dependency = declare_dependency(
   include_directories: includes,
   dependencies: library_dependencies,
 )
+
+shared = shared_library(
+  'onnxcheck',
+  link_whole: core,
+  dependencies: [jansson, protobuf_c, libm],
+  version: meson.project_version(),
+  install: true,
+)
+
+# An archive shows every global symbol of its objects, hidden or not. So they are linked into one, in which the
+# hidden symbols are made local. Where the toolchain cannot do that, the archive has the objects as they are.
+objects = [core.extract_all_objects(recursive: true), decoder_library.extract_all_objects(recursive: true)]
+objcopy = find_program('objcopy', 'llvm-objcopy', required: false)
+if objcopy.found() and host_machine.system() not in ['darwin', 'cygwin'] and not get_option('b_lto')
+  prelinked = custom_target(
+    input: objects,
+    output: 'onnxcheck-prelinked.o',
+    command: [cc.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '@INPUT@'],
+  )
+  localised = custom_target(
+    input: prelinked,
+    output: 'onnxcheck.o',
+    command: [objcopy, '--localize-hidden', '@INPUT@', '@OUTPUT@'],
+  )
+  static_library('onnxcheck', localised, install: true)
+else
+  static_library('onnxcheck', objects: objects, install: true)
+endif
+
+install_headers('../include/onnxcheck.h')
+import('pkgconfig').generate(
+  shared,
+  description: 'Checks ONNX models',
+  libraries_private: [jansson, protobuf_c, libm],
+)

@@ -19,4 +19,20 @@ if cmocka.found()
     )
     test(name, program, timeout: 120)
   endforeach
+
+  # These see the library as its users do, and get a model as their argument.
+  # It is made when the test runs, so that building needs no Python modules.
+  with_model = ['-c', '"$0" "$1" "$2.onnx" && exec "$2" "$2.onnx"', files('../tools/text-model')]
+  foreach name : ['api', 'custom_operators']
+    program = executable(
+      name,
+      'unit' / name + '.c',
+      include_directories: includes,
+      link_with: shared,
+      dependencies: [cmocka, threads],
+      build_by_default: false,
+    )
+    arguments = [with_model, files('unit' / name + '.txt'), program.full_path()]
+    test(name, find_program('sh'), args: arguments, depends: program, timeout: 120)
+  endforeach
 endif

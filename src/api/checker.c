@@ -6,7 +6,6 @@
 
 #include "base/limits.h"
 #include "base/suggest.h"
-#include "schema/schema_file.h"
 
 _Static_assert((int)ONNXCHECK_OFF == SEVERITY_OFF && (int)ONNXCHECK_NOTE == SEVERITY_NOTE &&
                    (int)ONNXCHECK_WARNING == SEVERITY_WARNING && (int)ONNXCHECK_ERROR == SEVERITY_ERROR,
@@ -145,14 +144,6 @@ onnxcheck_status onnxcheck_set_input_shape(onnxcheck_checker *checker, const cha
                           arena_copy(&checker->arena, sizes, rank, sizeof *sizes), rank};
   bool is_kept = setting.input && setting.sizes && keep_shape(checker, setting);
   return checker_conclude(checker, is_kept ? ONNXCHECK_OK : ONNXCHECK_NO_MEMORY);
-}
-
-onnxcheck_status onnxcheck_add_schemas(onnxcheck_checker *checker, const char *path) {
-  JsonFile file;
-  bool is_added =
-      json_file_open(&file, path, &checker->cause) && schemas_add_file(&checker->schemas, &file, NULL);
-  json_file_close(&file);
-  return checker_conclude(checker, is_added ? ONNXCHECK_OK : ONNXCHECK_BAD_SETTING);
 }
 
 onnxcheck_status onnxcheck_add_target(onnxcheck_checker *checker, const char *name_or_path) {

@@ -1,5 +1,6 @@
 library_sources += files(
   'checker.c',
+  'custom_operators.c',
   'describe.c',
   'diagnostics.c',
   'excerpt.c',

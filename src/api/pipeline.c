@@ -37,7 +37,8 @@ static onnxcheck_status analyse(onnxcheck_checker *checker, onnxcheck_result *re
   const Model *model = &result->model;
   Findings *findings = &result->findings;
   InferSettings settings = {.dims = {checker->dims.at, checker->dims.count},
-                            .shapes = {checker->shapes.at, checker->shapes.count}};
+                            .shapes = {checker->shapes.at, checker->shapes.count},
+                            .infer_custom = infer_with_callbacks};
   if (checker->features[ONNXCHECK_INFER] &&
       !infer_model(model, &checker->schemas, &settings, &result->table, findings, &checker->cause))
     return ONNXCHECK_BAD_SETTING;
@@ -84,11 +85,12 @@ static bool open_source(Source *source, Input input, Text *cause) {
 }
 
 static onnxcheck_status run_passes(onnxcheck_checker *checker, onnxcheck_result *result, Passes passes) {
+  size_t prefix = checker->cause.bytes.count;
   onnxcheck_status status = passes(checker, result);
   if (result->heap.exhausted)
     return ONNXCHECK_NO_MEMORY;
   if (result->source.read_error) {
-    text_clear(&checker->cause);
+    checker->cause.bytes.count = prefix; // whatever else went wrong followed from this
     source_add_error(&checker->cause, &result->source);
     return ONNXCHECK_UNREADABLE;
   }
@@ -137,6 +139,7 @@ onnxcheck_status onnxcheck_check_buffer(onnxcheck_checker *checker, const void *
 
 onnxcheck_status onnxcheck_set_interface(onnxcheck_checker *checker, const char *path) {
   onnxcheck_result *older;
+  text_format(&checker->cause, "%s: ", path);
   onnxcheck_status status = run(checker, (Input){.path = path}, load_older_model, &older);
   if (older) {
     onnxcheck_result_free(checker->interface);

@@ -63,11 +63,12 @@ static void report_scanned(const Deep *deep, const StoredTensor *stored, Scanned
   findings_help(deep->findings, "convert the data with astype(bool) rather than reinterpreting its bytes");
 }
 
-// As bytes, 256 would pass for 0.
-static Scanned scan_wide_booleans(Deep *deep, TensorReader *reader) {
+// Booleans in int32_data: as a byte, 256 would pass for 0.
+static Scanned scan_wide_booleans(Deep *deep, List list) {
+  ListReader *reader = list_open(deep->model, list, &deep->scratch);
   int64_t *integers = (int64_t *)(void *)deep->chunk, index = 0;
   Scanned scanned = {0};
-  for (size_t count; (count = tensor_read_integers(reader, integers, CHUNK / sizeof *integers));)
+  for (size_t count; (count = list_read(reader, integers, CHUNK / sizeof *integers));)
     for (size_t i = 0; i < count; i++, index++)
       if ((uint64_t)integers[i] > 1 && !scanned.count++)
         scanned.first = index;
@@ -76,17 +77,15 @@ static Scanned scan_wide_booleans(Deep *deep, TensorReader *reader) {
 
 static Scanned scan_inline(Deep *deep, const Tensor *tensor) {
   arena_reset(&deep->scratch);
+  if (tensor_element(tensor) == ELEMENT_BOOL && tensor->payload.kind == LIST_INTEGERS)
+    return scan_wide_booleans(deep, tensor->payload);
   TensorReader *reader = tensor_open(deep->model, tensor, &deep->scratch);
   Scanned scanned = {0};
   if (!reader)
     return scanned;
-  if (tensor_element(tensor) == ELEMENT_BOOL && tensor->payload_field != PAYLOAD_RAW) {
-    scanned = scan_wide_booleans(deep, reader);
-  } else {
-    int64_t offset = 0;
-    for (size_t size; (size = tensor_read_raw(reader, deep->chunk, CHUNK)); offset += (int64_t)size)
-      scan_chunk(deep, tensor_element(tensor), size, offset, &scanned);
-  }
+  int64_t offset = 0;
+  for (size_t size; (size = tensor_read_raw(reader, deep->chunk, CHUNK)); offset += (int64_t)size)
+    scan_chunk(deep, tensor_element(tensor), size, offset, &scanned);
   tensor_close(reader);
   return scanned;
 }

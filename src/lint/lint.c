@@ -109,7 +109,8 @@ void lint_model(const Model *model, const ValueTable *table, Findings *findings)
   }
   lint_unused_definitions(&linter);
   lint_weights_as_inputs(&linter);
-  lint_operators(&linter);
+  lint_pinned_dimensions(&linter);
+  lint_training_mode(&linter);
   lint_stray_float64(&linter);
   lint_metadata(&linter);
   lint_file_size(&linter);

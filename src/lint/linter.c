@@ -1,7 +1,5 @@
 #include "lint/linter.h"
 
-#include "schema/schema.h"
-
 void fold_add(Fold *fold, Place place, const Name *name) {
   if (!fold->count)
     fold->place = place;
@@ -34,8 +32,4 @@ bool fold_report(const Linter *linter, const Fold *fold, RuleId rule, const char
 
 const Name *node_label(const Node *node) {
   return node->name->length || !node->output_count ? node->name : node_outputs(node)->name;
-}
-
-bool node_is(const Node *node, const char *op_type) {
-  return name_is(node->op_type, op_type) && node->schema && !node->schema->domain[0] && !node->is_faulty;
 }

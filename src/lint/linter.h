@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "ir/place.h"
 #include "lint/lint.h"
+#include "schema/schema.h"
 
 typedef struct {
   const Model *model;
@@ -27,10 +28,13 @@ bool fold_report(const Linter *linter, const Fold *fold, RuleId rule, const char
 // What users know a node by: its name, or else its first output.
 const Name *node_label(const Node *node);
 // Whether the node calls this operator of the default domain, and fits its schema.
-bool node_is(const Node *node, const char *op_type);
+static inline bool node_is(const Node *node, const char *op_type) {
+  return name_is(node->op_type, op_type) && node->schema && !node->schema->domain[0] && !node->is_faulty;
+}
 
 void lint_unused_values(const Linter *linter);
 void lint_unused_definitions(const Linter *linter);
 void lint_constant_outputs(const Linter *linter);
-void lint_operators(const Linter *linter);
+void lint_pinned_dimensions(const Linter *linter);
+void lint_training_mode(const Linter *linter);
 void lint_metadata(const Linter *linter);

@@ -5,8 +5,9 @@ library_sources += files(
   'lint.c',
   'linter.c',
   'metadata.c',
-  'operators.c',
+  'pinned_dimensions.c',
   'scan.c',
   'stored_tensors.c',
+  'training_mode.c',
   'unused.c',
 )
