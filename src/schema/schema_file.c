@@ -6,14 +6,28 @@
 #include "schema/reader.h"
 #include "schema/schema_json.h"
 
+// The schema as JSON, without what only people read.
+static json_t *substance_of(Schema schema, Heap *heap) {
+  schema.origin = SCHEMA_CUSTOM;
+  json_t *json = schema_to_json(&schema, heap), *attribute;
+  size_t index;
+  json_array_foreach(json_object_get(json, "attributes"), index, attribute) {
+    json_object_del(attribute, "description");
+  }
+  return json;
+}
+
 // Feeding our own description of an operator back must not turn it into a custom one, which has no rules.
-static const Schema *restated_by(const json_t *json, const Schema *schema, Heap *heap) {
-  const Schema *builtin =
+static const Schema *restated_by(const Schema *schema, Heap *heap) {
+  const Schema *known =
       schemas_find(&(Schemas){0}, slice_of(schema->domain), slice_of(schema->name), schema->since);
-  json_t *description = builtin ? schema_to_json(builtin, heap) : NULL;
-  bool is_same = description && json_equal(description, json);
-  json_decref(description);
-  return is_same ? builtin : NULL;
+  if (!known)
+    return NULL;
+  json_t *theirs = substance_of(*schema, heap), *ours = substance_of(*known, heap);
+  bool is_same = json_equal(theirs, ours);
+  json_decref(theirs);
+  json_decref(ours);
+  return is_same ? known : NULL;
 }
 
 // Equal schemas stay in the order of the file, which is that of their addresses.
@@ -35,11 +49,10 @@ static bool add_operators(CustomSchemas *custom, JsonFile *file, const json_t *l
   if (!added || !sorted)
     return false;
   for (size_t i = 0; i < count; i++) {
-    const json_t *json = json_array_get(list, i);
-    if (!reader_operator(&reader, json, &added[i].schema))
+    if (!reader_operator(&reader, json_array_get(list, i), &added[i].schema))
       return false;
     added[i].schema.callbacks = callbacks;
-    added[i].restated = callbacks ? NULL : restated_by(json, &added[i].schema, &custom->heap);
+    added[i].restated = callbacks ? NULL : restated_by(&added[i].schema, &custom->heap);
     sorted[i] = &added[i];
   }
 
