@@ -135,5 +135,5 @@ def test_a_file_can_come_through_a_pipe(onnxcheck):
 
 def test_our_own_output_changes_no_finding(run, onnxcheck):
     everything = onnxcheck("schema", "--format=json").stdout
-    assert run("ArgMax<axis=5>(x)", everything).rules == run("ArgMax<axis=5>(x)").rules != []
+    assert run("ArgMax<axis=5>(x)").rules == run("ArgMax<axis=5>(x)", everything).rules != []
     assert onnxcheck("schema", "--format=json", "--schemas=ops.json").stdout == everything
