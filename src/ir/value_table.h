@@ -13,7 +13,8 @@ typedef union {
 // The elements of a small tensor, in row-major order. A float tensor that was cast from sizes holds integers.
 typedef struct {
   uint32_t count;
-  uint32_t are_reals;
+  uint16_t are_reals;
+  uint16_t divisor; // if not 0, each element is its integer divided by this, as `height / 2.0` is
   ContentsElement elements[];
 } Contents;
 
@@ -51,6 +52,6 @@ static inline const Type *value_type(const ValueTable *table, const Value *value
 // The integers as dimensions; an unknown rank for reals, for NULL and for more than a shape can hold.
 static inline Shape contents_as_shape(const Contents *contents) {
   _Static_assert(sizeof(ContentsElement) == sizeof(Dim), "the elements are read as an array of dimensions");
-  bool is_shape = contents && !contents->are_reals && contents->count <= LIMIT_RANK;
+  bool is_shape = contents && !contents->are_reals && !contents->divisor && contents->count <= LIMIT_RANK;
   return is_shape ? (Shape){(const Dim *)contents->elements, (int)contents->count} : shape_unknown();
 }

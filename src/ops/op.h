@@ -51,6 +51,8 @@ typedef ARRAY(const Slice) Strings;
 
 // NULL unless the node itself has it. References to a function's attributes are resolved.
 const Attribute *op_attribute(const Op *op, const char *name);
+// All that the node has.
+const Attribute *op_attributes(const Op *op, size_t *count);
 bool op_has_attribute(const Op *op, const char *name);
 int64_t op_int(const Op *op, const char *name);
 // `fallback` where neither the node nor this version's schema gives a value.
@@ -90,6 +92,10 @@ typedef struct {
   bool is_known;
 } Reals;
 
+// Whether it is a Constant or initializer of the node's own graph: onnx.checker reads no other elements.
+bool op_is_constant(const Op *op, size_t input);
+// False if nothing is known of the elements. It reads none.
+bool op_has_elements(const Op *op, size_t input);
 // In row-major order, for any rank. If only the shape is known, that many unknowns. Booleans are 0 and 1, and
 // a float counts where it is a whole number.
 Dims op_integers(Op *op, size_t input);
@@ -105,6 +111,8 @@ static inline Dim dims_at(Dims dims, size_t index) {
   return index < dims.count ? dims.at[index] : dim_unknown();
 }
 
+// Unknown unless it is a whole number that a double holds exactly.
+Dim dim_of_real(double real);
 // Whether it is counted and every member is a number.
 bool dims_are_numbers(Dims dims);
 
@@ -164,6 +172,8 @@ void op_keep_elements(Op *op, size_t output, size_t input);
 // that contradicts them. Not needed where they follow from computed elements, or where it infers nothing at
 // all.
 void op_outputs_are_ours(Op *op);
+// The same for one size: returns it, for use in an output's shape.
+Dim op_ours(const Op *op, Dim size);
 
 // Faults
 

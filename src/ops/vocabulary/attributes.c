@@ -10,6 +10,11 @@ const Attribute *op_attribute(const Op *op, const char *name) {
   return NULL;
 }
 
+const Attribute *op_attributes(const Op *op, size_t *count) {
+  *count = op->attributes.count;
+  return op->attributes.at;
+}
+
 bool op_has_attribute(const Op *op, const char *name) {
   return op_attribute(op, name);
 }

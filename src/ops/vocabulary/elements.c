@@ -7,7 +7,7 @@
 // Every double up to this that has no fraction is exactly one integer.
 #define LARGEST_EXACT_REAL 0x1p53
 
-static Dim dim_of_real(double real) {
+Dim dim_of_real(double real) {
   return fabs(real) <= LARGEST_EXACT_REAL && real == floor(real) ? dim_of((int64_t)real) : dim_unknown();
 }
 
@@ -54,6 +54,18 @@ void fact_load_contents(Inference *inference, Fact *fact, Arena *scratch) {
   fact->contents = contents ? contents_intern(inference->table, contents) : NULL;
 }
 
+bool op_has_elements(const Op *op, size_t input) {
+  return input < op_input_count(op) && (op->inputs[input]->contents || op->inputs[input]->tensor);
+}
+
+bool op_is_constant(const Op *op, size_t input) {
+  const Value *value = op_has_elements(op, input) ? node_inputs(op->node)[input].value : NULL;
+  if (!value || value->graph != op->node->graph)
+    return false;
+  return op->inputs[input]->tensor ||
+         (value->kind == VALUE_NODE_OUTPUT && name_is(value->producer->op_type, "Constant"));
+}
+
 static const Contents *contents_of(Op *op, size_t input) {
   if (input >= op_input_count(op))
     return NULL;
@@ -68,7 +80,7 @@ static const Contents *contents_of(Op *op, size_t input) {
     contents = read_contents(op_model(op), fact->tensor, LIMIT_CONSTANT_ELEMENTS, op->scratch);
   if (contents)
     op->doubts |= fact->element_doubts;
-  return contents;
+  return contents && !contents->divisor ? contents : NULL;
 }
 
 Dims op_integers(Op *op, size_t input) {

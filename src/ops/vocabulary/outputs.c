@@ -106,3 +106,7 @@ void op_keep_elements(Op *op, size_t output, size_t input) {
 void op_outputs_are_ours(Op *op) {
   op->outputs_are_ours = true;
 }
+
+Dim op_ours(const Op *op, Dim size) {
+  return op->inference->is_plain ? dim_unknown() : size;
+}
