@@ -5,6 +5,7 @@ library_sources += files(
   'vocabulary/operands.c',
   'vocabulary/outputs.c',
   'vocabulary/require.c',
+  'vocabulary/scalars.c',
   'vocabulary/severity.c',
   'vocabulary/shapes.c',
   'vocabulary/signature.c',
@@ -22,4 +23,20 @@ library_sources += files(
   'reduction.c',
   'scan.c',
   'sequence.c',
+)
+
+library_sources += files(
+  'casts.c',
+  'elements/arithmetic.c',
+  'elements/movement.c',
+  'elements/numbers.c',
+  'elements/view.c',
+  'generators.c',
+  'indexing.c',
+  'joining.c',
+  'layout.c',
+  'lists.c',
+  'reshape.c',
+  'selection.c',
+  'slicing.c',
 )

@@ -1,0 +1,193 @@
+// Operators that join, split or repeat tensors.
+#include <inttypes.h>
+
+#include "ops/lists.h"
+#include "ops/operators.h"
+
+static void fail_to_join(Op *op, RuleId rule, size_t first, size_t input, const char *difference) {
+  const char *first_text = op_input_text(op, first);
+  op_fail(op, rule, "cannot join %s and %s: %s", first_text, op_input_text(op, input),
+          difference ? difference : "");
+  op_help(op, "the inputs must have the same rank, and the same sizes but for the axis that is joined");
+}
+
+// Adds an input to `dims`, which holds the result of joining those from `first` up to it.
+static void join(Op *op, Dim *dims, int axis, size_t first, size_t input) {
+  Shape shape = op_shape(op, input);
+  for (int i = 0; i < shape.rank; i++) {
+    if (i != axis && op_differ(op, dims[i], shape.dims[i]))
+      fail_to_join(op, RULE_SHAPE_MISMATCH, first, input,
+                   arena_format(op_scratch(op), "dimension %d is %s and %s", i, op_dim_text(op, dims[i]),
+                                op_dim_text(op, shape.dims[i])));
+    dims[i] = i == axis ? op_add(op, dims[i], shape.dims[i]) : op_better(op, dims[i], shape.dims[i]);
+  }
+}
+
+static void concat(Op *op) {
+  size_t count = op_input_count(op), first = count;
+  bool has_every_rank = true;
+  for (size_t i = count; i-- > 0;) {
+    has_every_rank &= op_rank(op, i) != RANK_UNKNOWN;
+    first = op_rank(op, i) == RANK_UNKNOWN ? first : i;
+  }
+  int64_t given = op_int_or(op, "axis", 1);
+  bool is_shared = has_every_rank && op_version(op) >= (given < 0 ? 11 : 4);
+  faults_are_shared_if(op, is_shared);
+  if (!is_shared)
+    op_outputs_are_ours(op);
+
+  Shape shape = op_shape(op, first);
+  int axis = op_axis(op, given, shape.rank);
+  Dim *dims = dims_copy(op, shape);
+  if (!dims || axis == AXIS_UNKNOWN)
+    return;
+  for (size_t i = first + 1; i < count && !op_has_failed(op); i++) {
+    if (op_rank(op, i) == shape.rank)
+      join(op, dims, axis, first, i);
+    else if (op_rank(op, i) != RANK_UNKNOWN)
+      fail_to_join(op, RULE_RANK_MISMATCH, first, i,
+                   arena_format(op_scratch(op), "their ranks are %d and %d", shape.rank, op_rank(op, i)));
+  }
+  if (!has_every_rank)
+    dims[axis] = dim_unknown();
+  op_set_shape(op, 0, (Shape){dims, shape.rank});
+}
+
+static void set_part(Op *op, size_t output, int axis, Dim size) {
+  size = dim_is_number(op_dim(op, 0, axis)) ? size : op_ours(op, size);
+  op_set_shape(op, output, op_with_dim(op, op_shape(op, 0), axis, size));
+}
+
+static void split_by_sizes(Op *op, int axis, Dims sizes) {
+  Dim whole = op_dim(op, 0, axis), sum = sizes.is_counted ? dim_of(0) : dim_unknown();
+  if (!dims_are_numbers(sizes))
+    op_faults_are(op, FAULTS_OURS);
+  list_require_length(op, sizes, "split", (int64_t)op_output_count(op), "one size for each output");
+  for (size_t i = 0; i < sizes.count; i++)
+    sum = op_add(op, sum, sizes.at[i]);
+  if (op_differ(op, sum, whole)) {
+    op_fail(op, RULE_SHAPE_MISMATCH, "has the sizes %s, which add up to %s, but dimension %d of %s is %s",
+            op_dims_text(op, sizes), op_dim_text(op, sum), axis, op_input_text(op, 0),
+            op_dim_text(op, whole));
+    op_help(op, "the parts must cover the axis exactly; correct 'split' or 'axis'");
+  }
+  list_require_vector(op, 1, FAULTS_OURS, FAULTS_OURS);
+  list_require_sizes(op, sizes, "split");
+  for (size_t i = 0; i < op_output_count(op); i++)
+    set_part(op, i, axis, dims_at(sizes, i));
+}
+
+static void split_evenly(Op *op, int axis) {
+  size_t count = op_output_count(op);
+  Dim size = op_require_multiple(op, op_dim(op, 0, axis), "the size of the axis", dim_of((int64_t)count),
+                                 "the number of outputs");
+  for (size_t i = 0; i < count; i++)
+    set_part(op, i, axis, size);
+}
+
+// From opset 18, the last part takes what the others leave.
+static void split_by_count(Op *op, int axis) {
+  int64_t count = (int64_t)op_output_count(op), stated = op_int_or(op, "num_outputs", count);
+  op_require_at_least(op, "num_outputs", 1);
+  Dim whole = op_dim(op, 0, axis), size = op_ceil_divide(op, whole, dim_of(count));
+  Dim last = op_subtract(op, whole, op_multiply(op, size, dim_of(count - 1)));
+  if (stated != count) {
+    op_outputs_are_ours(op);
+    op_faults_are(op, FAULTS_TOLERATED);
+    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has num_outputs=%" PRId64 ", but %" PRId64 " output%s", stated,
+            count, PLURAL(count));
+    op_help(op, "make the two equal: runtimes disagree on which one counts");
+    size = last = dim_unknown();
+  }
+  if (dim_is_number(last) && last.number < 0) {
+    op_faults_are(op, FAULTS_OURS);
+    op_fail(op, RULE_SHAPE_MISMATCH,
+            "cannot cut a size of %s into %" PRId64 " parts: parts of %s leave %s for the last",
+            op_dim_text(op, whole), count, op_dim_text(op, size), op_dim_text(op, last));
+    op_help(op, "give the sizes in the input 'split' instead of 'num_outputs'");
+  }
+  for (int64_t i = 0; i < count; i++)
+    set_part(op, i, axis, i + 1 < count ? size : last);
+}
+
+static void split(Op *op) {
+  faults_are_shared_if(op, op_version(op) >= 2);
+  int axis = op_axis(op, op_int(op, "axis"), op_rank(op, 0));
+  // onnx.checker looks no further unless the size of the axis is a number.
+  bool is_shared = op_version(op) >= 2 && dim_is_number(op_dim(op, 0, axis));
+  faults_are_shared_if(op, is_shared);
+  Dims sizes = op_has_input(op, 1) ? op_integers(op, 1) : op_operand(op, "split", 1);
+  if (is_shared && op_has_input(op, 1) && !op_is_constant(op, 1))
+    op_outputs_are_ours(op);
+  if (op_version(op) >= 18 && sizes.is_present == op_has_attribute(op, "num_outputs")) {
+    op_fail(op, RULE_INVALID_OPERAND, "has %s the input 'split' %s the attribute 'num_outputs'",
+            sizes.is_present ? "both" : "neither", sizes.is_present ? "and" : "nor");
+    op_help(op, "from opset 18 it needs exactly one of them; for equal parts, set num_outputs=%zu",
+            op_output_count(op));
+  } else if (sizes.is_present) {
+    split_by_sizes(op, axis, sizes);
+  } else if (op_version(op) >= 18) {
+    split_by_count(op, axis);
+  } else {
+    split_evenly(op, axis);
+  }
+}
+
+static void expand(Op *op) {
+  bool is_tolerated = op_version(op) >= 13 && op_is_constant(op, 1);
+  op_faults_are(op, is_tolerated ? FAULTS_TOLERATED : FAULTS_SHARED);
+  op_require_rank(op, 1, 1);
+  op_faults_are(op, FAULTS_SHARED);
+  Dims target = op_integers(op, 1);
+  Shape shape = op_broadcast(op, op_shape(op, 0), op_shape_of(op, target));
+  op_faults_are(op, FAULTS_OURS);
+  if (!list_require_sizes(op, target, "shape"))
+    op_help(op, "write 1 to keep a dimension as it is");
+  op_set_shape(op, 0, shape);
+}
+
+// The first version repeats along one axis.
+static void tile_along_axis(Op *op) {
+  op_faults_are(op, FAULTS_OURS);
+  op_outputs_are_ours(op);
+  op_require_single(op, 1);
+  op_require_single(op, 2);
+  Shape shape = op_shape(op, 0);
+  Dim given = op_integer(op, 2);
+  int axis = dim_is_number(given) ? op_axis(op, given.number, shape.rank) : AXIS_UNKNOWN;
+  list_require_sizes(op, op_integers(op, 1), "tiles");
+  op_set_shape(op, 0,
+               op_with_dim(op, shape, axis, op_multiply(op, shape_dim(shape, axis), op_integer(op, 1))));
+}
+
+static void tile(Op *op) {
+  if (op_version(op) < 6) {
+    tile_along_axis(op);
+    return;
+  }
+  Shape shape = op_shape(op, 0);
+  Dims repeats = op_integers(op, 1);
+  faults_are_shared_if(op, op_is_constant(op, 1) && shape.rank != RANK_UNKNOWN);
+  op_require_rank(op, 1, 1);
+  list_require_length(op, repeats, "repeats", shape.rank, "one count for each dimension of the input");
+  op_faults_are(op, FAULTS_OURS);
+  list_require_sizes(op, repeats, "repeats");
+  if (shape.rank == RANK_UNKNOWN) {
+    op_outputs_are_ours(op);
+    shape = op_any_shape(op, list_length(repeats));
+  }
+  Dim *dims = dims_copy(op, shape);
+  for (int i = 0; dims && i < shape.rank; i++)
+    dims[i] = op_product(op, SHAPE(dims[i], dims_at(repeats, i)));
+  if (dims)
+    op_set_shape(op, 0, (Shape){dims, shape.rank});
+}
+
+static const Operator operators[] = {
+    {"Concat", 13, concat},
+    {"Expand", 13, expand},
+    {"Split", 18, split},
+    {"Tile", 13, tile},
+};
+
+const Family joining_family = {"", operators, COUNT_OF(operators)};

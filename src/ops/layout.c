@@ -1,0 +1,191 @@
+// Operators that add, drop, merge or reorder axes.
+#include <inttypes.h>
+
+#include "ops/lists.h"
+#include "ops/operators.h"
+
+static void flatten(Op *op) {
+  Shape shape = op_shape(op, 0);
+  int64_t axis = op_int(op, "axis");
+  if (shape.rank == RANK_UNKNOWN) {
+    op_outputs_are_ours(op);
+    op_set_shape(op, 0, SHAPE(axis ? dim_unknown() : dim_of(1), dim_unknown()));
+    return;
+  }
+  int lowest = op_version(op) < 11 ? 0 : -shape.rank;
+  if (axis < lowest || axis > shape.rank) {
+    op_fail(op, RULE_AXIS_OUT_OF_RANGE, "cannot split the %d dimension%s of %s at axis %" PRId64, shape.rank,
+            PLURAL(shape.rank), op_input_text(op, 0), axis);
+    op_help(op, "use an axis from %d to %d%s", lowest, shape.rank,
+            axis < 0 && op_version(op) < 11 ? "; a negative one needs opset 11" : "");
+    return;
+  }
+  op_set_shape(op, 0,
+               SHAPE(op_product(op, shape_slice(shape, 0, axis)), op_product(op, shape_from(shape, axis))));
+}
+
+// Before opset 11 runtimes count a negative axis from the end, but onnx.checker passes over it.
+static void require_axes_from_front(Op *op, Dims axes) {
+  for (size_t i = 0; op_version(op) < 11 && i < axes.count; i++) {
+    if (axes.at[i].number < 0) {
+      op_outputs_are_ours(op);
+      op_faults_are(op, FAULTS_TOLERATED);
+      op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has the axis %" PRId64 ", but a negative one needs opset 11",
+              axes.at[i].number);
+      op_help(op, "count the axis from the front, or move to opset 11");
+      return;
+    }
+  }
+}
+
+static Shape without_axes(Op *op, Shape shape, Axes axes) {
+  Dim *dims = axes.is_known ? dims_copy(op, shape) : NULL;
+  int rank = 0;
+  for (int i = 0; dims && i < shape.rank; i++)
+    if (!axes_have(axes, i))
+      dims[rank++] = shape.dims[i];
+  return dims ? (Shape){dims, rank} : shape_unknown();
+}
+
+// Unknown if a size may or may not be 1.
+static Axes axes_of_size_one(Op *op, Shape shape) {
+  Axes axes = {.is_known = true};
+  for (int i = 0; i < shape.rank; i++) {
+    if (dim_is(shape.dims[i], 1))
+      axes.set |= UINT64_C(1) << i;
+    else
+      axes.is_known &= dim_always_differs(op_algebra(op), shape.dims[i], dim_of(1));
+  }
+  return axes;
+}
+
+static void require_size_one(Op *op, Shape shape, Axes axes) {
+  for (int i = 0; i < shape.rank; i++) {
+    if (axes_have(axes, i) && op_differ(op, shape.dims[i], dim_of(1))) {
+      op_fail(op, RULE_SHAPE_MISMATCH, "cannot remove dimension %d of %s, whose size is %s", i,
+              op_input_text(op, 0), op_dim_text(op, shape.dims[i]));
+      op_help(op, "only a dimension of size 1 can be removed; correct the axes, or Gather one index");
+    }
+  }
+}
+
+static void squeeze(Op *op) {
+  Shape shape = op_shape(op, 0);
+  Dims listed = op_operand(op, "axes", 1);
+  if (!listed.is_present || list_length(listed) == 0) {
+    // Runtimes read an empty list as none at all, and onnx.checker as nothing to remove.
+    if (listed.is_present)
+      op_outputs_are_ours(op);
+    op_set_shape(op, 0, without_axes(op, shape, axes_of_size_one(op, shape)));
+    return;
+  }
+  faults_are_shared_if(op, op_version(op) >= 13);
+  Axes axes = op_axes(op, listed, shape.rank);
+  op_faults_are(op, FAULTS_SHARED);
+  require_size_one(op, shape, axes);
+  list_require_vector(op, 1, FAULTS_OURS, FAULTS_OURS);
+  require_axes_from_front(op, listed);
+  if (axes.is_known) {
+    op_set_shape(op, 0, without_axes(op, shape, axes));
+  } else if (listed.is_counted && shape.rank != RANK_UNKNOWN) {
+    op_outputs_are_ours(op);
+    op_set_shape(op, 0, op_any_shape(op, shape.rank - list_length(listed)));
+  }
+}
+
+static void unsqueeze(Op *op) {
+  Shape shape = op_shape(op, 0);
+  Dims listed = op_operand(op, "axes", 1);
+  int64_t rank =
+      shape.rank == RANK_UNKNOWN || !listed.is_counted ? RANK_UNKNOWN : shape.rank + list_length(listed);
+  Shape result = op_any_shape(op, rank);
+  faults_are_shared_if(op, op_version(op) >= 11);
+  Axes axes = op_distinct_axes(op, listed, result.rank);
+  // The specification rules out a scalar only from opset 23.
+  if (op_rank(op, 1) != 0 || op_version(op) >= 23)
+    list_require_vector(op, 1, FAULTS_TOLERATED, FAULTS_OURS);
+  require_axes_from_front(op, listed);
+  Dim *dims = axes.is_known ? dims_copy(op, result) : NULL;
+  if (dims) {
+    for (int i = 0, next = 0; i < result.rank; i++)
+      dims[i] = axes_have(axes, i) ? dim_of(1) : shape_dim(shape, next++);
+    result.dims = dims;
+  } else {
+    op_outputs_are_ours(op);
+  }
+  op_set_shape(op, 0, result);
+}
+
+static bool require_permutation(Op *op, Ints perm, int rank) {
+  uint64_t seen = 0;
+  for (size_t i = 0; i < perm.count; i++) {
+    int64_t axis = perm.at[i];
+    bool is_axis = axis >= 0 && axis < rank;
+    if (!is_axis || (seen >> axis & 1)) {
+      op_fail(op, is_axis ? RULE_INVALID_ATTRIBUTE_VALUE : RULE_AXIS_OUT_OF_RANGE,
+              "has perm=%s, which names axis %" PRId64 "%s", op_dims_text(op, op_operand(op, "perm", 1)),
+              axis, is_axis ? " twice" : ", and the input has no such axis");
+      op_help(op, "for %s, 'perm' must list each number from 0 up to its rank, %d, once",
+              op_input_text(op, 0), rank);
+      return false;
+    }
+    seen |= UINT64_C(1) << axis;
+  }
+  op_faults_are(op, FAULTS_OURS);
+  if (perm.count == (size_t)rank)
+    return true;
+  op_fail(op, RULE_RANK_MISMATCH, "has %zu ax%s in 'perm', but %s has %d", perm.count,
+          perm.count == 1 ? "is" : "es", op_input_text(op, 0), rank);
+  op_help(op, "'perm' must list every axis of the input once");
+  return false;
+}
+
+static void transpose(Op *op) {
+  Shape shape = op_shape(op, 0);
+  bool has_perm = op_has_attribute(op, "perm");
+  Ints perm = op_ints(op, "perm");
+  if (has_perm && shape.rank == RANK_UNKNOWN) {
+    op_outputs_are_ours(op);
+    op_faults_are(op, FAULTS_OURS);
+    shape = op_any_shape(op, (int64_t)perm.count);
+  }
+  Dim *dims = dims_copy(op, shape);
+  if (!dims || (has_perm && !require_permutation(op, perm, shape.rank)))
+    return;
+  for (int i = 0; i < shape.rank; i++)
+    dims[i] = shape_dim(shape, ints_at(perm, i, -1 - i));
+  op_set_shape(op, 0, (Shape){dims, shape.rank});
+}
+
+// The requirements that DepthToSpace and SpaceToDepth share.
+static Dim block_size(Op *op) {
+  op_require_at_least(op, "blocksize", 1);
+  op_require_rank(op, 0, 4);
+  op_faults_are(op, FAULTS_OURS);
+  return dim_of(op_int(op, "blocksize"));
+}
+
+static void depth_to_space(Op *op) {
+  Dim block = block_size(op);
+  Dim channels = op_require_multiple(op, op_dim(op, 0, 1), "the channels", op_multiply(op, block, block),
+                                     "blocksize squared");
+  op_set_shape(op, 0,
+               SHAPE(op_dim(op, 0, 0), channels, op_multiply(op, op_dim(op, 0, 2), block),
+                     op_multiply(op, op_dim(op, 0, 3), block)));
+}
+
+static void space_to_depth(Op *op) {
+  Dim block = block_size(op);
+  Dim height = op_require_multiple(op, op_dim(op, 0, 2), "the height", block, "blocksize");
+  Dim width = op_require_multiple(op, op_dim(op, 0, 3), "the width", block, "blocksize");
+  Dim channels = op_multiply(op, op_dim(op, 0, 1), op_multiply(op, block, block));
+  op_set_shape(op, 0, SHAPE(op_dim(op, 0, 0), channels, height, width));
+}
+
+static const Operator operators[] = {
+    {"DepthToSpace", 13, depth_to_space}, {"Flatten", 25, flatten},
+    {"SpaceToDepth", 13, space_to_depth}, {"Squeeze", 25, squeeze},
+    {"Transpose", 25, transpose},         {"Unsqueeze", 25, unsqueeze},
+};
+
+const Family layout_family = {"", operators, COUNT_OF(operators)};

@@ -1,0 +1,171 @@
+// Reshape: a target with zeros that copy a size, and one size that is left to work out.
+#include "ops/lists.h"
+#include "ops/operators.h"
+
+// A product of sizes, with the part that is a number kept apart, since it holds whatever the rest is.
+typedef struct {
+  Dim numbers, others;
+  bool has_others;
+} Product;
+
+typedef struct {
+  Dims target;
+  Dim *sizes;
+  Product from, to; // both leave out the sizes that are copied, and `to` leaves out the open one
+  Product copied;
+  int open;          // the axis whose size is to be worked out, or -1
+  bool has_wildcard; // that size is written -1, and not just unknown to us
+} Reshaping;
+
+static Product empty_product(void) {
+  return (Product){dim_of(1), dim_of(1), false};
+}
+
+static void multiply_in(const Op *op, Product *product, Dim size) {
+  Dim *part = dim_is_number(size) ? &product->numbers : &product->others;
+  *part = op_multiply(op, *part, size);
+  product->has_others |= !dim_is_number(size);
+}
+
+static Dim total(const Op *op, Product product) {
+  return dim_is(product.numbers, 0) ? product.numbers : op_multiply(op, product.numbers, product.others);
+}
+
+static bool fail_target(Op *op, Dims target, const char *problem, const char *help) {
+  op_fail(op, RULE_INVALID_OPERAND, "has the target shape %s, %s", op_dims_text(op, target), problem);
+  op_help(op, "%s", help);
+  return false;
+}
+
+static bool check_target(Op *op, Dims target, bool copies_zeros) {
+  int rank = op_rank(op, 0);
+  size_t wildcards = 0;
+  for (size_t i = 0; i < target.count; i++) {
+    Dim size = target.at[i];
+    wildcards += dim_is(size, -1);
+    if (dim_is_number(size) && size.number < -1)
+      return fail_target(op, target, "which has a size below -1",
+                         "write a size, 0 to copy the input's, or -1 to have it worked out");
+    if (copies_zeros && dim_is(size, 0) && rank != RANK_UNKNOWN && i >= (size_t)rank)
+      return fail_target(op, target, "where a 0 copies a dimension that the input does not have",
+                         "write the size; for a size of 0, set allowzero=1 (opset 14 and later)");
+  }
+  return wildcards <= 1 ||
+         fail_target(op, target, "which has more than one -1",
+                     "only one size can be worked out; write the others, or copy them with 0");
+}
+
+// Sets every size but the open one, and the products.
+static void read_target(Op *op, Reshaping *reshaping, bool copies_zeros) {
+  Dims target = reshaping->target;
+  for (size_t i = 0; i < target.count; i++) {
+    if (dim_is(target.at[i], -1) || (!dim_is_known(target.at[i]) && !reshaping->has_wildcard))
+      reshaping->open = (int)i;
+    reshaping->has_wildcard |= dim_is(target.at[i], -1);
+  }
+  Shape input = op_shape(op, 0);
+  for (int i = 0; i < (int)target.count || i < input.rank; i++) {
+    if (copies_zeros && dim_is(dims_at(target, i), 0)) {
+      reshaping->sizes[i] = shape_dim(input, i);
+      multiply_in(op, &reshaping->copied, reshaping->sizes[i]);
+      continue;
+    }
+    if (i < input.rank)
+      multiply_in(op, &reshaping->from, input.dims[i]);
+    if (i < (int)target.count && i != reshaping->open)
+      multiply_in(op, &reshaping->to, target.at[i]);
+  }
+  if (input.rank == RANK_UNKNOWN)
+    multiply_in(op, &reshaping->from, dim_unknown());
+}
+
+static const char *count_text(Op *op, const Reshaping *reshaping, Product product) {
+  Dim count = op_multiply(op, total(op, product), total(op, reshaping->copied));
+  if (dim_origin(op_algebra(op), count) != ORIGIN_UNNAMED)
+    return op_dim_text(op, count);
+  const char *text =
+      arena_format(op_scratch(op), "a multiple of %s",
+                   op_dim_text(op, op_multiply(op, product.numbers, reshaping->copied.numbers)));
+  return text ? text : "";
+}
+
+static void fail_count(Op *op, RuleId rule, const Reshaping *reshaping) {
+  const char *from = count_text(op, reshaping, reshaping->from),
+             *to = count_text(op, reshaping, reshaping->to);
+  op_fail(op, rule, "cannot turn the %s elements of %s into the shape %s, which holds %s%s", from,
+          op_input_text(op, 0), op_dims_text(op, reshaping->target),
+          reshaping->open < 0 ? "" : "a multiple of ", to);
+  op_help(op,
+          "the number of elements cannot change; if the target was fixed for other input sizes, compute it "
+          "from Shape or write -1 for the size that varies");
+}
+
+// Whether no sizes at all would make the two equal. `is_open` allows `to` one more factor.
+static bool can_never_match(Op *op, Product from, Product to, bool is_open) {
+  bool to_varies = to.has_others || is_open;
+  if (!dim_is_number(from.numbers) || !dim_is_number(to.numbers) || (from.has_others && to_varies))
+    return false;
+  if (!from.has_others && !to_varies)
+    return op_differ(op, from.numbers, to.numbers);
+  Dim fixed = to_varies ? from.numbers : to.numbers, factor = to_varies ? to.numbers : from.numbers;
+  return dim_is(factor, 0) ? !dim_is(fixed, 0) : op_indivisible(op, fixed, factor);
+}
+
+// Whether the counts are equal only where a symbol is 0, as those of [n,3] and [n,4] are.
+static bool match_only_if_empty(Product from, Product to) {
+  return dim_same(from.others, to.others) && dim_is_number(from.numbers) && dim_is_number(to.numbers) &&
+         !dim_same(from.numbers, to.numbers);
+}
+
+static void require_same_count(Op *op, const Reshaping *reshaping) {
+  Product from = reshaping->from, to = reshaping->to, copied = reshaping->copied;
+  if (dim_is(copied.numbers, 0))
+    return;
+  bool is_open = reshaping->open >= 0;
+  bool is_seen = reshaping->has_wildcard && !to.has_others && op_version(op) >= 5;
+  faults_are_shared_if(op, is_seen);
+  if (((is_seen || !copied.has_others) && can_never_match(op, from, to, is_open)) ||
+      (!is_open && !copied.has_others && op_differ(op, total(op, from), total(op, to)))) {
+    fail_count(op, RULE_SHAPE_MISMATCH, reshaping);
+  } else if (!is_open && match_only_if_empty(from, to)) {
+    op_faults_are(op, FAULTS_TOLERATED);
+    fail_count(op, RULE_SYMBOL_MISMATCH, reshaping);
+  }
+}
+
+static Shape reshaped(Op *op, Dims target, bool copies_zeros) {
+  Shape shape = op_shape_of(op, target);
+  Dim *sizes = dims_copy(op, shape);
+  if (!sizes)
+    return shape_unknown();
+  Reshaping reshaping = {target, sizes, empty_product(), empty_product(), empty_product(), -1, false};
+  read_target(op, &reshaping, copies_zeros);
+  bool is_empty = dim_is(reshaping.to.numbers, 0) || dim_is(reshaping.copied.numbers, 0);
+  if (reshaping.has_wildcard && is_empty) {
+    fail_target(op, target, "whose -1 could be any size, because another size is 0",
+                "write the size for the -1");
+    return shape_unknown();
+  }
+  require_same_count(op, &reshaping);
+  if (reshaping.open >= 0 && !is_empty) {
+    Dim size = op_floor_divide(op, total(op, reshaping.from), total(op, reshaping.to));
+    sizes[reshaping.open] = reshaping.has_wildcard && !reshaping.from.has_others ? size : op_ours(op, size);
+  }
+  return (Shape){sizes, shape.rank};
+}
+
+static void reshape(Op *op) {
+  Dims target = op_operand(op, "shape", 1);
+  bool copies_zeros = op_version(op) < 14 || !op_int(op, "allowzero");
+  faults_are_shared_if(op, op_version(op) >= 5);
+  if (check_target(op, target, copies_zeros))
+    op_set_shape(op, 0, reshaped(op, target, copies_zeros));
+  if (op_version(op) < 14 && !op_is_constant(op, 1))
+    op_outputs_are_ours(op);
+  faults_are_shared_if(op, op_version(op) >= 14 && !op_is_constant(op, 1));
+  op_require_rank(op, 1, 1);
+}
+
+static const Operator operators[] = {{"Reshape", 25, reshape}};
+
+const Family reshape_family = {"", operators, COUNT_OF(operators)};

@@ -1,0 +1,126 @@
+// Operators that pick, mask or mark elements by their values or places.
+#include <inttypes.h>
+#include <math.h>
+
+#include "ops/lists.h"
+#include "ops/operators.h"
+
+static void trilu(Op *op) {
+  op_require_rank_at_least(op, 0, 2);
+  op_faults_are(op, FAULTS_OURS);
+  op_require_single(op, 1);
+  op_faults_are(op, FAULTS_TOLERATED);
+  op_require_rank(op, 1, 0);
+  op_set_shape(op, 0, op_shape(op, 0));
+}
+
+// A float is truncated.
+static Dim one_hot_depth(Op *op) {
+  double real;
+  if (element_is_float(op_element(op, 1)) && op_real(op, 1, &real))
+    return fabs(real) < 0x1p53 ? dim_of((int64_t)real) : dim_unknown();
+  return op_integer(op, 1);
+}
+
+static void one_hot(Op *op) {
+  Shape indices = op_shape(op, 0);
+  op_require_rank_between(op, 1, 0, 1);
+  op_require_single(op, 1);
+  op_require_rank(op, 2, 1);
+  op_require_dim(op, 2, 0, dim_of(2), "2, for [off_value, on_value]");
+  int axis = op_axis(op, op_int(op, "axis"), indices.rank == RANK_UNKNOWN ? RANK_UNKNOWN : indices.rank + 1);
+  Dim depth = one_hot_depth(op);
+  op_faults_are(op, FAULTS_OURS);
+  list_require_sizes(op, (Dims){&depth, 1, true, true}, "depth");
+  op_set_shape(op, 0, op_with_new_dim(op, indices, axis, depth));
+  if (indices.rank == 0)
+    op_reference_refuses(op, "has the scalar %s as its indices", op_input_text(op, 0));
+}
+
+// How many of an input's first `most` elements are not 0: a number if they are known, or else a new symbol.
+static Dim count_nonzero(Op *op, size_t input, Dim most) {
+  Reals reals = op_reals(op, input);
+  if (dim_is(most, 0))
+    return op_ours(op, most);
+  if (!reals.is_known || !dim_is_number(most))
+    return dim_fresh(op_algebra(op));
+  int64_t count = 0;
+  for (size_t i = 0; i < reals.count && (int64_t)i < most.number; i++)
+    count += reals.at[i] != 0;
+  return op_ours(op, dim_of(count));
+}
+
+static void compress(Op *op) {
+  Shape shape = op_shape(op, 0);
+  op_faults_are(op, op_version(op) >= 11 ? FAULTS_SHARED : FAULTS_TOLERATED);
+  op_require_rank_at_least(op, 0, 1);
+  faults_are_shared_if(op, op_version(op) >= 11);
+  if (op_has_attribute(op, "axis")) {
+    int axis = op_axis(op, op_int(op, "axis"), shape.rank);
+    op_set_shape(op, 0, op_with_dim(op, shape, axis, count_nonzero(op, 1, shape_dim(shape, axis))));
+  } else {
+    op_set_shape(op, 0, SHAPE(count_nonzero(op, 1, op_count(op, 0))));
+  }
+  list_require_vector(op, 1, FAULTS_TOLERATED, FAULTS_TOLERATED);
+}
+
+static void non_zero(Op *op) {
+  int rank = op_rank(op, 0);
+  // A scalar has 0 coordinates by the specification, but 1 in ONNX Runtime.
+  op_set_shape(op, 0, SHAPE(rank > 0 ? dim_of(rank) : dim_unknown(), count_nonzero(op, 0, op_count(op, 0))));
+}
+
+static void unique(Op *op) {
+  Shape shape = op_shape(op, 0);
+  bool has_axis = op_has_attribute(op, "axis");
+  int axis = has_axis ? op_axis(op, op_int(op, "axis"), shape.rank) : 0;
+  Dim all = has_axis ? shape_dim(shape, axis) : op_count(op, 0), distinct = dim_fresh(op_algebra(op));
+  op_set_shape(op, 0, has_axis ? op_with_dim(op, shape, axis, distinct) : SHAPE(distinct));
+  op_set_shape(op, 1, SHAPE(distinct));
+  op_set_shape(op, 2, SHAPE(op_ours(op, all)));
+  op_set_shape(op, 3, SHAPE(distinct));
+  op_faults_are(op, FAULTS_TOLERATED);
+  op_require_between(op, "sorted", 0, 1);
+}
+
+static void require_sequence_lengths(Op *op, Dim longest) {
+  Dims lengths = op_integers(op, 1);
+  list_require_sizes(op, lengths, "sequence_lens");
+  for (size_t i = 0; i < lengths.count; i++) {
+    if (op_less(op, longest, lengths.at[i])) {
+      op_fail(op, RULE_INVALID_OPERAND, "has the length %s in %s, but the time axis has size %s",
+              op_dim_text(op, lengths.at[i]), op_input_text(op, 1), op_dim_text(op, longest));
+      op_help(op, "correct the length, or check that 'time_axis' and 'batch_axis' are the right way round");
+      return;
+    }
+  }
+}
+
+static void reverse_sequence(Op *op) {
+  op_set_shape(op, 0, op_shape(op, 0));
+  faults_are_shared_if(op, op_rank(op, 0) != RANK_UNKNOWN && op_rank(op, 1) != RANK_UNKNOWN);
+  op_require_rank_at_least(op, 0, 2);
+  op_require_rank(op, 1, 1);
+  op_faults_are(op, FAULTS_OURS);
+  int64_t batch = op_int(op, "batch_axis"), time = op_int(op, "time_axis");
+  // ONNX Runtime takes any negative axis for the one that the other attribute leaves.
+  bool runs = batch != time && batch <= 1 && time <= 1;
+  op_faults_are(op, runs ? FAULTS_TOLERATED : FAULTS_OURS);
+  if (!op_require_between(op, "batch_axis", 0, 1) || !op_require_between(op, "time_axis", 0, 1))
+    return;
+  op_faults_are(op, FAULTS_OURS);
+  if (batch == time) {
+    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has %" PRId64 " as both 'batch_axis' and 'time_axis'", batch);
+    op_help(op, "set one to 0 and the other to 1; the defaults are batch_axis=1 and time_axis=0");
+  }
+  op_require_dim(op, 1, 0, op_dim(op, 0, batch), "the size of 'batch_axis'");
+  require_sequence_lengths(op, op_dim(op, 0, time));
+}
+
+static const Operator operators[] = {
+    {"Compress", 11, compress}, {"NonZero", 13, non_zero},
+    {"OneHot", 11, one_hot},    {"ReverseSequence", 10, reverse_sequence},
+    {"Trilu", 14, trilu},       {"Unique", 11, unique},
+};
+
+const Family selection_family = {"", operators, COUNT_OF(operators)};
