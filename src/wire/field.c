@@ -149,18 +149,40 @@ static inline size_t item_size(const unsigned char *value, WireType type) {
   return 0;
 }
 
+// Returns the size of the items that `bytes` starts with.
+static inline size_t measure_run(const unsigned char *bytes, size_t visible, uint32_t tag, WireType type,
+                                 uint32_t *count) {
+  size_t at = 0;
+  uint32_t items = 0;
+  for (; at + LONGEST_VARINT < visible && bytes[at] == tag; items++) {
+    size_t size = item_size(bytes + at + 1, type);
+    if (!size || (type == WIRE_LENGTH && at + 1 + size > visible))
+      break;
+    at += 1 + size;
+  }
+  *count = items;
+  return at;
+}
+
 uint32_t field_extend_run(const Window *window, Field *field, uint32_t limit) {
   if (field->tag >= 0x80 || field->end < window->start || field->end >= window->end)
     return 0;
   const unsigned char *bytes = window->bytes + (field->end - window->start);
-  size_t visible = window_visible(window, field->end, limit), at = 0;
+  size_t visible = window_visible(window, field->end, limit);
   uint32_t count = 0;
-  for (; at + LONGEST_VARINT < visible && bytes[at] == field->tag; count++) {
-    size_t size = item_size(bytes + at + 1, field_wire_type(*field));
-    if (!size || at + 1 + size > visible)
-      break;
-    at += 1 + size;
+  // Each call becomes a loop for its own type.
+  switch (field_wire_type(*field)) {
+  case WIRE_VARINT:
+    field->end += (uint32_t)measure_run(bytes, visible, field->tag, WIRE_VARINT, &count);
+    break;
+  case WIRE_FIXED32:
+    field->end += (uint32_t)measure_run(bytes, visible, field->tag, WIRE_FIXED32, &count);
+    break;
+  case WIRE_FIXED64:
+    field->end += (uint32_t)measure_run(bytes, visible, field->tag, WIRE_FIXED64, &count);
+    break;
+  default:
+    field->end += (uint32_t)measure_run(bytes, visible, field->tag, WIRE_LENGTH, &count);
   }
-  field->end += (uint32_t)at;
   return count;
 }

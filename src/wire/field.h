@@ -48,6 +48,10 @@ static inline WireType field_wire_type(Field field) {
 
 // Returns the varint's size, or 0 if it does not end within `most` bytes, which is at most LONGEST_VARINT.
 static inline size_t varint_read(const unsigned char *bytes, size_t most, uint64_t *value) {
+  if (most && bytes[0] < 0x80) {
+    *value = bytes[0];
+    return 1;
+  }
   uint64_t sum = 0;
   for (size_t i = 0; i < most; i++) {
     sum |= (uint64_t)(bytes[i] & 0x7f) << (7 * i);

@@ -65,8 +65,11 @@ static bool is_onnx_tensor(Source *source, const Outline *file) {
   uint32_t varints = field_bit(FIELD_TENSOR_DIMS) | field_bit(FIELD_TENSOR_DATA_TYPE) |
                      field_bit(FIELD_TENSOR_INT32_DATA) | field_bit(FIELD_TENSOR_INT64_DATA) |
                      field_bit(FIELD_TENSOR_UINT64_DATA) | field_bit(FIELD_TENSOR_DATA_LOCATION);
-  return fits(file, 0, varints) && type.tag == tag_of(FIELD_TENSOR_DATA_TYPE, WIRE_VARINT) &&
-         element_from_number((int64_t)field_varint(&source->window, type));
+  if (!fits(file, 0, varints) || type.tag != tag_of(FIELD_TENSOR_DATA_TYPE, WIRE_VARINT))
+    return false;
+  // A model's graph has the number of int64_data.
+  Element element = element_from_number((int64_t)field_varint(&source->window, type));
+  return element == ELEMENT_INT64 || (element && !file->first[FIELD_TENSOR_INT64_DATA].tag);
 }
 
 bool identify_other_protobuf(Source *source, Findings *findings) {

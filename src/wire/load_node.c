@@ -86,12 +86,11 @@ static void load_value(Loader *loader, Record *record, const Onnx__AttributeProt
   }
 }
 
-void load_attribute(Loader *loader, const Part *part, void *item) {
+static void decode_attribute(Loader *loader, const Part *part, Attribute *attribute) {
   Record *record = record_frame(&loader->decoder, part);
   const Onnx__AttributeProto *proto = record_decode(record);
   if (!proto)
     return;
-  Attribute *attribute = item;
   attribute->name = load_name(loader, proto->name);
   attribute->reference = proto->ref_attr_name.len ? load_name(loader, proto->ref_attr_name) : NULL;
   attribute->offset = part->offset;
@@ -103,6 +102,36 @@ void load_attribute(Loader *loader, const Part *part, void *item) {
     attribute->type = (uint8_t)__builtin_ctz(attribute->fields);
   load_value(loader, record, proto, attribute);
   record_close(record);
+}
+
+// Whether a copy will do for its twin. Graphs and external data are filled in later, each for itself.
+static bool can_be_copied(const Attribute *attribute) {
+  if (attribute->type == ATTRIBUTE_TENSOR)
+    return attribute->tensors.count && !attribute->tensors.at->external;
+  return !(1U << attribute->type & (1U << ATTRIBUTE_TENSORS | 1U << ATTRIBUTE_GRAPH | 1U << ATTRIBUTE_GRAPHS |
+                                    1U << ATTRIBUTE_SPARSE_TENSOR | 1U << ATTRIBUTE_SPARSE_TENSORS));
+}
+
+static void copy_attribute(Loader *loader, const Repeat *twin, const Part *part, Attribute *attribute) {
+  *attribute = *(const Attribute *)twin->loaded;
+  attribute->offset = part->offset;
+  Tensor *tensor = attribute->type == ATTRIBUTE_TENSOR ? arena_allocate(loader->arena, sizeof *tensor) : NULL;
+  if (!tensor)
+    return;
+  *tensor = *attribute->tensors.at;
+  tensor->offset += part->start - twin->part.start;
+  attribute->tensors.at = tensor;
+}
+
+void load_attribute(Loader *loader, const Part *part, void *item) {
+  Repeat *repeat = repeats_find(&loader->repeats, &loader->decoder, part);
+  if (repeat && repeat->loaded) {
+    copy_attribute(loader, repeat, part, item);
+    return;
+  }
+  decode_attribute(loader, part, item);
+  if (can_be_copied(item))
+    repeats_remember(repeat, part, item);
 }
 
 static void load_sharded_dim(Loader *loader, const Part *part, void *item) {

@@ -37,7 +37,13 @@ static void load_sparse_tensor_type(Loader *loader, Record *record, DeclaredType
 }
 
 static const DeclaredType *load_inner_type(Loader *loader, Record *record, uint32_t number) {
-  return load_optional(loader, record, number, load_declared_type, sizeof(DeclaredType));
+  const Part *part = record_take(record, number);
+  Repeat *repeat = part ? repeats_find(&loader->repeats, &loader->decoder, part) : NULL;
+  if (repeat && repeat->loaded)
+    return repeat->loaded;
+  const DeclaredType *type = load_optional(loader, record, number, load_declared_type, sizeof *type);
+  repeats_remember(repeat, part, type);
+  return type;
 }
 
 static void load_map_type(Loader *loader, Record *record, DeclaredType *type) {

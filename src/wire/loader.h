@@ -3,10 +3,11 @@
 #pragma once
 
 #include "ir/model.h"
-#include "wire/record.h"
+#include "wire/repeats.h"
 
 typedef struct {
   Decoder decoder;
+  Repeats repeats;
   Model *model;
   Arena *arena;
   const Name *empty_name;

@@ -12,6 +12,7 @@ library_sources += files(
   'load_type.c',
   'loader.c',
   'record.c',
+  'repeats.c',
   'source.c',
   'tensor_reader.c',
   'window.c',

@@ -193,12 +193,25 @@ static bool frame_field(const Record *record, uint32_t offset, Field *field) {
   return !flaw;
 }
 
+// Passes over the short strings that most records consist of, and returns where they end.
+static inline uint32_t skip_short_strings(const Window *window, const Layout *layout, uint32_t offset,
+                                          uint32_t limit) {
+  if (offset < window->start || limit > window->end)
+    return offset;
+  const unsigned char *bytes = window->bytes + (offset - window->start);
+  size_t at = 0, size = limit - offset;
+  while (at + 2 <= size && (bytes[at] & 0x87) == WIRE_LENGTH && layout->roles[bytes[at]] == ROLE_VALUE &&
+         bytes[at + 1] < 0x80 && at + 2 + bytes[at + 1] <= size)
+    at += 2U + bytes[at + 1];
+  return offset + (uint32_t)at;
+}
+
 static uint32_t advance_in_part(Record *record, uint32_t streamed, Part *part) {
   const Window *window = &record->decoder->source->window;
   const Layout *layout = record->part->layout;
   uint32_t at = record->at, end = record->part->end;
   uint32_t run = at; // where the fields start that have yet to be passed on
-  while (at < end) {
+  while ((at = skip_short_strings(window, layout, at, end)) < end) {
     Field field;
     if (!field_frame_quickly(window, at, end, &field) && !frame_field(record, at, &field))
       break;

@@ -1,0 +1,32 @@
+#include "wire/repeats.h"
+
+#include "base/hash.h"
+
+// Any key will do: a collision only costs the decoding that the cache would have saved.
+static const HashKey key = {0x9e3779b97f4a7c15U, 0x6a09e667f3bcc909U};
+
+// Depth matters, since the same bytes can be nested too deep in one place and not in another.
+static bool is_twin(const Repeat *repeat, const Part *part, const unsigned char *bytes, size_t size) {
+  return repeat->part.layout == part->layout && repeat->part.depth >= part->depth &&
+         repeat->part.end - repeat->part.start == size && memcmp(repeat->bytes, bytes, size) == 0;
+}
+
+Repeat *repeats_find(Repeats *repeats, Decoder *decoder, const Part *part) {
+  size_t size = part->end - part->start;
+  if (size > LONGEST_REPEAT || (part->merges && part->next))
+    return NULL;
+  const unsigned char *bytes = window_at(&decoder->source->window, part->start, size);
+  if (!bytes)
+    return NULL;
+  Repeat **slot = &repeats->slots[hash_bytes(key, bytes, size) % REPEAT_SLOTS];
+  if (*slot && (*slot)->loaded && is_twin(*slot, part, bytes, size))
+    return *slot;
+  if (!*slot)
+    *slot = arena_allocate(&decoder->arena, sizeof **slot);
+  if (*slot) {
+    (*slot)->loaded = NULL;
+    (*slot)->part = *part;
+    memcpy((*slot)->bytes, bytes, size);
+  }
+  return *slot;
+}
