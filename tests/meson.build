@@ -1,5 +1,6 @@
 # A cmocka program for each unit/NAME.c. They are built only on request: `meson test -C build`.
 unit_tests = [
+  'wire',
   'json_file',
   'schemas',
   'base_memory',
