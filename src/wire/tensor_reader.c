@@ -81,6 +81,11 @@ static size_t entry_width(const TensorReader *reader) {
   return bits < 8 ? 1 : bits / 8;
 }
 
+static inline void put_little_endian(unsigned char *bytes, uint64_t value, size_t size) {
+  for (size_t i = 0; i < size; i++)
+    bytes[i] = (unsigned char)(value >> (8 * i));
+}
+
 static size_t read_typed_field(TensorReader *reader, unsigned char *bytes, size_t size) {
   union {
     uint32_t narrow[BATCH];
@@ -89,10 +94,11 @@ static size_t read_typed_field(TensorReader *reader, unsigned char *bytes, size_
   bool is_narrow = reader->tensor->payload.kind == LIST_FLOATS;
   size_t width = entry_width(reader), done = 0;
   for (size_t count; (count = list_read(reader->payload, &entries, at_most((size - done) / width, BATCH)));) {
-    for (size_t i = 0; i < count; i++) {
-      uint64_t entry = is_narrow ? entries.narrow[i] : entries.wide[i];
-      for (size_t byte = 0; byte < width; byte++)
-        bytes[done++] = (unsigned char)(entry >> (8 * byte));
+    for (size_t i = 0; i < count; i++, done += width) {
+      if (is_narrow)
+        put_little_endian(bytes + done, entries.narrow[i], sizeof(float));
+      else
+        put_little_endian(bytes + done, entries.wide[i], width);
     }
   }
   return done;

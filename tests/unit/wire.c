@@ -64,7 +64,9 @@ static void end(void) {
 }
 
 static int start_graph(__attribute__((unused)) void **state) {
-  the = (Fixture){.arena.heap = &the.heap, .bytes.heap = &the.heap, .findings = {&the.arena, &the.settings}};
+  the = (Fixture){.arena.heap = &the.heap,
+                  .bytes.heap = &the.heap,
+                  .findings = {.arena = &the.arena, .settings = &the.settings}};
   begin(FIELD_MODEL_GRAPH);
   put_string(FIELD_GRAPH_NAME, "g");
   return 0;
