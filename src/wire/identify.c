@@ -1,10 +1,11 @@
 // Formats that their first bytes give away.
 #include "wire/identify.h"
 
+#include "base/utf8.h"
 #include "ir/place.h"
 #include "wire/field.h"
 
-enum { HEAD_BYTES = 1024 };
+enum { HEAD_BYTES = 1024, LINE_BYTES_SHOWN = 60, RAW_BYTES_SHOWN = 8 };
 
 typedef struct {
   char storage[HEAD_BYTES];
@@ -191,20 +192,27 @@ bool identify_by_signature(Source *source, Findings *findings) {
          (is_text(head.bytes) && identify_text(squeeze(&head), findings));
 }
 
+// Or as much of it as is worth quoting, up to where a character starts.
+static Slice first_line(Slice text) {
+  size_t length = 0;
+  while (length < text.length && text.data[length] != '\n' && text.data[length] != '\r' &&
+         (length < LINE_BYTES_SHOWN || (text.data[length] & 0xc0) == 0x80))
+    length++;
+  return (Slice){text.data, length};
+}
+
 void identify_as_unknown(Source *source, Findings *findings) {
   Head head;
   read_head(source, &head);
-  if (is_text(head.bytes)) {
-    Slice start = {head.storage, 0};
-    while (start.length < head.bytes.length && start.length < 60 && head.storage[start.length] != '\n')
-      start.length++;
-    identify_as(findings, "text", "");
+  Slice line = first_line(head.bytes);
+  if (is_text(head.bytes) && utf8_is_valid(line)) {
+    findings_add(findings, RULE_NOT_A_MODEL, place_of_model(), "the file is text, not an ONNX model");
     findings_help(findings, "it starts with '%s'; check the path, and how the file was fetched",
-                  text_shown(findings->arena, start));
+                  text_shown(findings->arena, line));
     return;
   }
   Text start = {.heap = findings->arena->heap};
-  for (size_t i = 0; i < head.bytes.length && i < 8; i++)
+  for (size_t i = 0; i < head.bytes.length && i < RAW_BYTES_SHOWN; i++)
     text_format(&start, " %02x", (unsigned char)head.storage[i]);
   findings_add(findings, RULE_NOT_A_MODEL, place_of_model(),
                "the file is not an ONNX model: it starts with the bytes%s", text_string(&start));

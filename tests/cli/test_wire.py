@@ -14,6 +14,7 @@ from wire_bytes import (
     INT64,
     LENGTH,
     RELU,
+    STRING,
     UNKNOWN,
     VARINT,
     attribute,
@@ -215,17 +216,17 @@ def test_a_little_less_is_fine(tmp_path, onnxcheck):
     assert onnxcheck(write_sparsely(tmp_path / "m.onnx", 2**31 - 100)).returncode == 0
 
 
-def reshaping(padding):
-    """A faulty Reshape, whose shape is long enough to be read back from the file."""
-    sizes = field(5, integer(1, 40), integer(2, INT64), field(8, "s"), field(9, struct.pack("<40q", 3, *[1] * 39)))
-    return model(graph(node("Reshape", ["x", "s"], "y"), sizes), field(UNKNOWN, bytes(padding)))
+def with_a_bad_string(padding):
+    """The fault is in a list that is long enough to be read back after loading."""
+    strings = field(5, integer(1, 100), integer(2, STRING), field(8, "s"), field(6, "fine") * 99, field(6, b"\xff"))
+    return model(graph(RELU, strings), field(UNKNOWN, bytes(padding)))
 
 
 @pytest.mark.parametrize("padding", [0, 3 << 20])
 def test_a_pipe_is_checked_like_a_file(check, onnxcheck, tmp_path, padding):
-    expected = check(reshaping(padding)).diagnostics
+    expected = check(with_a_bad_string(padding)).diagnostics
     (tmp_path / "spool").mkdir()
-    result = onnxcheck("--format=json", "-", input=reshaping(padding), env={"TMPDIR": str(tmp_path / "spool")})
+    result = onnxcheck("--format=json", "-", input=with_a_bad_string(padding), env={"TMPDIR": str(tmp_path / "spool")})
     assert result.diagnostics == expected != []
     assert not list((tmp_path / "spool").iterdir())
 
@@ -237,7 +238,7 @@ def test_a_named_pipe_is_read(onnxcheck, tmp_path):
 
 
 def test_a_long_pipe_needs_a_temporary_folder(onnxcheck, tmp_path):
-    result = onnxcheck("-", input=reshaping(3 << 20), env={"TMPDIR": str(tmp_path / "absent")})
+    result = onnxcheck("-", input=with_a_bad_string(3 << 20), env={"TMPDIR": str(tmp_path / "absent")})
     assert result.returncode == 2
     assert "TMPDIR" in result.stdout + result.stderr
 
