@@ -49,6 +49,8 @@ static const Signature signatures[] = {
     {0, MAGIC("\x80\x02\x8a\x0a\x6c\xfc\x9c\x46"), "a PyTorch checkpoint", export_from_pytorch},
     {0, MAGIC("\x89HDF\r\n"), "an HDF5 file, such as a Keras model", convert_from_keras},
     {0, MAGIC("\x93NUMPY"), "a NumPy array", "give the path of the model instead"},
+    {0, MAGIC("\xff\xfe\x08\0"), "binary data that was turned into UTF-16 text",
+     "PowerShell's > does that: save the download with -OutFile or curl -o instead"},
     {0, MAGIC("ftrt"), "a TensorRT engine", "check the .onnx file that it was built from"},
 };
 

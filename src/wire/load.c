@@ -86,24 +86,28 @@ static bool is_surely_a_model(const Model *model) {
   return graph && (graph->name->length || graph->nodes.count || graph->outputs.count);
 }
 
-// Whether there is a model to check. If not, says why.
-static bool judge(const Loader *loader, const Layout *layout, Findings *findings) {
-  const Decoder *decoder = &loader->decoder;
-  const Model *model = loader->model;
+// Says what is wrong with a file that may be no model. False if it is one after all, for the rules to judge.
+static bool explain(const Decoder *decoder, const Model *model, const Layout *layout, Findings *findings) {
+  Source *source = model->source;
+  if (identify_by_signature(source, findings) || identify_other_protobuf(source, findings))
+    return true;
+  if (decoder->flaw)
+    damage_report_flaw(source, layout, decoder->flaw, decoder->flaw_offset, findings);
+  else if (decoder->model_end < source->size) // before there was a graph, so what follows is no padding
+    damage_report_flaw(source, layout, FLAW_TERMINATOR, decoder->model_end, findings);
+  else if (!model->has_ir_version && !model->graph && !model->opsets.count)
+    identify_as_unknown(source, findings);
+  else
+    return false;
+  return true;
+}
+
+// Whether there is a model to check.
+static bool judge(const Decoder *decoder, const Model *model, const Layout *layout, Findings *findings) {
   if (model->arena->heap->exhausted || model->source->read_error)
     return false;
-  if (decoder->flaw || !is_surely_a_model(model)) {
-    if (identify_by_signature(model->source, findings) || identify_other_protobuf(model->source, findings))
-      return false;
-    if (decoder->flaw) {
-      damage_report_flaw(model->source, layout, decoder->flaw, decoder->flaw_offset, findings);
-      return false;
-    }
-    if (!model->has_ir_version && !model->graph && !model->opsets.count) {
-      identify_as_unknown(model->source, findings);
-      return false;
-    }
-  }
+  if (decoder->flaw || !is_surely_a_model(model))
+    return !explain(decoder, model, layout, findings);
   if (decoder->model_end < model->source->size)
     damage_report_trailing_bytes(model->source, decoder->model_end, findings);
   return true;
@@ -124,7 +128,7 @@ bool model_load(Model *model, Source *source, Arena *arena, Findings *findings) 
   const Layout *layout = layout_of_model(&loader.decoder.arena);
   if (layout)
     load_model(&loader, &(Part){.layout = layout, .end = size});
-  bool is_model = layout && judge(&loader, layout, findings);
+  bool is_model = layout && judge(&loader.decoder, model, layout, findings);
   decoder_free(&loader.decoder);
   return is_model;
 }

@@ -58,6 +58,7 @@ KINDS = {
     "protobuf text": (b'ir_version: 10\ngraph {\n  node { op_type: "Relu" }\n}\n', "protobuf text", '"textproto"'),
     "onnx text": (b'<\n  ir_version: 10,\n  opset_import: ["" : 18]\n>\ng () => () {}', "as text", '"onnxtxt"'),
     "onnx json": (b'{\n  "irVersion": "10",\n  "graph": {}\n}', "as JSON", '"json"'),
+    "utf-16": (b"\xff\xfe" + model().decode("latin-1").encode("utf-16-le"), "UTF-16", "PowerShell"),
     "zeros": (bytes(4096), "bytes 00 00", "download"),
     "raw weights": (struct.pack("<4f", 0.1, 0.2, 0.3, 0.4), "bytes cd cc", "external data"),
 }

@@ -92,6 +92,7 @@ VALID = {
 CORRUPT = {
     "wire type 6": (model(graph(), tag(UNKNOWN, 6)), "wire type"),
     "field 0": (model(graph(), field(0, "a")), "number 0"),
+    "zero tag before the graph": (model(b"\0", graph()), "at byte 2: a zero"),
     "zero tag inside": (model(graph(RELU, b"\0")), "in graph: a zero"),
     "end-group inside": (model(graph(RELU, tag(UNKNOWN, END_GROUP))), "end-group"),
     "open group": (model() + tag(UNKNOWN, GROUP), "no matching end"),
