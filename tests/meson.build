@@ -1,4 +1,4 @@
-# A cmocka program for each unit/NAME.c. They are built only on request: `meson test -C build`.
+# A cmocka program for each unit/NAME.c. The target `onnxcheck` builds the program without them.
 unit_tests = [
   'wire',
   'json_file',

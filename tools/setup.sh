@@ -92,17 +92,17 @@ quietly() {
   output=$("$@" 2>&1 </dev/null) || fail "$output" "This command failed: $*"
 }
 
-# build FOLDER [MESON_OPTION...]
+# build FOLDER TARGET [MESON_OPTION...]
 build() {
-  folder=$root/$1
-  shift
+  folder=$root/$1 target=$2
+  shift 2
   if [ ! -f "$folder/build.ninja" ]; then
     echo "Building in $folder" >&2
     quietly meson setup "$folder" "$root" "$@"
   elif [ $# -gt 0 ]; then
     quietly meson configure "$folder" "$@"
   fi
-  quietly ninja -C "$folder"
+  quietly ninja -C "$folder" "$target"
 }
 
 # run_tests FOLDER [PYTEST_ARGUMENT...]: with arguments, only pytest runs.
