@@ -109,10 +109,17 @@ static void check_interface_type(Checker *checker, const Typed *typed, const Dec
   }
 }
 
+static bool is_value_info(const Graph *graph, const Declaration *declaration) {
+  return (uintptr_t)declaration - (uintptr_t)graph->value_infos.at <
+         graph->value_infos.count * sizeof *declaration;
+}
+
 static void check_declaration(Checker *checker, const Graph *graph, const Declaration *declaration,
                               const char *role, bool is_interface) {
   Value *value = declaration->value;
-  if (value && value->graph == graph && !value->declaration && has_type(declaration))
+  if (value && value->graph == graph && has_type(declaration) &&
+      (!value->declaration ||
+       (is_value_info(graph, value->declaration) && is_value_info(graph, declaration))))
     value->declaration = declaration;
   if (declaration->notes)
     check_notes(checker, declaration->notes, place_of_declaration(graph, declaration));

@@ -12,38 +12,48 @@ static void add_constant(Text *text, const AttributeSchema *schema, size_t index
     text_format(text, "%g", (double)schema->allowed.reals[index]);
 }
 
-// `value` is NULL if memory ran out.
-static bool fail_unlisted(Op *op, const AttributeSchema *schema, const char *value) {
+// `position` is the value's place among the allowed ones, or their count. `value` is NULL if memory ran out.
+static bool fail_unlisted(Op *op, const AttributeSchema *schema, size_t position, const char *value) {
   Text choices = {.heap = op->scratch->heap};
-  for (size_t i = 0; i < schema->allowed.count; i++) {
-    text_add(&choices, !i ? "" : i + 1 < schema->allowed.count ? ", " : " or ");
+  for (size_t i = 0; i < schema->listed_count; i++) {
+    text_add(&choices, !i ? "" : i + 1 < schema->listed_count ? ", " : " or ");
     add_constant(&choices, schema, i);
   }
-  op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "attribute '%s' cannot be %s", schema->name, value ? value : "");
+  bool can_run = position < schema->allowed.count || !schema->allowed.count;
+  op_faults_are(op, can_run ? FAULTS_TOLERATED : FAULTS_OURS);
+  op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "attribute '%s' %s be %s", schema->name,
+          can_run ? "should not" : "cannot", value ? value : "");
   op_help(op, "at opset %d it takes %s", op->node->opset, text_string(&choices));
   text_free(&choices);
   return false;
 }
 
+static size_t value_count(const AttributeSchema *schema) {
+  return schema->allowed.count ? schema->allowed.count : schema->listed_count;
+}
+
 static bool check_string(Op *op, const AttributeSchema *schema, Slice value) {
-  for (size_t i = 0; i < schema->allowed.count; i++)
-    if (slice_is(value, schema->allowed.strings[i]))
-      return true;
-  return fail_unlisted(op, schema, arena_format(op->scratch, "'%s'", op_slice_text(op, value)));
+  size_t at = 0;
+  while (at < value_count(schema) && !slice_is(value, schema->allowed.strings[at]))
+    at++;
+  return at < schema->listed_count ||
+         fail_unlisted(op, schema, at, arena_format(op->scratch, "'%s'", op_slice_text(op, value)));
 }
 
 static bool check_integer(Op *op, const AttributeSchema *schema, int64_t value) {
-  for (size_t i = 0; i < schema->allowed.count; i++)
-    if (value == schema->allowed.integers[i])
-      return true;
-  return fail_unlisted(op, schema, arena_format(op->scratch, "%" PRId64, value));
+  size_t at = 0;
+  while (at < value_count(schema) && value != schema->allowed.integers[at])
+    at++;
+  return at < schema->listed_count ||
+         fail_unlisted(op, schema, at, arena_format(op->scratch, "%" PRId64, value));
 }
 
 static bool check_real(Op *op, const AttributeSchema *schema, float value) {
-  for (size_t i = 0; i < schema->allowed.count; i++)
-    if (value == schema->allowed.reals[i])
-      return true;
-  return fail_unlisted(op, schema, arena_format(op->scratch, "%g", (double)value));
+  size_t at = 0;
+  while (at < value_count(schema) && value != schema->allowed.reals[at])
+    at++;
+  return at < schema->listed_count ||
+         fail_unlisted(op, schema, at, arena_format(op->scratch, "%g", (double)value));
 }
 
 static bool check_members(Op *op, const AttributeSchema *schema, List list) {
@@ -86,6 +96,11 @@ static const char *allowed_text(Op *op, const OperandSchema *operand) {
   return text_finish(&text, op->scratch);
 }
 
+// A newer runtime may have given its own operator more types.
+static RuleId disallowed_type_rule(const Op *op) {
+  return op->schema->origin == SCHEMA_VENDOR ? RULE_VENDOR_SCHEMA_MISMATCH : RULE_TYPE_NOT_ALLOWED;
+}
+
 static size_t first_input_of_type(const Op *op, size_t parameter) {
   for (size_t i = 0; i < op_input_count(op); i++) {
     const OperandSchema *operand = schema_operand(&op->schema->inputs, i);
@@ -102,7 +117,7 @@ static bool check_input_type(Op *op, size_t input) {
     return true;
   const Type **bound = &op->bound[operand->type];
   if (!type_set_allows(op->schema->types[operand->type].allowed, type)) {
-    op_fail(op, RULE_TYPE_NOT_ALLOWED, "does not take %s as input %s", op_input_text(op, input),
+    op_fail(op, disallowed_type_rule(op), "does not take %s as input %s", op_input_text(op, input),
             operand->name);
     op_help(op, "at opset %d it takes %s; Cast the input, or move to an opset that takes its type",
             op->node->opset, allowed_text(op, operand));
@@ -130,9 +145,8 @@ bool op_check_signature(Op *op) {
   for (size_t i = 0; i < op_input_count(op) && check_input_type(op, i); i++) {
   }
 
-  op_faults_are(op, FAULTS_OURS);
   for (size_t i = 0; op->attributes.count && i < op->schema->attribute_count; i++)
-    if (op->schema->attributes[i].allowed.count)
+    if (op->schema->attributes[i].listed_count)
       check_listed_values(op, &op->schema->attributes[i]);
   op_faults_are(op, fault_class);
   op->doubts = doubts;
@@ -154,7 +168,8 @@ static void check_output_type(Op *op, size_t output) {
     return;
   const Type *bound = operand->is_heterogeneous ? NULL : op->bound[operand->type];
   if (!type_set_allows(op->schema->types[operand->type].allowed, type)) {
-    op_fail(op, RULE_TYPE_NOT_ALLOWED, "cannot give %s as output %s", op_type_text(op, type), operand->name);
+    op_fail(op, disallowed_type_rule(op), "cannot give %s as output %s", op_type_text(op, type),
+            operand->name);
     op_help(op, "at opset %d it gives %s; Cast the result, or move to an opset that has the type",
             op->node->opset, allowed_text(op, operand));
   } else if (types_conflict(bound, type)) {
