@@ -77,7 +77,7 @@ static void lint_stray_float64(const Linter *linter) {
     if (element == ELEMENT_DOUBLE)
       fold_add(&fold, place_of_value(value), value->name);
   }
-  if (narrower >= fold.count &&
+  if (narrower > fold.count &&
       fold_report(linter, &fold, RULE_STRAY_FLOAT64, "value", "is float64 in a model of narrower floats",
                   "are float64 in a model of narrower floats"))
     findings_help(linter->findings, "many accelerators have no float64: make the source float32 (NumPy "
