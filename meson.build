@@ -43,4 +43,33 @@ onnxcheck = executable(
   install: true,
 )
 
+# The program writes its own completions and man page, from its table of options.
+if meson.can_run_host_binaries()
+  foreach shell, place : {
+    'bash': ['onnxcheck.bash', 'bash-completion/completions'],
+    'zsh': ['_onnxcheck', 'zsh/site-functions'],
+    'fish': ['onnxcheck.fish', 'fish/vendor_completions.d'],
+  }
+    custom_target(
+      output: place[0],
+      command: [onnxcheck, 'generate', shell, '-o', '@OUTPUT@'],
+      install: true,
+      install_dir: get_option('datadir') / place[1],
+    )
+  endforeach
+
+  scdoc = find_program('scdoc', required: false)
+  if scdoc.found()
+    custom_target(
+      input: custom_target(output: 'onnxcheck.1.scd', command: [onnxcheck, 'generate', 'scdoc', '-o', '@OUTPUT@']),
+      output: 'onnxcheck.1',
+      command: scdoc,
+      feed: true,
+      capture: true,
+      install: true,
+      install_dir: get_option('mandir') / 'man1',
+    )
+  endif
+endif
+
 subdir('tests')

@@ -1,5 +1,7 @@
 #include "cli/describe.h"
 
+#include <stdlib.h>
+
 #include "report/description.h"
 #include "report/escape.h"
 
@@ -16,16 +18,23 @@ static onnxcheck_status ask_library(onnxcheck_checker *checker, const Arguments 
   return onnxcheck_describe_rules(checker, operand, json);
 }
 
+// Indented, because people save and edit schema files and target profiles.
+static void show_json(Stream *stream, const json_t *description) {
+  char *json = json_dumps(description, JSON_INDENT(2));
+  stream->text.heap->exhausted |= !json;
+  escape_encoded_json(&stream->text, slice_of(json ? json : ""));
+  text_add(&stream->text, "\n");
+  free(json);
+}
+
 static void show(const Arguments *arguments, Stream *stream, const char *json) {
-  static void (*const renderers[COMMAND_COUNT])(Stream *, const json_t *) = {
+  static void (*const text_renderers[COMMAND_COUNT])(Stream *, const json_t *) = {
       [COMMAND_SCHEMA] = schemas_show, [COMMAND_RULES] = rules_list, [COMMAND_EXPLAIN] = rules_explain};
-  if (settings_number(&arguments->flags, OPTION_FORMAT) == FORMAT_JSON) {
-    escape_encoded_json(&stream->text, slice_of(json));
-    text_add(&stream->text, json[strlen(json) - 1] == '\n' ? "" : "\n");
-    return;
-  }
   json_t *description = description_parse(stream->text.heap, json);
-  renderers[arguments->command](stream, description);
+  if (settings_number(&arguments->flags, OPTION_FORMAT) == FORMAT_JSON)
+    show_json(stream, description);
+  else
+    text_renderers[arguments->command](stream, description);
   json_decref(description);
 }
 

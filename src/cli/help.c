@@ -15,7 +15,7 @@ static const struct {
      "--dim batch=8 --target onnxruntime-1.26 model.onnx"},
     {COMMAND_CHECK, "Accept today's findings", "--write-baseline baseline.json models/"},
     {COMMAND_CHECK, "In CI, fail on any new one and keep a report",
-     "--baseline baseline.json --strict --format sarif -o out.sarif models/"},
+     "--baseline baseline.json --strict --format sarif -o ci.sarif models/"},
     {COMMAND_SHAPES, "Follow the shapes for one input size",
      "shapes --input-shape image=1x3x224x224 model.onnx"},
     {COMMAND_INFO, "See what a model takes, yields and weighs", "info model.onnx"},

@@ -1,0 +1,95 @@
+"""Baselines."""
+
+import json
+import os
+
+import pytest
+from cli_models import BROKEN, CLEAN, with_faults
+
+
+def entries(path):
+    return [(entry["path"], entry["rule"]) for entry in json.loads(path.read_text())["findings"]]
+
+
+def test_only_new_findings_are_reported(write_model, onnxcheck):
+    write_model(BROKEN)
+    assert onnxcheck("--write-baseline=b.json", "model.onnx").returncode == 0
+    result = onnxcheck("--baseline=b.json", "--strict", "model.onnx", "model.onnx")
+    assert (result.returncode, result.stdout) == (0, "no new problems in 2 files; 2 findings in the baseline\n")
+
+    write_model(BROKEN.replace("hidden = Relu(x)", "first = Add(x, gone) hidden = Relu(first)"))
+    result = onnxcheck("--baseline=b.json", "--format=json", "model.onnx")
+    assert ["'gone'" in diagnostic["message"] for diagnostic in result.diagnostics] == [True]
+    assert result.json["summary"] == {"files": 1, "errors": 1, "warnings": 0, "baselined": 1}
+
+
+def test_a_finding_belongs_to_one_model(write_model, onnxcheck):
+    onnxcheck("--write-baseline=b.json", write_model(BROKEN, "a.onnx"))
+    assert onnxcheck("--baseline=b.json", write_model(BROKEN, "b.onnx")).returncode == 1
+
+
+def test_paths_are_relative_to_the_baseline(write_model, onnxcheck, tmp_path):
+    write_model(BROKEN, "old/models/m.onnx")
+    (tmp_path / "old/ci").mkdir()
+    onnxcheck("--write-baseline=old/ci/b.json", "old")
+    assert entries(tmp_path / "old/ci/b.json") == [("../models/m.onnx", "undefined-name")]
+    new = (tmp_path / "old").rename(tmp_path / "new")
+    assert onnxcheck("--baseline=../ci/b.json", "./m.onnx", cwd=new / "models").returncode == 0
+    write_model(b'{"baseline": "ci/b.json"}', "new/.onnxcheck.json")
+    assert onnxcheck(new, cwd="/").returncode == 0
+
+
+def test_odd_file_names(write_model, onnxcheck):
+    write_model(BROKEN, os.fsdecode(b'"\n\xff.onnx'))
+    onnxcheck("--write-baseline=b.json", ".")
+    assert onnxcheck("--baseline=b.json", ".").returncode == 0
+
+
+def test_the_file_has_a_line_for_each_finding_in_a_fixed_order(write_model, onnxcheck, tmp_path):
+    for name in ("a.onnx", "b.onnx"):
+        write_model(with_faults(40), name)
+    onnxcheck("--write-baseline=1.json", "a.onnx", "b.onnx")
+    onnxcheck("--write-baseline=2.json", "--max-diagnostics=1", "b.onnx", "a.onnx", "b.onnx")
+    text = (tmp_path / "1.json").read_text()
+    assert text == (tmp_path / "2.json").read_text()
+    assert sum("identity" in line for line in text.splitlines()) == 80
+
+
+def test_writing_again_keeps_other_models_that_exist(write_model, onnxcheck, tmp_path):
+    for name in ("kept.onnx", "mended.onnx", "deleted.onnx"):
+        write_model(BROKEN, name)
+    onnxcheck("--write-baseline=b.json", ".")
+    write_model(CLEAN, "mended.onnx")
+    (tmp_path / "deleted.onnx").unlink()
+    assert "1 finding in the baseline no longer occurs" in onnxcheck("--baseline=b.json", ".").stdout
+    assert onnxcheck("--baseline=b.json", "--write-baseline=b.json", "mended.onnx").returncode == 0
+    assert entries(tmp_path / "b.json") == [("kept.onnx", "undefined-name")]
+
+
+def test_an_incomplete_run_writes_no_baseline(write_model, onnxcheck):
+    old = write_model(b"old", "b.json")
+    result = onnxcheck("--write-baseline=b.json", write_model(BROKEN), "missing.onnx")
+    assert (result.returncode, old.read_text()) == (2, "old")
+    assert "baseline was not written" in result.stderr
+
+
+def test_a_baseline_on_standard_output_is_alone_there(write_model, onnxcheck):
+    assert onnxcheck("--write-baseline=-", write_model(BROKEN)).json["findings"][0]["path"] == "model.onnx"
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (None, "No such file"),
+        ('{"version": 2, "findings": []}', "version"),
+        ('{"version": 1}', "findings"),
+        ('{"version": 1, "findings": [1]}', "b.json:1:29"),
+        ('{"version": 1, "findings": [{"path": "a", "rule": "b"}]}', "identity"),
+    ],
+)
+def test_a_bad_baseline_stops_the_run(write_model, onnxcheck, content, words):
+    if content:
+        write_model(content.encode(), "b.json")
+    result = onnxcheck("--baseline=b.json", write_model(CLEAN))
+    assert (result.returncode, result.stdout) == (2, "")
+    assert words in result.stderr

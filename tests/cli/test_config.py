@@ -1,0 +1,151 @@
+"""Configuration files."""
+
+import json
+import re
+
+import pytest
+from cli_models import BROKEN, CLEAN, WARNED
+
+from harness import ROOT
+
+
+@pytest.fixture
+def configure(write_model):
+    return lambda settings, folder=".": write_model(json.dumps(settings).encode(), f"{folder}/.onnxcheck.json")
+
+
+def rules_by_path(result):
+    return {file["path"]: [entry["rule"] for entry in file["diagnostics"]] for file in result.json["files"]}
+
+
+def test_each_model_gets_the_nearest_file_alone(write_model, configure, onnxcheck, tmp_path):
+    for name in ("a/deep/m.onnx", "b/m.onnx"):
+        write_model(BROKEN, name)
+    configure({"ignore": "undefined-name"})
+    configure({}, "b")
+    assert rules_by_path(onnxcheck("--format=json", "a", "b")) == {"a/deep/m.onnx": [], "b/m.onnx": ["undefined-name"]}
+    assert onnxcheck("../a/deep/m.onnx", cwd=tmp_path / "b").returncode == 0
+    assert onnxcheck(tmp_path / "a", cwd="/").returncode == 0
+    assert onnxcheck("-", input=(tmp_path / "b/m.onnx").read_bytes()).returncode == 0
+    assert onnxcheck("--no-config", "a").returncode == 1
+    assert onnxcheck("--config=b/.onnxcheck.json", "a").returncode == 1
+
+
+def test_a_linked_folder_keeps_the_configuration_of_the_project(write_model, configure, onnxcheck, tmp_path):
+    write_model(BROKEN, "store/m.onnx")
+    project = configure({"ignore": ["graph"]}, "project").parent
+    (project / "models").symlink_to(tmp_path / "store")
+    assert onnxcheck("models", "models/m.onnx", cwd=project).returncode == 0
+
+
+def test_flags_win(write_model, configure, onnxcheck):
+    write_model(BROKEN)
+    configure({"ignore": ["undefined-name"], "format": "gitlab", "dim": {"n": 2}, "interface": "missing.onnx"})
+    flags = ["--error=graph", "--format=json", "--dim=n=5", "--interface=model.onnx"]
+    assert onnxcheck(*flags, "model.onnx").rules == ["undefined-name"]
+    assert onnxcheck("shapes", *flags, "model.onnx").json["files"][0]["values"][0]["shape"] == [5, 3]
+
+
+@pytest.mark.parametrize("sizes", [{"dim": ["n=4"]}, {"input-shape": {"x": [4, 3]}}, {"input-shape": {"x": "4x3"}}])
+def test_sizes(write_model, configure, onnxcheck, sizes):
+    configure(sizes)
+    assert "float[4,3]" in onnxcheck("shapes", write_model(CLEAN)).stdout
+
+
+def test_overrides_apply_in_order(write_model, configure, onnxcheck):
+    for name in ("new.onnx", "old/a.onnx", "old/kept.onnx"):
+        write_model(WARNED, name)
+    overrides = [{"paths": ["old/**"], "strict": False}, {"paths": "kept.onnx", "strict": True}]
+    configure({"overrides": overrides, "strict": True, "version": 1})
+    assert [onnxcheck(name).returncode for name in ("new.onnx", "old/a.onnx", "old/kept.onnx")] == [1, 0, 1]
+
+
+def test_paths_are_relative_to_the_file(write_model, configure, onnxcheck, tmp_path):
+    write_model(CLEAN, "p/m.onnx")
+    write_model(CLEAN.replace("y", "z"), "p/old/previous")
+    configure({"interface": "old/previous", "format": "json", "output": "report"}, "p")
+    assert onnxcheck("p").returncode == 1
+    assert "interface-renamed" in (tmp_path / "p/report").read_text()
+    assert onnxcheck("info", "p").stdout.startswith("p/m.onnx\n")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "excluded"),
+    [
+        ("a.onnx", {"a.onnx", "x/a.onnx", "x/y/a.onnx"}),
+        ("/a.onnx", {"a.onnx"}),
+        ("./a.onnx", {"a.onnx"}),
+        ("x/*.onnx", {"x/a.onnx"}),
+        ("y/", {"x/y/a.onnx", "x/y/b.onnx"}),
+        ("x/**", {"x/a.onnx", "x/y/a.onnx", "x/y/b.onnx"}),
+        ("x/**/a.onnx", {"x/a.onnx", "x/y/a.onnx"}),
+        ("**/[b-c].onn?", {"x/y/b.onnx"}),
+        ("y/a.onnx", set()),
+        ("**/" * 500 + "z", set()),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_exclude(write_model, configure, onnxcheck, pattern, excluded):
+    names = {"a.onnx", "x/a.onnx", "x/y/a.onnx", "x/y/b.onnx", "xy.onnx"}
+    for name in names:
+        write_model(CLEAN, "p/" + name)
+    configure({"exclude": [pattern]}, "p")
+    assert set(rules_by_path(onnxcheck("--format=json", "p"))) == {"p/" + name for name in names - excluded}
+
+
+def test_excluding_is_never_a_silent_pass(write_model, configure, onnxcheck):
+    write_model(BROKEN, "vendor/m.onnx")
+    configure({"exclude": "vendor"})
+    assert onnxcheck("vendor/m.onnx").returncode == 1
+    write_model(b"not read", "vendor/.onnxcheck.json")
+    result = onnxcheck(".")
+    assert result.returncode == 2
+    assert "does not exclude" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('"stirct": true', "did you mean 'strict'"),
+        ('"max_diagnostics": 1', "did you mean 'max-diagnostics'"),
+        ('"strict": "yes"', "true or false"),
+        ('"jobs": -1', "whole number"),
+        ('"ignore": ["undefined-nmae"]', "did you mean 'undefined-name'"),
+        ('"ignore": [1]', "list of strings"),
+        ('"format": "jsno"', "did you mean 'json'"),
+        ('"format": ["json"]', "a string"),
+        ('"dim": {"n": 1.5}', "whole number"),
+        ('"input-shape": {"x": [1, -1]}', "its sizes"),
+        ('"exclude": ["!a"]', "negated"),
+        ('"version": 2', "version"),
+        ('"write-baseline": "b"', "on the command line"),
+        ('"overrides": [{"strict": true}]', "'paths'"),
+        ('"overrides": [{"paths": "a", "jobs": 1}]', "whole run"),
+        ('"overrides": [{"paths": "a", "warn": "lnit"}]', "did you mean 'lint'"),
+        ('"output": "../elsewhere"', "below this file's folder"),
+        ('"output": "link/elsewhere"', "behind a link"),
+        ('"strict": true,', "trailing comma"),
+    ],
+)
+def test_a_mistake_is_named_with_its_line(write_model, onnxcheck, tmp_path, text, words):
+    write_model(f"{{\n{text}\n}}".encode(), ".onnxcheck.json")
+    (tmp_path / "link").symlink_to(".")
+    result = onnxcheck(write_model(CLEAN))
+    assert (result.returncode, result.stdout) == (2, "")
+    assert result.stderr.startswith("onnxcheck: .onnxcheck.json:2:")
+    assert words in result.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_files_saved_on_windows(write_model, onnxcheck, encoding):
+    write_model('{\r\n"strict": true\r\n}\r\n'.encode(encoding), ".onnxcheck.json")
+    assert onnxcheck(write_model(WARNED)).returncode == 1
+
+
+def test_the_example_in_the_docs(write_model, onnxcheck):
+    section = (ROOT / "docs/command-line.md").read_text().split("## Configuration")[1]
+    write_model(re.search(r"```json\n(.*?)```", section, re.DOTALL)[1].encode(), ".onnxcheck.json")
+    write_model(WARNED, "legacy/m.onnx")
+    write_model(BROKEN, "third_party/m.onnx")
+    assert onnxcheck(".").returncode == 0
+    assert onnxcheck(write_model(WARNED)).returncode == 1

@@ -1,0 +1,140 @@
+"""Where reports go, and what happens when they cannot."""
+
+import json
+import os
+import pty
+import resource
+import select
+import signal
+import subprocess
+
+import pytest
+from cli_models import BROKEN, CLEAN, with_faults
+
+
+def names_in(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
+def test_the_text_still_goes_to_standard_output(write_model, onnxcheck, tmp_path):
+    result = onnxcheck("--format=json", "-o", "out", write_model(with_faults(30)), env={"FORCE_COLOR": "1"})
+    assert "5 more" in result.stdout
+    assert len(json.loads((tmp_path / "out").read_text())["files"][0]["diagnostics"]) == 30
+    assert names_in(tmp_path) == ["model.onnx", "out"]
+
+
+def test_links_and_permissions_are_kept(write_model, onnxcheck, tmp_path):
+    model, real = write_model(CLEAN), write_model(b"old", "folder/real")
+    real.chmod(0o640)
+    (tmp_path / "soft").symlink_to("folder/real")
+    (tmp_path / "dangling").symlink_to("folder/new")
+    os.link(write_model(b"old" * 100, "hard"), tmp_path / "twin")
+    for name in ("soft", "dangling", "hard"):
+        assert onnxcheck("-o", name, model, umask=0o027).returncode == 0
+    for name in ("folder/real", "folder/new", "twin"):
+        assert (tmp_path / name).read_text() == "no problems in 1 file\n"
+    assert real.stat().st_mode == (tmp_path / "folder/new").stat().st_mode == 0o100640
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdout"])
+def test_standard_output_gets_the_report_alone(write_model, onnxcheck, tmp_path, name):
+    model = write_model(BROKEN)
+    assert onnxcheck("--format=json", "-o", name, model).rules == ["undefined-name"]
+    with write_model(b"before\n", "log").open("ab") as log:
+        onnxcheck("--format=json", "-o", name, model, stdout=log)
+    first, report = (tmp_path / "log").read_text().split("\n", 1)
+    assert (first, json.loads(report)["summary"]["errors"]) == ("before", 1)
+
+
+def test_a_fifo_is_written_directly(write_model, onnxcheck, tmp_path):
+    os.mkfifo(tmp_path / "fifo")
+    with subprocess.Popen(["cat", tmp_path / "fifo"], stdout=subprocess.PIPE) as reader:
+        onnxcheck("--format=json", "-o", "fifo", write_model(CLEAN))
+        assert json.load(reader.stdout)["summary"]["files"] == 1
+    assert (tmp_path / "fifo").is_fifo()
+
+
+@pytest.mark.parametrize("option", ["-o", "--write-baseline"])
+@pytest.mark.parametrize(
+    "arguments",
+    [["a.bin", "./a.bin"], ["link", "a.bin"], ["b.onnx", "a.bin"], ["a.bin", "--interface=a.bin", "b.onnx"]],
+)
+def test_a_model_is_never_overwritten(write_model, onnxcheck, tmp_path, option, arguments):
+    content = write_model(CLEAN, "a.bin").read_bytes()
+    write_model(CLEAN, "b.onnx")
+    (tmp_path / "link").symlink_to("a.bin")
+    result = onnxcheck(option, *arguments)
+    assert result.returncode == 2
+    assert "would overwrite" in result.stderr
+    assert (tmp_path / "a.bin").read_bytes() == (tmp_path / "b.onnx").read_bytes() == content
+
+
+@pytest.mark.parametrize("name", ["missing/out", ".", "/dev/full"])
+def test_a_file_that_cannot_be_written(write_model, onnxcheck, name):
+    result = onnxcheck("-o", name, write_model(CLEAN))
+    assert result.returncode == 2
+    assert f"cannot write '{name}'" in result.stderr
+
+
+def test_a_write_that_fails_halfway_loses_nothing(write_model, onnxcheck, tmp_path):
+    old = write_model(b"old", "out")
+    model = write_model(with_faults(50))
+    result = onnxcheck("-o", old, model, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)))
+    assert (result.returncode, old.read_text(), names_in(tmp_path)) == (2, "old", ["model.onnx", "out"])
+
+
+def test_a_run_that_is_killed_leaves_nothing_behind(write_model, binary, tmp_path):
+    old = write_model(b"old", "out")
+    write_model(BROKEN)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([binary, "-j1", "-o", old, "model.onnx", "-"], cwd=tmp_path, **pipes) as process:
+        assert process.stdout.readline().startswith(b"error")
+        process.send_signal(signal.SIGKILL)
+    assert (old.read_text(), names_in(tmp_path)) == ("old", ["model.onnx", "out"])
+
+
+@pytest.mark.parametrize("arguments", [["model.onnx"] * 9, ["schema"], ["--help"]])
+def test_a_closed_pipe_is_a_failed_write(write_model, onnxcheck, arguments):
+    write_model(BROKEN)
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing, "wb") as pipe:
+        result = onnxcheck(*arguments, stdout=pipe)
+    assert (result.returncode, result.stderr) == (2, "onnxcheck: cannot write to standard output: Broken pipe\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "environment", "has_colour"),
+    [
+        ([], {}, False),
+        ([], {"FORCE_COLOR": "1"}, True),
+        ([], {"FORCE_COLOR": "0"}, False),
+        ([], {"FORCE_COLOR": "1", "NO_COLOR": "1"}, False),
+        (["--color=always"], {"NO_COLOR": "1"}, True),
+        (["--color=never"], {"FORCE_COLOR": "1"}, False),
+        (["--color=always", "--format=json"], {}, False),
+    ],
+)
+def test_colour(write_model, onnxcheck, arguments, environment, has_colour):
+    assert ("\x1b[" in onnxcheck(*arguments, write_model(BROKEN), env=environment).stdout) == has_colour
+
+
+def read_until(terminal, words):
+    seen = b""
+    while words not in seen:
+        assert select.select([terminal], [], [], 60)[0], seen
+        seen += os.read(terminal, 4096)
+    return seen
+
+
+def test_a_terminal_gets_colour_and_a_progress_line_that_is_cleared(write_model, binary, tmp_path):
+    model = write_model(BROKEN).read_bytes()
+    terminal, device = pty.openpty()
+    streams = {"stdin": subprocess.PIPE, "stdout": device, "stderr": device}
+    with subprocess.Popen([binary, "-"], cwd=tmp_path, env={"TERM": "xterm"}, **streams) as process:
+        read_until(terminal, b"[1 s] checking -")
+        process.stdin.write(model)
+        process.stdin.close()
+        assert b"\r\x1b[K\x1b[1;31merror[undefined-name]" in read_until(terminal, b"1 error in 1 file")
+    os.close(terminal)
+    os.close(device)
