@@ -113,8 +113,10 @@ static void check_outputs(Checker *checker, Node *call) {
                PLURAL(call->output_count), call->output_count == count ? "no inputs, and" : "but",
                call->function->name->text, count);
   findings_help(checker->findings, "list one name for each output of the function");
+  call->is_faulty = true;
+  // The reference refuses a node with no operands wherever it is.
   if (call->output_count || call->input_count)
-    finish_fault(checker, call);
+    tolerate_if_unused(checker, NULL);
 }
 
 static void check_attribute(Checker *checker, Node *call, const Attribute *attribute) {
@@ -122,10 +124,12 @@ static void check_attribute(Checker *checker, Node *call, const Attribute *attri
   const Function *function = call->function;
   const Parameter *parameter = function_parameter(checker, function, attribute->name);
   if (!parameter) {
-    if (report_once(checker, (Fault){RULE_UNDECLARED_FUNCTION_ATTRIBUTE, function, attribute->name, "calls"},
-                    place_of_attribute(call, attribute),
-                    "the call passes attribute '%s', which function '%s' does not declare",
-                    attribute->name->text, function->name->text))
+    if (report_once(
+            checker,
+            (Fault){RULE_UNDECLARED_FUNCTION_ATTRIBUTE, "calls", attribute->name, function->name, NULL},
+            place_of_attribute(call, attribute),
+            "the call passes attribute '%s', which function '%s' does not declare", attribute->name->text,
+            function->name->text))
       help_with_parameter(checker, function, attribute->name);
   } else if (parameter->needed_type && attribute->type != parameter->needed_type && !attribute->reference) {
     findings_add(findings, RULE_CALL_MISMATCH, place_of_attribute(call, attribute),

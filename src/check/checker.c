@@ -3,7 +3,7 @@
 #include "base/limits.h"
 
 typedef struct {
-  const void *subject, *context;
+  const void *name, *qualifier, *context;
   uint32_t rule, is_advisory;
 } FaultKey;
 
@@ -36,7 +36,7 @@ static bool is_advisory(const Graph *graph) {
 }
 
 static FaultKey key_of(Fault fault, const Graph *graph) {
-  return (FaultKey){fault.subject, fault.context, fault.rule, is_advisory(graph)};
+  return (FaultKey){fault.name, fault.qualifier, fault.context, fault.rule, is_advisory(graph)};
 }
 
 bool counted_again(Checker *checker, Fault fault, const Graph *graph) {
@@ -49,6 +49,10 @@ bool counted_again(Checker *checker, Fault fault, const Graph *graph) {
   return repeat != NULL;
 }
 
+static const char *text_or_empty(const Name *name) {
+  return name ? name->text : "";
+}
+
 bool report_once(Checker *checker, Fault fault, Place place, const char *format, ...) {
   if (counted_again(checker, fault, place.graph))
     return false;
@@ -59,6 +63,9 @@ bool report_once(Checker *checker, Fault fault, Place place, const char *format,
   va_end(arguments);
   findings_add(checker->findings, fault.rule, place, "%s", text_string(&message));
   text_free(&message);
+  const Function *function = fault.context && place.graph ? place.graph->function : NULL;
+  findings_subject(checker->findings, "%s/%s/%s", text_or_empty(fault.name), text_or_empty(fault.qualifier),
+                   text_or_empty(function ? function->name : NULL));
 
   FaultKey key = key_of(fault, place.graph);
   void **slot = map_slot(&checker->repeats, &key, sizeof key);
@@ -112,10 +119,13 @@ void settle_findings(Checker *checker) {
       make_warning(&findings->all.at[i]);
 }
 
+bool spend_on_suggestion(Checker *checker) {
+  return checker->suggestion_work++ < LIMIT_SUGGESTION_WORK;
+}
+
 bool offer_within_budget(Checker *checker, Suggestion *suggestion, Slice candidate) {
-  if (checker->suggestion_work >= LIMIT_SUGGESTION_WORK)
+  if (!spend_on_suggestion(checker))
     return false;
-  checker->suggestion_work++;
   suggestion_offer(suggestion, candidate);
   return true;
 }

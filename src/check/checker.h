@@ -68,12 +68,12 @@ void *pair_get(const Map *map, const void *first, const void *second);
 // The main graph, function body, default or training graph that the graph is in.
 const Graph *graph_root(const Graph *graph);
 
-// What identifies a fault that may show in many places, and what to call those places: "nodes". With no such
-// word, the finding gives no count.
+// A fault that may show in many places.
 typedef struct {
   RuleId rule;
-  const void *subject, *context;
-  const char *places;
+  const char *places;           // what to call them in the count, as "nodes"; NULL for no count
+  const Name *name, *qualifier; // what it is about, as an operator and its domain; or NULL
+  const void *context;          // what else tells two such faults apart, as a graph; NULL if nothing does
 } Fault;
 
 // Adds a finding and returns true, unless the fault has one already, which then counts this place too.
@@ -88,7 +88,9 @@ void tolerate_if_unused(Checker *checker, const Value *value);
 // Adds the counts and settles the severities, once the whole model has been seen.
 void settle_findings(Checker *checker);
 
-// Offers a candidate and returns true, unless the check has spent its budget for suggestions.
+// Pays for one comparison; false once the check has spent its budget for suggestions.
+bool spend_on_suggestion(Checker *checker);
+// Pays, and offers the candidate.
 bool offer_within_budget(Checker *checker, Suggestion *suggestion, Slice candidate);
 // Gives the last finding "did you mean" as its help, if there is a suggestion.
 bool help_with_suggestion(Checker *checker, const Suggestion *suggestion);

@@ -170,8 +170,9 @@ static DataFile inspect(Checker *checker, const Name *location, const char *path
     return flawed(RULE_EXTERNAL_FILE_NOT_REGULAR, not_a_file(status.st_mode),
                   "put the data in an ordinary file");
   if (is_lfs_pointer(path, status.st_size))
-    return flawed(RULE_EXTERNAL_FILE_LFS_POINTER, "is a Git LFS pointer, not the data",
-                  "run `git lfs pull`; in CI, turn LFS on in the checkout step");
+    return flawed(
+        RULE_EXTERNAL_FILE_LFS_POINTER, "is a Git LFS pointer, not the data",
+        "run `git lfs install && git lfs pull`; in GitHub Actions, give actions/checkout `lfs: true`");
   return usable(checker, (ExternalFile){location, path, status.st_size},
                 link || status.st_nlink < 2 ? link : "has several hard links");
 }
@@ -218,7 +219,8 @@ const ExternalFile *data_file_at(Checker *checker, const Name *location, const T
   const DataFile *data = slot ? *slot : NULL;
   if (!data)
     return NULL;
-  Fault fault = {data->rule, data->rule == RULE_EXTERNAL_FILES_UNCHECKED ? NULL : location, NULL, "tensors"};
+  Fault fault = {data->rule, "tensors",
+                 .name = data->rule == RULE_EXTERNAL_FILES_UNCHECKED ? NULL : location};
   if (data->flaw &&
       report_once(checker, fault, site->place, "external data file '%s' %s", location->text, data->flaw))
     findings_help(checker->findings, "%s", data->help);

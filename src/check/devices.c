@@ -77,7 +77,7 @@ static void check_node_devices(Checker *checker, const Map *named, const Node *n
     Place place = place_item(place_of_node(node), "device_configurations", i);
     const Name *id = devices->configuration_id;
     if (!pair_get(named, id, NULL) &&
-        report_once(checker, (Fault){RULE_UNKNOWN_DEVICE_CONFIGURATION, id, NULL, "nodes"}, place,
+        report_once(checker, (Fault){RULE_UNKNOWN_DEVICE_CONFIGURATION, "nodes", .name = id}, place,
                     "the model has no device configuration named '%s'", id->text))
       findings_help(checker->findings, "add it to the model's configuration, or correct configuration_id");
     for (size_t j = 0; j < devices->shardings.count; j++)

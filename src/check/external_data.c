@@ -44,7 +44,7 @@ static bool is_other_known_key(const Name *key) {
 
 static void report_stray_key(const Entries *entries, const Name *key, Place place, bool is_repeated) {
   Checker *checker = entries->checker;
-  Fault fault = {RULE_STRAY_EXTERNAL_DATA, key, is_repeated ? key : NULL, "entries"};
+  Fault fault = {RULE_STRAY_EXTERNAL_DATA, "entries", .name = key};
   if (counted_again(checker, fault, place.graph) ||
       !report_once(checker, fault, place, "%s has %s external_data key '%s'",
                    tensor_subject(checker, entries->site), is_repeated ? "a second" : "the unknown",
@@ -99,7 +99,7 @@ static bool check_range(const Entries *entries, int64_t needed) {
   if (!needed || (entries->offset <= file->size && needed <= file->size - entries->offset))
     return true;
   Checker *checker = entries->checker;
-  Fault fault = {RULE_EXTERNAL_FILE_TOO_SHORT, file, NULL, "tensors"};
+  Fault fault = {RULE_EXTERNAL_FILE_TOO_SHORT, "tensors", .name = file->location};
   if (!counted_again(checker, fault, entries->site->place.graph) &&
       report_once(checker, fault, entries->site->place,
                   "%s needs %" PRId64 " byte%s at offset %" PRId64 " of '%s', which has only %" PRId64,
@@ -111,7 +111,7 @@ static bool check_range(const Entries *entries, int64_t needed) {
 }
 
 static void report_ignored(Checker *checker, const TensorSite *site) {
-  Fault fault = {RULE_STRAY_EXTERNAL_DATA, NULL, NULL, "tensors"};
+  Fault fault = {RULE_STRAY_EXTERNAL_DATA, .places = "tensors"};
   if (!counted_again(checker, fault, site->place.graph) &&
       report_once(checker, fault, site->place,
                   "%s has external_data entries, but its data_location is not EXTERNAL",

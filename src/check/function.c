@@ -83,8 +83,11 @@ static void check_signature_fields(Checker *checker, const Function *function) {
     findings_help(findings, "name it as its calls do in op_type");
   } else if (domain_is_default(function->domain)) {
     findings_add(findings, RULE_FUNCTION_IN_DEFAULT_DOMAIN, place,
-                 "function '%s' is in the default domain, which belongs to ONNX", function->name->text);
+                 "function '%s' %s the default domain, which belongs to ONNX", function->name->text,
+                 function->has_domain ? "is in" : "states no domain, so it is in");
     findings_help(findings, "give it, and its calls, a domain of your own");
+    if (function->has_domain)
+      tolerate(checker);
   }
   for (size_t i = 0; i < function->attributes.count; i++)
     declare(checker, function, function->attributes.at[i], NULL, place_item(place, "attribute", i));

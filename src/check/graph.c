@@ -18,7 +18,8 @@ static void report_node_name(Checker *checker, const Node *node, size_t position
   bool is_tolerated = is_constant(first) || is_constant(node);
   if (is_constant(first))
     marks_set(&checker->marks, node->name, position);
-  Fault fault = {RULE_DUPLICATE_NODE_NAME, node->name, is_tolerated ? NULL : node->graph, "repeats"};
+  Fault fault = {RULE_DUPLICATE_NODE_NAME, "repeats", node->name,
+                 .context = is_tolerated ? NULL : node->graph};
   if (counted_again(checker, fault, node->graph) ||
       !report_once(checker, fault, place_of_node(node), "node name '%s' is already that of %s",
                    node->name->text, place_path(&checker->arena, place_of_node(first))))
@@ -168,7 +169,7 @@ void check_graph_names(Checker *checker) {
     if (graph->role == GRAPH_FUNCTION || !graph->name->length ||
         !marks_repeat(&checker->marks, graph->name, i))
       continue;
-    Fault fault = {RULE_DUPLICATE_GRAPH_NAME, graph->name, NULL, "repeats"};
+    Fault fault = {RULE_DUPLICATE_GRAPH_NAME, "repeats", .name = graph->name};
     if (report_once(checker, fault, place_of_graph(graph), "another graph is also named '%s'",
                     graph->name->text))
       findings_help(checker->findings, "give each graph of the model its own name");

@@ -6,25 +6,6 @@
 // ONNX withdrew its experimental operators with this opset.
 enum { OPSET_WITHOUT_EXPERIMENTS = 10 };
 
-// No opset declares these, but the reference lets them pass.
-static bool is_experimental(const Name *op_type) {
-  static const char *const names[] = {"ATen",
-                                      "Affine",
-                                      "ConstantFill",
-                                      "Crop",
-                                      "DynamicSlice",
-                                      "GRUUnit",
-                                      "GivenTensorFill",
-                                      "ImageScaler",
-                                      "ParametricSoftplus",
-                                      "Scale",
-                                      "ScaledTanh"};
-  for (size_t i = 0; i < COUNT_OF(names); i++)
-    if (name_is(op_type, names[i]))
-      return true;
-  return false;
-}
-
 // Only ONNX may add operators to these.
 static bool is_reserved(const Name *domain) {
   return !domain->length || name_is(domain, "ai.onnx.ml") || name_is(domain, "ai.onnx.training");
@@ -38,7 +19,7 @@ static Standing standing_of(const Checker *checker, const Operator *op) {
   if (is_reserved(key.domain)) {
     if (!key.opset)
       return STANDING_GOOD; // the fault is the import's
-    if (!key.domain->length && is_experimental(key.op_type))
+    if (schemas_is_experimental(name_slice(key.domain), name_slice(key.op_type)))
       return STANDING_EXPERIMENTAL;
     return schema ? STANDING_RUNTIME_ONLY : STANDING_UNKNOWN;
   }
@@ -117,9 +98,7 @@ static bool is_in_domain(const Schema *schema, const Operator *op) {
 }
 
 static bool help_with_other_domain(Checker *checker, const Operator *op) {
-  Suggestion unused = {0};
-  for (size_t i = 0; i < schemas_count(checker->schemas) && offer_within_budget(checker, &unused, (Slice){0});
-       i++) {
+  for (size_t i = 0; i < schemas_count(checker->schemas) && spend_on_suggestion(checker); i++) {
     const Schema *schema = schemas_at(checker->schemas, i);
     if (schema->origin != SCHEMA_RUNTIME_ONLY && name_is(op->key.op_type, schema->name) &&
         !is_in_domain(schema, op)) {
@@ -149,7 +128,7 @@ static bool help_with_nearest(Checker *checker, const Operator *op) {
 }
 
 static Fault fault_of(RuleId rule, const Operator *op) {
-  return (Fault){rule, op->key.op_type, op->key.domain, "nodes"};
+  return (Fault){rule, "nodes", op->key.op_type, op->key.domain, NULL};
 }
 
 static void report_unknown(Checker *checker, const Node *node, const Operator *op) {
@@ -224,7 +203,7 @@ static void report_experimental(Checker *checker, const Node *node, const Operat
 
 static void report_no_overload(Checker *checker, const Node *node, const Operator *op) {
   const Function *other = function_named(checker, op->key.domain, op->key.op_type, NULL);
-  if (report_once(checker, (Fault){RULE_UNKNOWN_OVERLOAD, other, op->key.overload, "calls"},
+  if (report_once(checker, (Fault){RULE_UNKNOWN_OVERLOAD, "calls", other->name, op->key.overload, other},
                   place_of_node(node), "function '%s' has no overload '%s', so the call went unchecked",
                   node->op_type->text, op->key.overload->text))
     findings_help(checker->findings, "set the node's overload to one that the model defines, such as '%s'",

@@ -62,7 +62,7 @@ static void check_version(Checker *checker, const Import *import, Place place) {
     if (import->opset || !import->is_used || !known || known->origin != SCHEMA_STANDARD)
       tolerate(checker);
   } else if (known && known->origin != SCHEMA_CUSTOM && import->opset > known->newest) {
-    Fault fault = {RULE_UNKNOWN_OPSET_VERSION, known, NULL, "imports"};
+    Fault fault = {RULE_UNKNOWN_OPSET_VERSION, "imports", .name = domain_key(checker, source->domain)};
     if (report_once(checker, fault, place, "opset %d of domain '%s' is newer than %d, the newest known",
                     import->opset, name, known->newest))
       findings_help(findings, "nodes were checked as of opset %d; import that one, or update onnxcheck",
@@ -83,10 +83,6 @@ static void report_duplicate(Checker *checker, const OpsetImport *source, const 
                source->version, import->source->version);
   findings_help(checker->findings, "keep one: the specification says that the highest applies, but "
                                    "onnx.checker and ONNX Runtime take the last");
-}
-
-static Fault missing_import(const OpsetImports *sources, const Name *domain) {
-  return (Fault){RULE_MISSING_OPSET_IMPORT, domain, sources, "nodes"};
 }
 
 // A model must import something, even if no node needs it.
@@ -121,9 +117,9 @@ void imports_leave(Checker *checker, const Imports *imports) {
 static void report_missing(Checker *checker, const Node *node) {
   const Function *function = node->graph->function;
   const OpsetImports *sources = graph_opsets(checker->model, node->graph);
-  if (!report_once(checker, missing_import(sources, domain_key(checker, node->domain)), place_of_node(node),
-                   "%s is in domain '%s', which the %s does not import", node->op_type->text,
-                   domain_text(node->domain), function ? "function" : "model"))
+  Fault fault = {RULE_MISSING_OPSET_IMPORT, "nodes", domain_key(checker, node->domain), .context = sources};
+  if (!report_once(checker, fault, place_of_node(node), "%s is in domain '%s', which the %s does not import",
+                   node->op_type->text, domain_text(node->domain), function ? "function" : "model"))
     return;
   Suggestion suggestion = suggestion_for(name_slice(node->domain));
   for (size_t i = 0; i < sources->count; i++)
@@ -171,7 +167,8 @@ void check_opset_agreement(Checker *checker, const Node *node, const Import *imp
     return;
   // The reference compares only the nodes of the body itself.
   bool is_in_body = node->graph->role == GRAPH_FUNCTION;
-  Fault fault = {RULE_FUNCTION_OPSET_MISMATCH, import, is_in_body ? node->graph : NULL, "nodes"};
+  Fault fault = {RULE_FUNCTION_OPSET_MISMATCH, "nodes", domain_key(checker, node->domain),
+                 .context = node->graph};
   if (!report_once(checker, fault, place_of_node(node),
                    "function '%s' imports opset %d of domain '%s', but the model has opset %d, where %s %s",
                    node->graph->function->name->text, import->opset, domain_text(node->domain),

@@ -222,15 +222,14 @@ static bool lacks_message(const Attribute *attribute) {
   return MESSAGES >> attribute->type & 1 && !attribute->fields && !attribute->reference;
 }
 
-// Runtimes keep their own attributes under such names.
-static bool is_internal(const Name *name) {
-  return slice_starts_with(name_slice(name), "__");
+static bool is_free_to_have(const Schema *schema, const Name *attribute) {
+  return schema->takes_any_attribute || schema_attribute_is_internal(name_slice(attribute));
 }
 
 static void check_attribute(Fit *fit, const Attribute *attribute, const AttributeSchema *formal) {
   Findings *findings = fit->checker->findings;
   if (!formal) {
-    if (!fit->schema->takes_any_attribute && !is_internal(attribute->name) && fault(fit))
+    if (!is_free_to_have(fit->schema, attribute->name) && fault(fit))
       report_unknown_attribute(fit, attribute);
   } else if (attribute->type != formal->type) {
     if (!fault(fit))
@@ -257,7 +256,7 @@ static bool is_attempted(const Fit *fit, const AttributeSchema *formal) {
     if (known == formal || !name->length)
       return true;
     // The misspelling must be an error itself, to stand for the missing attribute.
-    bool is_error = !known && !is_vendor(fit) && !fit->schema->takes_any_attribute && !is_internal(name);
+    bool is_error = !known && !is_vendor(fit) && !is_free_to_have(fit->schema, name);
     if (is_error && fit->reports_left && nearest_attribute(fit, name).best.data == formal->name)
       return true;
   }

@@ -74,6 +74,7 @@ typedef struct Function {
   ARRAY(const Name *) attributes;
   ARRAY(Attribute) defaults; // attribute_proto
   OpsetImports opsets;
+  bool has_domain;
   bool is_recursive; // set by the structural check: it is part of a cycle of calls
 } Function;
 

@@ -102,6 +102,7 @@ static void load_signature(Loader *loader, const Onnx__FunctionProto *proto, Fun
   Graph *body = function->body;
   function->name = body->name = load_name(loader, proto->name);
   function->domain = load_name(loader, proto->domain);
+  function->has_domain = proto->has_domain;
   function->overload = load_name(loader, proto->overload);
   body->inputs.at = declare_names(loader, proto->input, proto->n_input, body->offset);
   body->inputs.count = proto->n_input;
