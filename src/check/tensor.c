@@ -143,8 +143,9 @@ static bool check_size(Checker *checker, const Tensor *tensor, const TensorSite 
                tensor_type_text(checker, tensor), needed, unit, PLURAL(needed), field_names[field], held);
   help_with_size(checker, tensor, count, held, is_raw);
 
-  bool is_packed = info->bits && info->bits < 8;
-  bool is_refused = !count || !tensor->payload_fields || (is_packed && held < needed) || site->part;
+  // The reference measures only packed types, and takes an entry of int32_data for four bytes of them.
+  bool is_packed = info->bits && info->bits < 8, is_short = is_packed && held * (is_raw ? 1 : 4) < needed;
+  bool is_refused = !count || !tensor->payload_fields || is_short || site->part;
   if (!is_refused && tensor->has_segment) {
     findings_help(checker->findings,
                   "it is one segment of a tensor, which few readers support: store it whole");

@@ -172,6 +172,9 @@ static Value *bind_to_upcoming(Checker *checker, Walk *walk, Use use) {
     (void)VECTOR_PUSH(checker->heap, checker->undefined, use);
     return NULL;
   }
+  // An output can only have found a value of an outer graph, which is a fault wherever that is defined.
+  if (!use.node)
+    return value;
   Walk *owner = walk;
   while (owner->graph != value->graph)
     owner = owner->parent;
