@@ -1,6 +1,7 @@
 """The structural check on very large models: each fault is still one diagnostic, and nothing recurses that deep."""
 
 import pytest
+
 from harness import parse_model
 
 COUNT = 20_000
