@@ -174,6 +174,8 @@ void op_keep_elements(Op *op, size_t output, size_t input);
 void op_outputs_are_ours(Op *op);
 // The same for one size: returns it, for use in an output's shape.
 Dim op_ours(const Op *op, Dim size);
+// A size for which onnx.checker works out another than a run gives. A declaration of either is no error.
+Dim op_disputed(const Op *op, Dim real, Dim reference);
 
 // Faults
 

@@ -110,3 +110,7 @@ void op_outputs_are_ours(Op *op) {
 Dim op_ours(const Op *op, Dim size) {
   return op->inference->is_plain ? dim_unknown() : size;
 }
+
+Dim op_disputed(const Op *op, Dim real, Dim reference) {
+  return op->inference->is_plain ? reference : real;
+}
