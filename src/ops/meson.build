@@ -40,3 +40,14 @@ library_sources += files(
   'selection.c',
   'slicing.c',
 )
+
+library_sources += files(
+  'channels.c',
+  'convolution.c',
+  'image.c',
+  'normalization.c',
+  'pooling.c',
+  'quantization.c',
+  'resize.c',
+  'window.c',
+)

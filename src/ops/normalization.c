@@ -1,0 +1,162 @@
+// Normalisations.
+#include "ops/normalization.h"
+
+#include <inttypes.h>
+
+#include "ops/channels.h"
+#include "ops/operators.h"
+
+static const char each_channel[] = "[C], a value for each channel in the input's dimension 1";
+
+static void require_training_outputs(Op *op) {
+  bool is_training = op_int(op, "training_mode") != 0;
+  size_t count = op_output_count(op);
+  if (count == (is_training ? 3 : 1))
+    return;
+  op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has %zu output%s, but needs %d with training_mode=%" PRId64,
+          count, PLURAL(count), is_training ? 3 : 1, op_int(op, "training_mode"));
+  op_help(op, "for inference, keep only Y and set training_mode=0; training also gives the running mean and "
+              "variance");
+}
+
+static void batch_normalization(Op *op) {
+  Shape x = op_shape(op, 0);
+  bool is_strict = op_version(op) >= 14, is_per_element = op_version(op) == 7 && !op_int(op, "spatial");
+  Dim channels = x.rank == 0 || x.rank == 1 ? dim_of(1) : shape_dim(x, 1);
+  Shape statistics = is_per_element && x.rank != 1 ? shape_from(x, 1) : SHAPE(channels);
+  op_faults_are(op, is_strict ? FAULTS_SHARED : FAULTS_OURS);
+  for (size_t input = 1; input <= 4; input++) {
+    if (is_strict || is_per_element)
+      statistics = op_require_shape(op, input, statistics,
+                                    is_strict ? each_channel : "that of X without the batch, as spatial=0");
+    else
+      require_per_channel(op, input, channels, each_channel);
+  }
+  if (is_strict)
+    require_training_outputs(op);
+  op_faults_are(op, FAULTS_OURS);
+  op_require_rank_at_least(op, 0, 1);
+
+  op_set_shape(op, 0, x);
+  for (size_t output = 1; output < op_output_count(op); output++)
+    op_set_shape(op, output, statistics);
+}
+
+static void instance_normalization(Op *op) {
+  op_faults_are(op, op_rank(op, 0) < 2 ? FAULTS_OURS : FAULTS_TOLERATED);
+  require_image(op, op_shape(op, 0));
+  require_per_channel(op, 1, op_dim(op, 0, 1), each_channel);
+  require_per_channel(op, 2, op_dim(op, 0, 1), each_channel);
+  op_set_shape(op, 0, op_shape(op, 0));
+}
+
+static void require_float_stash(Op *op, FaultClass fault_class) {
+  int64_t type = op_int_or(op, "stash_type", ELEMENT_FLOAT);
+  if (element_is_float(element_from_number(type)))
+    return;
+  op_faults_are(op, fault_class);
+  op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has stash_type=%" PRId64 ", which is no floating-point type",
+          type);
+  op_help(op, "use 1, which computes the statistics in float");
+}
+
+void normalization_require_groups(Op *op, Dim channels, const char *attribute) {
+  op_faults_are(op, FAULTS_OURS);
+  op_require_at_least(op, attribute, 1);
+  op_require_multiple(op, channels, "the input's channels", dim_of(op_int(op, attribute)), attribute);
+}
+
+static void group_normalization(Op *op) {
+  op_faults_are(op, FAULTS_OURS);
+  op_require_rank_at_least(op, 0, 2);
+  normalization_require_groups(op, op_dim(op, 0, 1), "num_groups");
+  require_float_stash(op, FAULTS_OURS);
+  for (size_t input = 1; input <= 2; input++) {
+    if (op_version(op) < 21)
+      require_per_channel(op, input, dim_of(op_int(op, "num_groups")), "[num_groups] before opset 21");
+    else
+      require_per_channel(op, input, op_dim(op, 0, 1),
+                          "[C] from opset 21: a value for each channel, not each group");
+  }
+  op_set_shape(op, 0, op_shape(op, 0));
+}
+
+Shape normalization_statistics(Op *op, Shape shape) {
+  int64_t stated = op_int_or(op, "axis", -1);
+  op_faults_are(op, stated < 0 ? FAULTS_SHARED : FAULTS_OURS);
+  int axis = op_axis(op, stated, shape.rank);
+  if (op_output_count(op) < 2)
+    return shape_unknown();
+  Shape statistics = shape_slice(shape, 0, axis);
+  for (int i = statistics.rank; i >= 0 && i < shape.rank; i++)
+    statistics = op_append(op, statistics, dim_of(1));
+  return statistics;
+}
+
+void normalization_require_factor(Op *op, size_t input, Shape shape) {
+  op_faults_are(op, FAULTS_OURS);
+  op_require_broadcast_to(op, input, shape, "the normalised input's");
+}
+
+void normalization_set_stash(Op *op, size_t output, Shape statistics) {
+  op_faults_are(op, FAULTS_SHARED);
+  if (op_has_output(op, output))
+    op_set_tensor(op, output, op_element_attribute(op, "stash_type", ELEMENT_FLOAT), statistics);
+}
+
+static void layer_normalization(Op *op) {
+  Shape x = op_shape(op, 0), statistics = normalization_statistics(op, x);
+  normalization_set_stash(op, 1, statistics);
+  normalization_set_stash(op, 2, statistics);
+  normalization_require_factor(op, 1, x);
+  normalization_require_factor(op, 2, x);
+  if (!op_has_output(op, 1) && !op_has_output(op, 2))
+    require_float_stash(op, FAULTS_TOLERATED);
+  op_set_shape(op, 0, x);
+}
+
+static void rms_normalization(Op *op) {
+  Shape x = op_shape(op, 0);
+  normalization_statistics(op, x);
+  normalization_require_factor(op, 1, x);
+  require_float_stash(op, FAULTS_TOLERATED);
+  if (op_element(op, 0) && op_element(op, 1) && op_element(op, 0) != op_element(op, 1))
+    op_reference_refuses(op, "has a scale of another type than its input");
+  op_set_shape(op, 0, x);
+}
+
+static void lp_normalization(Op *op) {
+  op_faults_are(op, FAULTS_OURS);
+  op_axis(op, op_int(op, "axis"), op_rank(op, 0));
+  op_set_shape(op, 0, op_shape(op, 0));
+}
+
+static void mean_variance_normalization(Op *op) {
+  bool states_axes = op_has_attribute(op, "axes");
+  // ONNX Runtime skips the axes that the input lacks.
+  op_faults_are(op, states_axes && op_version(op) >= 13 ? FAULTS_SHARED : FAULTS_TOLERATED);
+  op_axes(op, op_operand(op, "axes", SIZE_MAX), op_rank(op, 0));
+  if (!states_axes && op_version(op) >= 13)
+    op_reference_refuses(op, "leaves 'axes' at its default, [0,2,3]");
+  op_set_shape(op, 0, op_shape(op, 0));
+}
+
+static void local_response_normalization(Op *op) {
+  op_faults_are(op, FAULTS_OURS);
+  op_require_at_least(op, "size", 1);
+  require_image(op, op_shape(op, 0));
+  op_set_shape(op, 0, op_shape(op, 0));
+}
+
+static const Operator operators[] = {
+    {"BatchNormalization", 15, batch_normalization},
+    {"GroupNormalization", 21, group_normalization},
+    {"InstanceNormalization", 22, instance_normalization},
+    {"LRN", 13, local_response_normalization},
+    {"LayerNormalization", 17, layer_normalization},
+    {"LpNormalization", 22, lp_normalization},
+    {"MeanVarianceNormalization", 13, mean_variance_normalization},
+    {"RMSNormalization", 23, rms_normalization},
+};
+
+const Family normalization_family = {"", operators, COUNT_OF(operators)};

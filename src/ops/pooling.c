@@ -1,0 +1,141 @@
+// Pools over windows, whole images and regions.
+#include "ops/pooling.h"
+
+#include "ops/channels.h"
+#include "ops/operators.h"
+#include "ops/window.h"
+
+Shape pooling_shape(Op *op, Shape image) {
+  // onnx.checker looks at nothing without the input's rank.
+  bool is_ranked = image.rank != RANK_UNKNOWN;
+  if (!is_ranked)
+    op_outputs_are_ours(op);
+  op_faults_are(op, is_ranked ? FAULTS_SHARED : FAULTS_OURS);
+  require_image(op, image);
+  Window window = window_read(op, shape_from(image, 2).rank, shape_unknown());
+  window.rounds_up = op_int(op, "ceil_mode") == 1;
+  window.may_overhang = true;
+  window_require_steps(op, &window);
+  op_faults_are(op, is_ranked ? FAULTS_SHARED : FAULTS_TOLERATED);
+  window_require_pads(op, &window);
+
+  op_faults_are(op, FAULTS_TOLERATED);
+  window_require_one_padding(op, &window);
+  // onnx.checker rounds up where runtimes do not.
+  if (!op_require_between(op, "ceil_mode", 0, 1) ||
+      (window.rounds_up && window.padding == PADDING_SAME && op_version(op) < 22))
+    op_outputs_are_ours(op);
+  return op_join(op, SHAPE(shape_dim(image, 0), shape_dim(image, 1)),
+                 window_positions(op, &window, shape_from(image, 2)));
+}
+
+static void pool(Op *op) {
+  Shape result = pooling_shape(op, op_shape(op, 0));
+  op_set_shape(op, 0, result);
+  op_set_shape(op, 1, result);
+}
+
+Shape pooling_global_shape(Op *op, Shape image) {
+  op_faults_are(op, image.rank < 2 ? FAULTS_OURS : FAULTS_TOLERATED);
+  require_image(op, image);
+  Shape result = shape_slice(image, 0, 2);
+  for (int axis = 2; axis < image.rank; axis++)
+    result = op_append(op, result, dim_of(1));
+  return result;
+}
+
+static void global_pool(Op *op) {
+  op_set_shape(op, 0, pooling_global_shape(op, op_shape(op, 0)));
+}
+
+static void require_indices_below(Op *op, size_t input, Dim limit, const char *limit_name) {
+  Dims indices = op_integers(op, input);
+  for (size_t i = 0; i < indices.count; i++) {
+    Dim index = indices.at[i];
+    if (dim_is_number(index) &&
+        (index.number < 0 || (dim_is_number(limit) && index.number >= limit.number))) {
+      op_fail(op, RULE_INVALID_OPERAND, "has the index %s in %s, but %s is %s", op_dim_text(op, index),
+              op_input_text(op, input), limit_name, op_dim_text(op, limit));
+      op_help(op, "each index must be at least 0 and below %s", limit_name);
+      return;
+    }
+  }
+}
+
+static void max_unpool(Op *op) {
+  enum { X, INDICES, OUTPUT_SHAPE };
+  Shape image = op_shape(op, X);
+  op_require_rank_at_least(op, X, 2);
+  Window window = window_read(op, shape_from(image, 2).rank, shape_unknown());
+  bool is_stated = op_has_input(op, OUTPUT_SHAPE);
+  if (is_stated && image.rank != RANK_UNKNOWN)
+    op_require_shape(op, OUTPUT_SHAPE, SHAPE(dim_of(image.rank)), "[rank of X]");
+  if (!is_stated)
+    op_require_rank_at_least(op, INDICES, 2);
+
+  op_faults_are(op, FAULTS_OURS);
+  require_image(op, image);
+  window_require_steps(op, &window);
+  image = op_require_shape(op, INDICES, image, "that of X");
+  Shape result = op_join(op, SHAPE(shape_dim(image, 0), shape_dim(image, 1)),
+                         window_coverage(op, &window, shape_from(image, 2), (Ints){0}));
+  if (is_stated) {
+    Dims sizes = op_integers(op, OUTPUT_SHAPE);
+    result = sizes.is_counted ? op_shape_of(op, sizes) : op_any_shape(op, result.rank);
+  }
+  if (is_stated || op_rank(op, X) == RANK_UNKNOWN)
+    op_outputs_are_ours(op);
+  op_set_shape(op, 0, result);
+  require_indices_below(op, INDICES, op_product(op, result), "the output's element count");
+
+  op_faults_are(op, FAULTS_TOLERATED);
+  window_require_pads(op, &window);
+  op_unify(op, shape_dim(image, 0), shape_dim(result, 0), "the batch sizes of X and output_shape");
+  op_unify(op, shape_dim(image, 1), shape_dim(result, 1), "the channels of X and output_shape");
+}
+
+static void max_roi_pool(Op *op) {
+  enum { X, ROIS };
+  op_require_rank_at_least(op, X, 4);
+  op_require_rank(op, ROIS, 2);
+  op_require_length(op, "pooled_shape", shape_from(op_shape(op, X), 2).rank, "a height and a width");
+  op_require_at_least(op, "pooled_shape", 1);
+  op_faults_are(op, FAULTS_OURS);
+  op_require_rank(op, X, 4);
+  op_require_length(op, "pooled_shape", 2, "a height and a width");
+  op_require_dim(op, ROIS, 1, dim_of(5), "the length of a region, [batch index, x1, y1, x2, y2]");
+  Dims pooled = op_operand(op, "pooled_shape", SIZE_MAX);
+  op_set_shape(op, 0, SHAPE(op_dim(op, ROIS, 0), op_dim(op, X, 1), dims_at(pooled, 0), dims_at(pooled, 1)));
+}
+
+static void roi_align(Op *op) {
+  enum { X, ROIS, BATCH_INDICES };
+  op_require_rank(op, X, 4);
+  op_require_rank(op, ROIS, 2);
+  op_require_rank(op, BATCH_INDICES, 1);
+  Dim regions = op_require_dim(op, BATCH_INDICES, 0, op_dim(op, ROIS, 0), "the number of regions in rois");
+  op_faults_are(op, FAULTS_OURS);
+  op_require_dim(op, ROIS, 1, dim_of(4), "the length of a region, [x1, y1, x2, y2]");
+  op_require_at_least(op, "output_height", 0);
+  op_require_at_least(op, "output_width", 0);
+  require_indices_below(op, BATCH_INDICES, op_dim(op, X, 0), "the batch size");
+  op_faults_are(op, FAULTS_TOLERATED);
+  op_require_at_least(op, "sampling_ratio", 0);
+  op_set_shape(op, 0,
+               SHAPE(regions, op_dim(op, X, 1), dim_of(op_int(op, "output_height")),
+                     dim_of(op_int(op, "output_width"))));
+}
+
+static const Operator operators[] = {
+    {"AveragePool", 22, pool},
+    {"GlobalAveragePool", 22, global_pool},
+    {"GlobalLpPool", 22, global_pool},
+    {"GlobalMaxPool", 22, global_pool},
+    {"LpPool", 22, pool},
+    {"MaxPool", 22, pool},
+    {"MaxRoiPool", 22, max_roi_pool},
+    {"MaxUnpool", 22, max_unpool},
+    {"RoiAlign", 22, roi_align},
+};
+
+const Family pooling_family = {"", operators, COUNT_OF(operators)};

@@ -1,0 +1,8 @@
+// Pools, for the operators that quantise one. Shapes are channels first: see channels.h.
+#pragma once
+
+#include "ops/op.h"
+
+// The result's shape, with the requirements on the input and the attributes. Both change the class of faults.
+Shape pooling_shape(Op *op, Shape image);
+Shape pooling_global_shape(Op *op, Shape image);

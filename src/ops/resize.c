@@ -1,0 +1,228 @@
+// Resize and Upsample.
+#include <math.h>
+
+#include "ops/operators.h"
+
+// A scale is exact for symbolic sizes if it is a fraction of numbers up to this, over a power of two: floats
+// then hold the product exactly for any size of an image.
+enum { LARGEST_EXACT_TERM = 1024 };
+
+// The axes that the scales or sizes refer to, in their order.
+typedef struct {
+  Shape input;
+  Ints listed; // empty for all axes
+  int count;   // RANK_UNKNOWN, or how many
+} Resized;
+
+static Resized resized_axes(Op *op) {
+  Resized axes = {op_shape(op, 0), op_ints(op, "axes"), op_rank(op, 0)};
+  if (axes.listed.count) {
+    op_distinct_axes(op, op_operand(op, "axes", SIZE_MAX), axes.input.rank);
+    axes.count = axes.listed.count <= LIMIT_RANK ? (int)axes.listed.count : RANK_UNKNOWN;
+  }
+  return axes;
+}
+
+static int axis_at(Op *op, Resized axes, size_t index) {
+  return op_axis(op, ints_at(axes.listed, index, (int64_t)index), axes.input.rank);
+}
+
+// Requires `each` elements for every axis. Without a rank or a list of axes, the elements tell the rank.
+static void require_count(Op *op, Resized *axes, const char *name, Dim count, int each) {
+  if (axes->count == RANK_UNKNOWN && !axes->listed.count && each == 1 && dim_is_number(count)) {
+    axes->input = op_any_shape(op, count.number);
+    axes->count = axes->input.rank;
+    op_outputs_are_ours(op);
+  }
+  if (axes->count != RANK_UNKNOWN && op_differ(op, count, dim_of((int64_t)each * axes->count))) {
+    op_fail(op, RULE_SHAPE_MISMATCH, "has %s element%s in '%s', but needs %d", op_dim_text(op, count),
+            dim_is(count, 1) ? "" : "s", name, each * axes->count);
+    op_help(op, "give %s for each %s", each == 1 ? "one" : "a start and an end",
+            axes->listed.count ? "member of 'axes'"
+                               : "dimension of the input, the batch and channels included");
+  }
+}
+
+static Dim dim_of_floor(double real) {
+  return real >= 0 && real < 0x1p62 ? dim_of((int64_t)real) : dim_unknown();
+}
+
+static Dim scaled(const Op *op, Dim size, double scale) {
+  if (scale == 1)
+    return size;
+  // Runtimes multiply floats and onnx.checker doubles, so 10 * 0.7 is 7 for one and 6 for the other.
+  if (dim_is_number(size))
+    return op_disputed(op, dim_of_floor((float)size.number * (float)scale),
+                       dim_of_floor((double)size.number * scale));
+  for (int divisor = 1; divisor <= LARGEST_EXACT_TERM; divisor *= 2) {
+    double factor = scale * divisor;
+    if (factor >= 1 && factor <= LARGEST_EXACT_TERM && factor == floor(factor))
+      return op_floor_divide(op, op_multiply(op, size, dim_of((int64_t)factor)), dim_of(divisor));
+  }
+  return dim_unknown();
+}
+
+// What is known without the values of the scales or sizes.
+static Shape unresized_part(Op *op, Resized axes) {
+  if (!axes.listed.count)
+    return op_any_shape(op, axes.input.rank);
+  Shape shape = axes.input;
+  for (int axis = 0; axis < shape.rank; axis++)
+    shape = op_with_dim(op, shape, axis, op_ours(op, shape.dims[axis]));
+  for (size_t i = 0; (int)i < axes.count; i++)
+    shape = op_with_dim(op, shape, axis_at(op, axes, i), dim_unknown());
+  return shape;
+}
+
+static void require_scale(Op *op, double scale) {
+  bool only_enlarges = op_is(op, "Upsample");
+  if (isfinite(scale) && (only_enlarges ? scale >= 1 : scale > 0))
+    return;
+  op_fail(op, RULE_INVALID_OPERAND, "has the scale %g, but each must be %s", scale,
+          only_enlarges ? "at least 1" : "above 0");
+  op_help(op, "a scale of 1 keeps an axis as it is%s", only_enlarges ? "; Resize can shrink one" : "");
+}
+
+static Shape apply_scales(Op *op, Resized axes, Reals scales) {
+  op_faults_are(op, FAULTS_OURS);
+  for (size_t i = 0; i < scales.count; i++)
+    require_scale(op, scales.at[i]);
+  if (!scales.is_known || op_has_failed(op))
+    return unresized_part(op, axes);
+  Shape shape = axes.input;
+  for (size_t i = 0; i < scales.count && (int)i < axes.count; i++) {
+    int axis = axis_at(op, axes, i);
+    shape = op_with_dim(op, shape, axis, scaled(op, shape_dim(axes.input, axis), scales.at[i]));
+  }
+  return shape;
+}
+
+// onnx.checker counts the elements only of a constant.
+static void require_vector(Op *op, Resized *axes, size_t input, const char *name) {
+  op_faults_are(op, op_is_constant(op, input) ? FAULTS_SHARED : FAULTS_OURS);
+  require_count(op, axes, name, op_count(op, input), 1);
+  op_faults_are(op, FAULTS_TOLERATED);
+  op_require_rank(op, input, 1);
+}
+
+static Shape resize_by_scales(Op *op, Resized axes, size_t input) {
+  Reals scales = op_reals(op, input);
+  require_vector(op, &axes, input, "scales");
+  return apply_scales(op, axes, scales);
+}
+
+// The one scale by which all axes stay within their sizes, or reach them; NaN if it is unknown.
+static float common_scale(Op *op, Resized axes, Dims sizes, bool stays_within) {
+  float common = NAN;
+  for (size_t i = 0; i < sizes.count && (int)i < axes.count; i++) {
+    Dim from = shape_dim(axes.input, axis_at(op, axes, i));
+    if (!dim_is_number(from) || !dim_is_number(sizes.at[i]) || !from.number)
+      return NAN;
+    common = (stays_within ? fminf : fmaxf)(common, (float)sizes.at[i].number / (float)from.number);
+  }
+  return common;
+}
+
+static bool keeps_aspect_ratio(const Op *op) {
+  return op_has_attribute(op, "keep_aspect_ratio_policy") &&
+         !op_string_is(op, "keep_aspect_ratio_policy", "stretch");
+}
+
+static Shape resize_to_sizes(Op *op, Resized axes, size_t input) {
+  Dims sizes = op_integers(op, input);
+  require_vector(op, &axes, input, "sizes");
+  bool is_uniform = keeps_aspect_ratio(op) && sizes.count > 1;
+  float scale =
+      is_uniform ? common_scale(op, axes, sizes, op_string_is(op, "keep_aspect_ratio_policy", "not_larger"))
+                 : 1;
+
+  op_faults_are(op, FAULTS_OURS);
+  Shape shape = dims_are_numbers(sizes) ? axes.input : unresized_part(op, axes);
+  for (size_t i = 0; i < sizes.count && (int)i < axes.count; i++) {
+    int axis = axis_at(op, axes, i);
+    Dim size = sizes.at[i], from = shape_dim(axes.input, axis);
+    if (dim_is_number(size) && size.number < 0) {
+      op_fail(op, RULE_INVALID_OPERAND, "has the sizes %s, of which one is negative",
+              op_dims_text(op, sizes));
+      op_help(op, "give each size in full: -1 has no special meaning here");
+    }
+    if (is_uniform)
+      size = dim_is_number(from) ? dim_of_floor(roundf(scale * (float)from.number)) : dim_unknown();
+    shape = op_with_dim(op, shape, axis, dim_is(size, 0) ? op_ours(op, size) : size);
+  }
+  return shape;
+}
+
+// An empty tensor stands for an input that is left out. From opset 13, it has to be a constant.
+static bool is_given(Op *op, size_t input) {
+  return op_has_input(op, input) &&
+         !(dim_is(op_count(op, input), 0) && (op_version(op) < 13 || op_is_constant(op, input)));
+}
+
+static void require_scales_or_sizes(Op *op, bool has_scales, bool has_sizes) {
+  if (has_scales != has_sizes)
+    return;
+  if (op_version(op) < 13)
+    op_faults_are(op, has_sizes ? FAULTS_TOLERATED : FAULTS_OURS);
+  op_fail(op, RULE_INVALID_OPERAND, "has %s",
+          has_sizes ? "both scales and sizes" : "neither scales nor sizes");
+  op_help(op, "give exactly one of them; the inputs are X, roi, scales and sizes, and %s",
+          op_version(op) < 13 ? "unused scales are an empty tensor" : "an unused one has the empty name");
+}
+
+static void resize(Op *op) {
+  enum { X, ROI, SCALES, SIZES };
+  Resized axes = resized_axes(op);
+  if (op_version(op) < 11) {
+    op_set_shape(op, 0, resize_by_scales(op, axes, 1));
+    return;
+  }
+  bool has_scales = is_given(op, SCALES), has_sizes = is_given(op, SIZES);
+  // Before opset 13, scales of an unknown length may be the empty ones that go with sizes.
+  if (op_version(op) < 13 && has_sizes && !dim_is_number(op_count(op, SCALES)))
+    has_scales = false;
+  require_scales_or_sizes(op, has_scales, has_sizes);
+  if (has_scales && keeps_aspect_ratio(op)) {
+    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE,
+            "has a keep_aspect_ratio_policy, which applies to sizes, but is given scales");
+    op_help(op, "remove 'keep_aspect_ratio_policy', or give sizes instead");
+  }
+  op_set_shape(op, 0, has_sizes ? resize_to_sizes(op, axes, SIZES) : resize_by_scales(op, axes, SCALES));
+
+  op_faults_are(op, FAULTS_OURS);
+  if (op_has_input(op, ROI) && op_string_is(op, "coordinate_transformation_mode", "tf_crop_and_resize"))
+    require_count(op, &axes, "roi", op_count(op, ROI), 2);
+}
+
+static Reals scales_attribute(Op *op) {
+  Floats floats = op_floats(op, "scales");
+  double *scales = ARENA_NEW(op_scratch(op), double, floats.count);
+  for (size_t i = 0; scales && i < floats.count; i++)
+    scales[i] = floats.at[i];
+  return (Reals){scales, scales ? floats.count : 0, scales != NULL};
+}
+
+static void upsample(Op *op) {
+  Resized axes = resized_axes(op);
+  if (op_version(op) >= 9) {
+    op_set_shape(op, 0, resize_by_scales(op, axes, 1));
+    return;
+  }
+  const double height_and_width[] = {1, 1, op_float(op, "height_scale"), op_float(op, "width_scale")};
+  Reals scales = {height_and_width, COUNT_OF(height_and_width), true};
+  if (op_version(op) >= 7) {
+    scales = scales_attribute(op);
+  } else {
+    op_faults_are(op, FAULTS_OURS);
+    op_require_rank(op, 0, 4);
+  }
+  require_count(op, &axes, "scales", dim_of((int64_t)scales.count), 1);
+  op_set_shape(op, 0, apply_scales(op, axes, scales));
+}
+
+static const Operator operators[] = {
+    {"Resize", 19, resize},
+    {"Upsample", 10, upsample},
+};
+
+const Family resize_family = {"", operators, COUNT_OF(operators)};

@@ -1,0 +1,32 @@
+// A window that slides over spatial axes, as convolutions and pools describe it in their attributes.
+#pragma once
+
+#include "ops/op.h"
+
+typedef enum { PADDING_EXPLICIT, PADDING_VALID, PADDING_SAME } Padding;
+
+// Its lists may be absent or, after a fault, of any length.
+typedef struct {
+  int axis_count; // RANK_UNKNOWN, or how many spatial axes there are
+  Shape kernel;
+  Ints strides, dilations, pads;
+  Padding padding;
+  bool rounds_up; // ceil_mode
+  // Whether a last, partial position is cut off to fit, as pools do, when the input is smaller than the
+  // window.
+  bool may_overhang;
+} Window;
+
+// Reads the attributes and requires their lengths to fit. `kernel` stands in for an absent kernel_shape.
+Window window_read(Op *op, int axis_count, Shape kernel);
+// A positive kernel, strides and dilations.
+void window_require_steps(Op *op, const Window *window);
+void window_require_pads(Op *op, const Window *window);
+// That pads and auto_pad are not both given.
+void window_require_one_padding(Op *op, const Window *window);
+
+// How many places the window takes along each of the spatial `sizes`. It must fit: an input that is too
+// small is a fault of the current class.
+Shape window_positions(Op *op, const Window *window, Shape sizes);
+// The inverse: the sizes that so many positions cover, with `extra` added at the end of each axis.
+Shape window_coverage(Op *op, const Window *window, Shape positions, Ints extra);
