@@ -88,6 +88,7 @@ static void split_evenly(Op *op, int axis) {
 // From opset 18, the last part takes what the others leave.
 static void split_by_count(Op *op, int axis) {
   int64_t count = (int64_t)op_output_count(op), stated = op_int_or(op, "num_outputs", count);
+  op_faults_are(op, dim_is_number(op_dim(op, 0, axis)) ? FAULTS_SHARED : FAULTS_TOLERATED);
   op_require_at_least(op, "num_outputs", 1);
   Dim whole = op_dim(op, 0, axis), size = op_ceil_divide(op, whole, dim_of(count));
   Dim last = op_subtract(op, whole, op_multiply(op, size, dim_of(count - 1)));
@@ -120,17 +121,19 @@ static void split(Op *op) {
   if (is_shared && op_has_input(op, 1) && !op_is_constant(op, 1))
     op_outputs_are_ours(op);
   if (op_version(op) >= 18 && sizes.is_present == op_has_attribute(op, "num_outputs")) {
+    if (!is_shared && !sizes.is_present)
+      op_faults_are(op, FAULTS_TOLERATED);
     op_fail(op, RULE_INVALID_OPERAND, "has %s the input 'split' %s the attribute 'num_outputs'",
             sizes.is_present ? "both" : "neither", sizes.is_present ? "and" : "nor");
     op_help(op, "from opset 18 it needs exactly one of them; for equal parts, set num_outputs=%zu",
             op_output_count(op));
-  } else if (sizes.is_present) {
-    split_by_sizes(op, axis, sizes);
-  } else if (op_version(op) >= 18) {
-    split_by_count(op, axis);
-  } else {
-    split_evenly(op, axis);
   }
+  if (sizes.is_present)
+    split_by_sizes(op, axis, sizes);
+  else if (op_version(op) >= 18)
+    split_by_count(op, axis);
+  else
+    split_evenly(op, axis);
 }
 
 static void expand(Op *op) {

@@ -69,14 +69,29 @@ static void require_size_one(Op *op, Shape shape, Axes axes) {
   }
 }
 
+// ONNX Runtime reads an empty list as none at all, and onnx.checker as nothing to remove.
+static void squeeze_empty_list(Op *op, Shape shape) {
+  Axes axes = axes_of_size_one(op, shape);
+  if (axes.set || !axes.is_known)
+    op_outputs_are_ours(op);
+  op_set_shape(op, 0, without_axes(op, shape, axes));
+  if (axes.set) {
+    op_faults_are(op, FAULTS_TOLERATED);
+    op_fail(op, RULE_INVALID_OPERAND, "has an empty list of axes");
+    op_help(op, "ONNX Runtime then removes every dimension of size 1, but onnx.checker expects none to go; "
+                "list the axes, or leave the list out");
+  }
+}
+
 static void squeeze(Op *op) {
   Shape shape = op_shape(op, 0);
   Dims listed = op_operand(op, "axes", 1);
-  if (!listed.is_present || list_length(listed) == 0) {
-    // Runtimes read an empty list as none at all, and onnx.checker as nothing to remove.
-    if (listed.is_present)
-      op_outputs_are_ours(op);
+  if (!listed.is_present) {
     op_set_shape(op, 0, without_axes(op, shape, axes_of_size_one(op, shape)));
+    return;
+  }
+  if (list_length(listed) == 0) {
+    squeeze_empty_list(op, shape);
     return;
   }
   faults_are_shared_if(op, op_version(op) >= 13);

@@ -154,12 +154,25 @@ static Shape reshaped(Op *op, Dims target, bool copies_zeros) {
   return (Shape){sizes, shape.rank};
 }
 
+// With allowzero other than 0 or 1, ONNX Runtime copies a size for a 0, and onnx.checker does not.
+static bool has_ambiguous_zero(Op *op, Dims target, int64_t allowzero) {
+  for (size_t i = 0; allowzero != 0 && allowzero != 1 && i < target.count; i++) {
+    if (dim_is(target.at[i], 0)) {
+      op_faults_are(op, FAULTS_TOLERATED);
+      return !op_require_between(op, "allowzero", 0, 1);
+    }
+  }
+  return false;
+}
+
 static void reshape(Op *op) {
   Dims target = op_operand(op, "shape", 1);
-  bool copies_zeros = op_version(op) < 14 || !op_int(op, "allowzero");
+  int64_t allowzero = op_int(op, "allowzero");
   faults_are_shared_if(op, op_version(op) >= 5);
-  if (check_target(op, target, copies_zeros))
-    op_set_shape(op, 0, reshaped(op, target, copies_zeros));
+  if (check_target(op, target, !allowzero))
+    op_set_shape(op, 0,
+                 has_ambiguous_zero(op, target, allowzero) ? op_any_shape(op, list_length(target))
+                                                           : reshaped(op, target, !allowzero));
   if (op_version(op) < 14 && !op_is_constant(op, 1))
     op_outputs_are_ours(op);
   faults_are_shared_if(op, op_version(op) >= 14 && !op_is_constant(op, 1));

@@ -59,8 +59,9 @@ SliceOperands slice_operands(Op *op) {
   return operands;
 }
 
+// onnx.checker needs the starts, ends and axes.
 static bool is_constant_slice(const Op *op) {
-  for (size_t input = 1; input < op_input_count(op); input++)
+  for (size_t input = 1; input <= 3; input++)
     if (op_has_input(op, input) && !op_is_constant(op, input))
       return false;
   return op_rank(op, 0) != RANK_UNKNOWN;
@@ -91,7 +92,7 @@ static void slice(Op *op) {
   Axes axes = op_distinct_axes(op, operands.axes, shape.rank);
   require_steps(op, &operands);
   for (size_t input = 1; input < op_input_count(op); input++)
-    list_require_vector(op, input, FAULTS_OURS, FAULTS_OURS);
+    list_require_vector(op, input, FAULTS_TOLERATED, FAULTS_OURS);
 
   Dim *dims = axes.is_known && !op_has_failed(op) ? dims_copy(op, shape) : NULL;
   for (int i = 0; dims && !is_constant && i < shape.rank; i++)
@@ -162,9 +163,10 @@ static void center_crop_pad(Op *op) {
     op_outputs_are_ours(op);
   Axes axes = op_distinct_axes(op, listed, shape.rank);
   list_require_length(op, sizes, "shape", list_length(listed), "one size for each axis");
-  op_faults_are(op, FAULTS_OURS);
-  list_require_sizes(op, sizes, "shape");
   list_require_vector(op, 1, FAULTS_TOLERATED, FAULTS_OURS);
+  op_faults_are(op, FAULTS_TOLERATED);
+  if (!list_require_sizes(op, sizes, "shape"))
+    return;
   Dim *dims = axes.is_known ? dims_copy(op, shape) : NULL;
   for (size_t i = 0; dims && i < listed.count; i++)
     dims[axis_at(listed, i, shape.rank)] = dims_at(sizes, i);
