@@ -10,6 +10,7 @@ typedef struct {
   Map unnamed; // from each dimension of the inputs that has neither size nor symbol, to its input's Value
   Fold fold;
   Dim first;
+  bool *is_counted; // by node: one Reshape may feed several products; NULL until there is a pin
 } Pins;
 
 static Shape shape_of(const Pins *pins, const Value *value) {
@@ -52,8 +53,15 @@ static Shape constant_target(const Pins *pins, const Node *reshape) {
 }
 
 static void add_pin(Pins *pins, const Node *reshape, Dim dim) {
-  pins->first = pins->fold.count ? pins->first : dim;
-  fold_add(&pins->fold, place_of_node(reshape), node_label(reshape));
+  if (!pins->is_counted) {
+    pins->first = dim;
+    pins->is_counted = ARENA_NEW(pins->linter->scratch, bool, reshape->graph->nodes.count);
+  }
+  bool *is_counted = pins->is_counted ? &pins->is_counted[reshape - reshape->graph->nodes.at] : NULL;
+  if (is_counted && !*is_counted) {
+    *is_counted = true;
+    fold_add(&pins->fold, place_of_node(reshape), node_label(reshape));
+  }
 }
 
 // Looks for a dynamic dimension that the target neither copies with a 0 nor leaves to a -1.

@@ -58,13 +58,14 @@ def installed(binary, tmp_path_factory):
 @pytest.mark.passes("custom-operator-fault")
 @pytest.mark.parametrize(
     ("compiler", "is_static"),
-    [("cc -std=c99", False), ("cc -std=c99 -static", True), ("c++ -std=c++11 -x c++", False)],
+    [("cc -std=c99", False), ("cc -std=c99", True), ("c++ -std=c++11 -x c++", False)],
 )
 def test_the_documented_example(installed, write_model, tmp_path, compiler, is_static):
-    if is_static and installed.is_instrumented:
-        pytest.skip("an instrumented library cannot be linked statically")
+    if is_static and installed.options["b_coverage"]:
+        pytest.skip("the archive would need the coverage run-time")
     (tmp_path / "gate.c").write_text(block("c"))
     flags = installed.flags("--static") if is_static else installed.flags()
+    flags = ["-l:libonnxcheck.a" if is_static and flag == "-lonnxcheck" else flag for flag in flags]
     output_of(
         *compiler.split(), "-Wall", "-Wextra", "-pedantic", "-Werror", "gate.c", "-o", "gate", *flags, cwd=tmp_path
     )
