@@ -25,24 +25,6 @@ static const Attribute *find(Attributes attributes, const Name *name) {
                           : NULL;
 }
 
-static bool fits_schema(Op *op, const Attribute *reference, const Attribute *given) {
-  const AttributeSchema *schema =
-      op->schema ? schema_attribute(op->schema, name_slice(reference->name)) : NULL;
-  if (!schema || (given ? given->type == schema->type : !schema->is_required))
-    return true;
-  if (given) {
-    op_faults_are(op, FAULTS_OURS);
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "needs attribute '%s' to be %s, but the call gives '%s' as %s",
-            schema->name, attribute_type_name(schema->type), reference->reference->text,
-            attribute_type_name(given->type));
-  } else {
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "needs attribute '%s', but the call does not set '%s'",
-            schema->name, reference->reference->text);
-  }
-  op_help(op, "set '%s' on the call, as %s", reference->reference->text, attribute_type_name(schema->type));
-  return false;
-}
-
 bool resolve_attributes(Walker *walker, Op *op) {
   bool has_references = false;
   for (size_t i = 0; i < op->attributes.count; i++)
@@ -60,7 +42,7 @@ bool resolve_attributes(Walker *walker, Op *op) {
     if (attribute->reference) {
       given = find(call->given, attribute->reference);
       given = given ? given : find(call->defaults, attribute->reference);
-      if ((given && given->reference) || !fits_schema(op, attribute, given))
+      if (given && given->reference)
         return false;
     }
     if (given) {

@@ -138,23 +138,41 @@ void apply_declaration(Walker *walker, const Graph *graph, const Declaration *de
     *fact = (Fact){.type = type_union(types, fact->type, declared), .doubts = fact->doubts};
 }
 
-static void check_spare(Walker *walker, const Graph *graph, const Declaration *declaration) {
+static bool spare_agrees(Walker *walker, const Graph *graph, const Declaration *declaration) {
   const Value *value = declaration->value;
   if (!value || !declaration->type || (value->declaration == declaration && value->kind != VALUE_INPUT))
-    return;
+    return true;
   Place place = place_of_declaration(graph, declaration);
   Comparison comparison = {graph, declaration, declared_type(walker, declaration->type, place),
                            fact_of(walker, value)->type};
-  agree(walker, comparison, (Fault){.place = place, .fault_class = FAULTS_TOLERATED});
+  return agree(walker, comparison, (Fault){.place = place, .fault_class = FAULTS_TOLERATED});
+}
+
+static bool is_own_input(const Graph *graph, const Value *value) {
+  return value && value->kind == VALUE_INPUT && value->graph == graph && graph->role != GRAPH_FUNCTION;
 }
 
 void check_spare_declarations(Walker *walker, const Graph *graph) {
-  if (walker->inference.is_plain)
-    return;
-  for (size_t i = 0; i < graph->outputs.count; i++)
-    check_spare(walker, graph, &graph->outputs.at[i]);
   for (size_t i = 0; i < graph->value_infos.count; i++)
-    check_spare(walker, graph, &graph->value_infos.at[i]);
+    spare_agrees(walker, graph, &graph->value_infos.at[i]);
+  for (size_t i = 0; i < graph->outputs.count; i++) {
+    const Declaration *output = &graph->outputs.at[i];
+    if (spare_agrees(walker, graph, output) || !is_own_input(graph, output->value))
+      continue;
+    // onnx.checker believes the output, which may lead it to reject the model.
+    walker->inference.plain_pass(&walker->inference);
+    if (graph->parent)
+      *fact_of(walker, output->value) = walker->unknown;
+  }
+}
+
+void believe_outputs(Walker *walker, const Graph *graph) {
+  for (size_t i = 0; i < graph->outputs.count; i++) {
+    const Declaration *output = &graph->outputs.at[i];
+    if (is_own_input(graph, output->value) && output->type && !output->value->has_default)
+      fact_of(walker, output->value)->type =
+          declared_type(walker, output->type, place_of_declaration(graph, output));
+  }
 }
 
 typedef struct {
@@ -188,8 +206,10 @@ void report_negative_dimensions(const Model *model, Findings *findings) {
   }
   if (!negatives.count)
     return;
-  const char *others =
-      negatives.count > 1 ? arena_format(findings->arena, " (as are %zu more)", negatives.count - 1) : NULL;
+  const char *others = negatives.count > 1
+                           ? arena_format(findings->arena, " (and %zu more value%s with a negative one)",
+                                          negatives.count - 1, PLURAL(negatives.count - 1))
+                           : NULL;
   findings_add(findings, RULE_NEGATIVE_DIMENSION, place_of_declaration(negatives.graph, negatives.first),
                "'%s' is declared with the size %" PRId64 "%s, which is read as unknown",
                negatives.first->name->text, negatives.size, others ? others : "");

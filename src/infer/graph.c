@@ -80,6 +80,8 @@ void walk_graph(Walker *walker, const Graph *graph) {
                            graph->outputs.count + graph->value_infos.count);
   walker->depth++;
   start_initializers(walker, graph);
+  if (walker->inference.is_plain)
+    believe_outputs(walker, graph);
 
   Arena scratch = {.heap = walker->arena->heap};
   for (size_t i = 0; i < graph->nodes.count && !scratch.heap->exhausted; i++) {
@@ -88,7 +90,8 @@ void walk_graph(Walker *walker, const Graph *graph) {
   }
   arena_free(&scratch);
 
-  check_spare_declarations(walker, graph);
+  if (!walker->inference.is_plain)
+    check_spare_declarations(walker, graph);
   walker->depth--;
   walker->inference.situation.reference_is_blind = was_blind;
 }

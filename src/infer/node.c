@@ -18,22 +18,6 @@ static bool gather_operands(Walker *walker, Op *op) {
   return true;
 }
 
-// A function's caller may leave out an input that a node in its body needs.
-static bool has_required_inputs(Op *op) {
-  for (size_t i = 0; i < op->node->input_count; i++) {
-    const OperandSchema *operand = op->inputs[i]->is_absent ? schema_operand(&op->schema->inputs, i) : NULL;
-    const Name *name = node_inputs(op->node)[i].name;
-    if (operand && operand->option != OPERAND_OPTIONAL && name->length) {
-      op_faults_are(op, FAULTS_OURS);
-      op_fail(op, RULE_INVALID_OPERAND, "needs input %s, but the call leaves out '%s'", operand->name,
-              name->text);
-      op_help(op, "pass that input to the function");
-      return false;
-    }
-  }
-  return true;
-}
-
 static const SchemaCode *code_of(Walker *walker, const Schema *schema) {
   SchemaCode *code = &walker->code[schema->id];
   if (!code->is_looked_up) {
@@ -87,7 +71,7 @@ static void apply_rule_plainly(Walker *walker, Op *op, OperatorCode rule) {
 }
 
 static void apply_schema(Walker *walker, Op *op) {
-  if ((walker->inference.situation.call && !has_required_inputs(op)) || !op_check_signature(op))
+  if (!op_check_signature(op))
     return;
   const SchemaCode *code = code_of(walker, op->schema);
   if (walker->inference.is_plain) {

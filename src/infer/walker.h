@@ -54,7 +54,7 @@ void walk_node(Walker *walker, const Node *node, Arena *scratch);
 
 // calls.c
 
-// Gives the op the node's attributes, with references replaced. False if they cannot be known or do not fit.
+// Gives the op the node's attributes, with references replaced. False if they cannot be known.
 bool resolve_attributes(Walker *walker, Op *op);
 // Infers the function that the op calls, and sets the op's outputs.
 void walk_call(Walker *walker, Op *op);
@@ -82,4 +82,6 @@ void apply_declaration(Walker *walker, const Graph *graph, const Declaration *de
                        Place place, FaultClass fault_class);
 // Compares the declarations that inference did not apply, such as a second one for a value.
 void check_spare_declarations(Walker *walker, const Graph *graph);
+// Gives an input that is also an output the output's declared type, as onnx.checker does.
+void believe_outputs(Walker *walker, const Graph *graph);
 void report_negative_dimensions(const Model *model, Findings *findings);

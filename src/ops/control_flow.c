@@ -11,6 +11,13 @@ static Dim certain_truth(Op *op, size_t input) {
   return dim_is_number(condition) && op_is_certain(op) ? dim_of(condition.number != 0) : dim_unknown();
 }
 
+static void require_single_controls(Op *op, size_t count) {
+  op_faults_are(op, FAULTS_OURS);
+  for (size_t i = 0; i < count; i++)
+    op_require_single(op, i);
+  op_faults_are(op, FAULTS_SHARED);
+}
+
 static Reach reach_of(Dim truth, bool wanted) {
   return !dim_is_number(truth) ? REACH_MAYBE : truth.number == wanted ? REACH_ALWAYS : REACH_NEVER;
 }
@@ -25,6 +32,7 @@ static const Graph *run_branch(Op *op, const char *name, Reach reach) {
 }
 
 static void branch(Op *op) {
+  require_single_controls(op, 1);
   Dim truth = certain_truth(op, 0);
   const Graph *then = run_branch(op, "then_branch", reach_of(truth, true));
   const Graph *otherwise = run_branch(op, "else_branch", reach_of(truth, false));
@@ -44,8 +52,6 @@ static void branch(Op *op) {
     if (dim_is_number(truth))
       op_keep_graph_elements(op, i, truth.number ? then : otherwise, i);
   }
-  op_faults_are(op, FAULTS_OURS);
-  op_require_single(op, 0);
 }
 
 // The node's first two inputs are the trip count and the condition, and so are the body's. The body's first
@@ -128,6 +134,12 @@ static bool keeps_going(Op *op, const Graph *body) {
 static void set_loop_outputs(Op *op, const Loop *loop, Dim trips) {
   for (size_t i = 0; i < op_output_count(op); i++) {
     const Type *result = op_graph_output(op, loop->body, 1 + i);
+    const Declaration *output = &loop->body->outputs.at[1 + i];
+    if (output->value && output->value->kind == VALUE_INPUT &&
+        (!output->type || output->type->kind == KIND_NONE))
+      op_reference_refuses(op,
+                           "has a body that gives back its input '%s' without declaring that output's type",
+                           output->name->text);
     if (i >= loop->carried_count) {
       if (result && result->kind != KIND_TENSOR)
         op_fail(op, RULE_TYPE_NOT_ALLOWED, "can stack only tensors, but its body gives %s as output %zu",
@@ -173,6 +185,7 @@ static void repeat(Op *op) {
                REACH_MAYBE};
   if (!has_loop_signature(op, carried_count) || !loop.arguments)
     return;
+  require_single_controls(op, 2);
   loop.arguments[0].type = type_tensor(op_types(op), ELEMENT_INT64, shape_unknown());
   loop.arguments[1].type =
       op_has_input(op, 1) ? op_type(op, 1) : type_tensor(op_types(op), ELEMENT_BOOL, shape_unknown());
@@ -191,9 +204,6 @@ static void repeat(Op *op) {
 
   bool is_counted = !op_is_plain(op) && dim_is(starts, 1) && keeps_going(op, loop.body);
   set_loop_outputs(op, &loop, is_counted ? most : dim_unknown());
-  op_faults_are(op, FAULTS_OURS);
-  op_require_single(op, 0);
-  op_require_single(op, 1);
   const Type *condition = op_graph_output(op, loop.body, 0);
   if (types_conflict(condition, type_tensor(op_types(op), ELEMENT_BOOL, shape_unknown()))) {
     op_faults_are(op, FAULTS_TOLERATED);

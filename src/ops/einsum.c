@@ -80,6 +80,9 @@ static void label(Op *op, Labels *labels, char letter, Dim size) {
             op_dim_text(op, *known), op_dim_text(op, size));
     op_help(op, "dimensions with one label must have one size");
   } else {
+    if (dim_is(*known, 1) && dim_is_number(size) && size.number != 1)
+      op_reference_refuses(op, "stretches the label '%c' from 1 to %s, where onnx keeps the 1", letter,
+                           op_dim_text(op, size));
     *known = shape_dim(op_broadcast(op, SHAPE(*known), SHAPE(size)), 0);
   }
 }

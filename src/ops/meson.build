@@ -13,6 +13,7 @@ library_sources += files(
 )
 
 library_sources += files(
+  'attention.c',
   'control_flow.c',
   'einsum.c',
   'elementwise.c',
@@ -20,6 +21,7 @@ library_sources += files(
   'matrix.c',
   'operators.c',
   'random.c',
+  'recurrent.c',
   'reduction.c',
   'scan.c',
   'sequence.c',

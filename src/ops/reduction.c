@@ -13,6 +13,11 @@ static void require_flag(Op *op, const char *flag) {
   op_require_between(op, flag, 0, 1);
 }
 
+// Before opset 11 onnx.checker does not look at the axes, and runtimes take any axis of a scalar.
+static FaultClass class_of_bad_axis(const Op *op) {
+  return op_version(op) >= 11 ? FAULTS_SHARED : op_rank(op, 0) == 0 ? FAULTS_TOLERATED : FAULTS_OURS;
+}
+
 static Shape reduced_along_unknown_axes(Op *op, Shape shape, Dims axes) {
   op_outputs_are_ours(op);
   if (!is_set(op, "keepdims"))
@@ -42,7 +47,7 @@ static void reduce(Op *op) {
   Dims axes = op_operand(op, "axes", 1);
   bool does_nothing =
       is_set(op, "noop_with_empty_axes") && (!axes.is_present || (axes.is_counted && !axes.count));
-  op_faults_are(op, op_version(op) < 11 ? FAULTS_OURS : FAULTS_SHARED);
+  op_faults_are(op, class_of_bad_axis(op));
   op_set_shape(op, 0, does_nothing ? op_shape(op, 0) : reduced_shape(op, op_shape(op, 0), axes));
   op_faults_are(op, FAULTS_OURS);
   op_require_rank_between(op, 1, 0, 1);
@@ -54,7 +59,7 @@ static void reduce(Op *op) {
 
 static void locate_extreme(Op *op) {
   Shape shape = op_shape(op, 0);
-  op_faults_are(op, op_version(op) < 11 ? FAULTS_OURS : FAULTS_SHARED);
+  op_faults_are(op, class_of_bad_axis(op));
   int axis = op_axis(op, op_int(op, "axis"), shape.rank);
   op_set_shape(op, 0,
                is_set(op, "keepdims") ? op_with_dim(op, shape, axis, dim_of(1))

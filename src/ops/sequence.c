@@ -11,8 +11,9 @@ static void set_sequence(Op *op, size_t output, Element element, Shape shape) {
   op_set_type(op, output, type_sequence(op_types(op), type_tensor(op_types(op), element, shape)));
 }
 
+// Runtimes read the first element of a longer position.
 static void require_position(Op *op, size_t input) {
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, dim_is(op_count(op, input), 0) ? FAULTS_OURS : FAULTS_TOLERATED);
   op_require_single(op, input);
 }
 

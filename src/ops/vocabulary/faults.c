@@ -142,7 +142,7 @@ void op_reference_refuses(Op *op, const char *format, ...) {
   va_start(arguments, format);
   report(op, RULE_REFERENCE_REFUSES, RULE_REFERENCE_REFUSES, format, arguments);
   va_end(arguments);
-  op_help(op, "the node is valid, but onnx.checker's full check will refuse it");
+  op_help(op, "the node is valid, but onnx.checker's full check gets this wrong and may refuse the model");
 }
 
 void op_give_up(Op *op, const char *format, ...) {

@@ -1,0 +1,106 @@
+// RNN, GRU and LSTM.
+#include "ops/recurrent.h"
+
+#include <strings.h>
+
+#include "ops/operators.h"
+
+enum { X, W, R, B, SEQUENCE_LENS, INITIAL_H, INITIAL_C, P };
+
+static void require_known_activations(Op *op) {
+  static const char *const known[] = {
+      "Relu",       "Tanh",        "Sigmoid", "Affine",   "LeakyRelu", "ThresholdedRelu",
+      "ScaledTanh", "HardSigmoid", "Elu",     "Softsign", "Softplus"};
+  Strings activations = op_strings(op, "activations");
+  for (size_t i = 0; i < activations.count; i++) {
+    Slice name = activations.at[i];
+    size_t at = 0;
+    while (at < COUNT_OF(known) &&
+           (strlen(known[at]) != name.length || strncasecmp(known[at], name.data, name.length) != 0))
+      at++;
+    if (at == COUNT_OF(known)) {
+      op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has the activation '%s', which is not one that it offers",
+              op_slice_text(op, name));
+      op_help(op, "use Relu, Tanh, Sigmoid, Affine, LeakyRelu, ThresholdedRelu, ScaledTanh, HardSigmoid, "
+                  "Elu, Softsign or Softplus");
+      return;
+    }
+  }
+}
+
+static void require_lengths(Op *op, Dim steps, Dim batch) {
+  op_require_shape(op, SEQUENCE_LENS, SHAPE(batch), "[batch_size]");
+  Dims lengths = op_integers(op, SEQUENCE_LENS);
+  for (size_t i = 0; i < lengths.count; i++) {
+    if (op_less(op, lengths.at[i], dim_of(0)) || op_less(op, steps, lengths.at[i])) {
+      op_fail(op, RULE_INVALID_OPERAND, "has the sequence length %s, but X has %s steps",
+              op_dim_text(op, lengths.at[i]), op_dim_text(op, steps));
+      op_help(op, "each of 'sequence_lens' must be from 0 to the number of steps");
+      return;
+    }
+  }
+}
+
+Recurrence recurrent_cell(Op *op, int gates, Dim hidden_by_weights) {
+  bool is_batch_first = op_int(op, "layout") != 0;
+  op_require_rank(op, X, 3);
+  op_faults_are(op, FAULTS_OURS);
+  op_require_at_least(op, "hidden_size", 1);
+  Dim steps = op_dim(op, X, is_batch_first), batch = op_dim(op, X, !is_batch_first);
+  Dim directions = dim_of(op_string_is(op, "direction", "bidirectional") ? 2 : 1);
+  Dim hidden = op_has_attribute(op, "hidden_size") ? dim_of(op_int(op, "hidden_size")) : hidden_by_weights;
+  Dim rows = op_multiply(op, dim_of(gates), hidden);
+
+  Shape state = op_append(op, is_batch_first ? SHAPE(batch, directions) : SHAPE(directions, batch), hidden);
+  op_set_shape(op, 0, op_with_new_dim(op, state, is_batch_first, steps));
+  op_set_shape(op, 1, state);
+  op_set_shape(op, 2, state);
+
+  op_require_shape(op, B, SHAPE(directions, op_multiply(op, dim_of(2), rows)),
+                   "[num_directions, 2*gates*hidden_size]");
+  require_lengths(op, steps, batch);
+  for (size_t input = INITIAL_H; input <= INITIAL_C; input++)
+    op_require_shape(op, input, state,
+                     is_batch_first ? "[batch_size, num_directions, hidden_size]"
+                                    : "[num_directions, batch_size, hidden_size]");
+  op_require_shape(op, P, SHAPE(directions, op_multiply(op, dim_of(3), hidden)),
+                   "[num_directions, 3*hidden_size]");
+  require_known_activations(op);
+  return (Recurrence){directions, hidden, rows};
+}
+
+static void cell(Op *op, int gates, int activations) {
+  Recurrence sizes = recurrent_cell(op, gates, op_dim(op, R, 2));
+  // An RNN's default lists two, whatever its direction.
+  size_t listed = op_list(op, "activations").count;
+  if (listed && !(gates == 1 && listed == 2))
+    op_require_length(op, "activations", activations * sizes.directions.number,
+                      "the cell's functions once for each direction");
+
+  // ONNX Runtime reads an LSTM's weights without looking at their shapes.
+  op_faults_are(op, op_is(op, "LSTM") ? FAULTS_TOLERATED : FAULTS_OURS);
+  op_require_shape(op, W, SHAPE(sizes.directions, sizes.rows, op_dim(op, X, 2)),
+                   "[num_directions, gates*hidden_size, input_size]");
+  op_require_shape(op, R, SHAPE(sizes.directions, sizes.rows, sizes.hidden),
+                   "[num_directions, gates*hidden_size, hidden_size]");
+}
+
+static void simple(Op *op) {
+  cell(op, 1, 1);
+}
+
+static void gated(Op *op) {
+  cell(op, 3, 2);
+}
+
+static void long_short_term(Op *op) {
+  cell(op, 4, 3);
+}
+
+static const Operator operators[] = {
+    {"GRU", 22, gated},
+    {"LSTM", 22, long_short_term},
+    {"RNN", 22, simple},
+};
+
+const Family recurrent_family = {"", operators, COUNT_OF(operators)};

@@ -1,0 +1,13 @@
+// Recurrent cells, for the operators that quantise one.
+#pragma once
+
+#include "ops/op.h"
+
+typedef struct {
+  Dim directions, hidden;
+  Dim rows; // gates times hidden
+} Recurrence;
+
+// Sets the outputs, and checks all the inputs of an LSTM but W and R. It leaves the faults FAULTS_OURS.
+// `hidden_by_weights` serves where there is no hidden_size.
+Recurrence recurrent_cell(Op *op, int gates, Dim hidden_by_weights);
