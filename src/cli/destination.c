@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "cli/paths.h"
@@ -87,6 +88,9 @@ bool destination_open(Destination *destination, Program *program, const char *pa
   if (destination->stream.descriptor < 0)
     return fail(destination, errno);
   destination->stream.has_colour = wants_colour(color, destination);
+  struct winsize size;
+  if (ioctl(destination->stream.descriptor, TIOCGWINSZ, &size) == 0)
+    destination->stream.width = size.ws_col;
   return true;
 }
 

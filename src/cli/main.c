@@ -1,4 +1,6 @@
+#include <jansson.h>
 #include <signal.h>
+#include <stdlib.h>
 
 #include "cli/completions.h"
 #include "cli/describe.h"
@@ -59,10 +61,20 @@ static Status run_command(Program *program, Arguments *arguments) {
   }
 }
 
+// When an allocation fails, jansson's parser drops text or overruns its buffer, so it must never see that.
+static void *allocate_or_exit(size_t size) {
+  void *memory = malloc(size);
+  if (memory)
+    return memory;
+  complain("out of memory");
+  _Exit(STATUS_TROUBLE);
+}
+
 int main(int count, char **words) {
   // A closed pipe or a file past its size limit is a failed write like any other.
   (void)signal(SIGPIPE, SIG_IGN);
   (void)signal(SIGXFSZ, SIG_IGN);
+  json_set_alloc_funcs(allocate_or_exit, free);
 
   Program program = {.arena = {.heap = &program.heap}, .error = {.heap = &program.heap}};
   Arguments arguments = {0};

@@ -13,6 +13,7 @@ static Style rule_style(const json_t *rule) {
 void rules_list(Stream *stream, const json_t *description) {
   const json_t *rules = json_object_get(description, "rules");
   size_t width = description_width(rules, "name");
+  size_t what_column = strlen("  ") + width + SEVERITY_WIDTH;
   Slice group = {0};
   for (size_t i = 0; i < json_array_size(rules); i++) {
     const json_t *rule = json_array_get(rules, i);
@@ -25,7 +26,7 @@ void rules_list(Stream *stream, const json_t *description) {
     text_add(&stream->text, "  ");
     stream_show_cell(stream, STYLE_PLAIN, description_member(rule, "name"), width);
     stream_show_cell(stream, rule_style(rule), description_member(rule, "severity"), SEVERITY_WIDTH);
-    stream_show(stream, STYLE_PLAIN, description_member(rule, "what"));
+    stream_fit(stream, STYLE_PLAIN, description_member(rule, "what"), what_column, what_column);
     text_add(&stream->text, "\n");
   }
 }

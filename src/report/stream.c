@@ -6,7 +6,7 @@
 
 #include "report/escape.h"
 
-enum { BUFFER_BYTES = 1 << 16, CELL_GAP = 2, WIDEST_CELL = 56, LINE_WIDTH = 80 };
+enum { BUFFER_BYTES = 1 << 16, CELL_GAP = 2, WIDEST_CELL = 56, LINE_WIDTH = 80, NARROWEST_PROSE = 24 };
 
 void stream_style(Stream *stream, Style style) {
   static const char *const codes[] = {
@@ -44,13 +44,12 @@ void stream_show_cell(Stream *stream, Style style, Slice bytes, size_t width) {
   text_format(&stream->text, "%*s", (int)(used + CELL_GAP > width ? CELL_GAP : width - used), "");
 }
 
-void stream_wrap(Stream *stream, Slice prose, size_t indent) {
-  size_t column = indent;
+static void add_words(Stream *stream, Slice prose, size_t column, size_t indent, size_t width) {
   for (size_t start = 0, end = 0; start < prose.length; start = ++end) {
     while (end < prose.length && prose.data[end] != ' ' && prose.data[end] != '\n')
       end++;
     Slice word = {prose.data + start, end - start};
-    if (start && (prose.data[start - 1] == '\n' || column + 1 + columns(word) > LINE_WIDTH)) {
+    if (start && (prose.data[start - 1] == '\n' || column + 1 + columns(word) > width)) {
       text_format(&stream->text, "\n%*s", (int)indent, "");
       column = indent;
     } else if (start) {
@@ -60,7 +59,21 @@ void stream_wrap(Stream *stream, Slice prose, size_t indent) {
     escape_text(&stream->text, word);
     column += columns(word);
   }
+}
+
+void stream_wrap(Stream *stream, Slice prose, size_t indent) {
+  add_words(stream, prose, indent, indent, LINE_WIDTH);
   text_add(&stream->text, "\n");
+}
+
+void stream_fit(Stream *stream, Style style, Slice prose, size_t column, size_t indent) {
+  if (stream->width < indent + NARROWEST_PROSE) {
+    stream_show(stream, style, prose);
+    return;
+  }
+  stream_style(stream, style);
+  add_words(stream, prose, column, indent, stream->width);
+  stream_style(stream, STYLE_PLAIN);
 }
 
 int write_all(int descriptor, Slice bytes) {

@@ -8,6 +8,7 @@ typedef struct {
   int descriptor;
   int error; // the errno of the first failed write, or 0
   bool has_colour;
+  size_t width; // of the terminal, or 0
 } Stream;
 
 typedef enum {
@@ -31,6 +32,10 @@ void stream_show_cell(Stream *stream, Style style, Slice bytes, size_t width);
 size_t cell_width(size_t width, Slice bytes);
 // Adds prose to a line that has reached the column `indent`, breaks it between words and ends the line.
 void stream_wrap(Stream *stream, Slice prose, size_t indent);
+
+// Adds prose to a line that has reached `column`. It is broken only at a terminal, so that a log can be
+// searched for it.
+void stream_fit(Stream *stream, Style style, Slice prose, size_t column, size_t indent);
 
 // Writes the complete lines, so that a progress line can follow them.
 void stream_flush(Stream *stream);

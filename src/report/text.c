@@ -4,6 +4,8 @@
 #include "report/phrases.h"
 #include "report/values.h"
 
+enum { MESSAGE_INDENT = 6, HELP_INDENT = sizeof "   = help: " - 1 };
+
 static Style severity_style(onnxcheck_severity severity) {
   return severity == ONNXCHECK_ERROR     ? STYLE_ERROR
          : severity == ONNXCHECK_WARNING ? STYLE_WARNING
@@ -24,10 +26,12 @@ static void add_diagnostic(Stream *stream, const char *path, const onnxcheck_dia
   Text *out = &stream->text;
   onnxcheck_severity severity = onnxcheck_diagnostic_severity(diagnostic);
   stream_style(stream, severity_style(severity));
+  size_t start = out->bytes.count;
   text_format(out, "%s[%s]", severity_name(severity), diagnostic_part(diagnostic, ONNXCHECK_RULE).data);
+  size_t column = out->bytes.count - start + strlen(": ");
   stream_style(stream, STYLE_PLAIN);
   text_add(out, ": ");
-  stream_show(stream, STYLE_BOLD, diagnostic_part(diagnostic, ONNXCHECK_MESSAGE));
+  stream_fit(stream, STYLE_BOLD, diagnostic_part(diagnostic, ONNXCHECK_MESSAGE), column, MESSAGE_INDENT);
   text_add(out, "\n");
 
   stream_show(stream, STYLE_FRAME, slice_of("  --> "));
@@ -42,7 +46,7 @@ static void add_diagnostic(Stream *stream, const char *path, const onnxcheck_dia
     stream_show(stream, STYLE_FRAME, slice_of("   = "));
     stream_show(stream, STYLE_BOLD, slice_of("help"));
     text_add(out, ": ");
-    escape_text(out, help);
+    stream_fit(stream, STYLE_PLAIN, help, HELP_INDENT, HELP_INDENT);
     text_add(out, "\n");
   }
   text_add(out, "\n");

@@ -7,6 +7,7 @@ import resource
 import select
 import signal
 import subprocess
+import termios
 
 import pytest
 from cli_models import BROKEN, CLEAN, with_faults
@@ -136,5 +137,16 @@ def test_a_terminal_gets_colour_and_a_progress_line_that_is_cleared(write_model,
         process.stdin.write(model)
         process.stdin.close()
         assert b"\r\x1b[K\x1b[1;31merror[undefined-name]" in read_until(terminal, b"1 error in 1 file")
+    os.close(terminal)
+    os.close(device)
+
+
+def test_a_narrow_terminal_gets_lines_broken_between_words(write_model, onnxcheck):
+    terminal, device = pty.openpty()
+    termios.tcsetwinsize(device, (24, 44))
+    write_model(BROKEN)
+    onnxcheck("--color=never", "model.onnx", stdout=device)
+    lines = read_until(terminal, b"1 error in 1 file").decode().splitlines()
+    assert lines[:2] == ["error[undefined-name]: input 'hiden' is not", "      defined in this graph"]
     os.close(terminal)
     os.close(device)
