@@ -1,5 +1,6 @@
 #include "cli/run.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -172,6 +173,8 @@ static bool execute(Run *run, Arguments *arguments) {
 
   if (!settings_number(settings, OPTION_QUIET))
     progress_start(&run->progress, &run->inputs);
+  if (worker_count > 1)
+    json_object_seed(0); // or the workers would race to do it
   pool_run(&(Jobs){run->inputs.count, worker_count, run->slot_count, run, check_input, report_input},
            &run->program->heap);
   progress_stop(&run->progress);
