@@ -113,8 +113,11 @@ static void run_modifier(Op *op, const char *attribute, const Type *scores) {
 }
 
 static void flexible_attention(Op *op) {
-  for (size_t input = Q; input <= V; input++)
+  for (size_t input = Q; input <= V; input++) {
     op_require_rank(op, input, 4);
+    if (op_rank(op, input) == RANK_UNKNOWN)
+      op_reference_refuses(op, "reads %s, whose rank is not known", op_input_text(op, input));
+  }
   Heads q = split_heads(op, Q, ""), k = split_heads(op, K, ""), v = split_heads(op, V, "");
   require_matching_heads(op, &q, &k, &v);
   op_set_shape(op, 0, SHAPE(q.batch, q.heads, q.length, v.size));

@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
   Dim sizes[LETTERS];
   size_t uses[LETTERS];
-  Shape ellipsis; // what all the ellipses broadcast to
+  bool is_stretched[LETTERS]; // its first size was 1, and a later one was not
+  Shape ellipsis;             // what all the ellipses broadcast to
 } Labels;
 
 static bool is_letter(char c) {
@@ -80,9 +81,7 @@ static void label(Op *op, Labels *labels, char letter, Dim size) {
             op_dim_text(op, *known), op_dim_text(op, size));
     op_help(op, "dimensions with one label must have one size");
   } else {
-    if (dim_is(*known, 1) && dim_is_number(size) && size.number != 1)
-      op_reference_refuses(op, "stretches the label '%c' from 1 to %s, where onnx keeps the 1", letter,
-                           op_dim_text(op, size));
+    labels->is_stretched[(int)letter] |= dim_is(*known, 1) && !dim_is(size, 1);
     *known = shape_dim(op_broadcast(op, SHAPE(*known), SHAPE(size)), 0);
   }
 }
@@ -130,6 +129,10 @@ static Shape explicit_output(Op *op, const Labels *labels, Term term) {
       return shape_unknown();
     }
     is_taken[(int)letter] = true;
+    if (labels->is_stretched[(int)letter]) {
+      op_outputs_are_ours(op);
+      op_reference_refuses(op, "stretches the label '%c' from 1, where onnx keeps the 1", letter);
+    }
     shape = op_append(op, seen++ == term.ellipsis ? op_join(op, shape, labels->ellipsis) : shape,
                       labels->sizes[(int)letter]);
   }

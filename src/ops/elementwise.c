@@ -95,8 +95,8 @@ static void parametric_relu(Op *op) {
   op_faults_are(op, FAULTS_OURS);
   op_broadcast(op, x, op_shape(op, 1));
   op_faults_are(op, FAULTS_TOLERATED);
-  if (!op_require_broadcast_to(op, 1, x, "X"))
-    op_set_shape(op, 0, shape_unknown());
+  op_set_shape(op, 0,
+               op_require_broadcast_to(op, 1, x, "X") ? op_broadcast_target(op, 1, x) : shape_unknown());
 }
 
 static void dropout(Op *op) {

@@ -184,6 +184,7 @@ typedef enum {
   FAULTS_SHARED,    // onnx.checker's full check rejects it: an error anywhere
   FAULTS_OURS,      // it passes that check but cannot run: an error, or a warning where the node may not run
   FAULTS_TOLERATED, // it breaks the specification, but passes and runs: a warning, and the outputs are kept
+  FAULTS_IF_SHARED, // it runs: FAULTS_SHARED where that check can see it, and else FAULTS_TOLERATED
 } FaultClass;
 
 // Applies to the faults that the rule finds from here on.
@@ -231,6 +232,8 @@ Dim op_require_multiple(Op *op, Dim dividend, const char *what, Dim divisor, con
 Shape op_broadcast(Op *op, Shape a, Shape b);
 // Unidirectional broadcasting.
 bool op_require_broadcast_to(Op *op, size_t input, Shape target, const char *meaning);
+// `target`, with the sizes that follow from the input's being broadcast to it.
+Shape op_broadcast_target(Op *op, size_t input, Shape target);
 
 // An integer attribute, or each member of a list of them, if the node has it.
 bool op_require_at_least(Op *op, const char *attribute, int64_t lowest);

@@ -15,7 +15,10 @@ static void require_flag(Op *op, const char *flag) {
 
 // Before opset 11 onnx.checker does not look at the axes, and runtimes take any axis of a scalar.
 static FaultClass class_of_bad_axis(const Op *op) {
-  return op_version(op) >= 11 ? FAULTS_SHARED : op_rank(op, 0) == 0 ? FAULTS_TOLERATED : FAULTS_OURS;
+  bool is_scalar = op_rank(op, 0) == 0;
+  if (op_version(op) >= 11)
+    return is_scalar ? FAULTS_IF_SHARED : FAULTS_SHARED;
+  return is_scalar ? FAULTS_TOLERATED : FAULTS_OURS;
 }
 
 static Shape reduced_along_unknown_axes(Op *op, Shape shape, Dims axes) {
@@ -35,7 +38,7 @@ Shape reduced_shape(Op *op, Shape shape, Dims axes) {
     return takes_all && !keeps ? shape_scalar() : shape;
   }
   Axes reduced = op_axes(op, axes, shape.rank);
-  if (!takes_all && !reduced.is_known)
+  if (!takes_all && !reduced.is_known && shape.rank)
     return reduced_along_unknown_axes(op, shape, axes);
   for (int axis = shape.rank - 1; axis >= 0; axis--)
     if (takes_all || axes_have(reduced, axis))
@@ -61,9 +64,8 @@ static void locate_extreme(Op *op) {
   Shape shape = op_shape(op, 0);
   op_faults_are(op, class_of_bad_axis(op));
   int axis = op_axis(op, op_int(op, "axis"), shape.rank);
-  op_set_shape(op, 0,
-               is_set(op, "keepdims") ? op_with_dim(op, shape, axis, dim_of(1))
-                                      : op_without_dim(op, shape, axis));
+  bool keeps = is_set(op, "keepdims") || !shape.rank;
+  op_set_shape(op, 0, keeps ? op_with_dim(op, shape, axis, dim_of(1)) : op_without_dim(op, shape, axis));
   if (dim_is(shape_dim(shape, axis), 0)) {
     op_faults_are(op, FAULTS_OURS);
     op_fail(op, RULE_SHAPE_MISMATCH, "has nothing to choose from: axis %d of %s is empty", axis,

@@ -22,6 +22,8 @@ NO_KERNEL = re.compile(
     "NOT_IMPLEMENTED|is under development|No Op registered|not a registered|not currently registered"
     "|InsertedPrecisionFreeCast|Batchwise recurrent|Dilation not supported|Only 4-D or 5-D"
 )
+# The peer that refuses a model which the full check passes.
+INFERENCE_ALONE = "onnx.shape_inference"
 # ONNX Runtime cannot pass these to or from NumPy.
 EXOTIC = re.compile(r"bfloat16|float[48]|int[24]\b|complex")
 
@@ -84,10 +86,13 @@ def ask_checker(model: ModelProto) -> Answer:
     lifted = without_sources(model)
     try:
         onnx.checker.check_model(model, full_check=True)
+    except Exception as error:
+        return refused("onnx.checker", error)
+    try:
         # After an unknown operator the full check hides what its inference finds.
         inferred = onnx.shape_inference.infer_shapes(lifted, check_type=True, strict_mode=True)
     except Exception as error:
-        return refused("onnx.checker", error)
+        return refused(INFERENCE_ALONE, error)
     with contextlib.suppress(Exception):
         inferred = onnx.shape_inference.infer_shapes(lifted, strict_mode=True, data_prop=True)
     answer = Answer("onnx.checker")

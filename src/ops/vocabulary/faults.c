@@ -107,7 +107,16 @@ static void report(Op *op, RuleId rule, RuleId reported_rule, const char *format
   text_free(&message);
 }
 
+static FaultClass settled_class(Op *op, RuleId rule) {
+  if (op->fault_class != FAULTS_IF_SHARED)
+    return op->fault_class;
+  Fault as_shared = {rule, place_of_node(op->node), FAULTS_SHARED, 0};
+  return fault_is_shared(op->inference, as_shared) ? FAULTS_SHARED : FAULTS_TOLERATED;
+}
+
 bool op_fail(Op *op, RuleId rule, const char *format, ...) {
+  FaultClass stated_class = op->fault_class;
+  op->fault_class = settled_class(op, rule);
   bool is_warning = op->fault_class == FAULTS_TOLERATED || op->rests_on_symbols;
   bool is_overlooked = op->inference->is_plain && (op->fault_class != FAULTS_SHARED || op->rests_on_symbols);
   op->takes_help = false;
@@ -120,6 +129,7 @@ bool op_fail(Op *op, RuleId rule, const char *format, ...) {
   }
   op->has_warned |= is_warning;
   op->has_failed |= !is_warning && !is_overlooked;
+  op->fault_class = stated_class;
   op->rests_on_symbols = false;
   op->mentioned = 0;
   return false;

@@ -171,6 +171,15 @@ bool op_require_broadcast_to(Op *op, size_t input, Shape target, const char *mea
   return false;
 }
 
+Shape op_broadcast_target(Op *op, size_t input, Shape target) {
+  for (int back = 1; back <= target.rank; back++) {
+    Dim size = op_dim(op, input, -back);
+    if (dim_is_number(size) && size.number != 1 && !dim_is_number(shape_dim(target, -back)))
+      target = op_with_dim(op, target, -back, size);
+  }
+  return target;
+}
+
 int op_axis(Op *op, int64_t axis, int rank) {
   if (rank < 0)
     return axis >= 0 && axis < LIMIT_RANK ? (int)axis : AXIS_UNKNOWN;
