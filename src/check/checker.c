@@ -39,11 +39,15 @@ static FaultKey key_of(Fault fault, const Graph *graph) {
   return (FaultKey){fault.name, fault.qualifier, fault.context, fault.rule, is_advisory(graph)};
 }
 
+static Repeat *repeat_of(const Checker *checker, Fault fault, const Graph *graph) {
+  FaultKey key = key_of(fault, graph);
+  return map_get(&checker->repeats, &key, sizeof key);
+}
+
 bool counted_again(Checker *checker, Fault fault, const Graph *graph) {
   if (!findings_wanted(checker->findings, fault.rule))
     return true;
-  FaultKey key = key_of(fault, graph);
-  Repeat *repeat = map_get(&checker->repeats, &key, sizeof key);
+  Repeat *repeat = repeat_of(checker, fault, graph);
   if (repeat)
     repeat->count++;
   return repeat != NULL;
@@ -86,17 +90,29 @@ void tolerate(Checker *checker) {
   make_warning(findings_last(checker->findings));
 }
 
+static void add_conditional(Checker *checker, size_t finding, const Graph *graph, const Value *value) {
+  if (checker->findings->all.at[finding].severity == SEVERITY_ERROR)
+    (void)VECTOR_PUSH(checker->heap, checker->conditionals, (Conditional){finding, graph, value});
+}
+
 void tolerate_if_unused(Checker *checker, const Value *value) {
-  if (findings_last(checker->findings))
-    (void)VECTOR_PUSH(checker->heap, checker->conditionals,
-                      (Conditional){checker->findings->all.count - 1, value});
+  const Finding *last = findings_last(checker->findings);
+  if (last)
+    add_conditional(checker, checker->findings->all.count - 1, last->place.graph, value);
 }
 
-static bool is_never_called(const Checker *checker, const Graph *graph) {
-  return graph && graph->function && !checker->is_called[graph->function->body->position];
+void tolerate_fault_if_unused(Checker *checker, Fault fault, const Graph *graph, const Value *value) {
+  const Repeat *repeat = repeat_of(checker, fault, graph);
+  if (repeat)
+    add_conditional(checker, repeat->finding, graph, value);
 }
 
-void settle_findings(Checker *checker) {
+void tolerate_rest_if_unused(Checker *checker, size_t first) {
+  for (size_t i = first; i < checker->findings->all.count; i++)
+    add_conditional(checker, i, checker->findings->all.at[i].place.graph, NULL);
+}
+
+static void add_counts(Checker *checker) {
   Findings *findings = checker->findings;
   for (size_t i = 0; i < checker->repeats.values.count; i++) {
     const Repeat *repeat = checker->repeats.values.at[i];
@@ -107,16 +123,38 @@ void settle_findings(Checker *checker) {
         arena_format(findings->arena, "%s (%zu %s)", finding->message, repeat->count, repeat->places);
     finding->message = counted ? counted : finding->message;
   }
+}
+
+static bool is_never_called(const Checker *checker, const Graph *graph) {
+  return graph && graph->function && !checker->is_called[graph->function->body->position];
+}
+
+// In a model whose IR version predates functions, the reference looks only at which of them call which.
+static bool is_in_skipped_function(const Checker *checker, const Finding *finding) {
+  return checker->ir_version < IR_WITH_FUNCTIONS && is_never_called(checker, finding->place.graph) &&
+         finding->rule != RULE_RECURSIVE_FUNCTION && finding->rule != RULE_DUPLICATE_FUNCTION;
+}
+
+static void settle_conditionals(Checker *checker) {
+  Finding *all = checker->findings->all.at;
+  for (size_t i = 0; i < checker->conditionals.count; i++)
+    make_warning(&all[checker->conditionals.at[i].finding]);
   for (size_t i = 0; i < checker->conditionals.count; i++) {
     Conditional conditional = checker->conditionals.at[i];
-    Finding *finding = &findings->all.at[conditional.finding];
-    if ((conditional.value && !conditional.value->use_count) ||
-        is_never_called(checker, finding->place.graph))
+    if ((!conditional.value || conditional.value->use_count) && !is_never_called(checker, conditional.graph))
+      all[conditional.finding].severity = SEVERITY_ERROR;
+  }
+}
+
+void settle_findings(Checker *checker) {
+  add_counts(checker);
+  settle_conditionals(checker);
+
+  for (size_t i = checker->first_finding; i < checker->findings->all.count; i++) {
+    Finding *finding = &checker->findings->all.at[i];
+    if (is_advisory(finding->place.graph) || is_in_skipped_function(checker, finding))
       make_warning(finding);
   }
-  for (size_t i = checker->first_finding; i < findings->all.count; i++)
-    if (is_advisory(findings->all.at[i].place.graph))
-      make_warning(&findings->all.at[i]);
 }
 
 bool spend_on_suggestion(Checker *checker) {

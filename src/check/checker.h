@@ -8,6 +8,8 @@
 #include "ir/place.h"
 #include "schema/registry.h"
 
+enum { IR_WITH_OPSETS = 3, IR_WITH_CONSTANT_INITIALIZERS = 4, IR_WITH_FUNCTIONS = 8 };
+
 // A read of a name: a node's input, or else a graph's output.
 typedef struct {
   const Graph *graph;
@@ -15,10 +17,11 @@ typedef struct {
   size_t position;
 } Use;
 
-// A finding that is an error only if what it is about is ever used.
+// A finding that is an error only if what it is about is ever used. One that counts places has one for each.
 typedef struct {
   size_t finding;
-  const Value *value;
+  const Graph *graph;
+  const Value *value; // or NULL
 } Conditional;
 
 typedef struct {
@@ -85,6 +88,10 @@ bool counted_again(Checker *checker, Fault fault, const Graph *graph);
 void tolerate(Checker *checker);
 // The same, if nothing reads `value` (which may be NULL) or calls the function that the finding is in.
 void tolerate_if_unused(Checker *checker, const Value *value);
+// The same for a place of a fault that has a finding, which stays an error if any of its places is used.
+void tolerate_fault_if_unused(Checker *checker, Fault fault, const Graph *graph, const Value *value);
+// The same for each finding from `first` on.
+void tolerate_rest_if_unused(Checker *checker, size_t first);
 // Adds the counts and settles the severities, once the whole model has been seen.
 void settle_findings(Checker *checker);
 

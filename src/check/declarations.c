@@ -1,6 +1,5 @@
 #include "check/declarations.h"
 
-#include "check/header.h"
 #include "check/values.h"
 
 // What has a type, for messages: "input 'x'".

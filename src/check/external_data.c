@@ -107,6 +107,7 @@ static bool check_range(const Entries *entries, int64_t needed) {
                   file->location->text, file->size))
     findings_help(checker->findings,
                   "the file is cut short, or belongs to another version of the model: copy it again");
+  tolerate_fault_if_unused(checker, fault, entries->site->place.graph, entries->site->value);
   return false;
 }
 

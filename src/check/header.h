@@ -3,8 +3,6 @@
 
 #include "check/checker.h"
 
-enum { IR_WITH_OPSETS = 3, IR_WITH_CONSTANT_INITIALIZERS = 4 };
-
 void check_header(Checker *checker);
 // Whether the IR version has all that the model uses. Call it when the rest has been checked.
 void check_features(Checker *checker);

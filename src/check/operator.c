@@ -188,17 +188,15 @@ static void report_runtime_only(Checker *checker, const Node *node, const Operat
 
 static void report_experimental(Checker *checker, const Node *node, const Operator *op) {
   bool is_withdrawn = node->opset >= OPSET_WITHOUT_EXPERIMENTS;
-  if (!report_once(checker, fault_of(is_withdrawn ? RULE_UNKNOWN_OPERATOR : RULE_EXPERIMENTAL_OPERATOR, op),
-                   place_of_node(node), "%s is an experimental operator, which %s", node->op_type->text,
-                   is_withdrawn ? "no opset declares" : "ONNX has since withdrawn"))
-    return;
-  findings_help(
-      checker->findings, "%s",
-      name_is(node->op_type, "ATen")
-          ? "PyTorch writes it for what it cannot export: rewrite that step, or export without ATen fallback"
-          : "export the model again, or replace the node with standard operators");
-  if (is_withdrawn)
-    tolerate_if_unused(checker, NULL);
+  Fault fault = fault_of(is_withdrawn ? RULE_UNKNOWN_OPERATOR : RULE_EXPERIMENTAL_OPERATOR, op);
+  if (report_once(checker, fault, place_of_node(node), "%s is an experimental operator, which %s",
+                  node->op_type->text, is_withdrawn ? "no opset declares" : "ONNX has since withdrawn"))
+    findings_help(checker->findings, "%s",
+                  name_is(node->op_type, "ATen")
+                      ? "PyTorch writes it for what it cannot export: rewrite that step, or export without "
+                        "ATen fallback"
+                      : "export the model again, or replace the node with standard operators");
+  tolerate_fault_if_unused(checker, fault, node->graph, NULL);
 }
 
 static void report_no_overload(Checker *checker, const Node *node, const Operator *op) {

@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "check/header.h"
-
 // Readers keep a version in 32 bits.
 static int32_t opset_of(const OpsetImport *source) {
   uint32_t low_bits = (uint32_t)source->version;
@@ -165,8 +163,7 @@ void check_opset_agreement(Checker *checker, const Node *node, const Import *imp
   const Schema *outside = standard_schema(checker, node, import->model_opset);
   if (outside == node->schema)
     return;
-  // The reference compares only the nodes of the body itself.
-  bool is_in_body = node->graph->role == GRAPH_FUNCTION;
+
   Fault fault = {RULE_FUNCTION_OPSET_MISMATCH, "nodes", domain_key(checker, node->domain),
                  .context = node->graph};
   if (!report_once(checker, fault, place_of_node(node),
@@ -176,6 +173,7 @@ void check_opset_agreement(Checker *checker, const Node *node, const Import *imp
                    outside ? "is another version" : "does not exist"))
     return;
   findings_help(checker->findings, "convert the function and the model to one opset");
-  if (!is_in_body)
+  // The reference compares only the nodes of the body itself, and only in an IR version that has functions.
+  if (node->graph->role != GRAPH_FUNCTION || checker->ir_version < IR_WITH_FUNCTIONS)
     tolerate(checker);
 }

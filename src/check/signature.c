@@ -313,7 +313,11 @@ static void explain(Fit fit) {
   const Schema *fitting =
       fit.fault_count && fit.schema->origin == SCHEMA_STANDARD ? fitting_version(&fit) : NULL;
   fit.reports_left = fitting ? 1 : SIZE_MAX;
+  size_t first = findings->all.count;
   compare(&fit);
+  // The reference does not know these, and a runtime meets them only if their function is called.
+  if (is_vendor(&fit))
+    tolerate_rest_if_unused(fit.checker, first);
   const Finding *last = findings_last(findings);
   if (!fitting || !last || last->rule == RULE_UNKNOWN_ATTRIBUTE || last->rule == RULE_ATTRIBUTE_BECAME_INPUT)
     return;

@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "check/header.h"
-
 static const char *kind_text(const Value *value) {
   static const char *const texts[] = {[VALUE_INPUT] = "input",
                                       [VALUE_INITIALIZER] = "initializer",
