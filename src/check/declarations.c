@@ -156,7 +156,8 @@ static void check_subgraph_defaults(Checker *checker, const Graph *graph) {
 static bool check_listed_once(Checker *checker, const Graph *graph, const Declaration *declaration,
                               size_t position, bool is_output) {
   const Name *name = declaration->name;
-  if (name->length && !marks_repeat(&checker->marks, name, position))
+  bool is_repeated = marks_repeat(&checker->marks, name, position);
+  if (name->length && !is_repeated)
     return true;
   Findings *findings = checker->findings;
   const char *list = is_output ? "output" : "value_info";
@@ -165,7 +166,7 @@ static bool check_listed_once(Checker *checker, const Graph *graph, const Declar
   if (!name->length) {
     findings_add(findings, RULE_MISSING_NAME, place, "the %s has no name", list);
     findings_help(findings, "name it, or remove it");
-    if (!is_output || is_in_function)
+    if (!is_output || (is_in_function && !is_repeated))
       tolerate(checker);
   } else if (is_output) {
     findings_add(findings, is_in_function ? RULE_INVALID_FUNCTION_SIGNATURE : RULE_DUPLICATE_OUTPUT, place,

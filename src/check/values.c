@@ -37,7 +37,8 @@ static void define(Checker *checker, const Walk *walk, Value *value) {
     findings_add(checker->findings, RULE_MISSING_NAME, place_of_value(value), "the %s has no name",
                  kind_text(value));
     findings_help(checker->findings, "name it, or remove it");
-    if (walk->graph->role == GRAPH_FUNCTION)
+    // The reference takes it for a name like any other in a function, and so objects only to a second one.
+    if (walk->graph->role == GRAPH_FUNCTION && !marks_repeat(&checker->marks, value->name, value->position))
       tolerate(checker);
     return;
   }
@@ -127,6 +128,7 @@ bool make_values(Checker *checker, Walk *walk) {
   Graph *graph = walk->graph;
   if (!reserve_values(checker, graph))
     return false;
+  marks_start_list(&checker->marks, graph->inputs.count);
   for (size_t i = 0; i < graph->inputs.count; i++) {
     Declaration *input = &graph->inputs.at[i];
     input->value = add_value(checker, graph, input->name, VALUE_INPUT, i);
