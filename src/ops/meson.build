@@ -53,3 +53,18 @@ library_sources += files(
   'resize.c',
   'window.c',
 )
+
+library_sources += files(
+  'columns.c',
+  'ml/encoders.c',
+  'ml/features.c',
+  'ml/forest.c',
+  'ml/linear.c',
+  'ml/node_index.c',
+  'ml/trees_by_id.c',
+  'ml/trees_by_position.c',
+  'regex.c',
+  'signal.c',
+  'strings.c',
+  'training.c',
+)

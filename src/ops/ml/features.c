@@ -1,0 +1,114 @@
+// Operators that select, join, fill and scale features.
+#include <inttypes.h>
+
+#include "ops/ml/rows.h"
+#include "ops/operators.h"
+
+static void require_feature_index(Op *op, Dim index, Dim features) {
+  bool is_outside = op_less(op, op_subtract(op, features, dim_of(1)), index) ||
+                    op_less(op, op_add(op, index, features), dim_of(0));
+  if (!is_outside && !op_less(op, index, dim_of(0)))
+    return;
+  op_faults_are(op, is_outside ? FAULTS_OURS : FAULTS_TOLERATED);
+  op_fail(op, RULE_INVALID_OPERAND, "has the index %s, but the last dimension of %s is %s",
+          op_dim_text(op, index), op_input_text(op, 0), op_dim_text(op, features));
+  op_help(op, "indices count from 0 and are never negative; does the input have every feature?");
+}
+
+static void array_feature_extractor(Op *op) {
+  op_faults_are(op, FAULTS_OURS);
+  op_require_rank_at_least(op, 0, 1);
+  Dims indices = op_integers(op, 1);
+  for (size_t i = 0; i < indices.count && !op_has_failed(op); i++)
+    require_feature_index(op, indices.at[i], op_dim(op, 0, -1));
+
+  Dim count = op_rank(op, 1) == 0 ? op_ours(op, dim_of(1)) : op_count(op, 1);
+  bool is_one_row = op_rank(op, 0) == 1;
+  if (is_one_row || op_rank(op, 1) == RANK_UNKNOWN)
+    op_outputs_are_ours(op);
+  op_set_shape(op, 0,
+               op_append(op, is_one_row ? SHAPE(dim_of(1)) : shape_slice(op_shape(op, 0), 0, -1), count));
+}
+
+static void same_shape(Op *op) {
+  op_set_shape(op, 0, op_shape(op, 0));
+}
+
+// Runtimes pad or cut a row to its stated width, and take the number of rows from the first input.
+static void require_block(Op *op, size_t input, Dim rows, int64_t width) {
+  op_faults_are(op, op_rank(op, input) == 0 ? FAULTS_OURS : FAULTS_TOLERATED);
+  op_require_rank_between(op, input, 1, 2);
+  op_faults_are(op, op_less(op, rows, rows_count(op, input)) ? FAULTS_OURS : FAULTS_TOLERATED);
+  op_unify(op, rows, rows_count(op, input), "the inputs' numbers of rows");
+  op_faults_are(op, FAULTS_TOLERATED);
+  op_require_dim(op, input, -1, dim_of(width), "its member of 'inputdimensions'");
+}
+
+static void feature_vectorizer(Op *op) {
+  op_faults_are(op, FAULTS_OURS);
+  if (!column_require_length(op, "inputdimensions", (int64_t)op_input_count(op), "a width for each input") ||
+      !op_require_at_least(op, "inputdimensions", 0))
+    return;
+  Ints widths = op_ints(op, "inputdimensions");
+  Dim rows = rows_count(op, 0), total = dim_of(0);
+  for (size_t i = 0; i < widths.count; i++) {
+    require_block(op, i, rows, widths.at[i]);
+    total = op_add(op, total, dim_of(widths.at[i]));
+  }
+  op_set_shape(op, 0, SHAPE(rows, total));
+}
+
+// With more than two dimensions, runtimes differ on whether the features are the second or the last.
+static void require_one_for_each_feature(Op *op, const char *name) {
+  int64_t count = column_length(op, name);
+  Dim features = op_dim(op, 0, -1);
+  if (count == 1 || (op_rank(op, 0) > 2 && !op_differ(op, op_dim(op, 0, 1), dim_of(count))) ||
+      !op_differ(op, features, dim_of(count)))
+    return;
+  op_fail(op, RULE_SHAPE_MISMATCH, "has %" PRId64 " members in '%s', but %s has %s feature%s", count, name,
+          op_input_text(op, 0), op_dim_text(op, features), dim_is(features, 1) ? "" : "s");
+  op_help(op, "give one member for each feature, or one for all; was the model fitted on other columns?");
+}
+
+static void imputer(Op *op) {
+  const char *values =
+      column_choose(op, "imputed_value_floats", "imputed_value_int64s", FAULTS_OURS, FAULTS_TOLERATED);
+  op_require_rank_at_least(op, 0, 1);
+  op_faults_are(op, FAULTS_TOLERATED);
+  Element element = op_element(op, 0);
+  if (element && element_is_float(element) != (op_list(op, values).kind == LIST_FLOATS)) {
+    op_fail(op, RULE_TYPE_MISMATCH, "fills %s from '%s'", op_input_text(op, 0), values);
+    op_help(op, "use 'imputed_value_floats' for floats and 'imputed_value_int64s' for integers");
+  }
+  require_one_for_each_feature(op, values);
+  same_shape(op);
+}
+
+static void normalizer(Op *op) {
+  op_faults_are(op, FAULTS_OURS);
+  op_require_rank_between(op, 0, 1, 2);
+  same_shape(op);
+}
+
+static void scaler(Op *op) {
+  op_faults_are(op, FAULTS_OURS);
+  column_require_filled(op, "offset");
+  column_require_filled(op, "scale");
+  require_one_for_each_feature(op, "offset");
+  require_one_for_each_feature(op, "scale");
+  int64_t offsets = column_length(op, "offset");
+  op_faults_are(op, offsets == 1 || column_length(op, "scale") == 1 ? FAULTS_TOLERATED : FAULTS_OURS);
+  column_require_length(op, "scale", offsets, "as many members as 'offset'");
+  same_shape(op);
+}
+
+static const Operator operators[] = {
+    {"ArrayFeatureExtractor", 1, array_feature_extractor},
+    {"Binarizer", 1, same_shape},
+    {"FeatureVectorizer", 1, feature_vectorizer},
+    {"Imputer", 1, imputer},
+    {"Normalizer", 1, normalizer},
+    {"Scaler", 1, scaler},
+};
+
+const Family ml_features_family = {ML_DOMAIN, operators, COUNT_OF(operators)};

@@ -1,0 +1,19 @@
+// What the operators of ai.onnx.ml share: a batch of rows of features goes in, and labels and scores come
+// out.
+#pragma once
+
+#include "ops/columns.h"
+
+#define ML_DOMAIN "ai.onnx.ml"
+
+// A vector is one row.
+static inline Dim rows_count(const Op *op, size_t input) {
+  return op_rank(op, input) == 1 ? dim_of(1) : op_dim(op, input, 0);
+}
+
+// `labels` is the attribute that lists them.
+static inline void rows_set_classes(Op *op, const char *labels, Dim scores) {
+  Element element = op_list(op, labels).kind == LIST_STRINGS ? ELEMENT_STRING : ELEMENT_INT64;
+  op_set_tensor(op, 0, element, SHAPE(rows_count(op, 0)));
+  op_set_shape(op, 1, SHAPE(rows_count(op, 0), scores));
+}

@@ -1,0 +1,181 @@
+// Fourier transforms, windows and mel filters. A signal's last dimension is 1 if it is real, 2 if complex.
+#include <inttypes.h>
+#include <math.h>
+
+#include "ops/lists.h"
+#include "ops/operators.h"
+
+// Runtimes take one element at any rank, but onnx.checker wants a scalar of those that it reads.
+static void require_scalar(Op *op, size_t input, bool is_read_by_reference) {
+  if (is_read_by_reference && op_is_constant(op, input)) {
+    op_faults_are(op, FAULTS_SHARED);
+    op_require_rank(op, input, 0);
+  }
+  op_faults_are(op, FAULTS_OURS);
+  op_require_single(op, input);
+  op_faults_are(op, FAULTS_TOLERATED);
+  op_require_rank(op, input, 0);
+  op_faults_are(op, FAULTS_OURS);
+}
+
+static void require_at_least(Op *op, Dim size, const char *name, int64_t lowest) {
+  if (op_less(op, size, dim_of(lowest))) {
+    op_fail(op, RULE_INVALID_OPERAND, "has the %s %s", name, op_dim_text(op, size));
+    op_help(op, "the %s must be at least %" PRId64, name, lowest);
+  }
+}
+
+static void require_real_or_complex(Op *op) {
+  Dim parts = op_dim(op, 0, -1);
+  if (op_differ(op, parts, dim_of(1)) && op_differ(op, parts, dim_of(2))) {
+    op_fail(op, RULE_SHAPE_MISMATCH, "needs the last dimension of %s to be 1 or 2, but it is %s",
+            op_input_text(op, 0), op_dim_text(op, parts));
+    op_help(op, "it holds the real and imaginary parts; Unsqueeze a real signal at its end");
+  }
+}
+
+// The spectrum of a real signal is symmetric, so these bins say it all.
+static Dim one_side(Op *op, Dim length) {
+  return op_add(op, op_floor_divide(op, length, dim_of(2)), dim_of(1));
+}
+
+static int dft_axis(Op *op) {
+  int rank = op_rank(op, 0);
+  Dim given = op_version(op) < 20   ? dim_of(op_int(op, "axis"))
+              : op_has_input(op, 2) ? op_integer(op, 2)
+                                    : dim_of(-2);
+  if (!dim_is_number(given))
+    return AXIS_UNKNOWN;
+  int axis = op_axis(op, given.number, rank);
+  if (given.number == -1 || (rank > 0 && axis == rank - 1)) {
+    op_fail(op, RULE_AXIS_OUT_OF_RANGE, "has axis %" PRId64 ", which holds the real and imaginary parts",
+            given.number);
+    op_help(op, "use one of the axes before it; -2 is the last of the signal");
+  }
+  return axis;
+}
+
+static void dft(Op *op) {
+  bool is_onesided = op_int(op, "onesided"), gives_reals = is_onesided && op_int(op, "inverse");
+  bool has_length = op_has_input(op, 1), has_known_axis = !op_has_input(op, 2) || op_is_constant(op, 2);
+  op_require_rank_at_least(op, 0, 2);
+  if (is_onesided)
+    op_require_dim(op, 0, -1, dim_of(gives_reals ? 2 : 1),
+                   gives_reals ? "2: a one-sided inverse takes a complex spectrum"
+                               : "1: a one-sided transform takes a real signal");
+  int axis = dft_axis(op);
+  require_scalar(op, 2, op_rank(op, 0) != RANK_UNKNOWN);
+  require_scalar(op, 1, op_rank(op, 0) != RANK_UNKNOWN && has_known_axis);
+  require_real_or_complex(op);
+  require_at_least(op, op_integer(op, 1), "dft_length", 1);
+
+  Shape shape = shape_slice(op_shape(op, 0), 0, -1);
+
+  Dim length = has_length ? op_integer(op, 1) : shape_dim(shape, axis);
+  if (gives_reals && !has_length)
+    length = op_multiply(op, dim_of(2), op_subtract(op, length, dim_of(1)));
+  if (has_length || is_onesided)
+    shape = op_with_dim(op, shape, axis, is_onesided && !gives_reals ? one_side(op, length) : length);
+  if (op_version(op) < 20 && has_length && !op_is_constant(op, 1))
+    op_outputs_are_ours(op);
+  op_set_shape(op, 0, op_append(op, shape, dim_of(gives_reals ? 1 : 2)));
+}
+
+// `is_shared` says whether onnx.checker gets as far as the window.
+static Dim stft_frame_length(Op *op, bool is_shared) {
+  op_faults_are(op, is_shared ? FAULTS_SHARED : FAULTS_TOLERATED);
+  Dim window = op_require_rank(op, 2, 1) ? op_dim(op, 2, 0) : dim_unknown();
+  require_scalar(op, 3, is_shared);
+  faults_are_shared_if(op, is_shared);
+  Dim length = op_unify(op, op_integer(op, 3), window, "frame_length and the length of the window");
+  op_faults_are(op, FAULTS_OURS);
+  require_at_least(op, length, "frame length", 1);
+  return length;
+}
+
+static void stft(Op *op) {
+  op_require_rank_at_least(op, 0, 2);
+  Dim samples = op_dim(op, 0, 1), step = op_integer(op, 1);
+  bool is_shared =
+      dim_is_number(samples) && op_is_constant(op, 1) && (!op_has_input(op, 3) || op_is_constant(op, 3));
+  Dim length = stft_frame_length(op, is_shared);
+  op_require_rank_between(op, 0, 2, 3);
+  if (op_rank(op, 0) == 3)
+    require_real_or_complex(op);
+  require_scalar(op, 1, false);
+  require_at_least(op, step, "frame_step", 1);
+  if (op_less(op, samples, length)) {
+    op_fail(op, RULE_SHAPE_MISMATCH, "has frames of %s samples, but %s has only %s", op_dim_text(op, length),
+            op_input_text(op, 0), op_dim_text(op, samples));
+    op_help(op, "Pad the signal to at least one frame");
+  }
+  op_faults_are(op, FAULTS_TOLERATED);
+  op_require_rank(op, 0, 3);
+  if (op_int(op, "onesided"))
+    op_require_dim(op, 0, 2, dim_of(1),
+                   "1, or else set onesided=0: a complex signal has no symmetric spectrum");
+
+  // Where the attribute is left out, onnx.checker reads it as 0, against the specification and runtimes.
+  Dim bins = op_int(op, "onesided") ? one_side(op, length) : length;
+  if (!op_has_attribute(op, "onesided"))
+    bins = op_disputed(op, bins, length);
+  Dim frames = op_add(op, op_floor_divide(op, op_subtract(op, samples, length), step), dim_of(1));
+  if (!is_shared || !dim_is_number(length))
+    op_outputs_are_ours(op);
+  op_set_shape(op, 0, SHAPE(op_dim(op, 0, 0), frames, bins, dim_of(2)));
+}
+
+static void window(Op *op) {
+  Element element = op_element_attribute(op, "output_datatype", ELEMENT_FLOAT);
+  bool is_constant = op_is_constant(op, 0);
+  Dim size = op_integer(op, 0);
+  require_scalar(op, 0, true);
+  faults_are_shared_if(op, is_constant);
+  require_at_least(op, size, "size", is_constant ? 1 : 0);
+  if (!is_constant)
+    op_outputs_are_ours(op);
+  op_set_tensor(op, 0, element, SHAPE(size));
+}
+
+static void require_edge_in_spectrum(Op *op, size_t input, const char *name) {
+  Dim length = op_integer(op, 1), rate = op_integer(op, 2);
+  double hertz;
+  if (!dim_is_number(length) || !dim_is_number(rate) || length.number < 0 || rate.number <= 0 ||
+      !op_real(op, input, &hertz))
+    return;
+  double bin = floor(((double)length.number + 1) * hertz / (double)rate.number);
+  if (bin < 0 || bin > floor((double)length.number / 2)) {
+    op_fail(op, RULE_INVALID_OPERAND, "has %s %g, outside the spectrum of a signal sampled at %" PRId64 " Hz",
+            name, hertz, rate.number);
+    op_help(op, "the edges must be from 0 to half the sample rate");
+  }
+}
+
+static void mel_weight_matrix(Op *op) {
+  Element element = op_element_attribute(op, "output_datatype", ELEMENT_FLOAT);
+  bool is_shared = op_is_constant(op, 0) && op_is_constant(op, 1);
+  Dim bands = op_integer(op, 0), length = op_integer(op, 1);
+  for (size_t i = 0; i < op_input_count(op); i++)
+    require_scalar(op, i, is_shared && i < 2);
+  require_at_least(op, bands, "num_mel_bins", 0);
+  require_at_least(op, op_integer(op, 2), "sample_rate", 1);
+  op_faults_are(op, FAULTS_TOLERATED);
+  require_at_least(op, length, "dft_length", 0);
+  require_edge_in_spectrum(op, 3, "lower_edge_hertz");
+  require_edge_in_spectrum(op, 4, "upper_edge_hertz");
+  if (!is_shared || bands.number <= 0 || length.number <= 0)
+    op_outputs_are_ours(op);
+  bool is_negative = dim_is_number(length) && length.number < 0;
+  op_set_tensor(op, 0, element, SHAPE(is_negative ? dim_unknown() : one_side(op, length), bands));
+}
+
+static const Operator operators[] = {
+    {"BlackmanWindow", 17, window},
+    {"DFT", 20, dft},
+    {"HammingWindow", 17, window},
+    {"HannWindow", 17, window},
+    {"MelWeightMatrix", 17, mel_weight_matrix},
+    {"STFT", 17, stft},
+};
+
+const Family signal_family = {"", operators, COUNT_OF(operators)};

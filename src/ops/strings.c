@@ -1,0 +1,110 @@
+// Operators on strings and sequences of tokens.
+#include <inttypes.h>
+
+#include "ops/columns.h"
+#include "ops/operators.h"
+#include "ops/regex.h"
+
+static void string_concat(Op *op) {
+  op_set_shape(op, 0, op_broadcast(op, op_shape(op, 0), op_shape(op, 1)));
+}
+
+static void string_split(Op *op) {
+  op_set_shape(op, 0, op_append(op, op_shape(op, 0), dim_unknown()));
+  op_set_shape(op, 1, op_shape(op, 0));
+}
+
+static void string_normalizer(Op *op) {
+  op_require_rank_between(op, 0, 1, 2);
+  if (op_rank(op, 0) == 2) {
+    op_require_dim(op, 0, 0, dim_of(1), "1: the operator takes one row of words");
+    if (!dim_is_number(op_dim(op, 0, 0)))
+      op_reference_refuses(op, "reads %s, whose first dimension is not fixed at 1", op_input_text(op, 0));
+  }
+  // If no word is left, an empty one takes their place.
+  Dim words = op_dim(op, 0, -1);
+  if (dim_is(words, 0) || dim_is(words, 1))
+    words = dim_of(1);
+  else if (column_length(op, "stopwords"))
+    words = dim_unknown();
+  if (op_rank(op, 0) != RANK_UNKNOWN)
+    op_set_shape(op, 0,
+                 op_rank(op, 0) == 2 ? SHAPE(dim_of(1), op_ours(op, words)) : SHAPE(op_ours(op, words)));
+}
+
+static void regex_full_match(Op *op) {
+  op_faults_are(op, FAULTS_OURS);
+  column_require_present(op, "pattern");
+  Slice pattern = op_string(op, "pattern");
+  RegexFlaw flaw = regex_find_flaw(pattern);
+  if (flaw.what) {
+    op_faults_are(op, flaw.is_other_dialect ? FAULTS_TOLERATED : FAULTS_OURS);
+    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has %s at byte %zu of the pattern '%s'", flaw.what,
+            flaw.offset, op_slice_text(op, pattern));
+    op_help(op, "write the pattern in RE2's syntax; a backslash makes a punctuation mark stand for itself");
+  }
+  op_set_shape(op, 0, op_shape(op, 0));
+}
+
+// 'ngram_counts' says where the 1-grams, the 2-grams and so on start in the pool. Returns how many they are.
+static int64_t count_ngrams(Op *op, const char *pool) {
+  Ints starts = op_ints(op, "ngram_counts");
+  int64_t size = column_length(op, pool), ngrams = 0;
+  if (!column_require_filled(op, "ngram_counts") || !op_require_between(op, "ngram_counts", 0, size))
+    return 0;
+  for (size_t n = 1; n <= starts.count; n++) {
+    int64_t start = starts.at[n - 1], end = ints_at(starts, n, size);
+    if (end < start || (end - start) % (int64_t)n) {
+      op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE,
+              "has its %zu-grams from %" PRId64 " to %" PRId64 " in '%s', which is no whole number of them",
+              n, start, end, pool);
+      op_help(op,
+              "'ngram_counts' holds the positions in the pool at which each length starts, in rising order");
+      return 0;
+    }
+    ngrams += (end - start) / (int64_t)n;
+  }
+  return ngrams;
+}
+
+static void require_pool(Op *op) {
+  const char *pool = column_choose(op, "pool_strings", "pool_int64s", FAULTS_OURS, FAULTS_TOLERATED);
+  int64_t ngrams = count_ngrams(op, pool), indexes = column_length(op, "ngram_indexes");
+  int64_t weights = column_length(op, "weights");
+  op_faults_are(op, weights < indexes && !op_string_is(op, "mode", "TF") ? FAULTS_OURS : FAULTS_TOLERATED);
+  if (weights)
+    column_require_length(op, "weights", indexes, "a member for each of 'ngram_indexes'");
+  op_faults_are(op, FAULTS_TOLERATED);
+  column_require_length(op, "ngram_indexes", ngrams, "a member for each n-gram in the pool");
+  Element element = op_element(op, 0);
+  if (element && (element == ELEMENT_STRING) != (op_list(op, pool).kind == LIST_STRINGS)) {
+    op_fail(op, RULE_TYPE_MISMATCH, "looks %s up in '%s', so it finds no n-gram", op_input_text(op, 0), pool);
+    op_help(op, "use 'pool_strings' for strings and 'pool_int64s' for integers");
+  }
+}
+
+static void tf_idf_vectorizer(Op *op) {
+  op_require_rank_between(op, 0, 1, 2);
+  column_require_filled(op, "ngram_indexes");
+  op_require_at_least(op, "ngram_indexes", 0);
+  Ints indexes = op_ints(op, "ngram_indexes");
+  int64_t last = 0;
+  for (size_t i = 0; i < indexes.count; i++)
+    last = indexes.at[i] > last ? indexes.at[i] : last;
+  op_set_shape(op, 0,
+               op_append(op, shape_slice(op_shape(op, 0), 0, -1), op_add(op, dim_of(last), dim_of(1))));
+
+  op_faults_are(op, FAULTS_OURS);
+  op_require_at_least(op, "min_gram_length", 1);
+  op_require_at_least(op, "max_gram_length", op_int(op, "min_gram_length"));
+  op_require_at_least(op, "max_skip_count", 0);
+  require_pool(op);
+}
+
+static const Operator operators[] = {
+    {"RegexFullMatch", 20, regex_full_match},    {"StringConcat", 20, string_concat},
+    {"StringNormalizer", 10, string_normalizer}, {"StringSplit", 20, string_split},
+    {"TfIdfVectorizer", 9, tf_idf_vectorizer},
+};
+
+const Family strings_family = {"", operators, COUNT_OF(operators)};
