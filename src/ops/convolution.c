@@ -22,14 +22,20 @@ static void require_equal_ranks(Op *op, Shape image, Shape weights) {
   }
 }
 
+static bool is_fixed(Shape shape) {
+  for (int i = 0; i < shape.rank; i++)
+    if (!dim_is_number(shape.dims[i]))
+      return false;
+  return true;
+}
+
 // The requirements that onnx.checker shares, though it looks only where it knows both shapes.
 static Window read_window(Op *op, Shape image, Shape weights) {
   bool is_ranked = image.rank != RANK_UNKNOWN && weights.rank != RANK_UNKNOWN;
   bool states_kernel = op_has_attribute(op, "kernel_shape");
   Shape kernel = shape_from(weights, 2);
-  bool is_sized =
-      states_kernel || dims_are_numbers((Dims){kernel.dims, is_ranked ? (size_t)kernel.rank : 0, true, true});
-  if (!is_ranked || !is_sized)
+  bool is_inferred = is_ranked && (states_kernel || is_fixed(kernel));
+  if (!is_inferred)
     op_outputs_are_ours(op);
 
   op_faults_are(op, is_ranked ? FAULTS_SHARED : FAULTS_OURS);
@@ -38,7 +44,7 @@ static Window read_window(Op *op, Shape image, Shape weights) {
     require_equal_ranks(op, image, weights);
   Window window = window_read(op, shape_from(image, 2).rank, kernel);
   window_require_steps(op, &window);
-  if (!is_ranked || !is_sized)
+  if (!is_inferred)
     op_faults_are(op, FAULTS_TOLERATED);
   window_require_pads(op, &window);
   op_faults_are(op, is_ranked ? FAULTS_SHARED : FAULTS_OURS);
@@ -213,13 +219,13 @@ static void col2im(Op *op) {
 
   op_faults_are(op, FAULTS_OURS);
   window_require_steps(op, &window);
+  Dim blocks = op_product(op, window_positions(op, &window, image));
   // ONNX Runtime does not compare the columns with the blocks.
   op_faults_are(op, FAULTS_TOLERATED);
   window_require_pads(op, &window);
   Dim channels = op_require_multiple(op, op_dim(op, COLUMNS, 1), "the input's dimension 1",
                                      op_product(op, block), "a block's elements");
-  op_require_dim(op, COLUMNS, 2, op_product(op, window_positions(op, &window, image)),
-                 "the number of blocks in the image");
+  op_require_dim(op, COLUMNS, 2, blocks, "the number of blocks in the image");
   op_set_shape(op, 0,
                op_join(op, SHAPE(op_dim(op, COLUMNS, 0), channels),
                        image.rank == RANK_UNKNOWN ? op_any_shape(op, window.axis_count) : image));

@@ -26,9 +26,9 @@ static void batch_normalization(Op *op) {
   Shape statistics = is_per_element && x.rank != 1 ? shape_from(x, 1) : SHAPE(channels);
   op_faults_are(op, is_strict ? FAULTS_SHARED : FAULTS_OURS);
   for (size_t input = 1; input <= 4; input++) {
-    if (is_strict || is_per_element)
-      statistics = op_require_shape(op, input, statistics,
-                                    is_strict ? each_channel : "that of X without the batch, as spatial=0");
+    if (is_strict || op_version(op) == 7)
+      statistics = op_require_shape(
+          op, input, statistics, is_per_element ? "that of X without the batch, as spatial=0" : each_channel);
     else
       require_per_channel(op, input, channels, each_channel);
   }
@@ -132,11 +132,16 @@ static void lp_normalization(Op *op) {
 }
 
 static void mean_variance_normalization(Op *op) {
-  bool states_axes = op_has_attribute(op, "axes");
+  // The operator is defined as a function, whose constants are floats.
+  if (op_element(op, 0) && op_element(op, 0) != ELEMENT_FLOAT) {
+    op_fail(op, RULE_TYPE_NOT_ALLOWED, "is defined only for float, whatever its schema lists, but has %s",
+            op_input_text(op, 0));
+    op_help(op, "Cast the input to float, and the result back");
+  }
   // ONNX Runtime skips the axes that the input lacks.
-  op_faults_are(op, states_axes && op_version(op) >= 13 ? FAULTS_SHARED : FAULTS_TOLERATED);
+  op_faults_are(op, op_version(op) >= 13 ? FAULTS_SHARED : FAULTS_TOLERATED);
   op_axes(op, op_operand(op, "axes", SIZE_MAX), op_rank(op, 0));
-  if (!states_axes && op_version(op) >= 13)
+  if (!op_has_attribute(op, "axes") && op_version(op) >= 13)
     op_reference_refuses(op, "leaves 'axes' at its default, [0,2,3]");
   op_set_shape(op, 0, op_shape(op, 0));
 }

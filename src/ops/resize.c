@@ -47,13 +47,18 @@ static Dim dim_of_floor(double real) {
   return real >= 0 && real < 0x1p62 ? dim_of((int64_t)real) : dim_unknown();
 }
 
+// Runtimes compute sizes in float and onnx.checker in double, so 10 * 0.7 is 7 for one and 6 for the other.
+// Past the whole numbers that a float holds, only the double means anything.
+static Dim rounded_down(const Op *op, float in_float, double in_double) {
+  Dim exact = dim_of_floor(in_double);
+  return in_double < 0x1p24 ? op_disputed(op, dim_of_floor(in_float), exact) : exact;
+}
+
 static Dim scaled(const Op *op, Dim size, double scale) {
   if (scale == 1)
     return size;
-  // Runtimes multiply floats and onnx.checker doubles, so 10 * 0.7 is 7 for one and 6 for the other.
   if (dim_is_number(size))
-    return op_disputed(op, dim_of_floor((float)size.number * (float)scale),
-                       dim_of_floor((double)size.number * scale));
+    return rounded_down(op, (float)size.number * (float)scale, (double)size.number * scale);
   for (int divisor = 1; divisor <= LARGEST_EXACT_TERM; divisor *= 2) {
     double factor = scale * divisor;
     if (factor >= 1 && factor <= LARGEST_EXACT_TERM && factor == floor(factor))
@@ -112,13 +117,13 @@ static Shape resize_by_scales(Op *op, Resized axes, size_t input) {
 }
 
 // The one scale by which all axes stay within their sizes, or reach them; NaN if it is unknown.
-static float common_scale(Op *op, Resized axes, Dims sizes, bool stays_within) {
-  float common = NAN;
+static double common_scale(Op *op, Resized axes, Dims sizes, bool stays_within) {
+  double common = NAN;
   for (size_t i = 0; i < sizes.count && (int)i < axes.count; i++) {
     Dim from = shape_dim(axes.input, axis_at(op, axes, i));
     if (!dim_is_number(from) || !dim_is_number(sizes.at[i]) || !from.number)
       return NAN;
-    common = (stays_within ? fminf : fmaxf)(common, (float)sizes.at[i].number / (float)from.number);
+    common = (stays_within ? fmin : fmax)(common, (double)sizes.at[i].number / (double)from.number);
   }
   return common;
 }
@@ -132,7 +137,7 @@ static Shape resize_to_sizes(Op *op, Resized axes, size_t input) {
   Dims sizes = op_integers(op, input);
   require_vector(op, &axes, input, "sizes");
   bool is_uniform = keeps_aspect_ratio(op) && sizes.count > 1;
-  float scale =
+  double scale =
       is_uniform ? common_scale(op, axes, sizes, op_string_is(op, "keep_aspect_ratio_policy", "not_larger"))
                  : 1;
 
@@ -147,7 +152,9 @@ static Shape resize_to_sizes(Op *op, Resized axes, size_t input) {
       op_help(op, "give each size in full: -1 has no special meaning here");
     }
     if (is_uniform)
-      size = dim_is_number(from) ? dim_of_floor(roundf(scale * (float)from.number)) : dim_unknown();
+      size = dim_is_number(from) ? rounded_down(op, roundf((float)scale * (float)from.number),
+                                                round(scale * (double)from.number))
+                                 : dim_unknown();
     shape = op_with_dim(op, shape, axis, dim_is(size, 0) ? op_ours(op, size) : size);
   }
   return shape;

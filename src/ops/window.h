@@ -12,8 +12,7 @@ typedef struct {
   Ints strides, dilations, pads;
   Padding padding;
   bool rounds_up; // ceil_mode
-  // Whether a last, partial position is cut off to fit, as pools do, when the input is smaller than the
-  // window.
+  // Whether an input a little smaller than the window is tolerated, as pools do.
   bool may_overhang;
 } Window;
 
