@@ -21,14 +21,19 @@ static void require_training_outputs(Op *op) {
 
 static void batch_normalization(Op *op) {
   Shape x = op_shape(op, 0);
-  bool is_strict = op_version(op) >= 14, is_per_element = op_version(op) == 7 && !op_int(op, "spatial");
+  bool is_strict = op_version(op) >= 14;
+  // ONNX Runtime takes any value but 1 as false.
+  bool is_per_element = op_version(op) == 7 && op_int(op, "spatial") != 1;
   Dim channels = x.rank == 0 || x.rank == 1 ? dim_of(1) : shape_dim(x, 1);
   Shape statistics = is_per_element && x.rank != 1 ? shape_from(x, 1) : SHAPE(channels);
-  op_faults_are(op, is_strict ? FAULTS_SHARED : FAULTS_OURS);
+  op_faults_are(op, is_strict                                 ? FAULTS_SHARED
+                    : is_per_element && op_int(op, "spatial") ? FAULTS_TOLERATED
+                                                              : FAULTS_OURS);
   for (size_t input = 1; input <= 4; input++) {
     if (is_strict || op_version(op) == 7)
-      statistics = op_require_shape(
-          op, input, statistics, is_per_element ? "that of X without the batch, as spatial=0" : each_channel);
+      statistics =
+          op_require_shape(op, input, statistics,
+                           is_per_element ? "that of X without the batch, unless spatial=1" : each_channel);
     else
       require_per_channel(op, input, channels, each_channel);
   }

@@ -102,9 +102,8 @@ static Shape apply_scales(Op *op, Resized axes, Reals scales) {
   return shape;
 }
 
-// onnx.checker counts the elements only of a constant.
+// Runtimes count the elements, whatever the rank.
 static void require_vector(Op *op, Resized *axes, size_t input, const char *name) {
-  op_faults_are(op, op_is_constant(op, input) ? FAULTS_SHARED : FAULTS_OURS);
   require_count(op, axes, name, op_count(op, input), 1);
   op_faults_are(op, FAULTS_TOLERATED);
   op_require_rank(op, input, 1);
@@ -112,6 +111,7 @@ static void require_vector(Op *op, Resized *axes, size_t input, const char *name
 
 static Shape resize_by_scales(Op *op, Resized axes, size_t input) {
   Reals scales = op_reals(op, input);
+  op_faults_are(op, op_is_constant(op, input) ? FAULTS_SHARED : FAULTS_OURS);
   require_vector(op, &axes, input, "scales");
   return apply_scales(op, axes, scales);
 }
@@ -133,9 +133,20 @@ static bool keeps_aspect_ratio(const Op *op) {
          !op_string_is(op, "keep_aspect_ratio_policy", "stretch");
 }
 
+// Of sizes that are not constant, onnx.checker wants a vector of a fixed length.
+static void require_sizes(Op *op, Resized *axes, size_t input) {
+  bool has_rank = axes->input.rank != RANK_UNKNOWN;
+  op_faults_are(op, has_rank ? FAULTS_SHARED : FAULTS_OURS);
+  if (has_rank && !op_is_constant(op, input))
+    op_require_rank(op, input, 1);
+  require_vector(op, axes, input, "sizes");
+  if (has_rank && op_rank(op, input) == 1 && !dim_is_number(op_dim(op, input, 0)))
+    op_reference_refuses(op, "takes its sizes from %s, whose length is not fixed", op_input_text(op, input));
+}
+
 static Shape resize_to_sizes(Op *op, Resized axes, size_t input) {
   Dims sizes = op_integers(op, input);
-  require_vector(op, &axes, input, "sizes");
+  require_sizes(op, &axes, input);
   bool is_uniform = keeps_aspect_ratio(op) && sizes.count > 1;
   double scale =
       is_uniform ? common_scale(op, axes, sizes, op_string_is(op, "keep_aspect_ratio_policy", "not_larger"))

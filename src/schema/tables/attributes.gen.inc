@@ -9,7 +9,7 @@ static const char *const CausalConvWithState_27_activation_values[] = {"none", "
 static const char *const DepthToSpace_11_mode_values[] = {"DCR", "CRD"};
 static const char *const GRU_1_direction_values[] = {"forward", "reverse", "bidirectional", "foward"};
 static const char *const Gelu_20_approximate_values[] = {"none", "tanh"};
-static const char *const GridSample_16_mode_values[] = {"bilinear", "nearest", "bicubic"};
+static const char *const GridSample_16_mode_values[] = {"bilinear", "nearest", "bicubic", "linear", "cubic"};
 static const char *const GridSample_16_padding_mode_values[] = {"zeros", "border", "reflection"};
 static const char *const GridSample_20_mode_values[] = {"linear", "nearest", "cubic"};
 static const char *const ImageDecoder_20_pixel_format_values[] = {"RGB", "BGR", "Grayscale"};
@@ -477,7 +477,7 @@ static const AttributeSchema GlobalLpPool_2_attributes[] = {
 };
 static const AttributeSchema GridSample_16_attributes[] = {
   {"align_corners", "If 1, the coordinates -1 and 1 are the centres of the corner pixels, not their outer edges.", .type = ATTRIBUTE_INT, DEFAULT(integers, int_0)},
-  {"mode", "How to interpolate.", .type = ATTRIBUTE_STRING, DEFAULT(strings, str_bilinear), VALUES(strings, GridSample_16_mode_values, 3, 3)},
+  {"mode", "How to interpolate.", .type = ATTRIBUTE_STRING, DEFAULT(strings, str_bilinear), VALUES(strings, GridSample_16_mode_values, 3, 5)},
   {"padding_mode", "What positions outside the input hold.", .type = ATTRIBUTE_STRING, DEFAULT(strings, str_zeros), VALUES(strings, GridSample_16_padding_mode_values, 3, 3)},
 };
 static const AttributeSchema GridSample_20_attributes[] = {
