@@ -1,11 +1,21 @@
 project(
   'onnxcheck',
-  'c',
   version: '0.1.0',
   license: 'Apache-2.0',
   meson_version: '>=1.0',
   default_options: ['c_std=c11', 'warning_level=3', 'buildtype=release'],
 )
+
+# Meson would stop at the first thing that is missing, and name no package. Users of pip see nothing else.
+if not (
+  add_languages('c', native: false, required: false)
+  and find_program('protoc-c', 'protoc-gen-c', required: false).found()
+  and dependency('jansson', required: false).found()
+  and dependency('libprotobuf-c', required: false).found()
+)
+  advice = run_command('sh', '-c', '. "$0" && advise "$build_needs"', files('tools/setup.sh'), check: false).stdout()
+  error('onnxcheck needs a C compiler, pkg-config, jansson, and protobuf-c with its compiler.\n' + advice)
+endif
 
 cc = meson.get_compiler('c')
 add_project_arguments(
@@ -34,17 +44,45 @@ includes = include_directories('include', 'src')
 subdir('proto')
 subdir('src')
 
-# Loading a shared library takes longer than checking a small model, so archives come first where they exist.
-program_archives = [dependency('jansson', static: true), dependency('libprotobuf-c', static: true)]
+# Starting up costs more than checking a small model. A static program at a fixed address loads no library and
+# relocates no schema table, and so has the fewest page faults and instructions: see docs/install.md.
+link = get_option('link')
+program_libraries = [libm, threads]
+if link == 'dynamic'
+  program_libraries += [jansson, protobuf_c]
+else
+  # These give the shared library where there is no archive.
+  program_libraries += [dependency('jansson', static: true), dependency('libprotobuf-c', static: true)]
+endif
+
+# Sanitizers and Valgrind replace malloc, for which they need the shared C library.
+is_inspected = get_option('debug') or get_option('b_coverage') or get_option('b_sanitize') != 'none'
+program_link_args = []
+if link.startswith('static') or (link == 'auto' and not is_inspected)
+  flag = link == 'static-pie' ? '-static-pie' : '-static'
+  if cc.links('int main(void) { return 0; }', args: flag, dependencies: program_libraries, name: flag)
+    program_link_args += flag
+  elif link != 'auto'
+    error(
+      f'cannot link with @flag@. It needs libc.a, libjansson.a and libprotobuf-c.a, and no sanitizer.',
+      'Debian has them in libc6-dev, libjansson-dev and libprotobuf-c-dev. -Dlink=auto does without them.',
+    )
+  endif
+endif
+
+# From the objects, since the archive `core` would bring its shared libraries along.
 onnxcheck = executable(
   'onnxcheck',
   program_sources,
-  dependencies: [program_archives, core_dependency, threads],
+  objects: library_objects,
+  include_directories: includes,
+  dependencies: program_libraries,
+  link_args: program_link_args,
   install: true,
 )
 
 # The program writes its own completions and man page, from its table of options.
-if meson.can_run_host_binaries()
+if get_option('manual') and meson.can_run_host_binaries()
   foreach shell, place : {
     'bash': ['onnxcheck.bash', 'bash-completion/completions'],
     'zsh': ['_onnxcheck', 'zsh/site-functions'],
@@ -69,6 +107,8 @@ if meson.can_run_host_binaries()
       install: true,
       install_dir: get_option('mandir') / 'man1',
     )
+  else
+    message('The man page is left out, since it needs scdoc.')
   endif
 endif
 

@@ -24,6 +24,11 @@ core_dependency = declare_dependency(
   include_directories: includes,
   dependencies: library_dependencies,
 )
+library_objects = [core.extract_all_objects(recursive: true), decoder_library.extract_all_objects(recursive: true)]
+
+if not get_option('library')
+  subdir_done()
+endif
 
 shared = shared_library(
   'onnxcheck',
@@ -35,11 +40,10 @@ shared = shared_library(
 
 # An archive shows every global symbol of its objects, hidden or not. So they are linked into one, in which the
 # hidden symbols are made local. Where the toolchain cannot do that, the archive has the objects as they are.
-objects = [core.extract_all_objects(recursive: true), decoder_library.extract_all_objects(recursive: true)]
 objcopy = find_program('objcopy', 'llvm-objcopy', required: false)
 if objcopy.found() and host_machine.system() not in ['darwin', 'cygwin'] and not get_option('b_lto')
   prelinked = custom_target(
-    input: objects,
+    input: library_objects,
     output: 'onnxcheck-prelinked.o',
     command: [cc.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '@INPUT@'],
   )
@@ -50,7 +54,7 @@ if objcopy.found() and host_machine.system() not in ['darwin', 'cygwin'] and not
   )
   static_library('onnxcheck', localised, install: true)
 else
-  static_library('onnxcheck', objects: objects, install: true)
+  static_library('onnxcheck', objects: library_objects, install: true)
 endif
 
 install_headers('../include/onnxcheck.h')

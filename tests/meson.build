@@ -1,4 +1,4 @@
-# A cmocka program for each unit/NAME.c. The target `onnxcheck` builds the program without them.
+# A cmocka program for each unit/NAME.c.
 unit_tests = [
   'wire',
   'json_file',
@@ -9,7 +9,9 @@ unit_tests = [
   'test_algebra',
 ]
 
-cmocka = dependency('cmocka', required: false)
+# Before 1.7, meson builds every test's program by default, so a release build has none unless it asks.
+wanted = get_option('unit_tests').disable_auto_if(not get_option('debug'))
+cmocka = dependency('cmocka', required: wanted.require(get_option('library'), error_message: 'they need -Dlibrary=true'))
 if cmocka.found()
   foreach name : unit_tests
     program = executable(

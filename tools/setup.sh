@@ -65,26 +65,33 @@ apt_install() {
     fail "The installation failed. Install these packages, then try again: $*"
 }
 
+# advise ROWS: says how to install what is missing.
+advise() {
+  missing=$(missing_packages 1 "$1")
+  [ -n "$missing" ] || return 0
+  echo "Some packages are missing. Install them, then try again:"
+  if is_debian; then
+    echo "  apt-get install $missing"
+  elif have dnf; then
+    echo "  dnf install $(missing_packages 2 "$1")"
+  elif have pacman; then
+    echo "  pacman -S $(missing_packages 3 "$1")"
+  elif have apk; then
+    echo "  apk add $(missing_packages 4 "$1")"
+  elif have brew; then
+    echo "  from Homebrew, or from pip where marked: $(missing_packages 5 "$1")"
+  else
+    echo "  Debian calls them: $missing"
+  fi
+}
+
 # need ROWS: installs what is missing on Debian and its relatives, and names it elsewhere.
 need() {
   missing=$(missing_packages 1 "$1")
   [ -n "$missing" ] || return 0
-  if is_debian; then
-    # shellcheck disable=SC2086
-    apt_install $missing
-    return
-  fi
-  advice="Debian calls them: $missing"
-  if have dnf; then
-    advice="dnf install $(missing_packages 2 "$1")"
-  elif have pacman; then
-    advice="pacman -S $(missing_packages 3 "$1")"
-  elif have apk; then
-    advice="apk add $(missing_packages 4 "$1")"
-  elif have brew; then
-    advice="from Homebrew, or from pip where marked: $(missing_packages 5 "$1")"
-  fi
-  fail "Some packages are missing. Install them, then try again:" "  $advice"
+  is_debian || fail "$(advise "$1")"
+  # shellcheck disable=SC2086
+  apt_install $missing
 }
 
 # quietly COMMAND...: shows the output only on failure.
@@ -110,8 +117,6 @@ run_tests() {
   folder=$root/$1
   shift
   if [ $# -eq 0 ]; then
-    # cmocka may have been installed since the folder was set up.
-    grep -q cmocka "$folder/build.ninja" || quietly meson setup --reconfigure "$folder" "$root"
     meson test -C "$folder" --print-errorlogs || return
     set -- "$root/tests"
   fi
