@@ -177,3 +177,15 @@ bool dim_always_at_least(Algebra *algebra, Dim a, Dim b) {
 bool dim_always_differs(Algebra *algebra, Dim a, Dim b) {
   return have_same_terms(a, b) ? a.number != b.number : dim_is(recall(algebra, OPERATION_DIFFERS, a, b), 1);
 }
+
+void dim_assume_size(Algebra *algebra, Dim dim) {
+  if (dim.kind != DIM_EXPRESSION || dim.number <= -UNBOUNDED)
+    return;
+  Bounds *bounds = &algebra->forms.at[dim.expression - 1].bounds;
+  if (bounds->low >= -dim.number || bounds->high <= -dim.number)
+    return;
+  bounds->low = -dim.number;
+  // What could not be proved before may be provable now.
+  if (algebra->recollections)
+    memset(algebra->recollections, 0, sizeof(Recollection) << RECOLLECTION_BITS);
+}

@@ -50,6 +50,8 @@ Dim dim_max(Algebra *algebra, Dim a, Dim b);
 // Whether it holds for every size of the symbols. False means "not proved".
 bool dim_always_at_least(Algebra *algebra, Dim a, Dim b);
 bool dim_always_differs(Algebra *algebra, Dim a, Dim b);
+// From now on, leaves out the sizes of the symbols that would make it negative.
+void dim_assume_size(Algebra *algebra, Dim dim);
 
 // In Python syntax, with a symbol's exact bytes; "?" if its origin is ORIGIN_UNNAMED.
 void dim_add_text(Text *text, const Algebra *algebra, Dim dim);

@@ -31,16 +31,28 @@ static bool has_negative_size(Op *op, Shape shape) {
   return false;
 }
 
+// A model runs only for inputs that give every tensor a size: if one is n - 2, then n is at least 2.
+static void assume_sizes(const Op *op, Shape shape) {
+  const Situation *situation = &op->inference->situation;
+  if (situation->reach != REACH_ALWAYS || situation->is_trial || op->doubts || op->has_warned || op->has_failed)
+    return;
+  for (int i = 0; i < shape.rank; i++)
+    if (shape.dims[i].kind == DIM_EXPRESSION)
+      dim_assume_size(op_algebra(op), shape.dims[i]);
+}
+
 void op_set_tensor(Op *op, size_t output, Element element, Shape shape) {
   if (!op_has_output(op, output))
     return;
   // Most nodes pass their first input's type on, which saves looking it up.
   const Type *first = op_type(op, 0);
   if (first && first->dims == shape.dims && first->rank == shape.rank && first->element == element &&
-      first->kind == KIND_TENSOR)
+      first->kind == KIND_TENSOR) {
     op_set_type(op, output, first);
-  else if (!has_negative_size(op, shape))
+  } else if (!has_negative_size(op, shape)) {
+    assume_sizes(op, shape);
     op_set_type(op, output, type_tensor(op_types(op), element, shape));
+  }
 }
 
 void op_set_shape(Op *op, size_t output, Shape shape) {
