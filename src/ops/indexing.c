@@ -7,8 +7,10 @@
 enum { DATA, INDICES, UPDATES };
 
 static bool require_index(Op *op, Dim index, int axis) {
-  Dim size = op_dim(op, DATA, axis), last = op_subtract(op, size, dim_of(1));
-  Dim lowest = op_subtract(op, dim_of(0), size);
+  Dim size = op_dim(op, DATA, axis);
+  if (dim_is_number(index) && dim_is_number(size) && index.number >= 0 && index.number < size.number)
+    return true;
+  Dim lowest = op_subtract(op, dim_of(0), size), last = op_subtract(op, size, dim_of(1));
   if (!op_less(op, last, index) && !op_less(op, index, lowest))
     return true;
   const char *indices = op_input_text(op, INDICES);

@@ -96,7 +96,10 @@ static void squeeze(Op *op) {
   }
   faults_are_shared_if(op, op_version(op) >= 13);
   Axes axes = op_axes(op, listed, shape.rank);
-  op_faults_are(op, FAULTS_SHARED);
+  bool is_shared = op_version(op) >= 11 || list_is_ascending(listed);
+  if (!is_shared)
+    op_outputs_are_ours(op);
+  faults_are_shared_if(op, is_shared);
   require_size_one(op, shape, axes);
   list_require_vector(op, 1, FAULTS_OURS, FAULTS_OURS);
   require_axes_from_front(op, listed);
@@ -108,6 +111,15 @@ static void squeeze(Op *op) {
   }
 }
 
+// There are fewer different axes than twice the limit, so a longer list need not be read to its end.
+static bool has_equal_members(Dims axes) {
+  for (size_t i = 0; i < axes.count && i <= 2 * (size_t)LIMIT_RANK; i++)
+    for (size_t j = 0; j < i; j++)
+      if (dim_same(axes.at[i], axes.at[j]))
+        return true;
+  return false;
+}
+
 static void unsqueeze(Op *op) {
   Shape shape = op_shape(op, 0);
   Dims listed = op_operand(op, "axes", 1);
@@ -115,7 +127,12 @@ static void unsqueeze(Op *op) {
       shape.rank == RANK_UNKNOWN || !listed.is_counted ? RANK_UNKNOWN : shape.rank + list_length(listed);
   Shape result = op_any_shape(op, rank);
   faults_are_shared_if(op, op_version(op) >= 11);
-  Axes axes = op_distinct_axes(op, listed, result.rank);
+  Axes axes = op_axes(op, listed, result.rank);
+  if (axes.has_repeats) {
+    // Until opset 13, onnx.checker finds a repeat only where it is spelt the same.
+    faults_are_shared_if(op, op_version(op) >= 13 || (op_version(op) >= 11 && has_equal_members(listed)));
+    op_distinct_axes(op, listed, result.rank);
+  }
   // The specification rules out a scalar only from opset 23.
   if (op_rank(op, 1) != 0 || op_version(op) >= 23)
     list_require_vector(op, 1, FAULTS_TOLERATED, FAULTS_OURS);

@@ -36,3 +36,17 @@ Dims list_axes_or_first(Op *op, Dims axes, int64_t count) {
     at[i] = dim_of(i);
   return at ? (Dims){at, (size_t)count, false, true} : axes;
 }
+
+bool list_is_ascending(Dims axes) {
+  for (size_t i = 0; i < axes.count; i++)
+    if (axes.at[i].number <= (i ? axes.at[i - 1].number : -1))
+      return false;
+  return true;
+}
+
+bool list_has(Dims list, int64_t number) {
+  for (size_t i = 0; i < list.count; i++)
+    if (dim_is(list.at[i], number))
+      return true;
+  return false;
+}

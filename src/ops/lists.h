@@ -16,6 +16,11 @@ bool list_require_sizes(Op *op, Dims list, const char *name);
 // `axes` if the node gives them, or else the first `count` axes. Not counted if `count` is negative.
 Dims list_axes_or_first(Op *op, Dims axes, int64_t count);
 
+// Whether the axes count from the front and are in order, which the first versions of onnx.checker's rules
+// rely on.
+bool list_is_ascending(Dims axes);
+bool list_has(Dims list, int64_t number);
+
 // Negative if it is unknown.
 static inline int64_t list_length(Dims list) {
   return list.is_counted ? (int64_t)list.count : -1;

@@ -92,8 +92,8 @@ static const char *count_text(Op *op, const Reshaping *reshaping, Product produc
 static void fail_count(Op *op, RuleId rule, const Reshaping *reshaping) {
   const char *from = count_text(op, reshaping, reshaping->from),
              *to = count_text(op, reshaping, reshaping->to);
-  op_fail(op, rule, "cannot turn the %s elements of %s into the shape %s, which holds %s%s", from,
-          op_input_text(op, 0), op_dims_text(op, reshaping->target),
+  op_fail(op, rule, "cannot turn the %s element%s of %s into the shape %s, which holds %s%s", from,
+          strcmp(from, "1") == 0 ? "" : "s", op_input_text(op, 0), op_dims_text(op, reshaping->target),
           reshaping->open < 0 ? "" : "a multiple of ", to);
   op_help(op,
           "the number of elements cannot change; if the target was fixed for other input sizes, compute it "
@@ -156,13 +156,13 @@ static Shape reshaped(Op *op, Dims target, bool copies_zeros) {
 
 // With allowzero other than 0 or 1, ONNX Runtime copies a size for a 0, and onnx.checker does not.
 static bool has_ambiguous_zero(Op *op, Dims target, int64_t allowzero) {
-  for (size_t i = 0; allowzero != 0 && allowzero != 1 && i < target.count; i++) {
-    if (dim_is(target.at[i], 0)) {
-      op_faults_are(op, FAULTS_TOLERATED);
-      return !op_require_between(op, "allowzero", 0, 1);
-    }
-  }
-  return false;
+  if (allowzero == 0 || allowzero == 1 || !list_has(target, 0))
+    return false;
+  // Beside a -1, onnx.checker rejects it.
+  if (list_has(target, -1) && op_is_constant(op, 1))
+    return false;
+  op_faults_are(op, FAULTS_TOLERATED);
+  return !op_require_between(op, "allowzero", 0, 1);
 }
 
 static void reshape(Op *op) {

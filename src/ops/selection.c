@@ -101,7 +101,6 @@ static void reverse_sequence(Op *op) {
   faults_are_shared_if(op, op_rank(op, 0) != RANK_UNKNOWN && op_rank(op, 1) != RANK_UNKNOWN);
   op_require_rank_at_least(op, 0, 2);
   op_require_rank(op, 1, 1);
-  op_faults_are(op, FAULTS_OURS);
   int64_t batch = op_int(op, "batch_axis"), time = op_int(op, "time_axis");
   // ONNX Runtime takes any negative axis for the one that the other attribute leaves.
   bool runs = batch != time && batch <= 1 && time <= 1;

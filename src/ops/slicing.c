@@ -68,15 +68,26 @@ static bool is_constant_slice(const Op *op) {
 }
 
 static void require_steps(Op *op, const SliceOperands *operands) {
-  for (size_t i = 0; i < operands->steps.count; i++) {
-    if (dim_is(operands->steps.at[i], 0)) {
-      op_fail(op, RULE_INVALID_OPERAND, "has a step of 0 in %s", op_dims_text(op, operands->steps));
-      op_help(
-          op,
-          "use 1 to take every element; the inputs are data, starts, ends, axes and steps, in that order");
-      return;
-    }
+  if (list_has(operands->steps, 0)) {
+    op_fail(op, RULE_INVALID_OPERAND, "has a step of 0 in %s", op_dims_text(op, operands->steps));
+    op_help(op,
+            "use 1 to take every element; the inputs are data, starts, ends, axes and steps, in that order");
   }
+}
+
+static Shape sliced(Op *op, Shape shape, const SliceOperands *operands, bool is_constant) {
+  Dim *dims = dims_copy(op, shape);
+  if (!dims)
+    return shape_unknown();
+  bool is_shared = is_constant && (op_version(op) >= 10 || list_is_ascending(operands->axes));
+  for (int i = 0; !is_shared && i < shape.rank; i++)
+    dims[i] = op_ours(op, dims[i]);
+  for (size_t i = 0; i < operands->axes.count; i++) {
+    Dim *size = &dims[axis_at(operands->axes, i, shape.rank)];
+    Dim taken = slice_stretch(op, operands, i, *size).count;
+    *size = dim_is_number(*size) ? taken : op_ours(op, taken);
+  }
+  return (Shape){dims, shape.rank};
 }
 
 static void slice(Op *op) {
@@ -93,17 +104,9 @@ static void slice(Op *op) {
   require_steps(op, &operands);
   for (size_t input = 1; input < op_input_count(op); input++)
     list_require_vector(op, input, FAULTS_TOLERATED, FAULTS_OURS);
-
-  Dim *dims = axes.is_known && !op_has_failed(op) ? dims_copy(op, shape) : NULL;
-  for (int i = 0; dims && !is_constant && i < shape.rank; i++)
-    dims[i] = op_ours(op, dims[i]);
-  for (size_t i = 0; dims && i < operands.axes.count; i++) {
-    Dim *size = &dims[axis_at(operands.axes, i, shape.rank)];
-    Dim taken = slice_stretch(op, &operands, i, *size).count;
-    bool is_shared = dim_is_number(*size) && (op_version(op) >= 10 || operands.axes.at[i].number >= 0);
-    *size = is_shared ? taken : op_ours(op, taken);
-  }
-  op_set_shape(op, 0, dims ? (Shape){dims, shape.rank} : op_any_shape(op, shape.rank));
+  if (!op_has_failed(op))
+    op_set_shape(op, 0,
+                 axes.is_known ? sliced(op, shape, &operands, is_constant) : op_any_shape(op, shape.rank));
 }
 
 static void require_something_to_copy(Op *op, int axis, Dim padded) {
@@ -165,11 +168,12 @@ static void center_crop_pad(Op *op) {
   list_require_length(op, sizes, "shape", list_length(listed), "one size for each axis");
   list_require_vector(op, 1, FAULTS_TOLERATED, FAULTS_OURS);
   op_faults_are(op, FAULTS_TOLERATED);
-  if (!list_require_sizes(op, sizes, "shape"))
-    return;
+  list_require_sizes(op, sizes, "shape");
   Dim *dims = axes.is_known ? dims_copy(op, shape) : NULL;
-  for (size_t i = 0; dims && i < listed.count; i++)
-    dims[axis_at(listed, i, shape.rank)] = dims_at(sizes, i);
+  for (size_t i = 0; dims && i < listed.count; i++) {
+    Dim size = dims_at(sizes, i);
+    dims[axis_at(listed, i, shape.rank)] = dim_is_number(size) && size.number < 0 ? dim_unknown() : size;
+  }
   if (dims)
     op_set_shape(op, 0, (Shape){dims, shape.rank});
 }

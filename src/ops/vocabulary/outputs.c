@@ -34,7 +34,8 @@ static bool has_negative_size(Op *op, Shape shape) {
 // A model runs only for inputs that give every tensor a size: if one is n - 2, then n is at least 2.
 static void assume_sizes(const Op *op, Shape shape) {
   const Situation *situation = &op->inference->situation;
-  if (situation->reach != REACH_ALWAYS || situation->is_trial || op->doubts || op->has_warned || op->has_failed)
+  if (situation->reach != REACH_ALWAYS || situation->is_trial || op->doubts || op->has_warned ||
+      op->has_failed)
     return;
   for (int i = 0; i < shape.rank; i++)
     if (shape.dims[i].kind == DIM_EXPRESSION)
