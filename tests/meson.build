@@ -1,4 +1,7 @@
 # A cmocka program for each unit/NAME.c.
+subdir('fuzz')
+
+# A cmocka program for each unit/NAME.c. The target `onnxcheck` builds the program without them.
 unit_tests = [
   'wire',
   'json_file',

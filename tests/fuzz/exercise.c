@@ -1,0 +1,84 @@
+#include <fcntl.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "report/report.h"
+#include "support.h"
+
+static void require_json(Slice text) {
+  json_t *root = json_loadb(text.data, text.length, JSON_ALLOW_NUL, NULL);
+  REQUIRE(root);
+  json_decref(root);
+}
+
+static void read_diagnostic(const onnxcheck_diagnostic *diagnostic) {
+  for (onnxcheck_diagnostic_part part = ONNXCHECK_RULE; part <= ONNXCHECK_IDENTITY; part++) {
+    Slice text = {0};
+    text.data = onnxcheck_diagnostic_text(diagnostic, part, &text.length);
+    REQUIRE(part == ONNXCHECK_NODE || part == ONNXCHECK_OPERATOR || !text.data || is_printable(text));
+    REQUIRE(part > ONNXCHECK_MESSAGE || text.length);
+  }
+  REQUIRE(onnxcheck_diagnostic_offset(diagnostic) >= 0);
+}
+
+static void read_value(const onnxcheck_value *value) {
+  Slice text;
+  for (onnxcheck_value_part part = ONNXCHECK_VALUE_NAME; part <= ONNXCHECK_VALUE_SUMMARY; part++)
+    REQUIRE(onnxcheck_value_text(value, part, &text.data, &text.length) == ONNXCHECK_OK);
+  for (int axis = 0; axis < onnxcheck_value_rank(value); axis++) {
+    REQUIRE(onnxcheck_value_dim(value, axis, &text.data, &text.length) == ONNXCHECK_OK);
+    REQUIRE(onnxcheck_value_size(value, axis) >= ONNXCHECK_UNKNOWN);
+  }
+}
+
+static void check_report(int descriptor, bool is_json, Arena *arena) {
+  size_t size = (size_t)lseek(descriptor, 0, SEEK_CUR);
+  char *text = arena_allocate(arena, size);
+  REQUIRE(pread(descriptor, text, size, 0) == (ssize_t)size && lseek(descriptor, 0, SEEK_SET) == 0);
+  REQUIRE(is_printable((Slice){text, size}));
+  if (is_json)
+    require_json((Slice){text, size});
+}
+
+static void write_report(const Outcome *outcome, size_t variant, Arena *arena) {
+  static const struct {
+    const Format *format;
+    bool is_json;
+  } formats[] = {{&text_report, false},      {&text_report, false},     {&json_report, true},
+                 {&sarif_report, true},      {&github_report, false},   {&gitlab_report, true},
+                 {&info_text_report, false}, {&info_json_report, true}, {&junit_report, false}};
+  static int descriptor = -1;
+  if (descriptor < 0)
+    descriptor = open(scratch_write("report", "", 0), O_RDWR);
+
+  size_t choice = variant % COUNT_OF(formats);
+  Stream stream = {.text = {.heap = arena->heap}, .descriptor = descriptor, .width = choice == 1 ? 40 : 0};
+  Report report = {
+      .format = formats[choice].format, .stream = &stream, .arena = arena, .has_values = choice < 3};
+  report_begin(&report);
+  report_add(&report, outcome);
+  report_end(&report, &(Summary){.files = 1, .counts = outcome->counts});
+  report_free(&report);
+  text_free(&stream.text);
+  check_report(descriptor, formats[choice].is_json, arena);
+}
+
+void exercise_result(const onnxcheck_result *result, size_t variant) {
+  Heap heap = {0};
+  Arena arena = {.heap = &heap};
+  Outcome outcome = {.path = "model.onnx", .repository_path = "model.onnx", .result = result};
+  const onnxcheck_diagnostic *diagnostic;
+  for (size_t i = 0; (diagnostic = onnxcheck_diagnostic_at(result, i)); i++) {
+    read_diagnostic(diagnostic);
+    outcome.counts.of[onnxcheck_diagnostic_severity(diagnostic)]++;
+    (void)VECTOR_PUSH(&heap, outcome.diagnostics, diagnostic);
+  }
+  REQUIRE(outcome.counts.of[ONNXCHECK_ERROR] == onnxcheck_count(result, ONNXCHECK_ERROR));
+  for (size_t i = 0; i < onnxcheck_value_count(result); i++)
+    read_value(onnxcheck_value_at(result, i));
+  write_report(&outcome, variant, &arena);
+  REQUIRE(!heap.exhausted);
+  free(outcome.diagnostics.at);
+  arena_free(&arena);
+}

@@ -1,0 +1,20 @@
+# libFuzzer targets, which need clang. tools/fuzz builds and runs them.
+fuzz_support = files('draft.c', 'exercise.c', 'grow.c', 'mutate.c', 'settings_files.c', 'support.c')
+foreach source : program_sources
+  if import('fs').name(source) != 'main.c'
+    fuzz_support += source
+  endif
+endforeach
+fuzz_library = static_library('fuzz', fuzz_support, dependencies: core_dependency, build_by_default: false)
+
+foreach name : ['loader', 'check', 'json']
+  executable(
+    'fuzz-' + name,
+    'fuzz_' + name + '.c',
+    c_args: '-DTESTDATA="@0@"'.format(meson.project_source_root() / 'testdata'),
+    link_args: '-fsanitize=fuzzer',
+    link_with: fuzz_library,
+    dependencies: [core_dependency, threads],
+    build_by_default: false,
+  )
+endforeach
