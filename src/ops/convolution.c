@@ -7,7 +7,6 @@
 #include "ops/operators.h"
 #include "ops/window.h"
 
-static const char each_axis[] = "a member for each spatial axis of the input";
 static const char each_output_channel[] = "[M], a value for each output channel";
 
 static void require_equal_ranks(Op *op, Shape image, Shape weights) {
@@ -42,12 +41,10 @@ static Window read_window(Op *op, Shape image, Shape weights) {
   require_image(op, image);
   if (!states_kernel)
     require_equal_ranks(op, image, weights);
-  Window window = window_read(op, shape_from(image, 2).rank, kernel);
+  Window window = window_read(op, shape_from(image, 2).rank, kernel, is_ranked);
   window_require_steps(op, &window);
-  if (!is_inferred)
-    op_faults_are(op, FAULTS_TOLERATED);
+  window.is_checked = is_inferred;
   window_require_pads(op, &window);
-  op_faults_are(op, is_ranked ? FAULTS_SHARED : FAULTS_OURS);
   return window;
 }
 
@@ -130,24 +127,32 @@ static void require_small_output_padding(Op *op, const Window *window, Ints extr
   }
 }
 
-static Shape stated_output_sizes(Op *op, Shape sizes) {
+static Shape stated_output_sizes(Op *op, Shape sizes, int axis_count) {
   Shape stated = op_shape_of(op, op_operand(op, "output_shape", SIZE_MAX));
+  // ONNX Runtime also takes a whole shape.
+  if (axis_count > 0)
+    stated = shape_from(stated, -axis_count);
   // onnx.checker gives up on an output that is smaller than the input.
-  for (int i = 0; i < stated.rank; i++)
+  for (int i = 0; i < stated.rank; i++) {
     if (dim_is_number(shape_dim(sizes, i)) && stated.dims[i].number < shape_dim(sizes, i).number)
       op_outputs_are_ours(op);
+    if (stated.dims[i].number < 0)
+      stated = op_with_dim(op, stated, i, dim_unknown());
+  }
   return stated;
 }
 
 Shape convolution_transposed_shape(Op *op, Shape image, Shape weights) {
   Window window = read_window(op, image, weights);
+  op_faults_are(op, FAULTS_SHARED);
   if (weights.rank < 3)
     require_equal_ranks(op, image, weights);
   window_require_one_padding(op, &window);
-  op_require_length(op, "output_shape", window.axis_count,
-                    "a member for each spatial axis, and none for the batch or channels");
+  Ints stated = window_list(op, &window, "output_shape", 1,
+                            "a member for each spatial axis, and none for the batch or channels");
+  Ints extra = window_list(op, &window, "output_padding", 1, "a member for each spatial axis");
+  op_faults_are(op, window.is_checked ? FAULTS_IF_SHARED : FAULTS_TOLERATED);
   op_require_at_least(op, "output_shape", 0);
-  op_require_length(op, "output_padding", window.axis_count, each_axis);
   op_require_at_least(op, "output_padding", 0);
 
   op_faults_are(op, FAULTS_OURS);
@@ -157,12 +162,11 @@ Shape convolution_transposed_shape(Op *op, Shape image, Shape weights) {
   op_require_multiple(op, op_better(op, shape_dim(weights, 0), shape_dim(image, 1)), "the input's channels",
                       group, "group");
 
-  Ints extra = op_ints(op, "output_padding");
   if (op_version(op) >= 11)
     require_small_output_padding(op, &window, extra);
   Shape sizes = shape_from(image, 2);
-  sizes = op_has_attribute(op, "output_shape") ? stated_output_sizes(op, sizes)
-                                               : window_coverage(op, &window, sizes, extra);
+  sizes = stated.count ? stated_output_sizes(op, sizes, window.axis_count)
+                       : window_coverage(op, &window, sizes, extra);
   return op_join(op, SHAPE(shape_dim(image, 0), op_multiply(op, shape_dim(weights, 1), group)), sizes);
 }
 
@@ -215,17 +219,17 @@ static void col2im(Op *op) {
   op_require_dim(op, BLOCK_SHAPE, 0, op_dim(op, IMAGE_SHAPE, 0), "the length of image_shape");
   Shape image = op_shape_of(op, op_integers(op, IMAGE_SHAPE)),
         block = op_shape_of(op, op_integers(op, BLOCK_SHAPE));
-  Window window = window_read(op, image.rank, block);
+  Window window = window_read(op, image.rank, block, true);
 
   op_faults_are(op, FAULTS_OURS);
   window_require_steps(op, &window);
-  Dim blocks = op_product(op, window_positions(op, &window, image));
   // ONNX Runtime does not compare the columns with the blocks.
   op_faults_are(op, FAULTS_TOLERATED);
-  window_require_pads(op, &window);
+  op_require_at_least(op, "pads", 0);
   Dim channels = op_require_multiple(op, op_dim(op, COLUMNS, 1), "the input's dimension 1",
                                      op_product(op, block), "a block's elements");
-  op_require_dim(op, COLUMNS, 2, blocks, "the number of blocks in the image");
+  op_require_dim(op, COLUMNS, 2, op_product(op, window_positions(op, &window, image)),
+                 "the number of blocks in the image");
   op_set_shape(op, 0,
                op_join(op, SHAPE(op_dim(op, COLUMNS, 0), channels),
                        image.rank == RANK_UNKNOWN ? op_any_shape(op, window.axis_count) : image));

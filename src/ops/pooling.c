@@ -12,11 +12,11 @@ Shape pooling_shape(Op *op, Shape image) {
     op_outputs_are_ours(op);
   op_faults_are(op, is_ranked ? FAULTS_SHARED : FAULTS_OURS);
   require_image(op, image);
-  Window window = window_read(op, shape_from(image, 2).rank, shape_unknown());
+  Window window = window_read(op, shape_from(image, 2).rank, shape_unknown(), is_ranked);
   window.rounds_up = op_int(op, "ceil_mode") == 1;
   window.may_overhang = true;
   window_require_steps(op, &window);
-  op_faults_are(op, is_ranked ? FAULTS_SHARED : FAULTS_TOLERATED);
+
   window_require_pads(op, &window);
 
   op_faults_are(op, FAULTS_TOLERATED);
@@ -66,7 +66,7 @@ static void max_unpool(Op *op) {
   enum { X, INDICES, OUTPUT_SHAPE };
   Shape image = op_shape(op, X);
   op_require_rank_at_least(op, X, 2);
-  Window window = window_read(op, shape_from(image, 2).rank, shape_unknown());
+  Window window = window_read(op, shape_from(image, 2).rank, shape_unknown(), image.rank != RANK_UNKNOWN);
   bool is_stated = op_has_input(op, OUTPUT_SHAPE);
   if (is_stated && image.rank != RANK_UNKNOWN)
     op_require_shape(op, OUTPUT_SHAPE, SHAPE(dim_of(image.rank)), "[rank of X]");
@@ -89,7 +89,7 @@ static void max_unpool(Op *op) {
   require_indices_below(op, INDICES, op_product(op, result), "the output's element count");
 
   op_faults_are(op, FAULTS_TOLERATED);
-  window_require_pads(op, &window);
+  op_require_at_least(op, "pads", 0);
   op_unify(op, shape_dim(image, 0), shape_dim(result, 0), "the batch sizes of X and output_shape");
   op_unify(op, shape_dim(image, 1), shape_dim(result, 1), "the channels of X and output_shape");
 }
@@ -98,11 +98,12 @@ static void max_roi_pool(Op *op) {
   enum { X, ROIS };
   op_require_rank_at_least(op, X, 4);
   op_require_rank(op, ROIS, 2);
-  op_require_length(op, "pooled_shape", shape_from(op_shape(op, X), 2).rank, "a height and a width");
   op_require_at_least(op, "pooled_shape", 1);
-  op_faults_are(op, FAULTS_OURS);
-  op_require_rank(op, X, 4);
+  op_faults_are(op, op_rank(op, X) == 4 ? FAULTS_SHARED : FAULTS_OURS);
   op_require_length(op, "pooled_shape", 2, "a height and a width");
+  op_faults_are(op, op_rank(op, ROIS) == RANK_UNKNOWN ? FAULTS_TOLERATED : FAULTS_IF_SHARED);
+  op_require_rank(op, X, 4);
+  op_faults_are(op, FAULTS_OURS);
   op_require_dim(op, ROIS, 1, dim_of(5), "the length of a region, [batch index, x1, y1, x2, y2]");
   Dims pooled = op_operand(op, "pooled_shape", SIZE_MAX);
   op_set_shape(op, 0, SHAPE(op_dim(op, ROIS, 0), op_dim(op, X, 1), dims_at(pooled, 0), dims_at(pooled, 1)));

@@ -140,7 +140,7 @@ static void require_sizes(Op *op, Resized *axes, size_t input) {
   if (has_rank && !op_is_constant(op, input))
     op_require_rank(op, input, 1);
   require_vector(op, axes, input, "sizes");
-  if (has_rank && op_rank(op, input) == 1 && !dim_is_number(op_dim(op, input, 0)))
+  if (axes->input.rank > 0 && op_rank(op, input) == 1 && !dim_is_number(op_dim(op, input, 0)))
     op_reference_refuses(op, "takes its sizes from %s, whose length is not fixed", op_input_text(op, input));
 }
 
@@ -207,7 +207,8 @@ static void resize(Op *op) {
   }
   op_set_shape(op, 0, has_sizes ? resize_to_sizes(op, axes, SIZES) : resize_by_scales(op, axes, SCALES));
 
-  op_faults_are(op, FAULTS_OURS);
+  // With a list of axes, ONNX Runtime does not count.
+  op_faults_are(op, axes.listed.count ? FAULTS_TOLERATED : FAULTS_OURS);
   if (op_has_input(op, ROI) && op_string_is(op, "coordinate_transformation_mode", "tf_crop_and_resize"))
     require_count(op, &axes, "roi", op_count(op, ROI), 2);
 }

@@ -1,9 +1,26 @@
 #include "ops/window.h"
 
-static Ints read_list(Op *op, const char *name, int length, const char *meaning) {
+static void class_faults(Op *op, const Window *window, bool may_run) {
+  if (window->is_checked)
+    op_faults_are(op, may_run ? FAULTS_IF_SHARED : FAULTS_SHARED);
+  else
+    op_faults_are(op, may_run ? FAULTS_TOLERATED : FAULTS_OURS);
+}
+
+// Whether ONNX Runtime ignores members to spare.
+static bool may_be_longer(const char *name) {
+  return strcmp(name, "dilations") == 0 || strcmp(name, "output_shape") == 0 ||
+         strcmp(name, "output_padding") == 0;
+}
+
+Ints window_list(Op *op, const Window *window, const char *name, int each, const char *meaning) {
+  if (!op_has_attribute(op, name))
+    return (Ints){0};
   Ints list = op_ints(op, name);
-  if ((int64_t)list.count != length)
-    op_require_length(op, name, length, meaning);
+  int length = each * window->axis_count;
+  // ONNX Runtime takes an empty list for an absent one.
+  class_faults(op, window, !list.count || ((int64_t)list.count > length && may_be_longer(name)));
+  op_require_length(op, name, length, meaning);
   return list;
 }
 
@@ -21,15 +38,17 @@ static Padding read_padding(const Op *op) {
   return slice_is(mode, "VALID") ? PADDING_VALID : PADDING_EXPLICIT;
 }
 
-Window window_read(Op *op, int axis_count, Shape kernel) {
+Window window_read(Op *op, int axis_count, Shape kernel, bool is_checked) {
   static const char each_axis[] = "a member for each spatial axis of the input";
-  Ints sizes = read_list(op, "kernel_shape", axis_count, each_axis);
-  Window window = {.kernel = sizes.count ? shape_of_ints(op, sizes) : kernel, .padding = read_padding(op)};
-  window.axis_count = axis_count == RANK_UNKNOWN ? window.kernel.rank : axis_count;
-  window.strides = read_list(op, "strides", window.axis_count, each_axis);
-  window.dilations = read_list(op, "dilations", window.axis_count, each_axis);
-  window.pads =
-      read_list(op, "pads", 2 * window.axis_count, "a start for each spatial axis, then an end for each");
+  Window window = {.axis_count = axis_count, .padding = read_padding(op), .is_checked = is_checked};
+  Ints sizes = window_list(op, &window, "kernel_shape", 1, each_axis);
+  window.kernel = sizes.count ? shape_of_ints(op, sizes) : kernel;
+  if (axis_count == RANK_UNKNOWN)
+    window.axis_count = window.kernel.rank;
+  window.strides = window_list(op, &window, "strides", 1, each_axis);
+  window.dilations = window_list(op, &window, "dilations", 1, each_axis);
+  window.pads = window_list(op, &window, "pads", 2, "a start for each spatial axis, then an end for each");
+  class_faults(op, &window, false);
   return window;
 }
 
@@ -55,7 +74,9 @@ void window_require_steps(Op *op, const Window *window) {
 }
 
 void window_require_pads(Op *op, const Window *window) {
+  class_faults(op, window, true);
   require_members(op, "pads", window->pads, 0);
+  class_faults(op, window, false);
 }
 
 void window_require_one_padding(Op *op, const Window *window) {

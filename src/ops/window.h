@@ -11,13 +11,17 @@ typedef struct {
   Shape kernel;
   Ints strides, dilations, pads;
   Padding padding;
-  bool rounds_up; // ceil_mode
+  bool is_checked; // onnx.checker knows enough of the node to look at its attributes
+  bool rounds_up;  // ceil_mode
   // Whether an input a little smaller than the window is tolerated, as pools do.
   bool may_overhang;
 } Window;
 
 // Reads the attributes and requires their lengths to fit. `kernel` stands in for an absent kernel_shape.
-Window window_read(Op *op, int axis_count, Shape kernel);
+// This, window_list() and window_require_pads() class their own faults.
+Window window_read(Op *op, int axis_count, Shape kernel, bool is_checked);
+// A list attribute with `each` members for every axis.
+Ints window_list(Op *op, const Window *window, const char *name, int each, const char *meaning);
 // A positive kernel, strides and dilations.
 void window_require_steps(Op *op, const Window *window);
 void window_require_pads(Op *op, const Window *window);
