@@ -100,7 +100,7 @@ static onnxcheck_status run_passes(onnxcheck_checker *checker, onnxcheck_result 
 // Leaves the checker to be concluded.
 static onnxcheck_status fill(onnxcheck_checker *checker, onnxcheck_result *result, Input input,
                              Passes passes) {
-  result->arena.heap = &result->heap;
+  result->arena = (Arena){.heap = &result->heap, .is_bulky = true};
   result->findings = (Findings){.arena = &result->arena, .settings = &checker->severities};
   bool is_open = open_source(&result->source, input, &checker->cause);
   onnxcheck_status status = is_open ? run_passes(checker, result, passes) : ONNXCHECK_UNREADABLE;

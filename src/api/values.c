@@ -23,7 +23,6 @@ void values_free(Values *values) {
   free(values->at);
   free(values->by_name);
   text_free(&values->spelling);
-  names_free(&values->texts);
 }
 
 static bool is_in_main_graph(const Graph *graph) {

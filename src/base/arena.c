@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "base/pages.h"
 
 // Under AddressSanitizer a poisoned gap follows each allocation, so that overruns show.
 #if ARENA_GUARDED
@@ -15,7 +16,12 @@ enum { GAP = 16 };
 enum { GAP = 0 };
 #endif
 
-enum { FIRST_BLOCK = 8 << 10, LARGEST_BLOCK = 1 << 20 };
+enum {
+  FIRST_BLOCK = 8 << 10,
+  LARGEST_BLOCK = 1 << 20,
+  LARGEST_BLOCK_BEFORE_HUGE = 256 << 10, // its page faults cost as much as clearing a huge page
+  HUGE_BLOCK = 16 << 20,
+};
 
 typedef struct ArenaBlock {
   struct ArenaBlock *older;
@@ -34,10 +40,15 @@ static bool add_block(Arena *arena, size_t needed) {
   size_t size = FIRST_BLOCK;
   if (arena->blocks)
     size = arena->blocks->size < LARGEST_BLOCK / 2 ? arena->blocks->size * 2 : LARGEST_BLOCK;
+  bool is_huge = arena->is_bulky && (size > LARGEST_BLOCK_BEFORE_HUGE || needed > LARGEST_BLOCK_BEFORE_HUGE);
+  if (is_huge)
+    size = HUGE_BLOCK - sizeof(ArenaBlock);
   size = size < needed ? needed : size;
 
   size_t bytes;
-  ArenaBlock *block = checked_add_sizes(size, sizeof *block, &bytes) ? malloc(bytes) : NULL;
+  if (!checked_add_sizes(size, sizeof(ArenaBlock), &bytes))
+    return false;
+  ArenaBlock *block = is_huge ? pages_allocate(bytes) : malloc(bytes);
   if (!block)
     return false;
   block->older = arena->blocks;
@@ -123,5 +134,5 @@ void arena_reset(Arena *arena) {
 
 void arena_free(Arena *arena) {
   free_blocks(arena->blocks);
-  *arena = (Arena){.heap = arena->heap};
+  *arena = (Arena){.heap = arena->heap, .is_bulky = arena->is_bulky};
 }

@@ -23,6 +23,7 @@ typedef struct {
   char *next;
   size_t room; // a multiple of ARENA_ALIGNMENT
   struct ArenaBlock *blocks;
+  bool is_bulky; // it may come to hold a whole model, so it moves to huge pages once it has grown
 } Arena;
 
 void *arena_allocate_slowly(Arena *arena, size_t size);

@@ -23,7 +23,6 @@ void *map_get(const Map *map, const void *key, size_t size) {
 }
 
 void map_free(Map *map) {
-  names_free(&map->keys);
   free(map->values.at);
   *map = map_new(map->keys.arena);
 }

@@ -6,6 +6,7 @@ library_sources += files(
   'json_text.c',
   'map.c',
   'names.c',
+  'pages.c',
   'sha1.c',
   'suggest.c',
   'text.c',

@@ -1,7 +1,5 @@
 #include "base/names.h"
 
-#include <stdlib.h>
-
 #include "base/limits.h"
 #include "base/text.h"
 
@@ -23,12 +21,18 @@ static NameSlot *probe(const Names *names, Slice bytes, uint32_t hash) {
   }
 }
 
-static bool grow(Names *names) {
-  size_t count = names->slot_count ? names->slot_count * 4 : FIRST_SLOT_COUNT;
-  NameSlot *slots = heap_array(names->arena->heap, count, sizeof *slots);
-  if (!slots)
+static size_t capacity_of(size_t slot_count) {
+  return slot_count / 4 * 3;
+}
+
+static bool grow(Names *names, size_t count) {
+  NameSlot *slots = ARENA_NEW(names->arena, NameSlot, count);
+  const Name **all = slots ? arena_allocate(names->arena, capacity_of(count) * sizeof(const Name *)) : NULL;
+  if (!all)
     return false;
-  if (!names->slot_count)
+  if (names->slots)
+    memcpy((void *)all, (const void *)names->all.at, names->all.count * sizeof(const Name *));
+  else
     names->key = hash_key_new();
   for (size_t i = 0; i < names->slot_count; i++) {
     if (!names->slots[i].id_plus_one)
@@ -38,10 +42,18 @@ static bool grow(Names *names) {
       at = (at + 1) & (count - 1);
     slots[at] = names->slots[i];
   }
-  free(names->slots);
+  names->all.at = all;
   names->slots = slots;
   names->slot_count = count;
   return true;
+}
+
+void names_reserve(Names *names, size_t more) {
+  size_t count = names->slot_count ? names->slot_count : FIRST_SLOT_COUNT;
+  while (capacity_of(count) - names->all.count < more && count <= SIZE_MAX / 2)
+    count *= 2;
+  if (count > names->slot_count)
+    grow(names, count);
 }
 
 static const Name *new_name(Names *names, Slice bytes) {
@@ -58,15 +70,20 @@ static const Name *new_name(Names *names, Slice bytes) {
   if (bytes.length)
     memcpy(name->bytes, bytes.data, bytes.length);
   name->bytes[bytes.length] = '\0';
-  bool is_plain = bytes.length <= LIMIT_NAME_SHOWN && strlen(name->bytes) == bytes.length;
-  name->text = is_plain || names->is_never_shown ? name->bytes : text_shown(arena, bytes);
-  return VECTOR_PUSH(arena->heap, names->all, name) ? name : NULL;
+  bool is_plain = names->is_never_shown || (bytes.length <= LIMIT_NAME_SHOWN &&
+                                            (!bytes.length || !memchr(bytes.data, 0, bytes.length)));
+  name->text = is_plain ? name->bytes : text_shown(arena, bytes);
+  names->all.at[names->all.count++] = name;
+  return name;
 }
 
-const Name *names_intern(Names *names, Slice bytes) {
-  if (names->all.count >= names->slot_count / 4 * 3 && !grow(names))
+static uint32_t hash_of(const Names *names, Slice bytes) {
+  return (uint32_t)hash_bytes(names->key, bytes.data, bytes.length);
+}
+
+static const Name *insert(Names *names, Slice bytes, uint32_t hash) {
+  if (names->all.count >= capacity_of(names->slot_count) && !grow(names, names->slot_count * 4))
     return NULL;
-  uint32_t hash = (uint32_t)hash_bytes(names->key, bytes.data, bytes.length);
   NameSlot *slot = probe(names, bytes, hash);
   if (slot->id_plus_one)
     return names->all.at[slot->id_plus_one - 1];
@@ -76,15 +93,23 @@ const Name *names_intern(Names *names, Slice bytes) {
   return name;
 }
 
+const Name *names_intern(Names *names, Slice bytes) {
+  return names->slots || grow(names, FIRST_SLOT_COUNT) ? insert(names, bytes, hash_of(names, bytes)) : NULL;
+}
+
+uint32_t names_prepare(const Names *names, Slice bytes) {
+  uint32_t hash = hash_of(names, bytes);
+  __builtin_prefetch(&names->slots[hash & (names->slot_count - 1)]);
+  return hash;
+}
+
+const Name *names_intern_prepared(Names *names, Slice bytes, uint32_t prepared) {
+  return insert(names, bytes, prepared);
+}
+
 const Name *names_find(const Names *names, Slice bytes) {
   if (!names->slots)
     return NULL;
-  const NameSlot *slot = probe(names, bytes, (uint32_t)hash_bytes(names->key, bytes.data, bytes.length));
+  const NameSlot *slot = probe(names, bytes, hash_of(names, bytes));
   return slot->id_plus_one ? names->all.at[slot->id_plus_one - 1] : NULL;
-}
-
-void names_free(Names *names) {
-  free(names->slots);
-  free(names->all.at);
-  *names = (Names){.arena = names->arena, .is_never_shown = names->is_never_shown};
 }

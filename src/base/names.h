@@ -13,21 +13,29 @@ typedef struct {
   char bytes[]; // exact, with a NUL after them
 } Name;
 
-// Start one with (Names){.arena = arena}. The names live as long as the arena.
+// Start one with (Names){.arena = arena}. The table and its names live as long as the arena.
 typedef struct {
   Arena *arena;
   bool is_never_shown; // the bytes are binary keys, so `text` is not prepared
   HashKey key;
   struct NameSlot *slots;
   size_t slot_count;
-  VECTOR(const Name *) all; // by id
+  struct {
+    const Name **at; // by id
+    size_t count;
+  } all;
 } Names;
 
 // NULL when memory runs out.
 const Name *names_intern(Names *names, Slice bytes);
+// names_intern() in two steps, for a table that has a name already. In a large table most of the cost is the
+// wait for the slot, and the caller can work between them.
+uint32_t names_prepare(const Names *names, Slice bytes);
+const Name *names_intern_prepared(Names *names, Slice bytes, uint32_t prepared);
 // NULL when the bytes were never interned.
 const Name *names_find(const Names *names, Slice bytes);
-void names_free(Names *names);
+// Makes room for that many more at once, which is cheaper than growing by steps.
+void names_reserve(Names *names, size_t more);
 
 static inline Slice name_slice(const Name *name) {
   return (Slice){name->bytes, name->length};

@@ -22,7 +22,7 @@ static bool start(Checker *checker) {
 
   checker->empty_name = names_intern(&model->names, slice_of(""));
   size_t name_count = model->names.all.count;
-  checker->marks.at = heap_array(heap, name_count, sizeof(uint32_t));
+  checker->marks.at = ARENA_NEW(checker->model->arena, uint32_t, name_count);
   checker->imports = heap_array(heap, name_count, sizeof(struct Import *));
   checker->operators = heap_array(heap, name_count, sizeof(struct Operator *));
   checker->values = ARENA_NEW(&checker->arena, Values, model->graphs.count);
@@ -37,7 +37,6 @@ static void finish(Checker *checker) {
     map_free(maps[i]);
   scope_table_free(&checker->defined);
   scope_table_free(&checker->upcoming);
-  free(checker->marks.at);
   free(checker->imports);
   free(checker->operators);
   free(checker->undefined.at);

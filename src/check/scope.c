@@ -4,12 +4,11 @@
 
 bool scope_table_start(ScopeTable *table, const Model *model) {
   Heap *heap = model->arena->heap;
-  *table = (ScopeTable){.heap = heap, .innermost = heap_array(heap, model->names.all.count, sizeof(Value *))};
+  *table = (ScopeTable){.heap = heap, .innermost = ARENA_NEW(model->arena, Value *, model->names.all.count)};
   return table->innermost != NULL;
 }
 
 void scope_table_free(ScopeTable *table) {
-  free(table->innermost);
   free(table->hidden.at);
   *table = (ScopeTable){0};
 }

@@ -61,7 +61,7 @@ static bool walker_start(Walker *walker) {
   for (size_t i = model->values.count; walker->first_value && i-- > 0;)
     walker->first_value[model->values.at[i]->graph->index] = (uint32_t)i;
   inference->table->contents = (Names){.arena = arena, .is_never_shown = true};
-  inference->table->facts = heap_array(arena->heap, model->values.count, sizeof(Fact));
+  inference->table->facts = ARENA_NEW(arena, Fact, model->values.count);
   return types_start(&inference->table->types, arena) && !arena->heap->exhausted;
 }
 
@@ -152,7 +152,5 @@ bool infer_model(const Model *model, const Schemas *schemas, const InferSettings
 
 void value_table_free(ValueTable *table) {
   types_free(&table->types);
-  names_free(&table->contents);
-  free(table->facts);
   table->facts = NULL;
 }

@@ -17,7 +17,6 @@ void algebra_free(Algebra *algebra) {
   if (!algebra)
     return;
   for (size_t kind = 0; kind < FORM_KIND_COUNT; kind++) {
-    names_free(&algebra->tables[kind].keys);
     free(algebra->tables[kind].ids.at);
   }
   free(algebra->forms.at);

@@ -10,7 +10,6 @@ bool types_start(Types *types, Arena *arena) {
 void types_free(Types *types) {
   if (types->algebra)
     algebra_free(types->algebra);
-  names_free(&types->interned);
   types->algebra = NULL;
 }
 

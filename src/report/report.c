@@ -45,6 +45,5 @@ void report_free(Report *report) {
   free(report->shown.at);
   text_free(&report->scratch);
   text_free(&report->trailer);
-  names_free(&report->rules);
   map_free(&report->repetitions);
 }

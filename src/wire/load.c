@@ -134,12 +134,7 @@ bool model_load(Model *model, Source *source, Arena *arena, Findings *findings) 
 }
 
 void model_free(Model *model) {
-  for (size_t i = 0; i < model->graphs.count; i++) {
-    free(model->graphs.at[i]->nodes.at);
-    free(model->graphs.at[i]->initializers.at);
-  }
   free(model->graphs.at);
   free(model->values.at);
-  names_free(&model->names);
   *model = (Model){0};
 }

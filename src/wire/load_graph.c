@@ -1,7 +1,5 @@
-// Graphs and functions. Nodes and initializers are most of a file, so they are loaded as they go by, into
-// arrays that grow on the heap; model_free() releases those.
-#include <stdlib.h>
-
+// Graphs and functions. Nodes and initializers are most of a file, so they are counted first and then loaded
+// as they go by.
 #include "wire/loader.h"
 
 static Graph *new_graph(Loader *loader, const Part *part, GraphRole role, size_t position) {
@@ -17,11 +15,6 @@ static Graph *new_graph(Loader *loader, const Part *part, GraphRole role, size_t
   return VECTOR_PUSH(loader->arena->heap, model->graphs, graph) ? graph : NULL;
 }
 
-static void *trimmed(void *items, size_t count, size_t size) {
-  void *exact = count ? realloc(items, count * size) : NULL;
-  return exact ? exact : items;
-}
-
 static void adopt_subgraphs(const Attribute *attributes, size_t count, const Node *parent, GraphRole role) {
   for (size_t i = 0; i < count; i++) {
     for (size_t j = 0; j < attribute_graph_count(&attributes[i]); j++) {
@@ -31,23 +24,31 @@ static void adopt_subgraphs(const Attribute *attributes, size_t count, const Nod
   }
 }
 
-// Frames the record to its end. `streamed` holds the field of the nodes, and any of initializers.
-static void stream_body(Loader *loader, Record *record, uint32_t node_number, uint32_t streamed,
+// Frames the record to its end. A function has no field of initializers, and passes 0.
+static void stream_body(Loader *loader, Record *record, uint32_t node_number, uint32_t tensor_number,
                         Graph *graph) {
-  Heap *heap = loader->arena->heap;
-  VECTOR(Node) nodes = {0};
-  VECTOR(Tensor) initializers = {0};
+  size_t counts[2];
+  record_count_ahead(record, (const uint32_t[]){node_number, tensor_number}, counts);
+  graph->nodes.at = ARENA_NEW(loader->arena, Node, counts[0]);
+  graph->initializers.at = ARENA_NEW(loader->arena, Tensor, counts[1]);
+  // Most nodes bring two new names: their own and their output's.
+  if (graph->role == GRAPH_MAIN)
+    names_reserve(&loader->model->names, 2 * counts[0] + counts[1]);
+
+  uint32_t streamed = field_bit(node_number) | field_bit(tensor_number);
   Part part;
-  for (uint32_t number; !heap->exhausted && (number = record_advance(record, streamed, &part));) {
-    if (number == node_number && VECTOR_PUSH(heap, nodes, (Node){.graph = graph}))
-      load_node(loader, &part, &nodes.at[nodes.count - 1]);
-    else if (number != node_number && VECTOR_PUSH(heap, initializers, (Tensor){0}))
-      load_tensor(loader, &part, &initializers.at[initializers.count - 1]);
+  for (uint32_t number;
+       !loader->arena->heap->exhausted && (number = record_advance(record, streamed, &part));) {
+    if (number == node_number && graph->nodes.count < counts[0]) {
+      Node *node = &graph->nodes.at[graph->nodes.count++];
+      node->graph = graph;
+      load_node(loader, &part, node);
+    } else if (number == tensor_number && graph->initializers.count < counts[1]) {
+      load_tensor(loader, &part, &graph->initializers.at[graph->initializers.count++]);
+    } else {
+      record_fail_as_changed(record);
+    }
   }
-  graph->nodes.at = trimmed(nodes.at, nodes.count, sizeof(Node));
-  graph->nodes.count = nodes.count;
-  graph->initializers.at = trimmed(initializers.at, initializers.count, sizeof(Tensor));
-  graph->initializers.count = initializers.count;
 
   bool has_subgraphs = loader->model->graphs.count > graph->index + 1;
   for (size_t i = 0; has_subgraphs && i < graph->nodes.count; i++) {
@@ -73,8 +74,7 @@ Graph *load_graph(Loader *loader, const Part *part, GraphRole role, size_t posit
   Graph *graph = record ? new_graph(loader, part, role, position) : NULL;
   if (!graph)
     return NULL;
-  stream_body(loader, record, FIELD_GRAPH_NODE,
-              field_bit(FIELD_GRAPH_NODE) | field_bit(FIELD_GRAPH_INITIALIZER), graph);
+  stream_body(loader, record, FIELD_GRAPH_NODE, FIELD_GRAPH_INITIALIZER, graph);
   const Onnx__GraphProto *proto = record_decode(record);
   if (!proto)
     return NULL;
@@ -122,7 +122,7 @@ void load_function(Loader *loader, const Part *part, void *item) {
   if (!body)
     return;
   function->body = body;
-  stream_body(loader, record, FIELD_FUNCTION_NODE, field_bit(FIELD_FUNCTION_NODE), body);
+  stream_body(loader, record, FIELD_FUNCTION_NODE, 0, body);
   const Onnx__FunctionProto *proto = record_decode(record);
   if (!proto)
     return;

@@ -184,18 +184,33 @@ static const NodeExtras *load_extras(Loader *loader, Record *record, const Onnx_
   return extras;
 }
 
-static void load_operands(Loader *loader, const Onnx__NodeProto *proto, Node *node) {
+// A name that is likely to be new to the table, whose slot is fetched while other work goes on.
+typedef struct {
+  Slice bytes;
+  uint32_t prepared;
+} AwaitedName;
+
+static AwaitedName await_name(const Loader *loader, ProtobufCBinaryData data) {
+  Slice bytes = {(const char *)data.data, data.len};
+  return (AwaitedName){bytes, bytes.length ? names_prepare(&loader->model->names, bytes) : 0};
+}
+
+static const Name *load_awaited(Loader *loader, AwaitedName awaited) {
+  const Name *name = awaited.bytes.length
+                         ? names_intern_prepared(&loader->model->names, awaited.bytes, awaited.prepared)
+                         : NULL;
+  return name ? name : loader->empty_name;
+}
+
+static void load_inputs(Loader *loader, const Onnx__NodeProto *proto, Node *node) {
   // protobuf-c holds as many items of this size, so the product cannot overflow.
-  Operand *operand = arena_allocate(loader->arena, (proto->n_input + proto->n_output) * sizeof *operand);
-  if (!operand)
+  node->operands = arena_allocate(loader->arena, (proto->n_input + proto->n_output) * sizeof(Operand));
+  if (!node->operands)
     return;
-  node->operands = operand;
   node->input_count = (uint32_t)proto->n_input;
   node->output_count = (uint32_t)proto->n_output;
   for (size_t i = 0; i < proto->n_input; i++)
-    *operand++ = (Operand){.name = load_name(loader, proto->input[i])};
-  for (size_t i = 0; i < proto->n_output; i++)
-    *operand++ = (Operand){.name = load_name(loader, proto->output[i])};
+    node->operands[i] = (Operand){.name = load_name(loader, proto->input[i])};
 }
 
 void load_node(Loader *loader, const Part *part, void *item) {
@@ -204,8 +219,9 @@ void load_node(Loader *loader, const Part *part, void *item) {
   if (!proto)
     return;
   Node *node = item;
-  load_operands(loader, proto, node);
-  node->name = load_name(loader, proto->name);
+  AwaitedName name = await_name(loader, proto->name);
+  AwaitedName output = await_name(loader, proto->n_output ? proto->output[0] : (ProtobufCBinaryData){0});
+  load_inputs(loader, proto, node);
   node->op_type = load_name(loader, proto->op_type);
   node->domain = load_name(loader, proto->domain);
   node->offset = part->offset;
@@ -214,5 +230,9 @@ void load_node(Loader *loader, const Part *part, void *item) {
       load_items(loader, record, FIELD_NODE_ATTRIBUTE, load_attribute, sizeof(Attribute), &count);
   node->attribute_count = (uint32_t)count;
   node->extras = load_extras(loader, record, proto);
+  node->name = load_awaited(loader, name);
+  for (size_t i = 0; i < node->output_count; i++)
+    node_outputs(node)[i] =
+        (Operand){.name = i ? load_name(loader, proto->output[i]) : load_awaited(loader, output)};
   record_close(record);
 }

@@ -247,6 +247,22 @@ uint32_t record_advance(Record *record, uint32_t streamed, Part *part) {
   return 0;
 }
 
+void record_count_ahead(const Record *record, const uint32_t numbers[2], size_t counts[2]) {
+  Window *window = &record->decoder->source->window;
+  const uint32_t tags[] = {tag_of(numbers[0], WIRE_LENGTH), tag_of(numbers[1], WIRE_LENGTH)};
+  counts[0] = counts[1] = 0;
+  for (const Part *part = record->part; part; part = part->merges ? part->next : NULL) {
+    Field field;
+    for (uint32_t at = part->start; at < part->end; at = field.end) {
+      if (!field_frame_quickly(window, at, part->end, &field) &&
+          field_frame(window, at, part->end, part->depth, &field))
+        return;
+      counts[0] += field.tag == tags[0];
+      counts[1] += field.tag == tags[1];
+    }
+  }
+}
+
 Record *record_frame(Decoder *decoder, const Part *part) {
   Record *record = record_open(decoder, part);
   Part unused;
@@ -262,8 +278,12 @@ const void *record_decode(Record *record) {
                                                   record->own_fields.count, record->own_fields.at);
   // Framing has vetted these bytes. Unless memory ran out, they changed between two reads.
   if (!message)
-    fail(record->decoder, FLAW_WIRE_TYPE, record->part->offset);
+    record_fail_as_changed(record);
   return message;
+}
+
+void record_fail_as_changed(Record *record) {
+  fail(record->decoder, FLAW_WIRE_TYPE, record->part->offset);
 }
 
 void record_validate(Decoder *decoder, const Part *part) {

@@ -59,10 +59,15 @@ Record *record_open(Decoder *decoder, const Part *part);
 // Frames up to the next message of a repeated field in the `streamed` mask, and returns that field's number
 // with the message in `part`. Returns 0 at the end, and after a flaw.
 uint32_t record_advance(Record *record, uint32_t streamed, Part *part);
+// How many messages of each of two repeated fields an open record has ahead of it, up to its first flaw.
+void record_count_ahead(const Record *record, const uint32_t numbers[2], size_t counts[2]);
 // Opens a record and frames all of it. NULL after a flaw.
 Record *record_frame(Decoder *decoder, const Part *part);
 // The framed record's protobuf-c struct, without inner messages. NULL for NULL, and after a flaw.
 const void *record_decode(Record *record);
+
+// For bytes that do not say what they said when they were first read.
+void record_fail_as_changed(Record *record);
 
 // Looks for flaws in a message that is not kept.
 void record_validate(Decoder *decoder, const Part *part);

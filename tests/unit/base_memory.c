@@ -100,7 +100,6 @@ TEST(names_keep_their_identity_as_the_table_grows) {
     assert_int_equal(name->id, i % COUNT);
     assert_ptr_equal(name, names.all.at[i % COUNT]);
   }
-  names_free(&names);
   arena_free(&arena);
 }
 
@@ -119,7 +118,6 @@ TEST(names_hold_any_bytes) {
   const Name *long_name = names_intern(&names, (Slice){letters, sizeof letters});
   assert_int_equal(long_name->length, sizeof letters);
   assert_string_equal(long_name->text + LIMIT_NAME_SHOWN, "...");
-  names_free(&names);
   arena_free(&arena);
 }
 
