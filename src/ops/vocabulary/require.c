@@ -78,11 +78,13 @@ Dim op_require_dim(Op *op, size_t input, int64_t axis, Dim expected, const char 
 
 Shape op_require_shape(Op *op, size_t input, Shape expected, const char *meaning) {
   Shape actual = op_shape(op, input);
-  if (actual.rank == RANK_UNKNOWN || expected.rank == RANK_UNKNOWN)
-    return actual.rank == RANK_UNKNOWN ? expected : actual;
+  if (expected.rank == RANK_UNKNOWN)
+    return actual;
   Dim *merged = arena_copy(op->scratch, expected.dims, (size_t)expected.rank, sizeof(Dim));
   if (!merged)
     return shape_unknown();
+  if (actual.rank == RANK_UNKNOWN)
+    return (Shape){merged, expected.rank};
   bool differs = actual.rank != expected.rank;
   for (int i = 0; i < expected.rank && !differs; i++) {
     differs = op_differ(op, actual.dims[i], expected.dims[i]);
