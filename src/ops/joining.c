@@ -1,4 +1,6 @@
 // Operators that join, split or repeat tensors.
+#include "ops/joining.h"
+
 #include <inttypes.h>
 
 #include "ops/lists.h"
@@ -23,12 +25,12 @@ static void join(Op *op, Dim *dims, int axis, size_t first, size_t input) {
   }
 }
 
-static void concat(Op *op) {
+void joining_concatenate(Op *op, size_t start, size_t step) {
   size_t count = op_input_count(op), first = count;
   bool has_every_rank = true;
-  for (size_t i = count; i-- > 0;) {
+  for (size_t i = start; i < count; i += step) {
     has_every_rank &= op_rank(op, i) != RANK_UNKNOWN;
-    first = op_rank(op, i) == RANK_UNKNOWN ? first : i;
+    first = first == count && op_rank(op, i) != RANK_UNKNOWN ? i : first;
   }
   int64_t given = op_int_or(op, "axis", 1);
   bool is_shared = has_every_rank && op_version(op) >= (given < 0 ? 11 : 4);
@@ -41,7 +43,7 @@ static void concat(Op *op) {
   Dim *dims = dims_copy(op, shape);
   if (!dims || axis == AXIS_UNKNOWN)
     return;
-  for (size_t i = first + 1; i < count && !op_has_failed(op); i++) {
+  for (size_t i = first + step; i < count && !op_has_failed(op); i += step) {
     if (op_rank(op, i) == shape.rank)
       join(op, dims, axis, first, i);
     else if (op_rank(op, i) != RANK_UNKNOWN)
@@ -51,6 +53,10 @@ static void concat(Op *op) {
   if (!has_every_rank)
     dims[axis] = dim_unknown();
   op_set_shape(op, 0, (Shape){dims, shape.rank});
+}
+
+static void concat(Op *op) {
+  joining_concatenate(op, 0, 1);
 }
 
 static void set_part(Op *op, size_t output, int axis, Dim size) {

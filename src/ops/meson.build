@@ -68,3 +68,21 @@ library_sources += files(
   'strings.c',
   'training.c',
 )
+
+library_sources += files(
+  'vendor/activations.c',
+  'vendor/common.c',
+  'vendor/grouped_attention.c',
+  'vendor/multi_head_attention.c',
+  'vendor/normalization.c',
+  'vendor/packed_weights.c',
+  'vendor/positions.c',
+  'vendor/products.c',
+  'vendor/quantized.c',
+  'vendor/runtime_only.c',
+  'vendor/scores.c',
+  'vendor/self_attention.c',
+  'vendor/tensors.c',
+  'vendor/text.c',
+  'vendor/windows.c',
+)

@@ -11,18 +11,37 @@ static const Listing listings[] = {
 #include "ops/families.def"
 };
 
-static const Operator *find(const Schema *schema, bool computes_elements) {
-  if (schema->origin == SCHEMA_CUSTOM)
-    return NULL;
+// ONNX Runtime's operators that have a standard one's rule.
+static const struct {
+  const char *domain, *name, *standard;
+} synonyms[] = {
+    {"", "DynamicSlice", "Slice"},
+    {"com.microsoft", "FusedGemm", "Gemm"},
+    {"com.microsoft", "GatherND", "GatherND"},
+    {"com.microsoft", "GridSample", "GridSample"},
+    {"com.microsoft", "Pad", "Pad"},
+    {"com.microsoft", "Trilu", "Trilu"},
+};
+
+static const Operator *find_named(const char *domain, const char *name, bool computes_elements) {
   for (size_t i = 0; i < COUNT_OF(listings); i++) {
     const Family *family = listings[i].family;
-    if (listings[i].computes_elements != computes_elements || strcmp(family->domain, schema->domain) != 0)
+    if (listings[i].computes_elements != computes_elements || strcmp(family->domain, domain) != 0)
       continue;
     for (const Operator *entry = family->operators; entry < family->operators + family->count; entry++)
-      if (entry->name[0] == schema->name[0] && strcmp(entry->name, schema->name) == 0)
+      if (entry->name[0] == name[0] && strcmp(entry->name, name) == 0)
         return entry;
   }
   return NULL;
+}
+
+static const Operator *find(const Schema *schema, bool computes_elements) {
+  if (schema->origin == SCHEMA_CUSTOM)
+    return NULL;
+  for (size_t i = 0; schema->origin != SCHEMA_STANDARD && i < COUNT_OF(synonyms); i++)
+    if (strcmp(synonyms[i].name, schema->name) == 0 && strcmp(synonyms[i].domain, schema->domain) == 0)
+      return find_named("", synonyms[i].standard, computes_elements);
+  return find_named(schema->domain, schema->name, computes_elements);
 }
 
 const Operator *operator_rule(const Schema *schema) {
