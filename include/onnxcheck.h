@@ -57,7 +57,8 @@ typedef enum {
   ONNXCHECK_DEEP = 1,     /* read the weights too */
   ONNXCHECK_NOTES = 2,    /* report advice */
   ONNXCHECK_EXCERPTS = 3, /* fill in ONNXCHECK_EXCERPT */
-  ONNXCHECK_INFO = 4      /* prepare onnxcheck_result_info() */
+  ONNXCHECK_INFO = 4,     /* prepare onnxcheck_result_info() */
+  ONNXCHECK_VERDICTS = 5  /* prepare onnxcheck_result_verdicts() */
 } onnxcheck_feature;
 
 ONNXCHECK_API onnxcheck_status onnxcheck_enable(onnxcheck_checker *checker, onnxcheck_feature feature,
@@ -205,6 +206,9 @@ ONNXCHECK_API void onnxcheck_node_fail(onnxcheck_node *node, const char *message
 
 /* A model's entry in `onnxcheck info`; NULL without ONNXCHECK_INFO, or if the file is no model. */
 ONNXCHECK_API const char *onnxcheck_result_info(const onnxcheck_result *result);
+/* A model's "targets" in `onnxcheck targets`: whether each loads it, and why not. NULL without
+ * ONNXCHECK_VERDICTS, or if the file is no model. */
+ONNXCHECK_API const char *onnxcheck_result_verdicts(const onnxcheck_result *result);
 /* `*json` lives until the checker's next description. NULL for `domain` or `name`, or 0 for `opset`, match
  * all. */
 ONNXCHECK_API onnxcheck_status onnxcheck_describe_schemas(onnxcheck_checker *checker, const char *domain,

@@ -21,6 +21,7 @@ onnxcheck_checker *onnxcheck_new(void) {
     return NULL;
   checker->arena.heap = checker->cause.heap = checker->error.heap = checker->description.heap =
       &checker->heap;
+  checker->targets.arena = &checker->arena;
   checker->features[ONNXCHECK_INFER] = true;
   return checker;
 }
@@ -30,6 +31,7 @@ void onnxcheck_free(onnxcheck_checker *checker) {
     return;
   onnxcheck_result_free(checker->interface);
   schemas_free(&checker->schemas);
+  catalog_free(&checker->targets);
   free(checker->dims.at);
   free(checker->shapes.at);
   text_free(&checker->cause);
@@ -147,5 +149,6 @@ onnxcheck_status onnxcheck_set_input_shape(onnxcheck_checker *checker, const cha
 }
 
 onnxcheck_status onnxcheck_add_target(onnxcheck_checker *checker, const char *name_or_path) {
-  return checker_refuse(checker, "unknown target '%s'", name_or_path);
+  bool is_added = catalog_choose(&checker->targets, name_or_path, &checker->cause);
+  return checker_conclude(checker, is_added ? ONNXCHECK_OK : ONNXCHECK_BAD_SETTING);
 }

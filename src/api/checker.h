@@ -5,8 +5,9 @@
 
 #include "infer/infer.h"
 #include "onnxcheck.h"
+#include "target/catalog.h"
 
-enum { FEATURE_COUNT = ONNXCHECK_INFO + 1 };
+enum { FEATURE_COUNT = ONNXCHECK_VERDICTS + 1 };
 
 struct onnxcheck_checker {
   Heap heap;
@@ -21,6 +22,7 @@ struct onnxcheck_checker {
   VECTOR(DimSetting) dims;
   VECTOR(ShapeSetting) shapes;
   Schemas schemas;
+  Catalog targets;
   onnxcheck_result *interface; // the older model, or NULL
 };
 

@@ -1,6 +1,7 @@
 // The schemas, rules and targets that a checker knows, as JSON.
 #include "api/checker.h"
 #include "api/json_text.h"
+#include "api/targets.h"
 #include "schema/schema_file.h"
 
 enum { DESCRIPTION_VERSION = 1 };
@@ -51,5 +52,5 @@ onnxcheck_status onnxcheck_describe_rules(onnxcheck_checker *checker, const char
 }
 
 onnxcheck_status onnxcheck_describe_targets(onnxcheck_checker *checker, const char **json) {
-  return describe_list(checker, "targets", json_array(), json);
+  return describe_list(checker, "targets", targets_describe(&checker->targets), json);
 }

@@ -8,5 +8,6 @@ library_sources += files(
   'info.c',
   'json_text.c',
   'pipeline.c',
+  'targets.c',
   'values.c',
 )

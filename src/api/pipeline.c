@@ -4,6 +4,7 @@
 #include "api/checker.h"
 #include "api/info.h"
 #include "api/result.h"
+#include "api/targets.h"
 #include "check/check.h"
 #include "lint/deep.h"
 #include "lint/interface.h"
@@ -42,6 +43,11 @@ static onnxcheck_status analyse(onnxcheck_checker *checker, onnxcheck_result *re
   if (checker->features[ONNXCHECK_INFER] &&
       !infer_model(model, &checker->schemas, &settings, &result->table, findings, &checker->cause))
     return ONNXCHECK_BAD_SETTING;
+  Candidate candidate = {model, &checker->schemas, &result->table};
+  if (is_sound(result) && checker->features[ONNXCHECK_VERDICTS])
+    result->verdicts = targets_judge(&checker->targets, candidate, findings);
+  if (is_sound(result))
+    targets_check(&checker->targets, candidate, findings);
   if (is_sound(result))
     lint_model(model, &result->table, findings);
   if (is_sound(result) && checker->features[ONNXCHECK_DEEP] && !deep_check(model, findings, &checker->cause))
@@ -162,4 +168,8 @@ void onnxcheck_result_free(onnxcheck_result *result) {
 
 const char *onnxcheck_result_info(const onnxcheck_result *result) {
   return result->info;
+}
+
+const char *onnxcheck_result_verdicts(const onnxcheck_result *result) {
+  return result->verdicts;
 }

@@ -41,7 +41,7 @@ struct onnxcheck_result {
   onnxcheck_diagnostic *diagnostics; // one for each finding
   size_t counts[ONNXCHECK_ERROR + 1];
   Values *values; // NULL if the file is no model
-  const char *info;
+  const char *info, *verdicts;
 };
 
 // Turns the finished findings into diagnostics.

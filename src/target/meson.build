@@ -1,2 +1,24 @@
+# Each runtime's releases come oldest first.
+profiles = files(
+  'profiles/onnxruntime-1.26.json',
+)
+
+library_sources += custom_target(
+  input: ['../../tools/embed-profiles', profiles],
+  output: 'profiles.gen.h',
+  command: [find_program('python3'), '@INPUT0@', '@OUTPUT@', profiles],
+)
+
 library_sources += files(
+  'audit.c',
+  'catalog.c',
+  'excuses.c',
+  'match.c',
+  'misfit.c',
+  'profile.c',
+  'read_operators.c',
+  'read_profile.c',
+  'refusal.c',
+  'restrictions.c',
+  'target.c',
 )

@@ -1,0 +1,126 @@
+// What a runtime demands of a node beyond its types and single attribute values.
+#include <inttypes.h>
+#include <limits.h>
+
+#include "ir/place.h"
+#include "target/audit.h"
+
+// The inputs whose elements the runtime's shape inference reads.
+static const struct {
+  char op_type[20];
+  uint8_t inputs; // a bit for each
+} shape_readers[] = {
+    {"ConstantOfShape", 1}, {"Expand", 2},     {"Pad", 2},       {"Range", 7},
+    {"ReduceMax", 2},       {"ReduceMean", 2}, {"ReduceMin", 2}, {"ReduceSum", 2},
+    {"Reshape", 2},         {"Resize", 12},    {"Slice", 30},    {"Split", 2},
+    {"Squeeze", 2},         {"Tile", 2},       {"TopK", 2},      {"Unsqueeze", 2},
+};
+
+static unsigned shape_inputs_of(const Schema *schema) {
+  for (size_t i = 0; i < COUNT_OF(shape_readers); i++)
+    if (strcmp(schema->name, shape_readers[i].op_type) == 0)
+      return shape_readers[i].inputs;
+  return 0;
+}
+
+unsigned restrictions_on(const Target *target, const Schema *schema) {
+  if (schema->origin != SCHEMA_STANDARD)
+    return 0;
+  Slice name = slice_of(schema->name);
+  bool is_pool = slice_is(name, "AveragePool") || slice_is(name, "LpPool") || slice_is(name, "MaxPool");
+  bool is_convolution = slice_is(name, "Conv") || slice_is(name, "ConvTranspose");
+  return target->restrictions &
+         ((unsigned)is_pool << RESTRICTION_POOL_PADS | (unsigned)is_convolution << RESTRICTION_AUTO_PAD |
+          (unsigned)(shape_inputs_of(schema) != 0) << RESTRICTION_EXTERNAL_SHAPES);
+}
+
+static bool lacks_restriction(const Target *target, const void *restriction) {
+  return !(target->restrictions >> *(const Restriction *)restriction & 1);
+}
+
+static Refusal refusal_of(const Node *node, Restriction restriction, Place place, Excuse excuse) {
+  return (Refusal){.rule = RULE_TARGET_UNSUPPORTED_NODE,
+                   .place = place,
+                   .key = {node->op_type, node->domain, restriction, MISFIT_NONE, excuse},
+                   .places = "nodes"};
+}
+
+static void finish(Audit *audit, const Refusal *refusal, Restriction restriction, const char *help) {
+  text_add(&audit->help, help);
+  help_with_release(audit, lacks_restriction, &restriction);
+  refusal_finish(audit, refusal);
+}
+
+// NULL unless the node itself gives it, with that type, and it is in memory.
+static const Attribute *list_attribute(const Node *node, const char *name, AttributeType type) {
+  const Attribute *attribute = node_attribute(node, name);
+  return attribute && !attribute->reference && attribute->type == type && !attribute->list.is_stored
+             ? attribute
+             : NULL;
+}
+
+static void check_pool_pads(Audit *audit, const Node *node) {
+  const Attribute *pads = list_attribute(node, "pads", ATTRIBUTE_INTS);
+  const Attribute *kernel = list_attribute(node, "kernel_shape", ATTRIBUTE_INTS);
+  for (size_t i = 0;
+       pads && kernel && pads->list.count == 2 * (size_t)kernel->list.count && i < pads->list.count; i++) {
+    int64_t pad = ((const int64_t *)pads->list.items)[i];
+    int64_t size = ((const int64_t *)kernel->list.items)[i % kernel->list.count];
+    if (size <= 0 || pad < size)
+      continue;
+    Refusal refusal = refusal_of(node, RESTRICTION_POOL_PADS, place_of_attribute(node, pads),
+                                 excuse_for_node(&audit->excuses, node));
+    if (refusal_start(audit, &refusal)) {
+      text_format(&audit->message,
+                  "needs each pad of %s to be smaller than its kernel, but has %" PRId64 " for %" PRId64,
+                  node->op_type->text, pad, size);
+      finish(audit, &refusal, RESTRICTION_POOL_PADS, "pad with a Pad node before it");
+    }
+    return;
+  }
+}
+
+static void check_auto_pad(Audit *audit, const Node *node) {
+  const Attribute *mode = list_attribute(node, "auto_pad", ATTRIBUTE_STRING);
+  const Attribute *pads = mode ? list_attribute(node, "pads", ATTRIBUTE_INTS) : NULL;
+  if (!pads || !mode->list.count || slice_is((Slice){mode->list.items, mode->list.count}, "NOTSET"))
+    return;
+  Refusal refusal = refusal_of(node, RESTRICTION_AUTO_PAD, place_of_attribute(node, pads),
+                               excuse_for_node(&audit->excuses, node));
+  if (refusal_start(audit, &refusal)) {
+    text_format(&audit->message, "does not support both 'pads' and 'auto_pad' on %s", node->op_type->text);
+    finish(audit, &refusal, RESTRICTION_AUTO_PAD, "remove one of them");
+  }
+}
+
+static bool is_external_constant(const Node *reader, const Value *value) {
+  return value && value->kind == VALUE_INITIALIZER && value->graph == reader->graph &&
+         value->initializer->is_external;
+}
+
+static void check_external_shapes(Audit *audit, const Node *node) {
+  for (size_t i = 0; i < node->input_count && i < CHAR_BIT; i++) {
+    if (!is_external_constant(node, node_inputs(node)[i].value) || !(shape_inputs_of(node->schema) >> i & 1))
+      continue;
+    Refusal refusal = refusal_of(node, RESTRICTION_EXTERNAL_SHAPES, place_of_input(node, i), EXCUSE_NONE);
+    // The others are read only if the runtime knows enough of the node's other shapes.
+    refusal.is_unsure = !name_is(node->op_type, "Reshape") || node->graph->role != GRAPH_MAIN;
+    refusal.key.detail |= (uint64_t)refusal.is_unsure << CHAR_BIT;
+    if (refusal_start(audit, &refusal)) {
+      text_format(&audit->message, "cannot read input %s of %s from external data",
+                  schema_operand(&node->schema->inputs, i)->name, node->op_type->text);
+      finish(audit, &refusal, RESTRICTION_EXTERNAL_SHAPES,
+             "keep small tensors inside the model, as onnx.save does with size_threshold=1024");
+    }
+    return;
+  }
+}
+
+void check_restrictions(Audit *audit, const Node *node, unsigned restrictions) {
+  if (restrictions >> RESTRICTION_POOL_PADS & 1)
+    check_pool_pads(audit, node);
+  if (restrictions >> RESTRICTION_AUTO_PAD & 1)
+    check_auto_pad(audit, node);
+  if (restrictions >> RESTRICTION_EXTERNAL_SHAPES & 1)
+    check_external_shapes(audit, node);
+}
