@@ -1,6 +1,9 @@
 #include <jansson.h>
 #include <signal.h>
 #include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "cli/completions.h"
 #include "cli/describe.h"
@@ -70,11 +73,20 @@ static void *allocate_or_exit(size_t size) {
   _Exit(STATUS_TROUBLE);
 }
 
+// glibc would hand each small model's memory back to the kernel, and fault it in again for the next.
+static void keep_freed_memory(void) {
+#ifdef __GLIBC__
+  (void)mallopt(M_TRIM_THRESHOLD, 2 << 20);
+  (void)mallopt(M_MMAP_THRESHOLD, 512 << 10);
+#endif
+}
+
 int main(int count, char **words) {
   // A closed pipe or a file past its size limit is a failed write like any other.
   (void)signal(SIGPIPE, SIG_IGN);
   (void)signal(SIGXFSZ, SIG_IGN);
   json_set_alloc_funcs(allocate_or_exit, free);
+  keep_freed_memory();
 
   Program program = {.arena = {.heap = &program.heap}, .error = {.heap = &program.heap}};
   Arguments arguments = {0};

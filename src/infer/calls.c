@@ -141,6 +141,23 @@ static Fact *follow(Walker *walker, const Call *call, const Fact *arguments) {
   return results;
 }
 
+typedef struct {
+  Fact *results; // NULL until a call has been followed
+} Outcome;
+
+// The outcome that calls with this signature share, or else `unshared`.
+static Outcome *outcome_of(Walker *walker, const Call *call, const Fact *arguments, Outcome *unshared) {
+  text_clear(&walker->signature);
+  if (!add_signature(&walker->signature, &walker->inference.situation, call, arguments))
+    return unshared;
+  Slice key = text_slice(&walker->signature);
+  void **slot = map_slot(&walker->calls, key.data, key.length);
+  if (slot && !*slot)
+    *slot = ARENA_NEW(walker->arena, Outcome, 1);
+  // A signature that memory did not suffice for may be another function's.
+  return slot && *slot && !walker->arena->heap->exhausted ? *slot : unshared;
+}
+
 void walk_call(Walker *walker, Op *op) {
   const Function *function = op->node->function;
   const Graph *body = function->body;
@@ -162,17 +179,10 @@ void walk_call(Walker *walker, Op *op) {
   for (size_t i = 0; i < body->inputs.count; i++)
     arguments[i] = argument_of(op, i);
 
-  Text signature = {.heap = op->scratch->heap};
-  bool is_reusable = add_signature(&signature, &walker->inference.situation, &call, arguments);
-  Slice key = text_slice(&signature);
-  Fact *results = is_reusable ? map_get(&walker->calls, key.data, key.length) : NULL;
-  if (!results) {
-    results = follow(walker, &call, arguments);
-    void **slot = results && is_reusable ? map_slot(&walker->calls, key.data, key.length) : NULL;
-    if (slot)
-      *slot = results;
-  }
-  text_free(&signature);
+  Outcome unshared = {0}, *outcome = outcome_of(walker, &call, arguments, &unshared);
+  if (!outcome->results)
+    outcome->results = follow(walker, &call, arguments);
+  const Fact *results = outcome->results;
   for (size_t i = 0; results && i < body->outputs.count && i < op->node->output_count; i++)
     op->outputs[i] = results[i];
 }

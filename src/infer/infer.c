@@ -53,6 +53,7 @@ static bool walker_start(Walker *walker) {
   inference->plain_pass = plain_pass;
   walker->symbols = map_new(arena);
   walker->calls = map_new(arena);
+  walker->signature.heap = arena->heap;
   walker->absent.is_absent = true;
   walker->work_left = work_allowed(model);
   walker->code = heap_array(arena->heap, schemas_count(walker->schemas), sizeof *walker->code);
@@ -69,6 +70,7 @@ static void walker_free(Walker *walker) {
   map_free(&walker->inference.reported);
   map_free(&walker->symbols);
   map_free(&walker->calls);
+  text_free(&walker->signature);
   free(walker->code);
   free(walker->was_run);
   free(walker->first_value);

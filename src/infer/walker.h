@@ -22,7 +22,8 @@ typedef struct Walker {
   Fact absent, unknown;
 
   Map symbols; // from a dim_param's name to the Dim that it stands for
-  Map calls;   // from a call's signature to its outputs' facts
+  Map calls;   // from a call's signature to its outcome
+  Text signature;
   size_t work_left;
   int depth;
 

@@ -213,12 +213,11 @@ static void load_inputs(Loader *loader, const Onnx__NodeProto *proto, Node *node
     node->operands[i] = (Operand){.name = load_name(loader, proto->input[i])};
 }
 
-void load_node(Loader *loader, const Part *part, void *item) {
+static void decode_node(Loader *loader, const Part *part, Node *node) {
   Record *record = record_frame(&loader->decoder, part);
   const Onnx__NodeProto *proto = record_decode(record);
   if (!proto)
     return;
-  Node *node = item;
   AwaitedName name = await_name(loader, proto->name);
   AwaitedName output = await_name(loader, proto->n_output ? proto->output[0] : (ProtobufCBinaryData){0});
   load_inputs(loader, proto, node);
@@ -235,4 +234,29 @@ void load_node(Loader *loader, const Part *part, void *item) {
     node_outputs(node)[i] =
         (Operand){.name = i ? load_name(loader, proto->output[i]) : load_awaited(loader, output)};
   record_close(record);
+}
+
+static void copy_node(Loader *loader, const Node *twin, const Part *part, Node *node) {
+  Operand *operands = arena_copy(loader->arena, twin->operands,
+                                 (size_t)twin->input_count + twin->output_count, sizeof *operands);
+  if (!operands)
+    return;
+  Graph *graph = node->graph;
+  *node = *twin;
+  node->operands = operands;
+  node->graph = graph;
+  node->offset = part->offset;
+}
+
+// Each function has its own names, so the bodies of like modules repeat whole nodes.
+void load_node(Loader *loader, const Part *part, void *item) {
+  Node *node = item;
+  Repeat *repeat = loader->function ? repeats_find(&loader->repeats, &loader->decoder, part) : NULL;
+  if (repeat && repeat->loaded) {
+    copy_node(loader, repeat->loaded, part, node);
+    return;
+  }
+  decode_node(loader, part, node);
+  if (!node->attribute_count && !node->extras)
+    repeats_remember(repeat, part, node);
 }
