@@ -196,13 +196,25 @@ static const char *read_long_string(ListReader *reader, size_t length) {
   return source_read(reader->source, reader->at, reader->long_string, length) ? reader->long_string : NULL;
 }
 
-bool list_read_string(ListReader *reader, Slice *string) {
-  if (!reader || reader->list.kind != LIST_STRINGS || reader->done == reader->list.count)
+// For what nearly all strings are: short, in view, and right after the one before.
+static inline bool read_next_short_string(ListReader *reader, Slice *string) {
+  const Window *window = &reader->window;
+  int64_t start = (int64_t)reader->at + 2;
+  if (reader->at < window->start || start > window->end)
     return false;
-  if (!reader->list.is_stored) {
-    *string = ((const Slice *)reader->list.items)[reader->done++];
-    return true;
-  }
+  const unsigned char *bytes = window->bytes + (reader->at - window->start);
+  int64_t end = start + bytes[1];
+  if (bytes[0] != tag_of(reader->stretch->field_number, WIRE_LENGTH) || bytes[1] >= 0x80 ||
+      end > window->end || end > reader->stretch->end)
+    return false;
+  *string = (Slice){(const char *)bytes + 2, bytes[1]};
+  reader->at = (uint32_t)end;
+  reader->done++;
+  return true;
+}
+
+// Inlining this would make every short string pay for its registers.
+__attribute__((noinline)) static bool read_any_string(ListReader *reader, Slice *string) {
   if (!enter_next_field(reader))
     return false;
   size_t length = reader->values_end - reader->at;
@@ -214,6 +226,15 @@ bool list_read_string(ListReader *reader, Slice *string) {
   *string = (Slice){data, length};
   reader->at = reader->values_end;
   reader->done++;
+  return true;
+}
+
+bool list_read_string(ListReader *reader, Slice *string) {
+  if (!reader || reader->list.kind != LIST_STRINGS || reader->done == reader->list.count)
+    return false;
+  if (reader->list.is_stored)
+    return read_next_short_string(reader, string) || read_any_string(reader, string);
+  *string = ((const Slice *)reader->list.items)[reader->done++];
   return true;
 }
 

@@ -56,15 +56,30 @@ static bool check_real(Op *op, const AttributeSchema *schema, float value) {
          fail_unlisted(op, schema, at, arena_format(op->scratch, "%g", (double)value));
 }
 
+// A forest has a mode for each of a million nodes, so the listed values are measured once.
+static bool check_strings(Op *op, const AttributeSchema *schema, ListReader *reader) {
+  Slice *listed = ARENA_NEW(op->scratch, Slice, schema->listed_count);
+  size_t count = listed ? schema->listed_count : 0, at = 0;
+  for (size_t i = 0; i < count; i++)
+    listed[i] = slice_of(schema->allowed.strings[i]);
+  for (Slice string; list_read_string(reader, &string);) {
+    if (at < count && slice_equals(string, listed[at]))
+      continue;
+    for (at = 0; at < count && !slice_equals(string, listed[at]);)
+      at++;
+    if (at == count && !check_string(op, schema, string))
+      return false;
+  }
+  return true;
+}
+
 static bool check_members(Op *op, const AttributeSchema *schema, List list) {
   ListReader *reader = list_open(op_model(op), list, op->scratch);
   bool fits = true;
-  Slice string;
   int64_t integer;
   float real;
   if (list.kind == LIST_STRINGS)
-    while (fits && list_read_string(reader, &string))
-      fits = check_string(op, schema, string);
+    fits = check_strings(op, schema, reader);
   else if (list.kind == LIST_INTEGERS)
     while (fits && list_read(reader, &integer, 1))
       fits = check_integer(op, schema, integer);
