@@ -189,6 +189,9 @@ typedef enum {
 
 // Applies to the faults that the rule finds from here on.
 void op_faults_are(Op *op, FaultClass fault_class);
+// Says that the rule's invalid attribute values are wrong whatever the inputs are, so they stay errors where
+// an input's shape is only declared.
+void op_attributes_stand_alone(Op *op);
 // The message follows the operator's name ("Conv " + "has ..."). The inputs that it does not mention through
 // op_input_text() are listed after it, unless it is about an attribute. Returns false.
 bool op_fail(Op *op, RuleId rule, const char *format, ...) PRINTF_LIKE(3);

@@ -62,6 +62,7 @@ struct Op {
   bool has_failed, has_warned;
   bool takes_help;
   bool outputs_are_ours;
+  bool attributes_stand_alone;
 };
 
 typedef struct {

@@ -63,6 +63,10 @@ void op_faults_are(Op *op, FaultClass fault_class) {
   op->fault_class = fault_class;
 }
 
+void op_attributes_stand_alone(Op *op) {
+  op->attributes_stand_alone = true;
+}
+
 bool op_has_failed(const Op *op) {
   return op->has_failed;
 }
@@ -98,6 +102,8 @@ static void report(Op *op, RuleId rule, RuleId reported_rule, const char *format
   if (rule != RULE_INVALID_ATTRIBUTE_VALUE && rule != RULE_ANALYSIS_LIMIT)
     add_other_inputs(op, &message);
   Fault fault = {reported_rule, place_of_node(op->node), op->fault_class, op->doubts};
+  if (rule == RULE_INVALID_ATTRIBUTE_VALUE && op->attributes_stand_alone)
+    fault.doubts = 0;
   if (reported_rule == RULE_SYMBOL_MISMATCH || reported_rule == RULE_ANALYSIS_LIMIT)
     fault.fault_class = FAULTS_OURS;
   else if (reported_rule == RULE_REFERENCE_REFUSES)
