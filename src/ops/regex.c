@@ -48,7 +48,7 @@ static void scan_escape(Scanner *scanner) {
     note(scanner, "a backslash with nothing after it", false);
   else if (is_one_of(byte, "89") || (is_one_of(byte, "1234567") && !is_one_of(peek(scanner), "01234567")))
     note(scanner, "a backreference", true);
-  else if (is_one_of(byte, "uUNZGKRhHegkc"))
+  else if (is_one_of(byte, "uUENZGKRhHegkc"))
     note(scanner, "an escape that RE2 lacks", true);
   else if (is_one_of(byte, "pPx") && accept(scanner, "{"))
     skip_past(scanner, "}");

@@ -5,6 +5,9 @@
 #include "ops/lists.h"
 #include "ops/operators.h"
 
+// Where the mel scale turns from linear to logarithmic.
+#define MEL_BREAK_HERTZ 700.0
+
 // Runtimes take one element at any rank, but onnx.checker wants a scalar of those that it reads.
 static void require_scalar(Op *op, size_t input, bool is_read_by_reference) {
   if (is_read_by_reference && op_is_constant(op, input)) {
@@ -137,18 +140,28 @@ static void window(Op *op) {
   op_set_tensor(op, 0, element, SHAPE(size));
 }
 
-static void require_edge_in_spectrum(Op *op, size_t input, const char *name) {
-  Dim length = op_integer(op, 1), rate = op_integer(op, 2);
-  double hertz;
-  if (!dim_is_number(length) || !dim_is_number(rate) || length.number < 0 || rate.number <= 0 ||
-      !op_real(op, input, &hertz))
+// Whether the frequency is past both half the sample rate and the last bin.
+static bool is_above_spectrum(double hertz, double length, double rate) {
+  return hertz > rate / 2 && floor((length + 1) * hertz / rate) > floor(length / 2);
+}
+
+// The bands' peaks are spread evenly over log(MEL_BREAK_HERTZ + frequency). A band whose peak is outside the
+// spectrum cannot be built, while one that only reaches outside can be cut short.
+static void require_bands_in_spectrum(Op *op, Dim bands, Dim length, Dim rate) {
+  double low, high;
+  if (!dim_is_number(bands) || !dim_is_number(length) || !dim_is_number(rate) || bands.number <= 0 ||
+      length.number < 0 || rate.number <= 0 || !op_real(op, 3, &low) || !op_real(op, 4, &high))
     return;
-  double bin = floor(((double)length.number + 1) * hertz / (double)rate.number);
-  if (bin < 0 || bin > floor((double)length.number / 2)) {
-    op_fail(op, RULE_INVALID_OPERAND, "has %s %g, outside the spectrum of a signal sampled at %" PRId64 " Hz",
-            name, hertz, rate.number);
-    op_help(op, "the edges must be from 0 to half the sample rate");
-  }
+  double count = (double)bands.number, size = (double)length.number, hertz = (double)rate.number;
+  if (!(low < 0 || high < 0 || is_above_spectrum(fmax(low, high), size, hertz)))
+    return;
+  bool has_no_mel = fmin(low, high) <= -MEL_BREAK_HERTZ;
+  double ratio = has_no_mel ? 1 : (MEL_BREAK_HERTZ + high) / (MEL_BREAK_HERTZ + low);
+  double last_peak = (MEL_BREAK_HERTZ + low) * pow(ratio, count / (count + 1)) - MEL_BREAK_HERTZ;
+  op_faults_are(op, has_no_mel || is_above_spectrum(last_peak, size, hertz) ? FAULTS_OURS : FAULTS_TOLERATED);
+  op_fail(op, RULE_INVALID_OPERAND, "has bands from %g to %g Hz, but the spectrum goes from 0 to %g", low,
+          high, hertz / 2);
+  op_help(op, "the edges must be from 0 to half the sample rate");
 }
 
 static void mel_weight_matrix(Op *op) {
@@ -159,14 +172,14 @@ static void mel_weight_matrix(Op *op) {
     require_scalar(op, i, is_shared && i < 2);
   require_at_least(op, bands, "num_mel_bins", 0);
   require_at_least(op, op_integer(op, 2), "sample_rate", 1);
-  op_faults_are(op, FAULTS_TOLERATED);
+  // Runtimes round half of -1 to 0.
+  op_faults_are(op, dim_is(length, -1) ? FAULTS_TOLERATED : FAULTS_OURS);
   require_at_least(op, length, "dft_length", 0);
-  require_edge_in_spectrum(op, 3, "lower_edge_hertz");
-  require_edge_in_spectrum(op, 4, "upper_edge_hertz");
+  require_bands_in_spectrum(op, bands, length, op_integer(op, 2));
   if (!is_shared || bands.number <= 0 || length.number <= 0)
     op_outputs_are_ours(op);
-  bool is_negative = dim_is_number(length) && length.number < 0;
-  op_set_tensor(op, 0, element, SHAPE(is_negative ? dim_unknown() : one_side(op, length), bands));
+
+  op_set_tensor(op, 0, element, SHAPE(dim_is(length, -1) ? dim_unknown() : one_side(op, length), bands));
 }
 
 static const Operator operators[] = {

@@ -33,6 +33,7 @@ static void string_normalizer(Op *op) {
 }
 
 static void regex_full_match(Op *op) {
+  op_attributes_stand_alone(op);
   op_faults_are(op, FAULTS_OURS);
   column_require_present(op, "pattern");
   Slice pattern = op_string(op, "pattern");
@@ -84,6 +85,7 @@ static void require_pool(Op *op) {
 }
 
 static void tf_idf_vectorizer(Op *op) {
+  op_attributes_stand_alone(op);
   op_require_rank_between(op, 0, 1, 2);
   column_require_filled(op, "ngram_indexes");
   op_require_at_least(op, "ngram_indexes", 0);

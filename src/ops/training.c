@@ -51,6 +51,7 @@ static void optimizer(Op *op) {
 }
 
 static void gradient(Op *op) {
+  op_attributes_stand_alone(op);
   size_t xs = op_list(op, "xs").count, named = xs + op_list(op, "zs").count;
   op_faults_are(op, FAULTS_OURS);
   if (op_input_count(op) != named) {

@@ -3,6 +3,7 @@
 #include "ops/operators.h"
 
 static void cast_map(Op *op) {
+  op_attributes_stand_alone(op);
   bool is_sparse = op_string_is(op, "map_form", "SPARSE");
   op_faults_are(op, FAULTS_OURS);
   if (is_sparse)
@@ -15,12 +16,14 @@ static void cast_map(Op *op) {
 }
 
 static void dict_vectorizer(Op *op) {
+  op_attributes_stand_alone(op);
   const Type *map = op_type(op, 0);
-  const char *vocabulary =
-      column_choose(op, "string_vocabulary", "int64_vocabulary", FAULTS_OURS, FAULTS_TOLERATED);
+  bool has_any = op_has_attribute(op, "string_vocabulary") || op_has_attribute(op, "int64_vocabulary");
+  column_choose(op, "string_vocabulary", "int64_vocabulary", has_any ? FAULTS_TOLERATED : FAULTS_OURS,
+                FAULTS_TOLERATED);
   if (!map || !map->element)
     return;
-  vocabulary = map->element == ELEMENT_STRING ? "string_vocabulary" : "int64_vocabulary";
+  const char *vocabulary = map->element == ELEMENT_STRING ? "string_vocabulary" : "int64_vocabulary";
   if (!op_has_attribute(op, vocabulary)) {
     op_fail(op, RULE_TYPE_MISMATCH, "has no '%s' for the keys of %s", vocabulary, op_input_text(op, 0));
     op_help(op, "the vocabulary must have the type of the map's keys");
@@ -31,6 +34,7 @@ static void dict_vectorizer(Op *op) {
 }
 
 static void zip_map(Op *op) {
+  op_attributes_stand_alone(op);
   op_require_rank_between(op, 0, 1, 2);
   const char *keys =
       column_choose(op, "classlabels_int64s", "classlabels_strings", FAULTS_SHARED, FAULTS_OURS);
@@ -94,6 +98,7 @@ static Spelling require_one_spelling(Op *op, const Spelling *spellings, const ch
 }
 
 static void label_encoder(Op *op) {
+  op_attributes_stand_alone(op);
   if (op_version(op) < 2) {
     op_faults_are(op, FAULTS_OURS);
     column_require_present(op, "classes_strings");
@@ -119,6 +124,7 @@ static void label_encoder(Op *op) {
 }
 
 static void one_hot_encoder(Op *op) {
+  op_attributes_stand_alone(op);
   column_require_not_both(op, "cats_strings", "cats_int64s");
   bool has_any = op_has_attribute(op, "cats_strings") || op_has_attribute(op, "cats_int64s");
   const char *categories =

@@ -45,6 +45,7 @@ static void require_block(Op *op, size_t input, Dim rows, int64_t width) {
 }
 
 static void feature_vectorizer(Op *op) {
+  op_attributes_stand_alone(op);
   op_faults_are(op, FAULTS_OURS);
   if (!column_require_length(op, "inputdimensions", (int64_t)op_input_count(op), "a width for each input") ||
       !op_require_at_least(op, "inputdimensions", 0))
@@ -71,6 +72,7 @@ static void require_one_for_each_feature(Op *op, const char *name) {
 }
 
 static void imputer(Op *op) {
+  op_attributes_stand_alone(op);
   const char *values =
       column_choose(op, "imputed_value_floats", "imputed_value_int64s", FAULTS_OURS, FAULTS_TOLERATED);
   op_require_rank_at_least(op, 0, 1);
@@ -91,6 +93,7 @@ static void normalizer(Op *op) {
 }
 
 static void scaler(Op *op) {
+  op_attributes_stand_alone(op);
   op_faults_are(op, FAULTS_OURS);
   column_require_filled(op, "offset");
   column_require_filled(op, "scale");

@@ -32,6 +32,7 @@ static void require_matrix(Op *op, const char *name, int64_t rows, const char *r
 }
 
 static void linear_regressor(Op *op) {
+  op_attributes_stand_alone(op);
   int64_t targets = op_int(op, "targets");
   op_faults_are(op, FAULTS_OURS);
   op_require_rank_at_least(op, 0, 1);
@@ -46,6 +47,7 @@ static void linear_regressor(Op *op) {
 }
 
 static void linear_classifier(Op *op) {
+  op_attributes_stand_alone(op);
   op_require_rank_between(op, 0, 1, 2);
   const char *labels =
       column_choose(op, "classlabels_strings", "classlabels_ints", FAULTS_TOLERATED, FAULTS_TOLERATED);
@@ -63,6 +65,7 @@ static void linear_classifier(Op *op) {
 }
 
 static void require_machine(Op *op) {
+  op_attributes_stand_alone(op);
   op_faults_are(op, FAULTS_OURS);
   op_require_rank_between(op, 0, 1, 2);
   column_require_filled(op, "coefficients");

@@ -163,6 +163,7 @@ static void require_trees(Op *op, const Votes *votes, int64_t scores) {
 }
 
 static void classifier(Op *op) {
+  op_attributes_stand_alone(op);
   require_input_and_spellings(op, &class_votes);
   const char *labels = column_choose(op, "classlabels_strings", "classlabels_int64s",
                                      op_version(op) >= 3 ? FAULTS_SHARED : FAULTS_OURS, FAULTS_TOLERATED);
@@ -173,6 +174,7 @@ static void classifier(Op *op) {
 }
 
 static void regressor(Op *op) {
+  op_attributes_stand_alone(op);
   require_input_and_spellings(op, &target_votes);
   op_faults_are(op, FAULTS_OURS);
   bool has_targets = column_require_present(op, "n_targets") && op_require_at_least(op, "n_targets", 1);

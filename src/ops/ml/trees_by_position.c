@@ -152,6 +152,7 @@ static Sizes require_lists(Op *op) {
 }
 
 static void tree_ensemble(Op *op) {
+  op_attributes_stand_alone(op);
   op_require_rank(op, 0, 2);
   Sizes sizes = require_lists(op);
   op_faults_are(op, FAULTS_OURS);
