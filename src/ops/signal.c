@@ -67,7 +67,9 @@ static void dft(Op *op) {
                    gives_reals ? "2: a one-sided inverse takes a complex spectrum"
                                : "1: a one-sided transform takes a real signal");
   int axis = dft_axis(op);
-  require_scalar(op, 2, op_rank(op, 0) != RANK_UNKNOWN);
+  // Runtimes read the first element of the axis, however many it has.
+  op_faults_are(op, op_rank(op, 0) != RANK_UNKNOWN && has_known_axis ? FAULTS_SHARED : FAULTS_TOLERATED);
+  op_require_rank(op, 2, 0);
   require_scalar(op, 1, op_rank(op, 0) != RANK_UNKNOWN && has_known_axis);
   require_real_or_complex(op);
   require_at_least(op, op_integer(op, 1), "dft_length", 1);

@@ -132,6 +132,18 @@ static void require_targets(Op *op, int64_t targets) {
   }
 }
 
+// onnx.checker goes by the first dimension alone, and runtimes by the elements.
+static void require_leaf_weights(Op *op, int64_t leaves) {
+  const Tensor *weights = op_tensor(op, "leaf_weights");
+  if (weights && weights->rank != 1) {
+    op_faults_are(op, weights->rank && weights->dims[0] == leaves ? FAULTS_TOLERATED : FAULTS_SHARED);
+    column_require_flat(op, "leaf_weights");
+    column_require_enough(op, "leaf_weights", leaves, "a member for each of 'leaf_targetids'");
+  } else {
+    column_require_length(op, "leaf_weights", leaves, "a member for each of 'leaf_targetids'");
+  }
+}
+
 // All that onnx.checker looks at.
 static Sizes require_lists(Op *op) {
   static const char *const of_input_type[] = {"nodes_splits", "leaf_weights", "membership_values"};
@@ -147,7 +159,7 @@ static Sizes require_lists(Op *op) {
   for (size_t i = 0; i < COUNT_OF(node_lists); i++)
     if (op_has_attribute(op, node_lists[i]) && column_require_flat(op, node_lists[i]))
       column_require_length(op, node_lists[i], sizes.nodes, "a member for each of 'nodes_splits'");
-  column_require_length(op, "leaf_weights", sizes.leaves, "a member for each of 'leaf_targetids'");
+  require_leaf_weights(op, sizes.leaves);
   return sizes;
 }
 
