@@ -35,13 +35,15 @@ static void same_shape(Op *op) {
 }
 
 // Runtimes pad or cut a row to its stated width, and take the number of rows from the first input.
+// They flatten rows of several dimensions, which converters pass straight from OneHotEncoder.
 static void require_block(Op *op, size_t input, Dim rows, int64_t width) {
-  op_faults_are(op, op_rank(op, input) == 0 ? FAULTS_OURS : FAULTS_TOLERATED);
-  op_require_rank_between(op, input, 1, 2);
+  op_faults_are(op, FAULTS_OURS);
+  op_require_rank_at_least(op, input, 1);
   op_faults_are(op, op_less(op, rows, rows_count(op, input)) ? FAULTS_OURS : FAULTS_TOLERATED);
   op_unify(op, rows, rows_count(op, input), "the inputs' numbers of rows");
   op_faults_are(op, FAULTS_TOLERATED);
-  op_require_dim(op, input, -1, dim_of(width), "its member of 'inputdimensions'");
+  Dim features = op_product(op, shape_from(op_shape(op, input), op_rank(op, input) > 1));
+  op_unify(op, features, dim_of(width), "an input's width and its member of 'inputdimensions'");
 }
 
 static void feature_vectorizer(Op *op) {
