@@ -106,6 +106,7 @@ static void require_same_batches(Op *op, int batch) {
   // ONNX Runtime only needs to share the tuples out evenly.
   Dim rest = op_modulo(op, of_indices, of_data);
   op_faults_are(op, dim_is_number(rest) && !dim_is(rest, 0) ? FAULTS_OURS : FAULTS_TOLERATED);
+  op_require_rank_at_least(op, INDICES, batch + 1);
   for (int i = 0; i < batch; i++)
     op_require_dim(op, INDICES, i, op_dim(op, DATA, i), "the data's, as it is one of 'batch_dims'");
 }
@@ -118,8 +119,6 @@ static void gather_nd(Op *op) {
     return;
   faults_are_shared_if(op, data.rank != RANK_UNKNOWN && indices.rank != RANK_UNKNOWN);
   int width = tuple_width(op, (int)batch);
-  op_faults_are(op, FAULTS_OURS);
-  op_require_rank_at_least(op, INDICES, (int)batch + 1);
   require_indices(op, (int)batch, width);
   require_same_batches(op, (int)batch);
   if (width >= 0)

@@ -13,9 +13,29 @@ static void fail_to_join(Op *op, RuleId rule, size_t first, size_t input, const 
   op_help(op, "the inputs must have the same rank, and the same sizes but for the axis that is joined");
 }
 
-// Adds an input to `dims`, which holds the result of joining those from `first` up to it.
-static void join(Op *op, Dim *dims, int axis, size_t first, size_t input) {
+static bool is_empty(Shape shape) {
+  return shape.rank > 0 && list_has((Dims){shape.dims, (size_t)shape.rank, true, true}, 0);
+}
+
+// The input that the others are compared with: the first that has a rank, and elements if any has.
+static size_t leading_input(const Op *op, size_t start, size_t step) {
+  size_t count = op_input_count(op), leading = count;
+  for (size_t i = start; i < count; i += step) {
+    Shape shape = op_shape(op, i);
+    if (shape.rank != RANK_UNKNOWN && !is_empty(shape))
+      return i;
+    if (shape.rank != RANK_UNKNOWN && leading == count)
+      leading = i;
+  }
+  return leading;
+}
+
+// Adds an input to `dims`, which holds the result of joining `first` and some others.
+static void join(Op *op, Dim *dims, int axis, size_t first, size_t input, bool is_shared) {
   Shape shape = op_shape(op, input);
+  // ONNX Runtime does not compare the sizes of an empty input.
+  if (is_empty(shape))
+    op_faults_are(op, is_shared ? FAULTS_IF_SHARED : FAULTS_TOLERATED);
   for (int i = 0; i < shape.rank; i++) {
     if (i != axis && op_differ(op, dims[i], shape.dims[i]))
       fail_to_join(op, RULE_SHAPE_MISMATCH, first, input,
@@ -23,15 +43,14 @@ static void join(Op *op, Dim *dims, int axis, size_t first, size_t input) {
                                 op_dim_text(op, shape.dims[i])));
     dims[i] = i == axis ? op_add(op, dims[i], shape.dims[i]) : op_better(op, dims[i], shape.dims[i]);
   }
+  faults_are_shared_if(op, is_shared);
 }
 
 void joining_concatenate(Op *op, size_t start, size_t step) {
-  size_t count = op_input_count(op), first = count;
+  size_t count = op_input_count(op), first = leading_input(op, start, step);
   bool has_every_rank = true;
-  for (size_t i = start; i < count; i += step) {
+  for (size_t i = start; i < count; i += step)
     has_every_rank &= op_rank(op, i) != RANK_UNKNOWN;
-    first = first == count && op_rank(op, i) != RANK_UNKNOWN ? i : first;
-  }
   int64_t given = op_int_or(op, "axis", 1);
   bool is_shared = has_every_rank && op_version(op) >= (given < 0 ? 11 : 4);
   faults_are_shared_if(op, is_shared);
@@ -43,10 +62,12 @@ void joining_concatenate(Op *op, size_t start, size_t step) {
   Dim *dims = dims_copy(op, shape);
   if (!dims || axis == AXIS_UNKNOWN)
     return;
-  for (size_t i = first + step; i < count && !op_has_failed(op); i += step) {
+  for (size_t i = start; i < count && !op_has_failed(op); i += step) {
+    if (i == first || op_rank(op, i) == RANK_UNKNOWN)
+      continue;
     if (op_rank(op, i) == shape.rank)
-      join(op, dims, axis, first, i);
-    else if (op_rank(op, i) != RANK_UNKNOWN)
+      join(op, dims, axis, first, i, is_shared);
+    else
       fail_to_join(op, RULE_RANK_MISMATCH, first, i,
                    arena_format(op_scratch(op), "their ranks are %d and %d", shape.rank, op_rank(op, i)));
   }

@@ -165,8 +165,24 @@ static bool has_ambiguous_zero(Op *op, Dims target, int64_t allowzero) {
   return !op_require_between(op, "allowzero", 0, 1);
 }
 
-static void reshape(Op *op) {
+// A formula is taken for a size, unless it is never positive: then it stands for a 0 or a -1.
+static Dims target_of(Op *op) {
   Dims target = op_operand(op, "shape", 1);
+  Dim *sizes = NULL;
+  for (size_t i = 0; i < target.count; i++) {
+    if (dim_is_number(target.at[i]) || !dim_always_at_least(op_algebra(op), dim_of(0), target.at[i]))
+      continue;
+    sizes = sizes ? sizes : arena_copy(op_scratch(op), target.at, target.count, sizeof(Dim));
+    if (!sizes)
+      return (Dims){0};
+    sizes[i] = dim_unknown();
+    target.at = sizes;
+  }
+  return target;
+}
+
+static void reshape(Op *op) {
+  Dims target = target_of(op);
   int64_t allowzero = op_int(op, "allowzero");
   faults_are_shared_if(op, op_version(op) >= 5);
   if (check_target(op, target, !allowzero))
