@@ -34,14 +34,18 @@ static size_t leading_input(const Op *op, size_t start, size_t step) {
 static void join(Op *op, Dim *dims, int axis, size_t first, size_t input, bool is_shared) {
   Shape shape = op_shape(op, input);
   // ONNX Runtime does not compare the sizes of an empty input.
-  if (is_empty(shape))
+  bool is_ignored = is_empty(shape);
+  if (is_ignored)
     op_faults_are(op, is_shared ? FAULTS_IF_SHARED : FAULTS_TOLERATED);
   for (int i = 0; i < shape.rank; i++) {
     if (i != axis && op_differ(op, dims[i], shape.dims[i]))
       fail_to_join(op, RULE_SHAPE_MISMATCH, first, input,
                    arena_format(op_scratch(op), "dimension %d is %s and %s", i, op_dim_text(op, dims[i]),
                                 op_dim_text(op, shape.dims[i])));
-    dims[i] = i == axis ? op_add(op, dims[i], shape.dims[i]) : op_better(op, dims[i], shape.dims[i]);
+    if (i == axis)
+      dims[i] = op_add(op, dims[i], shape.dims[i]);
+    else if (!is_ignored || !dim_is_known(dims[i]))
+      dims[i] = op_better(op, dims[i], shape.dims[i]);
   }
   faults_are_shared_if(op, is_shared);
 }
@@ -89,6 +93,11 @@ static void split_by_sizes(Op *op, int axis, Dims sizes) {
   Dim whole = op_dim(op, 0, axis), sum = sizes.is_counted ? dim_of(0) : dim_unknown();
   if (!dims_are_numbers(sizes))
     op_faults_are(op, FAULTS_OURS);
+  // ONNX Runtime reads an empty list as none at all.
+  if (list_length(sizes) == 0) {
+    bool is_seen = dim_is_number(whole) && (!op_has_input(op, 1) || op_is_constant(op, 1));
+    op_faults_are(op, is_seen ? FAULTS_IF_SHARED : FAULTS_TOLERATED);
+  }
   list_require_length(op, sizes, "split", (int64_t)op_output_count(op), "one size for each output");
   for (size_t i = 0; i < sizes.count; i++)
     sum = op_add(op, sum, sizes.at[i]);
