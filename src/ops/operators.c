@@ -19,7 +19,6 @@ static const struct {
     {"com.microsoft", "FusedGemm", "Gemm"},
     {"com.microsoft", "GatherND", "GatherND"},
     {"com.microsoft", "GridSample", "GridSample"},
-    {"com.microsoft", "Pad", "Pad"},
     {"com.microsoft", "Trilu", "Trilu"},
 };
 
