@@ -1,7 +1,6 @@
-# A cmocka program for each unit/NAME.c.
 subdir('fuzz')
 
-# A cmocka program for each unit/NAME.c. The target `onnxcheck` builds the program without them.
+# A cmocka program for each unit/NAME.c.
 unit_tests = [
   'wire',
   'json_file',

@@ -78,8 +78,8 @@ static void report_use(Checker *checker, Use use, const Value *elsewhere) {
 void report_undefined(Checker *checker, size_t first_value) {
   if (!checker->undefined.count || checker->heap->exhausted)
     return;
-  Value **values = checker->model->values.at + first_value;
   size_t count = checker->model->values.count - first_value;
+  Value **values = count ? checker->model->values.at + first_value : NULL;
   marks_start_list(&checker->marks, count);
   for (size_t i = count; i--;)
     marks_set(&checker->marks, values[i]->name, i);
