@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/json_parse.h"
 #include "base/json_text.h"
 #include "base/limits.h"
 #include "base/suggest.h"
@@ -92,22 +93,17 @@ static bool parse_content(JsonFile *file) {
   Slice text = text_slice(&file->content);
   if (strspn(text.data, " \t\r\n") == text.length)
     return fail_file(file, "the file is empty; it must hold a JSON object");
-  json_error_t error;
-  errno = 0;
-  file->root = json_loadb(text.data, text.length, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
-  if (json_is_object(file->root))
-    return true;
-  if (file->root)
-    return json_file_fail(file, file->root, NULL, "the file must hold an object, not %s",
-                          value_noun(file->root));
-  // Without memory, jansson says nothing or blames the token that it could not copy.
-  if (errno == ENOMEM || !error.text[0] || json_error_code(&error) == json_error_out_of_memory)
-    return fail_for_memory(file);
   Text cause = {.heap = file->error->heap};
-  size_t offset = json_text_explain(text, &error, &cause);
-  fail_at_offset(file, offset, text_slice(&cause));
+  size_t offset;
+  file->root = json_parse(&file->content, &cause, &offset);
+  if (cause.heap->exhausted)
+    fail_for_memory(file);
+  else if (!file->root)
+    fail_at_offset(file, offset, text_slice(&cause));
   text_free(&cause);
-  return false;
+  return file->root && (json_is_object(file->root) ||
+                        json_file_fail(file, file->root, NULL, "the file must hold an object, not %s",
+                                       value_noun(file->root)));
 }
 
 bool json_file_parse(JsonFile *file, const char *label, Slice content, Text *error) {

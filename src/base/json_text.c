@@ -4,7 +4,7 @@
 
 // Encodings.
 
-static void add_character(Text *text, uint32_t code) {
+void json_text_add_character(Text *text, uint32_t code) {
   static const unsigned char leads[] = {0, 0, 0xc0, 0xe0, 0xf0};
   size_t length = 1 + (size_t)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
   char bytes[4];
@@ -24,17 +24,16 @@ static const char *const NOT_TEXT = "this is not UTF-8 or UTF-16 text; save the 
 static const char *decode_utf16(Text *text, Slice bytes, bool is_big_endian) {
   for (size_t at = 0; at + 1 < bytes.length; at += 2) {
     uint32_t code = unit_at(bytes, at, is_big_endian);
-    if ((code & 0xf800) == 0xd800) {
+    if (utf16_is_surrogate(code)) {
       at += 2;
       uint32_t low = at + 1 < bytes.length ? unit_at(bytes, at, is_big_endian) : 0;
-      if (code >= 0xdc00 || (low & 0xfc00) != 0xdc00)
+      if (!utf16_join(code, low, &code))
         return NOT_TEXT;
-      code = 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff));
     }
     if (!code)
       return NOT_TEXT;
     if (code != 0xfeff || text->bytes.count)
-      add_character(text, code);
+      json_text_add_character(text, code);
   }
   return bytes.length % 2 ? "the file ends in the middle of a UTF-16 character" : NULL;
 }
@@ -81,8 +80,7 @@ static bool is_one_of(char byte, const char *bytes) {
   return byte && strchr(bytes, byte);
 }
 
-// The string, punctuation mark or word after `token`; empty at the end of the text.
-static Slice token_after(Slice text, Slice token) {
+Slice json_token_after(Slice text, Slice token) {
   const char *start = token.data + token.length, *limit = text.data + text.length;
   while (start < limit && is_one_of(*start, " \t\r\n"))
     start++;
@@ -100,7 +98,7 @@ static Slice token_after(Slice text, Slice token) {
   return (Slice){start, (size_t)(end - start)};
 }
 
-static bool starts_with_one_of(Slice token, const char *bytes) {
+bool json_token_starts_with(Slice token, const char *bytes) {
   return token.length && is_one_of(token.data[0], bytes);
 }
 
@@ -110,7 +108,7 @@ typedef struct {
   size_t passed; // keys and values that start before the one that is sought
 } Search;
 
-// jansson keeps members in the order of the text, and its parser has bounded the depth.
+// jansson keeps members in the order of the text, and the parser has bounded the depth.
 static bool search_in(Search *search, const json_t *value) {
   size_t child = value == search->target ? search->child : JSON_ITSELF;
   if (value == search->target && child == JSON_ITSELF)
@@ -139,87 +137,7 @@ size_t json_text_find(Slice text, const json_t *root, const json_t *target, size
     return 0;
   Slice token = {text.data, 0};
   do
-    token = token_after(text, token);
-  while (token.length && (starts_with_one_of(token, "}],:") || search.passed--));
-  return (size_t)(token.data - text.data);
-}
-
-// Syntax errors.
-
-static bool explain_code(const json_error_t *error, Slice token, Text *cause) {
-  switch (json_error_code(error)) {
-  case json_error_duplicate_key:
-    text_format(cause, "the key %.*s occurs twice in this object; keep one", (int)token.length, token.data);
-    return true;
-  case json_error_premature_end_of_input:
-    text_add(cause, token.length ? "this string is not closed"
-                                 : "the file ends too soon: it is cut short, or a bracket is not closed");
-    return true;
-  case json_error_stack_overflow:
-    text_add(cause, "lists and objects are nested too deeply");
-    return true;
-  case json_error_null_character:
-  case json_error_null_byte_in_key:
-    text_add(cause, "a string cannot hold \\u0000");
-    return true;
-  case json_error_numeric_overflow:
-    text_add(cause, "this number is too large");
-    return true;
-  default:
-    return false;
-  }
-}
-
-// The slips that people make; NULL if it is none of them.
-static const char *usual_slip(const json_error_t *error, Slice previous, Slice token) {
-  Slice complaint = slice_of(error->text);
-  if (starts_with_one_of(token, "/#"))
-    return "JSON has no comments; remove this one";
-  if (starts_with_one_of(token, "'"))
-    return "JSON strings need double quotes, not single ones";
-  if (slice_starts_with(token, "\u201c") || slice_starts_with(token, "\u201d"))
-    return "JSON strings need straight double quotes, not curly ones";
-  if (slice_starts_with(token, "\u00a0"))
-    return "this is a no-break space; replace it with a plain one";
-  if (slice_is(token, "True") || slice_is(token, "False") || slice_is(token, "None"))
-    return "JSON spells these words true, false and null";
-  if (slice_is(token, "NaN") || slice_is(token, "Infinity") || slice_is(token, "-Infinity"))
-    return "JSON has only finite numbers";
-  if (slice_starts_with(complaint, "invalid escape"))
-    return "this string has an invalid escape; write a backslash as \\\\";
-  if (slice_starts_with(complaint, "unexpected newline") ||
-      slice_starts_with(complaint, "control character 0xd"))
-    return "this string is not closed on its line";
-  if (json_error_code(error) == json_error_end_of_input_expected)
-    return "there is more text after the end of the JSON value";
-  if (slice_starts_with(complaint, "string or '}' expected") && !starts_with_one_of(token, "{}[],:"))
-    return "a key needs double quotes around it";
-  bool wants_closing =
-      slice_starts_with(complaint, "'}' expected") || slice_starts_with(complaint, "']' expected");
-  if (wants_closing && starts_with_one_of(token, "\"{[-0123456789"))
-    return "a comma is missing before this";
-  return previous.length ? NULL : "this is not JSON, which would start with '{'";
-}
-
-size_t json_text_explain(Slice text, const json_error_t *error, Text *cause) {
-  // jansson's position is the end of what it read. The token to blame is the one that holds that.
-  const char *stop = text.data + error->position;
-  Slice previous = {text.data, 0}, token = token_after(text, previous);
-  while (token.length && token.data + token.length < stop) {
-    previous = token;
-    token = token_after(text, token);
-  }
-  bool ends_between_tokens = strstr(error->text, "near end of file") && stop == text.data + text.length;
-  if (ends_between_tokens)
-    token = (Slice){stop, 0};
-
-  if (slice_is(previous, ",") && starts_with_one_of(token, "}]")) {
-    text_format(cause, "JSON allows no trailing comma before '%c'; remove it", token.data[0]);
-    return (size_t)(previous.data - text.data);
-  }
-  if (!explain_code(error, token, cause)) {
-    const char *slip = usual_slip(error, previous, token);
-    text_format(cause, "%s%s", slip ? "" : "invalid JSON: ", slip ? slip : error->text);
-  }
+    token = json_token_after(text, token);
+  while (token.length && (json_token_starts_with(token, "}],:") || search.passed--));
   return (size_t)(token.data - text.data);
 }

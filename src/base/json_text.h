@@ -1,4 +1,4 @@
-// The text of a JSON file: what json_file.c needs to know of it, and jansson does not tell.
+// The text of a JSON file: its encoding, its tokens, and where a value is in it.
 #pragma once
 
 #include <jansson.h>
@@ -8,6 +8,12 @@
 
 // Adds `bytes` as UTF-8, without a byte order mark. Returns NULL, or why the rest cannot be read.
 const char *json_text_decode(Text *text, Slice bytes);
+void json_text_add_character(Text *text, uint32_t code);
+
+// The string, punctuation mark or word after `token`; empty at the end of the text.
+Slice json_token_after(Slice text, Slice token);
+// Whether its first byte is one of `bytes`.
+bool json_token_starts_with(Slice token, const char *bytes);
 
 // Both start at 1. A column counts characters.
 typedef struct {
@@ -20,6 +26,3 @@ JsonPosition json_text_position(Slice text, size_t offset);
 // elements, are its children: `child` picks one of them, or with JSON_ITSELF the target.
 #define JSON_ITSELF SIZE_MAX
 size_t json_text_find(Slice text, const json_t *root, const json_t *target, size_t child);
-
-// Puts jansson's complaint in a user's words, and returns the offset to blame.
-size_t json_text_explain(Slice text, const json_error_t *error, Text *cause);

@@ -56,6 +56,10 @@
 #define LIMIT_JOBS 256
 // Configuration, baselines, schema files and target profiles. A baseline of 100,000 findings is 25 MB.
 #define LIMIT_JSON_BYTES (64 << 20)
+// A value takes up to 250 bytes of memory, and can be 3 of the file. The largest baseline has 1.5 million.
+#define LIMIT_JSON_VALUES 2000000
+// It bounds every recursion over JSON. Our formats nest less than 10 deep.
+#define LIMIT_JSON_NESTING 64
 // Inputs, outputs or attributes of one custom operator, and allowed values of one attribute. Each is
 // numbered in a byte or searched for every node. No built-in operator has 30.
 #define LIMIT_SCHEMA_ITEMS 255

@@ -3,6 +3,7 @@ library_sources += files(
   'hash.c',
   'heap.c',
   'json_file.c',
+  'json_parse.c',
   'json_text.c',
   'map.c',
   'names.c',

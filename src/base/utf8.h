@@ -7,3 +7,13 @@
 // The length of the well-formed character that `text` starts with, or 0.
 size_t utf8_decode(Slice text, uint32_t *code_point);
 bool utf8_is_valid(Slice text);
+
+static inline bool utf16_is_surrogate(uint32_t unit) {
+  return (unit & 0xf800) == 0xd800;
+}
+
+// False unless the units are a surrogate pair.
+static inline bool utf16_join(uint32_t high, uint32_t low, uint32_t *code_point) {
+  *code_point = 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff));
+  return (high & 0xfc00) == 0xd800 && (low & 0xfc00) == 0xdc00;
+}

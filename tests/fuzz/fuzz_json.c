@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "api/checker.h"
+#include "base/json_parse.h"
+#include "base/json_text.h"
 #include "draft.h"
 
 enum { NODES_PER_MODEL = 6, MODEL_BYTES = 64 << 10 };
@@ -56,7 +58,23 @@ static void read_with_library(const char *path, unsigned seed) {
   onnxcheck_free(checker);
 }
 
+// Where memory does not run out, jansson's parser is the reference for ours.
+static void compare_parsers(Slice bytes) {
+  Heap heap = {0};
+  Text text = {.heap = &heap}, cause = {.heap = &heap};
+  (void)json_text_decode(&text, bytes);
+  size_t offset;
+  json_t *ours = json_parse(&text, &cause, &offset);
+  json_t *theirs = json_loads(text_string(&text), JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, NULL);
+  REQUIRE(ours ? json_equal(ours, theirs) : !theirs || strstr(text_string(&cause), "nested more than"));
+  json_decref(ours);
+  json_decref(theirs);
+  text_free(&text);
+  text_free(&cause);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  compare_parsers((Slice){(const char *)data, size});
   const char *path = scratch_write("input.json", data, size);
   read_with_library(path, (unsigned)size);
   exercise_settings_file(path);

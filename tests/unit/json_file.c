@@ -94,7 +94,15 @@ static void syntax_errors_have_a_place_and_a_cause(void **state) {
       {BYTES("{\"a\": [1,\n"), "f:2:1: the file ends too soon"},
       {BYTES("{} {}"), "f:1:4: there is more text"},
       {BYTES("{\"a\" 1}"), "f:1:6: invalid JSON: ':' expected"},
-      {BYTES("{\"a\": \x1b}"), "f:1:7: invalid JSON: invalid token near '\\x1b'"},
+      {BYTES("{\"a\": \x1b}"), "f:1:7: invalid JSON: a value expected, not '\\x1b'"},
+      {BYTES("{\"a\": 01}"), "f:1:7: invalid JSON: a value expected, not '01'"},
+      {BYTES("{\"a\": 1.}"), "f:1:7: invalid JSON"},
+      {BYTES("{\"a\": 1e+}"), "f:1:7: invalid JSON"},
+      {BYTES("{\"a\": 1e999}"), "f:1:7: this number is too large"},
+      {BYTES("{\"a\": [1}"), "f:1:9: invalid JSON: ',' or ']' expected"},
+      {BYTES("{\"a\": \"\\ud83d\"}"), "f:1:7: this string has half of a"},
+      {BYTES("{\"a\": \"\\u12\"}"), "f:1:7: this string has an invalid escape"},
+      {BYTES("{\"a\": \"\t\"}"), "f:1:7: this string has a control character"},
       {BYTES("{\"caf\xe9\": 1}"), "f:1:6: this is not UTF-8"},
       {BYTES("\xff\xfe\0\0{\0\0\0"), "f:1:1: this is not UTF-8"},
       {BYTES("\xff\xfe{\0\x3d\xd8"), "f:1:2: this is not UTF-8"},
@@ -102,6 +110,16 @@ static void syntax_errors_have_a_place_and_a_cause(void **state) {
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++)
     expect_error(*state, parse(*state, cases[i].content), cases[i].error);
+}
+
+static void values_are_those_that_jansson_reads(void **state) {
+  Fixture *fixture = *state;
+  const char *text =
+      "{\"\\u00e9\\/\": \"\\\"\\\\\\b\\f\\n\\r\\t\\uD83D\\ude00\", \"\": [[], {}, true, false, null],"
+      "\"n\": [0, -0, -9223372036854775808, 0.1, -1.5E+3, 9.999999747378752e-06, 1e-999, 2e3]}";
+  json_t *expected = json_loads(text, 0, NULL);
+  assert_true(parse(fixture, slice_of(text)) && json_equal(fixture->file.root, expected));
+  json_decref(expected);
 }
 
 static void values_are_found_in_the_text(void **state) {
@@ -170,7 +188,8 @@ static void running_out_of_memory_is_no_syntax_error(void **state) {
   for (size_t budget = 0;; budget++) {
     allocations_left = budget;
     fixture->heap.exhausted = false;
-    if (parse(fixture, BYTES("{\"a\": [1, 2.5, \"b\", {\"c\": null}]}")))
+    if (parse(fixture,
+              BYTES("{\"a\": [1, 2.50000000000000001, \"more than sixteen bytes\", {\"c\": null}]}")))
       break;
     assert_true(fixture->heap.exhausted);
     assert_string_equal(text_string(&fixture->error), "f: out of memory");
@@ -182,9 +201,10 @@ static void running_out_of_memory_is_no_syntax_error(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(every_encoding_gives_the_same_value), TEST(syntax_errors_have_a_place_and_a_cause),
-      TEST(values_are_found_in_the_text),        TEST(keys_members_and_versions_are_checked),
-      TEST(unreadable_paths_name_the_cause),     TEST(running_out_of_memory_is_no_syntax_error),
+      TEST(every_encoding_gives_the_same_value),      TEST(values_are_those_that_jansson_reads),
+      TEST(syntax_errors_have_a_place_and_a_cause),   TEST(values_are_found_in_the_text),
+      TEST(keys_members_and_versions_are_checked),    TEST(unreadable_paths_name_the_cause),
+      TEST(running_out_of_memory_is_no_syntax_error),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
