@@ -15,7 +15,7 @@ Window window_over(Source *source, int64_t limit, unsigned char *storage, size_t
                   .limit = limit,
                   .storage = storage,
                   .capacity = capacity,
-                  .read_ahead = SHORTEST_HOP};
+                  .read_ahead = limit <= (int64_t)capacity ? capacity : SHORTEST_HOP};
 }
 
 const unsigned char *window_move(Window *window, int64_t offset, size_t size) {
