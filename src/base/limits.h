@@ -40,6 +40,8 @@
 #define LIMIT_EXCERPT_WORD 72
 // A lint that stands for many places names this many of them.
 #define LIMIT_FOLDED_NAMES 3
+// A row of `onnxcheck targets MODEL` shows this many reasons; its JSON has them all.
+#define LIMIT_REASONS_SHOWN 3
 // Paths and stack traces are looked for in this many bytes of each text. A stack trace has a few thousand.
 #define LIMIT_METADATA_SEARCHED (1 << 20)
 // Longer names get no suggestion, which bounds the cost of one comparison.

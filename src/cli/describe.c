@@ -4,6 +4,7 @@
 
 #include "report/description.h"
 #include "report/escape.h"
+#include "report/targets.h"
 
 static onnxcheck_status ask_library(onnxcheck_checker *checker, const Arguments *arguments,
                                     const char **json) {
@@ -15,6 +16,8 @@ static onnxcheck_status ask_library(onnxcheck_checker *checker, const Arguments 
   if (arguments->command == COMMAND_SCHEMA)
     return onnxcheck_describe_schemas(checker, settings_text(flags, OPTION_DOMAIN), operand,
                                       settings_number(flags, OPTION_OPSET), json);
+  if (arguments->command == COMMAND_TARGETS)
+    return onnxcheck_describe_targets(checker, json);
   return onnxcheck_describe_rules(checker, operand, json);
 }
 
@@ -28,8 +31,11 @@ static void show_json(Stream *stream, const json_t *description) {
 }
 
 static void show(const Arguments *arguments, Stream *stream, const char *json) {
-  static void (*const text_renderers[COMMAND_COUNT])(Stream *, const json_t *) = {
-      [COMMAND_SCHEMA] = schemas_show, [COMMAND_RULES] = rules_list, [COMMAND_EXPLAIN] = rules_explain};
+  static void (*const text_renderers[COMMAND_COUNT])(Stream *,
+                                                     const json_t *) = {[COMMAND_TARGETS] = targets_list,
+                                                                        [COMMAND_SCHEMA] = schemas_show,
+                                                                        [COMMAND_RULES] = rules_list,
+                                                                        [COMMAND_EXPLAIN] = rules_explain};
   json_t *description = description_parse(stream->text.heap, json);
   if (settings_number(&arguments->flags, OPTION_FORMAT) == FORMAT_JSON)
     show_json(stream, description);

@@ -59,6 +59,9 @@ static Status run_command(Program *program, Arguments *arguments) {
   case COMMAND_SHAPES:
   case COMMAND_INFO:
     return run_on_models(program, arguments);
+  case COMMAND_TARGETS:
+    return arguments->operands.count ? run_on_models(program, arguments)
+                                     : run_without_models(program, arguments);
   default:
     return run_without_models(program, arguments);
   }

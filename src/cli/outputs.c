@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include "report/targets.h"
+
 static bool is_at(const struct stat *file, const char *path) {
   struct stat status;
   bool is_found = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) == 0 : stat(path, &status) == 0;
@@ -57,6 +59,8 @@ static const Format *format_for(CommandId command, FormatId format) {
       [FORMAT_GITHUB] = &github_report, [FORMAT_GITLAB] = &gitlab_report, [FORMAT_JUNIT] = &junit_report};
   if (command == COMMAND_INFO)
     return format == FORMAT_JSON ? &info_json_report : &info_text_report;
+  if (command == COMMAND_TARGETS)
+    return format == FORMAT_JSON ? &targets_json_report : &targets_text_report;
   return formats[format];
 }
 

@@ -69,10 +69,10 @@ bool profiles_exclude(Profiles *profiles, const char *path, bool *is_excluded) {
   return config != NULL;
 }
 
-// A configuration's report is that of `check`, and --target replaces its targets.
+// A configuration's report is that of `check`, and --target replaces its targets, as does the table of all.
 static void add_configured(const Profiles *profiles, Settings *settings, const Settings *configured) {
   CommandId command = profiles->arguments->command;
-  bool has_targets = settings_find(&profiles->arguments->flags, OPTION_TARGET);
+  bool has_targets = command == COMMAND_TARGETS || settings_find(&profiles->arguments->flags, OPTION_TARGET);
   for (size_t i = 0; i < configured->count; i++) {
     OptionId option = configured->at[i].option;
     bool is_about_report = option == OPTION_FORMAT || option == OPTION_OUTPUT;

@@ -9,6 +9,7 @@
 #include "cli/pool.h"
 #include "cli/progress.h"
 #include "cli/spool.h"
+#include "report/targets.h"
 
 // One to work in, and one whose result waits for its turn.
 enum { SLOTS_PER_WORKER = 2 };
@@ -33,6 +34,7 @@ typedef struct {
   size_t slot_count;
   Diagnostics diagnostics; // of the file that is being reported
   Summary summary;
+  bool is_refused; // `targets` has met a model that will not load
 } Run;
 
 static void set_up(Slot *slot, const Profile *profile) {
@@ -61,6 +63,7 @@ static void check_input(void *context, size_t job) {
   if (slot->status != ONNXCHECK_OK)
     return;
   onnxcheck_enable(slot->checker, ONNXCHECK_EXCERPTS, run->outputs.wants_excerpts);
+  onnxcheck_enable(slot->checker, ONNXCHECK_VERDICTS, run->command == COMMAND_TARGETS);
   if (run->command == COMMAND_INFO) {
     onnxcheck_enable(slot->checker, ONNXCHECK_INFO, true);
     onnxcheck_enable(slot->checker, ONNXCHECK_INFER, false);
@@ -75,9 +78,9 @@ static void check_input(void *context, size_t job) {
   }
 }
 
-// `info` describes a faulty model without judging it.
+// `info` describes a faulty model without judging it, and `targets` gives verdicts in place of diagnostics.
 static void collect_diagnostics(Run *run, const Input *input, const onnxcheck_result *result) {
-  if (result && !(run->command == COMMAND_INFO && onnxcheck_result_info(result))) {
+  if (result && !onnxcheck_result_info(result) && !onnxcheck_result_verdicts(result)) {
     const onnxcheck_diagnostic *diagnostic;
     for (size_t i = 0; (diagnostic = onnxcheck_diagnostic_at(result, i)); i++)
       (void)VECTOR_PUSH(&run->program->heap, run->diagnostics, diagnostic);
@@ -129,6 +132,9 @@ static bool report_input(void *context, size_t job) {
   Slot *slot = &run->slots[job % run->slot_count];
   Outcome outcome = outcome_of(run, &run->inputs.at[job], slot);
   add_to_summary(&run->summary, &outcome);
+  if (slot->result && onnxcheck_result_verdicts(slot->result))
+    run->is_refused |= targets_refuse(&run->program->heap, slot->result,
+                                      !settings_find(&run->profiles.arguments->flags, OPTION_TARGET));
   progress_pause(&run->progress);
   if (outcome.failure)
     complain(outcome.failure);
@@ -199,6 +205,7 @@ Status run_on_models(Program *program, Arguments *arguments) {
   run_free(&run);
   if (!is_done || run.summary.unchecked)
     return STATUS_TROUBLE;
-  return run.summary.counts.of[ONNXCHECK_ERROR] || run.summary.is_failed_by_strict ? STATUS_FAULTS
-                                                                                   : STATUS_PASSED;
+  bool has_failed =
+      run.summary.counts.of[ONNXCHECK_ERROR] || run.summary.is_failed_by_strict || run.is_refused;
+  return has_failed ? STATUS_FAULTS : STATUS_PASSED;
 }

@@ -1,6 +1,15 @@
 # Each runtime's releases come oldest first.
 profiles = files(
+  'profiles/onnxruntime-1.16.json',
+  'profiles/onnxruntime-1.17.json',
+  'profiles/onnxruntime-1.18.json',
+  'profiles/onnxruntime-1.19.json',
+  'profiles/onnxruntime-1.20.json',
+  'profiles/onnxruntime-1.21.json',
+  'profiles/onnxruntime-1.22.json',
+  'profiles/onnxruntime-1.24.json',
   'profiles/onnxruntime-1.26.json',
+  'profiles/tensorrt-10.0.json',
 )
 
 library_sources += custom_target(

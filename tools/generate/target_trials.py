@@ -14,10 +14,10 @@ Binding = dict[str, str]  # from type parameters to types
 
 NO_KERNEL = re.compile(
     "Could not find an implementation|Failed to find kernel|is not a registered function|is deprecated"
-    r"|(Mismatched attribute type in '|of output arg \()InsertedPrecisionFreeCast"
+    r"|of output arg \(Inserted\w*Cast"
 )
-# A function's body may be invalid for a type that its signature allows.
-TYPE_ERROR = re.compile(r"Type Error: .* of (?:operator|Optype) \((\w+)\)")
+# What the runtime puts in a node's place, a function's body or casts to float, may be invalid.
+INVALID_NODE = re.compile(r'(?:Type Error: .* of (?:operator|Optype) \(|In Node, \("[^"]*", )(\w+)')
 # The kernel was found, and its constructor disliked something.
 KERNEL_OBJECTS = "Exception during initialization"
 # The attributes that choose an output's element type.
@@ -140,7 +140,7 @@ class Trials:
         refusal = self.node_refusal(schema, opset, binding, changes, is_bare)
         if not refusal:
             return Outcome.LOADS
-        type_error = TYPE_ERROR.search(refusal)
-        if NO_KERNEL.search(refusal) or (type_error and type_error[1] != schema["name"]):
+        invalid = INVALID_NODE.search(refusal)
+        if NO_KERNEL.search(refusal) or (invalid and invalid[1] != schema["name"]):
             return Outcome.NO_KERNEL
         return Outcome.KERNEL_OBJECTS if KERNEL_OBJECTS in refusal else Outcome.UNCLEAR
