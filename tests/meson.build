@@ -5,6 +5,7 @@ unit_tests = [
   'wire',
   'json_file',
   'schemas',
+  'operators',
   'base_memory',
   'base_text',
   'diag',

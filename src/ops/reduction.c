@@ -52,8 +52,6 @@ static void reduce(Op *op) {
       is_set(op, "noop_with_empty_axes") && (!axes.is_present || (axes.is_counted && !axes.count));
   op_faults_are(op, class_of_bad_axis(op));
   op_set_shape(op, 0, does_nothing ? op_shape(op, 0) : reduced_shape(op, op_shape(op, 0), axes));
-  op_faults_are(op, FAULTS_OURS);
-  op_require_rank_between(op, 1, 0, 1);
   op_faults_are(op, FAULTS_TOLERATED);
   op_require_rank(op, 1, 1);
   require_flag(op, "keepdims");

@@ -74,6 +74,9 @@ bool fault_report(Inference *inference, Fault fault, const char *format, ...) {
   inference->fault_count++;
   if (situation->is_trial)
     return false;
+  // Only a node's first fault is reported, so one that is left out or lowered may hide one that counts.
+  if (!inference->is_plain && situation->reach != REACH_ALWAYS && !situation->reference_is_blind)
+    inference->plain_pass(inference);
   bool must_be_shared =
       inference->is_plain || situation->reach == REACH_NEVER || fault.rule == RULE_REFERENCE_REFUSES;
   if (must_be_shared && !fault_is_shared(inference, fault))
