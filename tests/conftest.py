@@ -10,6 +10,9 @@ import pytest
 import harness
 from harness import batch, cases, compare, program
 
+# These build the project many times, so they run only when named: `.ci/run install`.
+collect_ignore = ["install"]
+
 CASE_MARKERS = ("fails", "passes")
 RULES_WITH_CASES = pytest.StashKey()
 

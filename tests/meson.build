@@ -14,7 +14,8 @@ unit_tests = [
 
 # Before 1.7, meson builds every test's program by default, so a release build has none unless it asks.
 wanted = get_option('unit_tests').disable_auto_if(not get_option('debug'))
-cmocka = dependency('cmocka', required: wanted.require(get_option('library'), error_message: 'they need -Dlibrary=true'))
+wanted = wanted.require(get_option('library'), error_message: 'they need -Dlibrary=true')
+cmocka = dependency('cmocka', required: wanted)
 if cmocka.found()
   foreach name : unit_tests
     program = executable(
