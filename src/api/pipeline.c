@@ -43,15 +43,15 @@ static onnxcheck_status analyse(onnxcheck_checker *checker, onnxcheck_result *re
   if (checker->features[ONNXCHECK_INFER] &&
       !infer_model(model, &checker->schemas, &settings, &result->table, findings, &checker->cause))
     return ONNXCHECK_BAD_SETTING;
+  if (is_sound(result))
+    lint_model(model, &result->table, findings);
+  if (is_sound(result) && checker->features[ONNXCHECK_DEEP] && !deep_check(model, findings, &checker->cause))
+    return ONNXCHECK_UNREADABLE;
   Candidate candidate = {model, &checker->schemas, &result->table};
   if (is_sound(result) && checker->features[ONNXCHECK_VERDICTS])
     result->verdicts = targets_judge(&checker->targets, candidate, findings);
   if (is_sound(result))
     targets_check(&checker->targets, candidate, findings);
-  if (is_sound(result))
-    lint_model(model, &result->table, findings);
-  if (is_sound(result) && checker->features[ONNXCHECK_DEEP] && !deep_check(model, findings, &checker->cause))
-    return ONNXCHECK_UNREADABLE;
   if (is_sound(result) && checker->interface)
     interface_check(&checker->interface->model, model, findings);
   if (is_sound(result) && checker->features[ONNXCHECK_INFO])

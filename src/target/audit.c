@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
   Audit *audit;
   Map imports;           // from a domain to the model's last import of it
+  Map functions;         // by domain and name
   Provision *provisions; // by schema id
   bool has_refused_opset;
 
@@ -53,19 +54,22 @@ static bool takes_import(const Target *target, const void *context) {
          (import->version >= range->oldest && import->version <= range->newest);
 }
 
-static void report_import(Audit *audit, const OpsetImport *import) {
-  size_t index = (size_t)(import - audit->candidate.model->opsets.at);
-  Refusal refusal = {.rule = RULE_TARGET_OPSET_VERSION,
-                     .place = place_at(place_item(place_of_model(), "opset_import", index), import->offset),
-                     .key = {.domain = import->domain, .cause = CAUSE_OPSET}};
+// `function` is NULL for one of the model's own imports.
+static void report_import(Audit *audit, const Function *function, const OpsetImport *import) {
+  size_t index = (size_t)(import - (function ? function->opsets.at : audit->candidate.model->opsets.at));
+  Place owner = function ? place_of_graph(function->body) : place_of_model();
+  Refusal refusal = {
+      .rule = RULE_TARGET_OPSET_VERSION,
+      .place = place_at(place_item(owner, "opset_import", index), import->offset),
+      .key = {.domain = import->domain, .detail = (uint64_t)import->version, .cause = CAUSE_OPSET}};
   if (!refusal_start(audit, &refusal))
     return;
   const OpsetRange *range = target_opsets(audit->target, name_slice(import->domain));
   bool is_too_new = import->version > range->newest;
   int64_t limit = is_too_new ? range->newest : range->oldest;
-  text_format(&audit->message, "supports '%s' %s opset %" PRId64 ", but the model imports %" PRId64,
+  text_format(&audit->message, "supports '%s' %s opset %" PRId64 ", but %s imports %" PRId64,
               import->domain->length ? import->domain->text : "ai.onnx", is_too_new ? "up to" : "from", limit,
-              import->version);
+              function ? "a function" : "the model", import->version);
   text_format(&audit->help, "export or convert the model to opset %" PRId64, limit);
   help_with_release(audit, takes_import, import);
   refusal_finish(audit, &refusal);
@@ -83,10 +87,31 @@ static void check_imports(Walk *walk) {
   for (size_t i = 0; i < walk->imports.values.count; i++) {
     const OpsetImport *import = walk->imports.values.at[i];
     if (import && !takes_import(walk->audit->target, import)) {
-      report_import(walk->audit, import);
+      report_import(walk->audit, NULL, import);
       walk->has_refused_opset = true;
     }
   }
+}
+
+// Runtimes check the imports of every function, called or not.
+static void check_functions(Walk *walk) {
+  const Model *model = walk->audit->candidate.model;
+  for (size_t i = 0; i < model->functions.count; i++) {
+    const Function *function = &model->functions.at[i];
+    const Name *key[] = {function->domain, function->name};
+    void **slot = map_slot(&walk->functions, key, sizeof key);
+    if (slot)
+      *slot = function->body;
+    for (size_t j = 0; j < function->opsets.count; j++)
+      if (!takes_import(walk->audit->target, &function->opsets.at[j]))
+        report_import(walk->audit, function, &function->opsets.at[j]);
+  }
+}
+
+// Runtimes differ on a call whose overload is missing, and unknown-overload reports it.
+static bool calls_function(const Walk *walk, const Node *node) {
+  const Name *key[] = {node->domain, node->op_type};
+  return node->function || (!node->schema && map_get(&walk->functions, key, sizeof key));
 }
 
 static void enter_domain(Walk *walk, const Name *domain) {
@@ -104,7 +129,7 @@ static Provision provision_for(Walk *walk, const Node *node) {
   Provision *known = node->schema ? &walk->provisions[node->schema->id] : NULL;
   if (known && known->is_looked_up)
     return *known;
-  Provision provision = {target_operator(target, name_slice(node->domain), name_slice(node->op_type)),
+  Provision provision = {target_operator_of(target, node),
                          node->schema ? restrictions_on(target, node->schema) : 0, true};
   if (known)
     *known = provision;
@@ -131,7 +156,7 @@ static void check_node(Walk *walk, const Node *node) {
   Audit *audit = walk->audit;
   if (node->domain != walk->domain)
     enter_domain(walk, node->domain);
-  if (node->function || walk->is_domain_refused || is_unknown_to_onnx(node))
+  if (calls_function(walk, node) || walk->is_domain_refused || is_unknown_to_onnx(node))
     return;
   Provision provision = provision_for(walk, node);
   if (!provision.op && name_is(node->op_type, "Constant") && domain_is_default(node->domain))
@@ -158,11 +183,12 @@ static void check_element(Audit *audit, const Value *value) {
   if (!element || takes_element(audit->target, &element) || audit->blamed_elements >> element & 1 ||
       !graph_is_loaded(value->graph))
     return;
-  Refusal refusal = {
-      .rule = RULE_TARGET_UNSUPPORTED_TYPE,
-      .place = place_of_value(value),
-      .key = {.detail = element, .cause = CAUSE_ELEMENT, .excuse = excuse_for_value(&audit->excuses, value)},
-      .places = "values"};
+  Refusal refusal = {.rule = RULE_TARGET_UNSUPPORTED_TYPE,
+                     .place = place_of_value(value),
+                     .key = {.detail = element,
+                             .cause = CAUSE_ELEMENT,
+                             .excuse = (uint16_t)excuse_for_value(&audit->excuses, value)},
+                     .places = "values"};
   if (!refusal_start(audit, &refusal))
     return;
   text_format(&audit->message, "has no %s tensors", element_name(element));
@@ -175,6 +201,7 @@ static void walk_model(Walk *walk) {
   const Model *model = walk->audit->candidate.model;
   check_ir(walk->audit);
   check_imports(walk);
+  check_functions(walk);
   for (size_t i = 0; i < model->graphs.count; i++) {
     const Graph *graph = model->graphs.at[i];
     size_t count = graph_is_loaded(graph) ? graph->nodes.count : 0;
@@ -194,11 +221,13 @@ void audit_model(Catalog *catalog, const Target *target, Candidate candidate, Fi
   audit.folds = map_new(&audit.arena);
   Walk walk = {.audit = &audit,
                .imports = map_new(&audit.arena),
+               .functions = map_new(&audit.arena),
                .provisions = ARENA_NEW(&audit.arena, Provision, schemas_count(candidate.schemas))};
   if (walk.provisions)
     walk_model(&walk);
   refusals_settle(&audit);
   map_free(&walk.imports);
+  map_free(&walk.functions);
   map_free(&audit.folds);
   text_free(&audit.message);
   text_free(&audit.help);

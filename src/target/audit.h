@@ -30,7 +30,7 @@ typedef struct {
   const Name *op_type, *domain;
   uint64_t detail;
   uint32_t cause;
-  uint32_t excuse;
+  uint16_t excuse, is_unsure;
 } FoldKey;
 
 typedef struct {
@@ -38,7 +38,6 @@ typedef struct {
   Place place;
   FoldKey key;
   const char *places; // what the count counts
-  bool is_unsure;
 } Refusal;
 
 // Returns true if it is the first of its kind. Then complete `message`, which starts with the target's name,

@@ -40,11 +40,15 @@ static size_t builtin_named(const char *name) {
 
 static void add_known_names(Text *text, const char *misspelt) {
   Suggestion suggestion = suggestion_for(runtime_of(misspelt));
-  for (size_t i = 0; i < BUILTIN_COUNT; i++)
-    suggestion_offer(&suggestion, runtime_of(embedded[i].name));
+  Slice runtime = {0};
+  for (size_t i = 0; i < BUILTIN_COUNT; i++) {
+    Slice candidate = runtime_of(embedded[i].name);
+    if (slice_equals(candidate, suggestion.misspelt) || suggestion_offer(&suggestion, candidate))
+      runtime = candidate;
+  }
   const char *separator = "; the built-in ones are ";
   for (size_t i = 0; i < BUILTIN_COUNT; i++) {
-    if (!suggestion.best.data || slice_equals(suggestion.best, runtime_of(embedded[i].name))) {
+    if (!runtime.data || slice_equals(runtime, runtime_of(embedded[i].name))) {
       text_format(text, "%s%s", separator, embedded[i].name);
       separator = ", ";
     }

@@ -94,7 +94,7 @@ static void mark_call(Excuses *excuses, const Node *call, Excuse excuse) {
   const Graph *body = call->function->body;
   GraphFate *fate = &excuses->graphs[body->index];
   // A runtime prefers its own kernel to the model's function of the same name.
-  if (!target_operator(excuses->target, name_slice(call->domain), name_slice(call->op_type)))
+  if (!target_operator_of(excuses->target, call))
     weaken(&fate->excuse, excuse);
   if (!--fate->calls_left)
     excuses->ready[excuses->ready_count++] = body;

@@ -85,12 +85,15 @@ static Misfit match_form(const Use *use, const Form *form) {
   const Attribute *attribute = unknown_attribute(node, form);
   if (attribute)
     return (Misfit){.kind = MISFIT_ATTRIBUTE, .form = form, .attribute = attribute};
+  for (size_t i = 0; i < form->required.count; i++)
+    if (!node_attribute(node, form->required.at[i]))
+      return (Misfit){.kind = MISFIT_MISSING_ATTRIBUTE, .form = form, .missing = form->required.at[i]};
   if (!types_fit(use, form))
     return (Misfit){.kind = MISFIT_TYPES, .form = form};
   for (size_t i = 0; i < form->refused.count; i++) {
     attribute = node_attribute(node, form->refused.at[i].attribute);
     if (has_value(attribute, &form->refused.at[i]))
-      return (Misfit){MISFIT_VALUE, form, attribute, &form->refused.at[i]};
+      return (Misfit){MISFIT_VALUE, form, attribute, &form->refused.at[i], NULL};
   }
   return (Misfit){.kind = MISFIT_NONE, .form = form};
 }

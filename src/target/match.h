@@ -12,6 +12,7 @@ typedef enum {
   MISFIT_INPUT_COUNT,
   MISFIT_OUTPUT_COUNT,
   MISFIT_ATTRIBUTE,
+  MISFIT_MISSING_ATTRIBUTE,
   MISFIT_TYPES,
   MISFIT_VALUE,
   MISFIT_NONE
@@ -23,6 +24,7 @@ typedef struct {
   const Form *form;
   const Attribute *attribute; // MISFIT_ATTRIBUTE and MISFIT_VALUE
   const RefusedValue *value;  // MISFIT_VALUE
+  const char *missing;        // MISFIT_MISSING_ATTRIBUTE
 } Misfit;
 
 // A node, as a target sees it.

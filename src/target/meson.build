@@ -29,5 +29,6 @@ library_sources += files(
   'read_profile.c',
   'refusal.c',
   'restrictions.c',
+  'stance.c',
   'target.c',
 )

@@ -15,10 +15,9 @@ static void add_operator(Text *text, const Node *node) {
 
 static bool takes_use(const Target *target, const void *context) {
   const Use *use = context;
-  Slice domain = name_slice(use->node->domain);
-  const OpsetRange *range = target_opsets(target, domain);
+  const OpsetRange *range = target_opsets(target, name_slice(use->node->domain));
   return (!range || use->opset <= range->newest) &&
-         use_match(use, target_operator(target, domain, name_slice(use->node->op_type))).kind == MISFIT_NONE;
+         use_match(use, target_operator_of(target, use->node)).kind == MISFIT_NONE;
 }
 
 // The opset nearest to the node's at which the target takes its types; 0 if there is none.
@@ -184,12 +183,20 @@ static void describe_attribute(Audit *audit, const Node *node, Misfit misfit) {
   text_format(&audit->help, misfit.value ? "rewrite the node for another '%s'" : "do without '%s'", name);
 }
 
+static void describe_missing_attribute(Audit *audit, const Node *node, const char *name) {
+  text_format(&audit->message, "needs attribute '%s' on ", name);
+  add_operator(&audit->message, node);
+  text_format(&audit->help, "set '%s', even to its default", name);
+}
+
 static void describe(Audit *audit, const Use *use, const TargetOperator *op, Misfit misfit) {
   const Node *node = use->node;
   if (misfit.kind == MISFIT_INPUT_COUNT)
     describe_count(audit, node, "input", node->input_count, misfit.form->most_inputs);
   else if (misfit.kind == MISFIT_OUTPUT_COUNT)
     describe_count(audit, node, "output", node->output_count, misfit.form->most_outputs);
+  else if (misfit.missing)
+    describe_missing_attribute(audit, node, misfit.missing);
   else if (misfit.attribute)
     describe_attribute(audit, node, misfit);
   else
@@ -207,11 +214,20 @@ static uint64_t detail_of(Audit *audit, const Use *use, const TargetOperator *op
     return use->node->output_count;
   case MISFIT_ATTRIBUTE:
     return misfit.attribute->name->id;
+  case MISFIT_MISSING_ATTRIBUTE:
+    return (uintptr_t)misfit.missing;
   case MISFIT_TYPES:
     return blame_types(audit, use, op);
   default:
     return (uintptr_t)misfit.value;
   }
+}
+
+// These attributes choose the types inside a function operator's body, and profiles describe their defaults.
+static bool has_unusual_precision(const Node *node) {
+  const Attribute *stash = node_attribute(node, "stash_type");
+  return node->schema->has_function_body &&
+         ((stash && stash->integer != ELEMENT_FLOAT) || node_attribute(node, "softmax_precision"));
 }
 
 void report_misfit(Audit *audit, const Use *use, const TargetOperator *op, Misfit misfit) {
@@ -225,6 +241,7 @@ void report_misfit(Audit *audit, const Use *use, const TargetOperator *op, Misfi
       [MISFIT_INPUT_COUNT] = {RULE_TARGET_UNSUPPORTED_NODE, true},
       [MISFIT_OUTPUT_COUNT] = {RULE_TARGET_UNSUPPORTED_NODE, true},
       [MISFIT_ATTRIBUTE] = {RULE_TARGET_UNSUPPORTED_NODE, true},
+      [MISFIT_MISSING_ATTRIBUTE] = {RULE_TARGET_UNSUPPORTED_NODE, true},
       [MISFIT_TYPES] = {RULE_TARGET_MISSING_KERNEL, false},
       [MISFIT_VALUE] = {RULE_TARGET_UNSUPPORTED_NODE, false},
   };
@@ -238,7 +255,8 @@ void report_misfit(Audit *audit, const Use *use, const TargetOperator *op, Misfi
                      .place =
                          misfit.attribute ? place_of_attribute(node, misfit.attribute) : place_of_node(node),
                      .key = {node->op_type, node->domain, detail_of(audit, use, op, misfit), misfit.kind,
-                             needs_plugin ? EXCUSE_NONE : excuse},
+                             (uint16_t)(needs_plugin ? EXCUSE_NONE : excuse),
+                             misfit.kind == MISFIT_TYPES && has_unusual_precision(node)},
                      .places = "nodes"};
   if (!refusal_start(audit, &refusal))
     return;

@@ -15,8 +15,8 @@ typedef enum { PRUNES_CONSTANTS, PRUNES_DEAD_CODE, PRUNES_SHAPE_SOURCES, PRUNES_
 typedef enum {
   RESTRICTION_POOL_PADS,
   RESTRICTION_AUTO_PAD,
-  RESTRICTION_EXTERNAL_SHAPES,
-  RESTRICTION_COUNT
+  RESTRICTION_INVERSE_DFT,
+  RESTRICTION_EXTERNAL_SHAPES
 } Restriction;
 
 typedef ARRAY(const char *) Words;
@@ -38,6 +38,7 @@ typedef struct {
   int64_t most_inputs, most_outputs;
   ARRAY(TypeLimit) types;
   Words attributes; // all that it knows; `at` is NULL if it takes any
+  Words required;   // attributes that it needs, though the schema does not
   ARRAY(RefusedValue) refused;
 } Form;
 
@@ -67,6 +68,11 @@ typedef struct Target {
 
 // A domain is spelled "" or "ai.onnx" for the default one. NULL if the target lacks the operator.
 const TargetOperator *target_operator(const Target *target, Slice domain, Slice name);
+
+static inline const TargetOperator *target_operator_of(const Target *target, const Node *node) {
+  return target_operator(target, name_slice(node->domain), name_slice(node->op_type));
+}
+
 // NULL if the target takes any version.
 const OpsetRange *target_opsets(const Target *target, Slice domain);
 int target_operator_compare(const void *left, const void *right);

@@ -8,7 +8,9 @@ static const Schemas builtin_schemas;
 
 // Starts from NULL.
 static const Schema *next_version(const TargetOperator *op, const Schema *schema) {
-  return schemas_next(&builtin_schemas, op->domain, op->name, schema ? schema->since : 0);
+  // Unlike schemas_next(), this finds the operators that only ONNX Runtime has in the default domain.
+  const Schema *first = schema ? NULL : schemas_find(&builtin_schemas, op->domain, op->name, 1);
+  return first ? first : schemas_next(&builtin_schemas, op->domain, op->name, schema ? schema->since : 0);
 }
 
 static bool has_parameter(const Schema *schema, const char *key) {
@@ -108,8 +110,8 @@ static bool read_refused(ProfileReader *reader, const TargetOperator *op, const 
 
 // `object` may be `true`, which has no members.
 static bool read_form(ProfileReader *reader, const TargetOperator *op, const json_t *object, Form *form) {
-  static const char *const keys[] = {"since",   "until",      "types",   "inputs",
-                                     "outputs", "attributes", "refuses", NULL};
+  static const char *const keys[] = {"since",      "until",    "types",   "inputs", "outputs",
+                                     "attributes", "requires", "refuses", NULL};
   *form = (Form){.until = INT32_MAX, .most_inputs = UINT32_MAX, .most_outputs = UINT32_MAX};
   if (json_is_true(object))
     return true;
@@ -123,6 +125,7 @@ static bool read_form(ProfileReader *reader, const TargetOperator *op, const jso
          profile_read_count(reader, object, "inputs", &form->most_inputs) &&
          profile_read_count(reader, object, "outputs", &form->most_outputs) &&
          profile_read_words(reader, object, "attributes", &form->attributes) &&
+         profile_read_words(reader, object, "requires", &form->required) &&
          read_refused(reader, op, object, form);
 }
 
@@ -162,7 +165,7 @@ static bool check_withdrawal(ProfileReader *reader, const json_t *operators, con
     if (slice_is(op->domain, schema->domain))
       suggestion_offer(&suggestion, slice_of(schema->name));
   }
-  return !suggestion.best.data || slice_equals(suggestion.best, op->name) ||
+  return !suggestion.best.data ||
          json_file_fail(reader->file, operators, op->name.data,
                         "there is no operator '%s'; did you mean '%s'?", op->name.data, suggestion.best.data);
 }

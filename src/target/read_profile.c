@@ -10,6 +10,7 @@ static const char *const pruning_names[] = {[PRUNES_CONSTANTS] = "constants",
                                             NULL};
 static const char *const restriction_names[] = {[RESTRICTION_POOL_PADS] = "pool-pads-below-kernel",
                                                 [RESTRICTION_AUTO_PAD] = "no-pads-with-auto-pad",
+                                                [RESTRICTION_INVERSE_DFT] = "no-onesided-inverse-dft",
                                                 [RESTRICTION_EXTERNAL_SHAPES] = "no-external-shapes",
                                                 NULL};
 

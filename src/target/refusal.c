@@ -30,7 +30,7 @@ bool refusal_start(Audit *audit, const Refusal *refusal) {
 void refusal_finish(Audit *audit, const Refusal *refusal) {
   Findings *findings = audit->findings;
   Excuse excuse = refusal->key.excuse;
-  bool is_unsure = refusal->is_unsure || audit->target->stances[refusal->rule] == STANCE_UNSURE;
+  bool is_unsure = refusal->key.is_unsure || audit->target->stances[refusal->rule] == STANCE_UNSURE;
   RuleId rule = excuse || is_unsure ? RULE_TARGET_MAY_REFUSE : refusal->rule;
   const char *message = text_string(&audit->message);
   if (excuse)

@@ -31,6 +31,7 @@ unsigned restrictions_on(const Target *target, const Schema *schema) {
   bool is_convolution = slice_is(name, "Conv") || slice_is(name, "ConvTranspose");
   return target->restrictions &
          ((unsigned)is_pool << RESTRICTION_POOL_PADS | (unsigned)is_convolution << RESTRICTION_AUTO_PAD |
+          (unsigned)slice_is(name, "DFT") << RESTRICTION_INVERSE_DFT |
           (unsigned)(shape_inputs_of(schema) != 0) << RESTRICTION_EXTERNAL_SHAPES);
 }
 
@@ -41,7 +42,7 @@ static bool lacks_restriction(const Target *target, const void *restriction) {
 static Refusal refusal_of(const Node *node, Restriction restriction, Place place, Excuse excuse) {
   return (Refusal){.rule = RULE_TARGET_UNSUPPORTED_NODE,
                    .place = place,
-                   .key = {node->op_type, node->domain, restriction, MISFIT_NONE, excuse},
+                   .key = {node->op_type, node->domain, restriction, MISFIT_NONE, (uint16_t)excuse, false},
                    .places = "nodes"};
 }
 
@@ -93,6 +94,22 @@ static void check_auto_pad(Audit *audit, const Node *node) {
   }
 }
 
+static bool is_set(const Node *node, const char *flag) {
+  const Attribute *attribute = node_attribute(node, flag);
+  return attribute && !attribute->reference && attribute->type == ATTRIBUTE_INT && attribute->integer;
+}
+
+static void check_inverse_dft(Audit *audit, const Node *node) {
+  if (!is_set(node, "onesided") || !is_set(node, "inverse"))
+    return;
+  Refusal refusal =
+      refusal_of(node, RESTRICTION_INVERSE_DFT, place_of_node(node), excuse_for_node(&audit->excuses, node));
+  if (refusal_start(audit, &refusal)) {
+    text_add(&audit->message, "does not support both 'onesided' and 'inverse' on DFT");
+    finish(audit, &refusal, RESTRICTION_INVERSE_DFT, "mirror the spectrum first, and leave out 'onesided'");
+  }
+}
+
 static bool is_external_constant(const Node *reader, const Value *value) {
   return value && value->kind == VALUE_INITIALIZER && value->graph == reader->graph &&
          value->initializer->is_external;
@@ -104,8 +121,7 @@ static void check_external_shapes(Audit *audit, const Node *node) {
       continue;
     Refusal refusal = refusal_of(node, RESTRICTION_EXTERNAL_SHAPES, place_of_input(node, i), EXCUSE_NONE);
     // The others are read only if the runtime knows enough of the node's other shapes.
-    refusal.is_unsure = !name_is(node->op_type, "Reshape") || node->graph->role != GRAPH_MAIN;
-    refusal.key.detail |= (uint64_t)refusal.is_unsure << CHAR_BIT;
+    refusal.key.is_unsure = !name_is(node->op_type, "Reshape") || node->graph->role != GRAPH_MAIN;
     if (refusal_start(audit, &refusal)) {
       text_format(&audit->message, "cannot read input %s of %s from external data",
                   schema_operand(&node->schema->inputs, i)->name, node->op_type->text);
@@ -121,6 +137,8 @@ void check_restrictions(Audit *audit, const Node *node, unsigned restrictions) {
     check_pool_pads(audit, node);
   if (restrictions >> RESTRICTION_AUTO_PAD & 1)
     check_auto_pad(audit, node);
+  if (restrictions >> RESTRICTION_INVERSE_DFT & 1)
+    check_inverse_dft(audit, node);
   if (restrictions >> RESTRICTION_EXTERNAL_SHAPES & 1)
     check_external_shapes(audit, node);
 }

@@ -32,6 +32,10 @@ RESTRICTIONS = {
         'g (float[1,1,4] x, float[1,1,1] w) => (float[1,1,?] y) { y = Conv<auto_pad = "VALID", pads = [0, 0]>(x, w) }',
         "both 'auto_pad' and 'pads'",
     ),
+    "no-onesided-inverse-dft": (
+        "g (float[1,3,2] x) => (float[1,?,?] y) { y = DFT<onesided = 1, inverse = 1>(x) }",
+        "cannot be enabled at the same time",
+    ),
     "no-external-shapes": (
         'g (float[4] x) => (float[?] y) <int64[1] shape = ["location": "shape.bin"]> { y = Reshape(x, shape) }',
         "Cannot parse data from external",

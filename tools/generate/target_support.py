@@ -20,6 +20,9 @@ LISTED_VALUES: dict[str, Any] = tomllib.loads(TABLE.read_text())["values"]
 # Attributes that are on or off, and that a kernel may not implement.
 FLAGS = {"antialias", "ceil_mode", "exclude_outside", "input_forget", "linear_before_reset", "select_last_index"}
 
+# A vendor lists no values, and adds some from one release to the next.
+VENDOR_CHOICES: dict[str, dict[str, list[Any]]] = {"MatMulNBits": {"bits": [2, 4, 8]}}
+
 
 def is_standard(schema: Schema) -> bool:
     return bool(onnx.defs.has(schema["name"], schema["since"], schema["domain"]))
@@ -34,14 +37,18 @@ def may_be_function(schema: Schema) -> bool:
 
 def attribute_choices(schema: Schema) -> dict[str, list[Any]]:
     """The values to try for each attribute that has few."""
+    if not is_standard(schema):
+        return VENDOR_CHOICES.get(schema["name"], {})
     choices: dict[str, list[Any]] = {}
-    for name, (kind, _) in schema["attributes"].items() if is_standard(schema) else ():
+    for name, (kind, _) in schema["attributes"].items():
         keys = [f"{schema['name']}-{version}.{name}" for version in range(schema["since"], 0, -1)]
         key = next((key for key in [*keys, f"{schema['name']}.{name}", name] if key in LISTED_VALUES), None)
         if (kind, name) == ("FLOAT", "clip"):
             choices[name] = [0.0]
         elif kind in ("INT", "STRING") and (key or name in FLAGS):
-            choices[name] = LISTED_VALUES[key]["listed"] if key else [0, 1]
+            entry = LISTED_VALUES[key] if key else {"listed": [0, 1]}
+            tolerated = entry.get("tolerated", [])
+            choices[name] = entry["listed"] + ([] if tolerated is True else tolerated)
     return choices
 
 
@@ -138,9 +145,10 @@ class Support:
         if not self.listed or not self.choices:
             return {}
         binding = self.binding(min(self.listed, key=lambda each: (HALF in each, -each.count(FLOAT), each)))
+        is_bare = self.trials.outcome(self.schema, self.opsets[-1], binding, {}) is not Outcome.LOADS
 
         def outcome(changes: dict[str, Any]) -> Outcome:
-            return self.trials.outcome(self.schema, self.opsets[-1], binding, changes)
+            return self.trials.outcome(self.schema, self.opsets[-1], binding, changes, is_bare)
 
         if outcome({}) is not Outcome.LOADS:
             return {}

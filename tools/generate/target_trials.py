@@ -39,6 +39,7 @@ ATTRIBUTES: dict[str, dict[str, Any]] = {
     "Einsum": {"equation": "i->i"},
     "GRU": {"hidden_size": 1},
     "LSTM": {"hidden_size": 1},
+    "MatMulNBits": {"K": 32, "N": 1, "bits": 4, "block_size": 32},
     "RNN": {"hidden_size": 1},
     "RotaryEmbedding": {"num_heads": 1},
     "Upsample": {"scales": [1.0, 1.0, 2.0, 2.0]},

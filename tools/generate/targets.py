@@ -47,14 +47,21 @@ def our_parameters(schema: Schema, ours: Schema) -> dict[str, str]:
     return names
 
 
-def details_of(support: Support) -> Json:
-    schema, details = support.schema, {}
+def required_attributes(schema: Schema) -> set[str]:
+    return {name for name, (_, is_required) in schema["attributes"].items() if is_required}
+
+
+def details_of(support: Support, ours: Schema) -> Json:
+    schema = support.schema
+    details: Json = {}
     if not is_standard(schema):
         for side in ("inputs", "outputs"):
             if all(operand["option"] != "variadic" for operand in schema[side]):
                 details[side] = len(schema[side])
         if support.checks_attributes():
             details["attributes"] = sorted(schema["attributes"])
+        if required := required_attributes(schema) - required_attributes(ours):
+            details["requires"] = sorted(required)
     refused = support.refused_values()
     return {**details, "refuses": refused} if refused else details
 
@@ -62,7 +69,7 @@ def details_of(support: Support) -> Json:
 def add_forms(forms: list[Form], support: Support, ours: Schema) -> None:
     """Goes down the opsets, and lets a form reach further down wherever it means the same there."""
     loading = support.by_opset()
-    details = details_of(support) if any(loading.values()) else {}
+    details = details_of(support, ours) if any(loading.values()) else {}
     names = our_parameters(support.schema, ours)
     allowed = {name: frozenset(types) for name, types in ours["types"].items()}
     for opset in reversed(support.opsets):
@@ -121,7 +128,9 @@ def profile_of(runtime: Runtime, newest: Json) -> Json:
     for (domain, name), versions in sorted(group(registry["schemas"]).items()):
         ceiling = ceilings.get(domain, max(each["since"] for each in versions))
         # Constant becomes an initializer, and so needs no kernel.
-        entry = name == "Constant" or operator_json(trials, versions, kernels[domain, name], ours[domain, name], ceiling)
+        entry = name == "Constant" or operator_json(
+            trials, versions, kernels[domain, name], ours[domain, name], ceiling
+        )
         operators[domain or "ai.onnx"][name] = entry
     return {
         "name": runtime.name,

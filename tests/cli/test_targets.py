@@ -1,0 +1,243 @@
+"""Target names, profile files and `onnxcheck targets`. tests/rules/target.cases has the rules."""
+
+import json
+import re
+
+import pytest
+
+from harness import ROOT
+
+PROFILES = ROOT / "src" / "target" / "profiles"
+ACCELERATOR = {
+    "version": 1,
+    "name": "npu",
+    "opsets": {"ai.onnx": [11, 18]},
+    "elements": ["float", "int8", "int64"],
+    "operators": {
+        "ai.onnx": {
+            "Neg": True,
+            "Relu": {"types": {"T": ["int8"]}},
+            "Softmax": [{"since": 13, "types": {"input": ["tensor(float)"]}, "refuses": {"axis": [0]}}],
+        }
+    },
+}
+
+
+def model(body, element="float", opset=18, ir=8):
+    header = f'<ir_version: {ir}, opset_import: ["": {opset}, "com.example": 1]>'
+    return f"{header} g ({element}[2,2] x) => ({element}[2,2] y) {{ {body} }}"
+
+
+@pytest.fixture
+def write_profile(tmp_path):
+    def write(profile):
+        path = tmp_path / "profile.json"
+        path.write_text(profile if isinstance(profile, str) else json.dumps(profile, indent=1))
+        return path
+
+    return write
+
+
+def verdicts(result):
+    return {target["name"]: target["verdict"] for target in result.json["files"][0]["targets"]}
+
+
+def test_every_profile_is_built_in_and_listed(onnxcheck):
+    targets = onnxcheck("targets", "--format=json").json["targets"]
+    assert [target["name"] for target in targets] == sorted(path.stem for path in PROFILES.glob("*.json"))
+    assert (targets[0]["ir"], targets[0]["opsets"]["ai.onnx"], targets[0]["release"]) == (9, [1, 19], "1.16.3")
+    assert [target["name"] for target in targets if not target["verified"]] == ["tensorrt-10.0"]
+    text = onnxcheck("targets").stdout
+    assert re.search(r"^onnxruntime-1\.26 +13 +1-26 ", text, re.MULTILINE)
+    assert re.search(r"^tensorrt-10\.0 .*not verified by loading", text, re.MULTILINE)
+
+
+@pytest.mark.parametrize("path", sorted(PROFILES.glob("*.json")), ids=lambda path: path.stem)
+def test_a_built_in_profile_is_valid_as_a_users_file(onnxcheck, path):
+    assert onnxcheck("targets", "--target", path).stdout == onnxcheck("targets", "--target", path.stem).stdout != ""
+
+
+@pytest.mark.parametrize("name", ["onnxruntime-1.22", "onnxruntime-1.22.2", "onnxruntime-1.22.0"])
+def test_a_patch_release_goes_by_its_series(onnxcheck, name):
+    assert [t["name"] for t in onnxcheck("targets", "--format=json", "--target", name).json["targets"]] == [
+        "onnxruntime-1.22"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("onnxruntime-1.23.1", "use onnxruntime-1.22, the nearest older"),
+        ("onnxruntime-1.160", "use onnxruntime-1.26, the nearest older"),
+        ("onnxruntime-1.9", "the built-in ones are onnxruntime-1.16, "),
+        ("onnxruntime", "the built-in ones are onnxruntime-1.16, "),
+        ("onnxrunime-1.26", "onnxruntime-1.26; or give the path"),
+        ("tensorrt", "the built-in ones are tensorrt-10.0;"),
+        ("missing.json", "No such file"),
+    ],
+)
+def test_an_unknown_target_gets_advice(onnxcheck, write_model, name, words):
+    result = onnxcheck("--target", name, write_model(model("y = Neg(x)")))
+    assert result.returncode == 2
+    assert name in result.stderr and words in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "rules"),
+    [
+        (model("y = Neg(x)"), []),
+        (model("c = Constant<value_float=1.0>() y = Neg(x)"), []),
+        (model("y = Relu(x)", "int8"), []),
+        (model("y = Softmax<axis=1>(x)"), []),
+        (model("y = Relu(x)"), ["target-missing-kernel"]),
+        (model("y = Abs(x)"), ["target-missing-operator"]),
+        (model("y = Softmax(x)", "double"), ["target-missing-kernel"]),
+        (model("y = Softmax(x)", opset=12), ["target-missing-kernel"]),
+        (model("y = Softmax<axis=0>(x)"), ["target-unsupported-node"]),
+        (model("y = Neg(x)", "double"), ["target-unsupported-type"]),
+        (model("y = Neg(x)", opset=10), ["target-opset-version"]),
+        (model("y = Neg(h) h = Neg(x)"), ["unsorted-nodes"]),
+    ],
+)
+def test_an_accelerator(onnxcheck, write_model, write_profile, text, rules):
+    result = onnxcheck("--format=json", "--ignore=lint", "--target", write_profile(ACCELERATOR), write_model(text))
+    assert (result.rules, result.returncode) == (rules, int(bool(rules)))
+
+
+@pytest.mark.parametrize(
+    ("text", "findings"),
+    [
+        (model("y = Neg(x)"), []),
+        (model("y = Abs(x)"), [("target-missing-operator", "error")]),
+        (model("y = Hardmax(x)", "double"), [("target-may-refuse", "warning")]),
+        (model("y = com.example.Scale(x)"), [("unchecked-operator", "warning")]),
+        (model("y = Neg(x)", opset=27), [("target-opset-version", "error")]),
+        (model("y = Neg(x) unused = Neg(x)"), [("unused-node", "error")]),
+    ],
+)
+def test_a_profile_extends_a_built_in_one(onnxcheck, write_model, write_profile, text, findings):
+    profile = {
+        "version": 1,
+        "name": "ours",
+        "extends": "onnxruntime-1.26",
+        "faults": {"target-missing-kernel": "unsure", "unused-node": "refuses"},
+        "operators": {"ai.onnx": {"Abs": False}, "com.example": {"Scale": True}},
+    }
+    result = onnxcheck("--format=json", "--target", write_profile(profile), write_model(text))
+    assert [(each["rule"], each["severity"]) for each in result.diagnostics] == findings
+
+
+def operator(name, entry):
+    return {"operators": {"ai.onnx": {name: entry}}}
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"version": 2}, "version"),
+        ({"name": ""}, "'name' must not be empty"),
+        ({"opset": 3}, "did you mean 'opsets'"),
+        ({"extends": "onnxruntime-2"}, "no built-in target"),
+        ({"ir": "9"}, "whole number"),
+        ({"opsets": {"ai.onnx": [18, 11]}}, "[11, 17]"),
+        ({"elements": ["float32"]}, "'float32' is no element type"),
+        ({"elements": [1]}, "must be a string"),
+        ({"prunes": ["all"]}, "constants, dead-code"),
+        ({"faults": {"missing-shap": "loads"}}, "did you mean 'missing-shape'"),
+        ({"faults": {"missing-shape": True}}, '"unsure"'),
+        ({"operators": {"Relu": True}}, "holds domains"),
+        ({"operators": {"Relu": {"since": 6}}}, "holds domains"),
+        ({"operators": {"": {}, "ai.onnx": {}}}, "one domain"),
+        (operator("Relu", "yes"), "must be true, false"),
+        (operator("Relu", ["float"]), "a form is an object"),
+        (operator("Rleu", False), "did you mean 'Relu'"),
+        (operator("Relu", {"type": {}}), "did you mean 'types'"),
+        (operator("Relu", {"since": 9, "until": 8}), "below 'since'"),
+        (operator("Relu", {"types": {"T1": ["float"]}}), "no type parameter or operand 'T1'"),
+        (operator("Relu", {"types": {"T": ["fp16"]}}), "no type"),
+        (operator("Relu", {"types": {"T": "float"}}), "'T'"),
+        (operator("Resize", {"refuses": {"mod": ["cubic"]}}), "no attribute 'mod'"),
+        (operator("Resize", {"refuses": {"mode": [None]}}), "a number or a string"),
+    ],
+)
+def test_a_bad_profile_gets_its_place_and_cause(onnxcheck, write_profile, change, words):
+    result = onnxcheck("targets", "--target", write_profile(ACCELERATOR | change))
+    assert (result.returncode, result.stdout) == (2, "")
+    assert re.search(r"profile\.json:\d+:\d+: ", result.stderr) and words in result.stderr
+
+
+def test_a_profiles_words_stay_text(onnxcheck, write_model, write_profile):
+    path = write_profile(ACCELERATOR | {"name": "n\x1b[2J\npu", "description": "\x1b]0;x\x07"})
+    abs_model = write_model(model("y = Abs(x)"))
+    for arguments in (["targets"], ["targets", abs_model], [abs_model]):
+        output = onnxcheck(*arguments, "--target", path).stdout
+        assert "pu" in output and "\x1b" not in output
+
+
+def test_the_table_says_which_targets_load_a_model(onnxcheck, write_model):
+    path = write_model(model("y = Gelu(x)", opset=20, ir=10))
+    result = onnxcheck("targets", path)
+    assert result.returncode == 0
+    assert re.search(r"onnxruntime-1\.16 +no +reads IR versions up to 9.*\n +supports 'ai.onnx' up to", result.stdout)
+    assert re.search(r"onnxruntime-1\.18 +yes\n", result.stdout)
+    assert re.search(r"tensorrt-10\.0 +yes\*\n +\* not verified by loading", result.stdout)
+    refusing = onnxcheck("targets", "--format=json", path).json["files"][0]["targets"][1]
+    assert (refusing["name"], refusing["verdict"]) == ("onnxruntime-1.17", "refuses")
+    assert [(r["rule"], r["effect"], r["path"]) for r in refusing["reasons"]] == [
+        ("target-ir-version", "refuses", "ir_version")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict", "words"),
+    [
+        (model("y = Neg(h) h = Abs(x)"), "loads", "yes +despite unsorted-nodes"),
+        (model("y = Neg(x)").replace("[2,2] y", "[...] y"), "loads", "yes +despite missing-shape"),
+        (model("y = Neg(x)").replace("[2,2] y", "[2,3] y"), "unsure", "maybe +declared-shape-mismatch"),
+        (model("y = Cos(x)", "int8"), "refuses", "no +type-not-allowed"),
+        (model('y = Sum(x, "")'), "unsure", "maybe +empty-operand"),
+        (model('y = Add(x, "")'), "refuses", "no +empty-operand"),
+        (model("y = Neg(z)"), "refuses", "no +undefined-name"),
+        (model("a = Det(x) b = Det(x) y = Neg(x)", "double"), "refuses", r"no +has no kernel for Det .*\(2 nodes\)"),
+    ],
+)
+def test_the_verdict_follows_the_runtime(onnxcheck, write_model, text, verdict, words):
+    arguments = ["targets", "--target=onnxruntime-1.20", write_model(text)]
+    assert verdicts(onnxcheck(*arguments, "--format=json")) == {"onnxruntime-1.20": verdict}
+    result = onnxcheck(*arguments)
+    assert re.search(words, result.stdout)
+    assert result.returncode == int(verdict == "refuses")
+
+
+def test_the_table_fails_if_a_named_target_or_every_target_refuses(onnxcheck, write_model):
+    path = write_model(model("y = Neg(x)", ir=10))
+    assert onnxcheck("targets", path).returncode == 0
+    assert onnxcheck("targets", "--target=onnxruntime-1.16", "--target=onnxruntime-1.26", path).returncode == 1
+    assert onnxcheck("targets", write_model(model("y = com.example.Scale(x)"))).returncode == 1
+
+
+def test_a_row_shows_the_first_reasons(onnxcheck, write_model):
+    body = " ".join(f"v{i} = com.example.Op{i}(x)" for i in range(5)) + " y = Neg(x)"
+    output = onnxcheck("targets", "--target=onnxruntime-1.26", write_model(model(body))).stdout
+    assert "'Op2'" in output and "'Op3'" not in output and "and 2 more" in output
+
+
+def test_the_table_ignores_configured_targets_and_severities(onnxcheck, write_model, tmp_path):
+    (tmp_path / ".onnxcheck.json").write_text('{"version": 1, "target": "onnxruntime-1.26", "ignore": "graph"}')
+    found = verdicts(onnxcheck("targets", "--format=json", write_model(model("y = Neg(z)"))))
+    assert found["onnxruntime-1.16"] == found["onnxruntime-1.26"] == "refuses"
+
+
+def test_what_is_no_model_gets_its_diagnostic(onnxcheck, write_model):
+    path = write_model(b"")
+    result = onnxcheck("targets", "--format=json", path)
+    assert (result.returncode, result.rules) == (1, ["empty-file"])
+    assert "empty-file" in onnxcheck("targets", path).stdout
+
+
+def test_the_documented_profiles_are_valid(onnxcheck, write_profile):
+    blocks = re.findall(r"```json\n(.*?)```", (ROOT / "docs" / "targets.md").read_text(), re.DOTALL)
+    profiles = [block for block in blocks if '"operators"' in block]
+    assert len(profiles) == 2
+    for profile in profiles:
+        assert onnxcheck("targets", "--target", write_profile(profile)).returncode == 0
