@@ -247,8 +247,9 @@ void report_misfit(Audit *audit, const Use *use, const TargetOperator *op, Misfi
   };
   const Node *node = use->node;
   Excuse excuse = excuse_for_node(&audit->excuses, node);
-  if (kinds[misfit.kind].precedes_optimiser && !node->graph->function &&
-      !(audit->target->prunings >> PRUNES_CONSTANTS & 1))
+  // A target that folds nodes without having their kernels may not look at their schemas either.
+  bool checks_schemas_first = !(audit->target->prunings >> PRUNES_CONSTANTS & 1);
+  if (kinds[misfit.kind].precedes_optimiser && checks_schemas_first && !node->graph->function)
     excuse = EXCUSE_NONE;
   bool needs_plugin = !op && node->schema && node->schema->origin == SCHEMA_CUSTOM;
   Refusal refusal = {.rule = needs_plugin ? RULE_TARGET_NEEDS_PLUGIN : kinds[misfit.kind].rule,

@@ -57,9 +57,16 @@ static Stance stated_stance(const Target *target, const Finding *finding) {
 // A stance on a rule is about its usual findings. Whether a runtime may refuse this one all the same.
 static bool may_be_refused(const Finding *finding) {
   Place place = finding->place;
-  return (finding->rule == RULE_UNSORTED_NODES &&
-          (place.graph->role != GRAPH_MAIN || !is_in_field(place, "input"))) ||
-         (finding->rule == RULE_MISSING_TYPE && !is_in_field(place, "output"));
+  switch (finding->rule) {
+  case RULE_UNSORTED_NODES:
+    return place.graph->role != GRAPH_MAIN || !is_in_field(place, "input");
+  case RULE_MISSING_TYPE:
+    return !is_in_field(place, "output");
+  case RULE_GRAPH_WITHOUT_OUTPUTS:
+    return !place.graph->inputs.count; // the optimiser may leave nothing of it
+  default:
+    return false;
+  }
 }
 
 // Runtimes hold inputs to the schema's type constraints. Inference demands more, under the same rules.

@@ -56,7 +56,7 @@ class Outcome(Enum):
 
 
 def element_number(name: str) -> int:
-    return TensorProto.DataType.Value(name.upper())
+    return int(TensorProto.DataType.Value(name.upper()))
 
 
 def type_proto(name: str, shape: Sequence[int] | None = None) -> onnx.TypeProto:
@@ -74,7 +74,7 @@ def type_proto(name: str, shape: Sequence[int] | None = None) -> onnx.TypeProto:
 
 def model_bytes(graph: onnx.GraphProto, opsets: dict[str, int], ir: int) -> bytes:
     imports = [helper.make_opsetid(domain, version) for domain, version in opsets.items()]
-    return onnx.ModelProto(graph=graph, opset_import=imports, ir_version=ir).SerializeToString()
+    return bytes(onnx.ModelProto(graph=graph, opset_import=imports, ir_version=ir).SerializeToString())
 
 
 def node_attributes(schema: Schema, binding: Binding) -> dict[str, Any]:
