@@ -154,7 +154,7 @@ static bool predates_operator(const Audit *audit, const Use *use) {
 
 static void check_node(Walk *walk, const Node *node) {
   Audit *audit = walk->audit;
-  if (node->domain != walk->domain)
+  if (!walk->domain || node->domain != walk->domain)
     enter_domain(walk, node->domain);
   if (calls_function(walk, node) || walk->is_domain_refused || is_unknown_to_onnx(node))
     return;

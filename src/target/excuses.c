@@ -191,9 +191,7 @@ static bool may_do_nothing(const Excuses *excuses, const Node *node) {
   return false;
 }
 
-Excuse excuse_for_node(Excuses *excuses, const Node *node) {
-  if (!analyse(excuses))
-    return EXCUSE_NONE;
+static Excuse find_excuse(const Excuses *excuses, const Node *node) {
   Excuse inherited = inherited_excuse(excuses, node);
   if (inherited)
     return inherited;
@@ -203,6 +201,13 @@ Excuse excuse_for_node(Excuses *excuses, const Node *node) {
                       words_have(excuses->target->removable, node->op_type) &&
                       may_do_nothing(excuses, node) && !joins_input_to_output(excuses, node);
   return is_removable ? EXCUSE_REMOVABLE : EXCUSE_NONE;
+}
+
+Excuse excuse_for_node(Excuses *excuses, const Node *node) {
+  if (!excuses->last_node || node != excuses->last_node)
+    excuses->last_excuse = analyse(excuses) ? find_excuse(excuses, node) : EXCUSE_NONE;
+  excuses->last_node = node;
+  return excuses->last_excuse;
 }
 
 Excuse excuse_for_value(Excuses *excuses, const Value *value) {

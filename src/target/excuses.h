@@ -26,6 +26,8 @@ typedef struct {
   struct GraphFate *graphs; // by index
   const Graph **ready;      // the roots whose callers have all been analysed
   size_t ready_count;
+  const Node *last_node; // asked about once for each of its outputs, which may be many
+  Excuse last_excuse;
 } Excuses;
 
 Excuse excuse_for_node(Excuses *excuses, const Node *node);

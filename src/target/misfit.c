@@ -147,7 +147,7 @@ static void describe_absence(Audit *audit, const Use *use, const TargetOperator 
   const Node *node = use->node;
   text_add(&audit->message, kind == MISFIT_NO_OPERATOR ? "has no operator " : "has no kernel for ");
   add_operator(&audit->message, node);
-  if (kind == MISFIT_TYPES)
+  if (kind == MISFIT_TYPES && node->schema)
     describe_types(audit, use, op);
   else if (node->schema || domain_is_default(node->domain))
     text_add(&audit->help, "replace the node with other operators");
@@ -204,7 +204,14 @@ static void describe(Audit *audit, const Use *use, const TargetOperator *op, Mis
   help_with_release(audit, takes_use, use);
 }
 
+// What tells two misfits of one kind and operator apart.
 static uint64_t detail_of(Audit *audit, const Use *use, const TargetOperator *op, Misfit misfit) {
+  if (misfit.value)
+    return (uintptr_t)misfit.value;
+  if (misfit.attribute)
+    return misfit.attribute->name->id;
+  if (misfit.kind == MISFIT_TYPES && use->node->schema)
+    return blame_types(audit, use, op);
   switch (misfit.kind) {
   case MISFIT_OPSET:
     return (uint64_t)use->opset;
@@ -212,21 +219,15 @@ static uint64_t detail_of(Audit *audit, const Use *use, const TargetOperator *op
     return use->node->input_count;
   case MISFIT_OUTPUT_COUNT:
     return use->node->output_count;
-  case MISFIT_ATTRIBUTE:
-    return misfit.attribute->name->id;
-  case MISFIT_MISSING_ATTRIBUTE:
-    return (uintptr_t)misfit.missing;
-  case MISFIT_TYPES:
-    return blame_types(audit, use, op);
   default:
-    return (uintptr_t)misfit.value;
+    return (uintptr_t)misfit.missing;
   }
 }
 
 // These attributes choose the types inside a function operator's body, and profiles describe their defaults.
 static bool has_unusual_precision(const Node *node) {
   const Attribute *stash = node_attribute(node, "stash_type");
-  return node->schema->has_function_body &&
+  return node->schema && node->schema->has_function_body &&
          ((stash && stash->integer != ELEMENT_FLOAT) || node_attribute(node, "softmax_precision"));
 }
 

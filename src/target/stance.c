@@ -57,6 +57,8 @@ static Stance stated_stance(const Target *target, const Finding *finding) {
 // A stance on a rule is about its usual findings. Whether a runtime may refuse this one all the same.
 static bool may_be_refused(const Finding *finding) {
   Place place = finding->place;
+  if (!place.graph)
+    return false;
   switch (finding->rule) {
   case RULE_UNSORTED_NODES:
     return place.graph->role != GRAPH_MAIN || !is_in_field(place, "input");

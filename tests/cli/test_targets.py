@@ -197,6 +197,11 @@ def test_the_table_says_which_targets_load_a_model(onnxcheck, write_model):
         (model("y = Cos(x)", "int8"), "refuses", "no +type-not-allowed"),
         (model('y = Sum(x, "")'), "unsure", "maybe +empty-operand"),
         (model('y = Add(x, "")'), "refuses", "no +empty-operand"),
+        (
+            '<ir_version: 8, opset_import: ["": 18]> g () => () { c = Constant<value_int=1>() }',
+            "unsure",
+            "maybe +graph-w",
+        ),
         (model("y = Neg(z)"), "refuses", "no +undefined-name"),
         (model("a = Det(x) b = Det(x) y = Neg(x)", "double"), "refuses", r"no +has no kernel for Det .*\(2 nodes\)"),
     ],
