@@ -118,58 +118,17 @@ static void add_thing_at_fault(Sha1 *sha, const Model *model, const Finding *fin
     add_slice(sha, quoted);
 }
 
-// The structural check reports some faults once, at the first of the places that have them. Another place may
-// come first after an edit, so these go by what the places have in common.
-typedef enum { BY_PLACE, BY_OPERATOR, BY_DOMAIN, BY_QUOTED_NAME, BY_GRAPH, BY_RULE } Basis;
-
-static const Basis bases[RULE_COUNT] = {
-    [RULE_UNKNOWN_OPERATOR] = BY_OPERATOR,
-    [RULE_UNCHECKED_OPERATOR] = BY_OPERATOR,
-    [RULE_DEPRECATED_OPERATOR] = BY_OPERATOR,
-    [RULE_RUNTIME_ONLY_OPERATOR] = BY_OPERATOR,
-    [RULE_EXPERIMENTAL_OPERATOR] = BY_OPERATOR,
-    [RULE_UNKNOWN_OVERLOAD] = BY_OPERATOR,
-    [RULE_MISSING_OPSET_IMPORT] = BY_DOMAIN,
-    [RULE_FUNCTION_OPSET_MISMATCH] = BY_DOMAIN,
-    [RULE_UNDEFINED_NAME] = BY_QUOTED_NAME,
-    [RULE_NAME_OUT_OF_SCOPE] = BY_QUOTED_NAME,
-    [RULE_DUPLICATE_NODE_NAME] = BY_QUOTED_NAME,
-    [RULE_DUPLICATE_GRAPH_NAME] = BY_QUOTED_NAME,
-    [RULE_UNDECLARED_FUNCTION_ATTRIBUTE] = BY_QUOTED_NAME,
-    [RULE_UNKNOWN_DEVICE_CONFIGURATION] = BY_QUOTED_NAME,
-    [RULE_EXTERNAL_FILE_MISSING] = BY_QUOTED_NAME,
-    [RULE_EXTERNAL_FILE_LINKED] = BY_QUOTED_NAME,
-    [RULE_EXTERNAL_FILE_LFS_POINTER] = BY_QUOTED_NAME,
-    [RULE_EXTERNAL_FILE_NOT_REGULAR] = BY_QUOTED_NAME,
-    [RULE_EXTERNAL_FILE_OUTSIDE_FOLDER] = BY_QUOTED_NAME,
-    [RULE_EXTERNAL_LOCATION_DOTS] = BY_QUOTED_NAME,
-    [RULE_UNSORTED_NODES] = BY_GRAPH,
-    [RULE_DUPLICATE_VALUE_INFO] = BY_GRAPH,
-    [RULE_INITIALIZER_NOT_INPUT] = BY_GRAPH,
-    [RULE_UNKNOWN_ANNOTATED_TENSOR] = BY_GRAPH,
-    [RULE_DEFAULT_DOMAIN_SPELLING] = BY_RULE,
-    [RULE_EXTERNAL_FILES_UNCHECKED] = BY_RULE,
-};
-
 static void add_occasion(Sha1 *sha, const Model *model, const Finding *finding) {
-  const Graph *graph = finding->place.graph;
-  const Node *node = finding->place.node;
-  Basis basis = bases[finding->rule];
-  if (graph && (basis == BY_PLACE || basis == BY_GRAPH))
+  const Graph *graph = finding->subject ? finding->scope : finding->place.graph;
+  if (graph)
     add_graph(sha, graph);
-  else if (graph && graph->function && (basis == BY_DOMAIN || basis == BY_QUOTED_NAME))
-    add_graph(sha, graph->function->body);
-
-  if (node && (basis == BY_OPERATOR || basis == BY_DOMAIN))
-    add_word(sha, node->domain->text);
-  if (node && basis == BY_OPERATOR)
-    add_word(sha, node->op_type->text);
-  if (basis == BY_QUOTED_NAME)
-    add_slice(sha, first_quoted(finding->message));
-  if (node && basis == BY_PLACE)
-    add_node(sha, node);
-  if (basis == BY_PLACE)
-    add_thing_at_fault(sha, model, finding);
+  if (finding->subject) {
+    add_word(sha, finding->subject);
+    return;
+  }
+  if (finding->place.node)
+    add_node(sha, finding->place.node);
+  add_thing_at_fault(sha, model, finding);
 }
 
 static Identity digest(Sha1 sha) {
@@ -183,10 +142,7 @@ static Identity digest(Sha1 sha) {
 Identity identity_of(const Model *model, const Finding *finding, Map *taken) {
   Sha1 sha = sha1_start();
   add_word(&sha, rule_get(finding->rule)->name);
-  if (finding->subject)
-    add_word(&sha, finding->subject);
-  else
-    add_occasion(&sha, model, finding);
+  add_occasion(&sha, model, finding);
 
   // Findings that nothing else tells apart are numbered in model order.
   Identity identity = digest(sha);

@@ -3,7 +3,7 @@
 #include "base/limits.h"
 
 typedef struct {
-  const void *name, *qualifier, *context;
+  const void *name, *qualifier, *scope;
   uint32_t rule, is_advisory;
 } FaultKey;
 
@@ -36,7 +36,7 @@ static bool is_advisory(const Graph *graph) {
 }
 
 static FaultKey key_of(Fault fault, const Graph *graph) {
-  return (FaultKey){fault.name, fault.qualifier, fault.context, fault.rule, is_advisory(graph)};
+  return (FaultKey){fault.name, fault.qualifier, fault.scope, fault.rule, is_advisory(graph)};
 }
 
 static Repeat *repeat_of(const Checker *checker, Fault fault, const Graph *graph) {
@@ -67,15 +67,14 @@ bool report_once(Checker *checker, Fault fault, Place place, const char *format,
   va_end(arguments);
   findings_add(checker->findings, fault.rule, place, "%s", text_string(&message));
   text_free(&message);
-  const Function *function = fault.context && place.graph ? place.graph->function : NULL;
-  findings_subject(checker->findings, "%s/%s/%s", text_or_empty(fault.name), text_or_empty(fault.qualifier),
-                   text_or_empty(function ? function->name : NULL));
+  findings_subject(checker->findings, "%s/%s", text_or_empty(fault.name), text_or_empty(fault.qualifier));
 
   FaultKey key = key_of(fault, place.graph);
   void **slot = map_slot(&checker->repeats, &key, sizeof key);
   Repeat *repeat = ARENA_NEW(&checker->arena, Repeat, 1);
   if (!slot || !repeat || !findings_last(checker->findings))
     return false;
+  findings_last(checker->findings)->scope = fault.scope;
   *repeat = (Repeat){checker->findings->all.count - 1, 1, fault.places};
   *slot = repeat;
   return true;

@@ -71,12 +71,12 @@ void *pair_get(const Map *map, const void *first, const void *second);
 // The main graph, function body, default or training graph that the graph is in.
 const Graph *graph_root(const Graph *graph);
 
-// A fault that may show in many places.
+// A fault that may show in many places. Baselines know it by its rule, name, qualifier and scope.
 typedef struct {
   RuleId rule;
   const char *places;           // what to call them in the count, as "nodes"; NULL for no count
   const Name *name, *qualifier; // what it is about, as an operator and its domain; or NULL
-  const void *context;          // what else tells two such faults apart, as a graph; NULL if nothing does
+  const Graph *scope;           // in which it counts as one fault; NULL for the whole model
 } Fault;
 
 // Adds a finding and returns true, unless the fault has one already, which then counts this place too.

@@ -18,8 +18,7 @@ static void report_node_name(Checker *checker, const Node *node, size_t position
   bool is_tolerated = is_constant(first) || is_constant(node);
   if (is_constant(first))
     marks_set(&checker->marks, node->name, position);
-  Fault fault = {RULE_DUPLICATE_NODE_NAME, "repeats", node->name,
-                 .context = is_tolerated ? NULL : node->graph};
+  Fault fault = {RULE_DUPLICATE_NODE_NAME, "repeats", node->name, .scope = is_tolerated ? NULL : node->graph};
   if (counted_again(checker, fault, node->graph) ||
       !report_once(checker, fault, place_of_node(node), "node name '%s' is already that of %s",
                    node->name->text, place_path(&checker->arena, place_of_node(first))))

@@ -201,7 +201,8 @@ static void report_experimental(Checker *checker, const Node *node, const Operat
 
 static void report_no_overload(Checker *checker, const Node *node, const Operator *op) {
   const Function *other = function_named(checker, op->key.domain, op->key.op_type, NULL);
-  if (report_once(checker, (Fault){RULE_UNKNOWN_OVERLOAD, "calls", other->name, op->key.overload, other},
+  if (report_once(checker,
+                  (Fault){RULE_UNKNOWN_OVERLOAD, "calls", other->name, op->key.overload, other->body},
                   place_of_node(node), "function '%s' has no overload '%s', so the call went unchecked",
                   node->op_type->text, op->key.overload->text))
     findings_help(checker->findings, "set the node's overload to one that the model defines, such as '%s'",

@@ -114,12 +114,13 @@ void imports_leave(Checker *checker, const Imports *imports) {
 
 static void report_missing(Checker *checker, const Node *node) {
   const Function *function = node->graph->function;
-  const OpsetImports *sources = graph_opsets(checker->model, node->graph);
-  Fault fault = {RULE_MISSING_OPSET_IMPORT, "nodes", domain_key(checker, node->domain), .context = sources};
+  Fault fault = {RULE_MISSING_OPSET_IMPORT, "nodes", domain_key(checker, node->domain),
+                 .scope = function ? function->body : NULL};
   if (!report_once(checker, fault, place_of_node(node), "%s is in domain '%s', which the %s does not import",
                    node->op_type->text, domain_text(node->domain), function ? "function" : "model"))
     return;
   Suggestion suggestion = suggestion_for(name_slice(node->domain));
+  const OpsetImports *sources = graph_opsets(checker->model, node->graph);
   for (size_t i = 0; i < sources->count; i++)
     if (!offer_within_budget(checker, &suggestion, name_slice(sources->at[i].domain)))
       break;
@@ -165,7 +166,7 @@ void check_opset_agreement(Checker *checker, const Node *node, const Import *imp
     return;
 
   Fault fault = {RULE_FUNCTION_OPSET_MISMATCH, "nodes", domain_key(checker, node->domain),
-                 .context = node->graph};
+                 .scope = node->graph};
   if (!report_once(checker, fault, place_of_node(node),
                    "function '%s' imports opset %d of domain '%s', but the model has opset %d, where %s %s",
                    node->graph->function->name->text, import->opset, domain_text(node->domain),

@@ -45,7 +45,7 @@ static void report_cycle(Checker *checker, Digraph *needs, const EarlyUse *early
 
 static void report_unsorted(Checker *checker, const EarlyUse *early) {
   const Graph *graph = early->reader->graph;
-  Fault fault = {RULE_UNSORTED_NODES, "such reads", .context = graph};
+  Fault fault = {RULE_UNSORTED_NODES, "such reads", .scope = graph};
   if (counted_again(checker, fault, graph) ||
       !report_once(checker, fault, place_of_early_use(early), "%s '%s' is read before %s defines it",
                    early->use.node == early->reader ? "input" : "in a subgraph,", early->value->name->text,

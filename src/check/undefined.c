@@ -65,7 +65,7 @@ static bool report_defined_nowhere(Checker *checker, Fault fault, Use use) {
 
 static void report_use(Checker *checker, Use use, const Value *elsewhere) {
   Fault fault = {elsewhere ? RULE_NAME_OUT_OF_SCOPE : RULE_UNDEFINED_NAME, "uses", use_name(use),
-                 .context = graph_root(use.graph)};
+                 .scope = graph_root(use.graph)};
   if (counted_again(checker, fault, use.graph))
     return;
   bool is_reported = elsewhere ? report_out_of_scope(checker, fault, use, elsewhere)

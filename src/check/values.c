@@ -78,7 +78,7 @@ static Value *take_as_default(const Walk *walk, const Name *name) {
 }
 
 static void report_not_an_input(Checker *checker, const Value *value) {
-  Fault fault = {RULE_INITIALIZER_NOT_INPUT, "initializers", .context = value->graph};
+  Fault fault = {RULE_INITIALIZER_NOT_INPUT, "initializers", .scope = value->graph};
   if (report_once(checker, fault, place_of_value(value),
                   "initializer '%s' is not among the graph's inputs, as IR version %" PRId64 " requires",
                   value->name->text, checker->ir_version))

@@ -27,9 +27,10 @@ typedef struct {
   RuleId rule;
   Severity severity; // the rule's, unless a pass or the user has changed it
   Place place;
-  const char *message; // printable, like help
-  const char *help;    // or NULL
-  const char *subject; // or NULL: see findings_subject()
+  const char *message;       // printable, like help
+  const char *help;          // or NULL
+  const char *subject;       // or NULL: see findings_subject()
+  const struct Graph *scope; // the graph that the subject is in; NULL for the whole model
   size_t sequence;
 } Finding;
 

@@ -69,3 +69,14 @@ def test_a_lint_keeps_its_identity_when_its_count_changes(identities):
 def test_findings_that_look_alike_are_told_apart(identities):
     found = identities(*["[same] _ = Relu<slope=1>(x)"] * 3)
     assert len(set(found)) == len(found) >= 3
+
+
+def test_a_fault_of_a_whole_graph_goes_by_that_graph(identities):
+    def branches(then_nodes, else_nodes):
+        then_branch, else_branch = f"t () => (p) {{ {then_nodes} }}", f"u () => (q) {{ {else_nodes} }}"
+        return identities(f"h = If<then_branch = {then_branch}, else_branch = {else_branch}>(c)")
+
+    (in_then,) = branches("p = Abs(a) a = Neg(x)", "q = Abs(x)")
+    assert branches("p = Abs(b) b = Neg(d) d = Neg(x)", "q = Abs(x)") == [in_then]
+    (in_else,) = branches("p = Abs(x)", "q = Abs(a) a = Neg(x)")
+    assert in_else != in_then
