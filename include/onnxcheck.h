@@ -58,7 +58,8 @@ typedef enum {
   ONNXCHECK_NOTES = 2,    /* report advice */
   ONNXCHECK_EXCERPTS = 3, /* fill in ONNXCHECK_EXCERPT */
   ONNXCHECK_INFO = 4,     /* prepare onnxcheck_result_info() */
-  ONNXCHECK_VERDICTS = 5  /* prepare onnxcheck_result_verdicts() */
+  ONNXCHECK_VERDICTS = 5, /* prepare onnxcheck_result_verdicts() */
+  ONNXCHECK_UNFOLDED = 6  /* give each occurrence of a lint its own diagnostic and identity */
 } onnxcheck_feature;
 
 ONNXCHECK_API onnxcheck_status onnxcheck_enable(onnxcheck_checker *checker, onnxcheck_feature feature,

@@ -72,6 +72,7 @@ onnxcheck_status onnxcheck_enable(onnxcheck_checker *checker, onnxcheck_feature 
     return checker_refuse(checker, "version " ONNXCHECK_VERSION " has no feature %d", (int)feature);
   checker->features[feature] = is_on;
   checker->severities.wants_notes = checker->features[ONNXCHECK_NOTES];
+  checker->severities.wants_unfolded = checker->features[ONNXCHECK_UNFOLDED];
   return ONNXCHECK_OK;
 }
 

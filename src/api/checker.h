@@ -7,7 +7,7 @@
 #include "onnxcheck.h"
 #include "target/catalog.h"
 
-enum { FEATURE_COUNT = ONNXCHECK_VERDICTS + 1 };
+enum { FEATURE_COUNT = ONNXCHECK_UNFOLDED + 1 };
 
 struct onnxcheck_checker {
   Heap heap;

@@ -129,6 +129,11 @@ bool baseline_read(Baseline *baseline, const char *path) {
   return is_good || program_fail(baseline->program, "; --write-baseline makes a new baseline");
 }
 
+bool baseline_knows(Baseline *baseline, const char *model) {
+  const char *name = model_name(baseline, model);
+  return map_get(&baseline->models, name, strlen(name)) != NULL;
+}
+
 void baseline_filter(Baseline *baseline, const char *model, Diagnostics *diagnostics, Summary *summary) {
   const char *name = model_name(baseline, model);
   const ModelEntries *known = map_get(&baseline->models, name, strlen(name));

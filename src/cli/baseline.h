@@ -16,6 +16,8 @@ void baseline_write(const Baseline *baseline, Stream *stream);
 
 // These take a model's absolute path.
 
+// Whether it has findings of the model.
+bool baseline_knows(Baseline *baseline, const char *model);
 // Removes the diagnostics that the baseline has, and counts them in the summary.
 void baseline_filter(Baseline *baseline, const char *model, Diagnostics *diagnostics, Summary *summary);
 // Replaces what the baseline has for the model.

@@ -20,7 +20,7 @@ typedef struct {
 } Search;
 
 static bool add(Search *search, const char *path, const char *absolute, const char *failure) {
-  Input input = {path, absolute, failure, profiles_get(search->profiles, absolute)};
+  Input input = {path, absolute, failure, .profile = profiles_get(search->profiles, absolute)};
   return input.profile && VECTOR_PUSH(search->arena->heap, *search->inputs, input);
 }
 
@@ -118,7 +118,7 @@ static bool add_folder(Search *search, const char *folder) {
   const char *failure =
       arena_format(search->arena, "there is no *.onnx file in or below '%s'%s", folder,
                    search->excluded_count ? " that the configuration does not exclude" : "");
-  Input input = {folder, absolute, failure, profiles_get(search->profiles, inside)};
+  Input input = {folder, absolute, failure, .profile = profiles_get(search->profiles, inside)};
   return failure && input.profile && VECTOR_PUSH(search->arena->heap, *search->inputs, input);
 }
 

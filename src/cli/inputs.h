@@ -8,6 +8,7 @@ typedef struct {
   const char *absolute; // for a pipe, "-" in the working folder
   const char *failure;  // why it cannot be checked, if that is known already
   const Profile *profile;
+  bool is_baselined; // a baseline has its findings, or is about to get them
 } Input;
 
 typedef VECTOR(Input) Inputs;

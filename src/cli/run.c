@@ -64,6 +64,7 @@ static void check_input(void *context, size_t job) {
     return;
   onnxcheck_enable(slot->checker, ONNXCHECK_EXCERPTS, run->outputs.wants_excerpts);
   onnxcheck_enable(slot->checker, ONNXCHECK_VERDICTS, run->command == COMMAND_TARGETS);
+  onnxcheck_enable(slot->checker, ONNXCHECK_UNFOLDED, input->is_baselined);
   if (run->command == COMMAND_INFO) {
     onnxcheck_enable(slot->checker, ONNXCHECK_INFO, true);
     onnxcheck_enable(slot->checker, ONNXCHECK_INFER, false);
@@ -164,6 +165,15 @@ static bool try_settings(Run *run) {
   return true;
 }
 
+// A lint that is folded into one finding would let an accepted occurrence hide a new one.
+static void mark_baselined(Run *run) {
+  for (size_t i = 0; i < run->inputs.count; i++) {
+    Input *input = &run->inputs.at[i];
+    Baseline *baseline = input->failure ? NULL : input->profile->baseline;
+    input->is_baselined = run->outputs.baseline || (baseline && baseline_knows(baseline, input->absolute));
+  }
+}
+
 static bool execute(Run *run, Arguments *arguments) {
   if (!spool_piped_settings(run->program, &arguments->flags) ||
       !profiles_open(&run->profiles, run->program, &run->paths, arguments) ||
@@ -177,6 +187,7 @@ static bool execute(Run *run, Arguments *arguments) {
       !outputs_open(&run->outputs, &run->profiles, settings, &run->inputs))
     return false;
 
+  mark_baselined(run);
   if (!settings_number(settings, OPTION_QUIET))
     progress_start(&run->progress, &run->inputs);
   if (worker_count > 1)

@@ -39,6 +39,7 @@ typedef struct {
   bool is_set[RULE_COUNT];
   Severity severity[RULE_COUNT];
   bool wants_notes;
+  bool wants_unfolded; // a finding for each occurrence of a lint
 } SeveritySettings;
 
 typedef struct {

@@ -43,13 +43,16 @@ void lint_constant_outputs(const Linter *linter) {
         varies[node_outputs(node)[j].value->index] = true;
   }
 
-  Fold fold = {0};
+  Fold fold = {.rule = RULE_CONSTANT_OUTPUT,
+               .noun = "output",
+               .singular = "depends on no input",
+               .plural = "depend on no input",
+               .help = "tracing turns whatever leaves the framework (.numpy(), .item()) into a "
+                       "constant: keep the computation in tensors, and export again"};
   for (size_t i = 0; i < graph->outputs.count; i++) {
     const Declaration *output = &graph->outputs.at[i];
     if (output->value && !varies[output->value->index])
-      fold_add(&fold, place_of_declaration(graph, output), output->name);
+      fold_add(linter, &fold, place_of_declaration(graph, output), output->name);
   }
-  if (fold_report(linter, &fold, RULE_CONSTANT_OUTPUT, "output", "depends on no input", "depend on no input"))
-    findings_help(linter->findings, "tracing turns whatever leaves the framework (.numpy(), .item()) into a "
-                                    "constant: keep the computation in tensors, and export again");
+  fold_report(linter, &fold);
 }

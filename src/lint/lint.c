@@ -23,23 +23,28 @@ static bool has_weight_as_default(const Value *input) {
 
 static void lint_weights_as_inputs(const Linter *linter) {
   const Graph *graph = linter->model->graph;
-  Fold fold = {0};
+  Fold fold = {.rule = RULE_WEIGHTS_AS_INPUTS,
+               .noun = "initializer",
+               .singular = "is also listed as a graph input",
+               .plural = "are also listed as graph inputs",
+               .help = "runtimes cannot fold or pack what a caller may override: remove the entries from "
+                       "graph.input (keep_initializers_as_inputs=False in PyTorch)"};
   for (size_t i = 0; i < graph->inputs.count; i++) {
     const Declaration *input = &graph->inputs.at[i];
     if (input->value && has_weight_as_default(input->value) && !input_is_weight(linter->model, input))
-      fold_add(&fold, place_of_declaration(graph, input), input->name);
+      fold_add(linter, &fold, place_of_declaration(graph, input), input->name);
   }
-  if (fold_report(linter, &fold, RULE_WEIGHTS_AS_INPUTS, "initializer", "is also listed as a graph input",
-                  "are also listed as graph inputs"))
-    findings_help(linter->findings,
-                  "runtimes cannot fold or pack what a caller may override: remove the entries from "
-                  "graph.input (keep_initializers_as_inputs=False in PyTorch)");
+  fold_report(linter, &fold);
 }
 
 static void lint_stale_value_info(const Linter *linter) {
   if (!findings_wanted(linter->findings, RULE_STALE_VALUE_INFO))
     return;
-  Fold fold = {0};
+  Fold fold = {.rule = RULE_STALE_VALUE_INFO,
+               .noun = "value_info record",
+               .singular = "describes no value of the graph",
+               .plural = "describe no value of the graph",
+               .help = "clear value_info after editing a graph, and run shape inference again"};
   for (size_t g = 0; g < linter->model->graphs.count; g++) {
     const Graph *graph = linter->model->graphs.at[g];
     for (size_t i = 0; i < graph->value_infos.count; i++) {
@@ -47,12 +52,10 @@ static void lint_stale_value_info(const Linter *linter) {
       // Before IR 10, exporters declared a function's values in the main graph, as "domain::function/value".
       if (!info->value && info->name->length &&
           !(linter->model->functions.count && strstr(info->name->bytes, "::")))
-        fold_add(&fold, place_of_declaration(graph, info), info->name);
+        fold_add(linter, &fold, place_of_declaration(graph, info), info->name);
     }
   }
-  if (fold_report(linter, &fold, RULE_STALE_VALUE_INFO, "value_info record",
-                  "describes no value of the graph", "describe no value of the graph"))
-    findings_help(linter->findings, "clear value_info after editing a graph, and run shape inference again");
+  fold_report(linter, &fold);
 }
 
 static Element element_of(const Linter *linter, const Value *value) {
@@ -65,23 +68,31 @@ static Element element_of(const Linter *linter, const Value *value) {
 }
 
 // A model that mostly computes in double does so on purpose.
+static bool has_stray_float64(const Linter *linter) {
+  size_t narrower = 0, doubles = 0;
+  for (size_t i = 0; i < linter->model->values.count; i++) {
+    Element element = element_of(linter, linter->model->values.at[i]);
+    narrower += element == ELEMENT_FLOAT || element == ELEMENT_FLOAT16 || element == ELEMENT_BFLOAT16;
+    doubles += element == ELEMENT_DOUBLE;
+  }
+  return doubles && narrower > doubles;
+}
+
 static void lint_stray_float64(const Linter *linter) {
-  if (!findings_wanted(linter->findings, RULE_STRAY_FLOAT64))
+  if (!findings_wanted(linter->findings, RULE_STRAY_FLOAT64) || !has_stray_float64(linter))
     return;
-  Fold fold = {0};
-  size_t narrower = 0;
+  Fold fold = {.rule = RULE_STRAY_FLOAT64,
+               .noun = "value",
+               .singular = "is float64 in a model of narrower floats",
+               .plural = "are float64 in a model of narrower floats",
+               .help = "many accelerators have no float64: make the source float32 (NumPy "
+                       "arrays are float64 unless told otherwise)"};
   for (size_t i = 0; i < linter->model->values.count; i++) {
     const Value *value = linter->model->values.at[i];
-    Element element = element_of(linter, value);
-    narrower += element == ELEMENT_FLOAT || element == ELEMENT_FLOAT16 || element == ELEMENT_BFLOAT16;
-    if (element == ELEMENT_DOUBLE)
-      fold_add(&fold, place_of_value(value), value->name);
+    if (element_of(linter, value) == ELEMENT_DOUBLE)
+      fold_add(linter, &fold, place_of_value(value), value->name);
   }
-  if (narrower > fold.count &&
-      fold_report(linter, &fold, RULE_STRAY_FLOAT64, "value", "is float64 in a model of narrower floats",
-                  "are float64 in a model of narrower floats"))
-    findings_help(linter->findings, "many accelerators have no float64: make the source float32 (NumPy "
-                                    "arrays are float64 unless told otherwise)");
+  fold_report(linter, &fold);
 }
 
 // A misspelt name leaves its producer unused, and that is no second fault.

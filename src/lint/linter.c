@@ -1,6 +1,15 @@
 #include "lint/linter.h"
 
-void fold_add(Fold *fold, Place place, const Name *name) {
+static void report_one(const Linter *linter, const Fold *fold, Place place, const char *name) {
+  findings_add(linter->findings, fold->rule, place, "%s '%s' %s", fold->noun, name, fold->singular);
+  findings_help(linter->findings, "%s", fold->help);
+}
+
+void fold_add(const Linter *linter, Fold *fold, Place place, const Name *name) {
+  if (linter->findings->settings->wants_unfolded) {
+    report_one(linter, fold, place, name->text);
+    return;
+  }
   if (!fold->count)
     fold->place = place;
   if (fold->count < LIMIT_FOLDED_NAMES)
@@ -17,17 +26,17 @@ static const char *listed_names(Arena *arena, const Fold *fold) {
   return text_finish(&text, arena);
 }
 
-bool fold_report(const Linter *linter, const Fold *fold, RuleId rule, const char *noun, const char *singular,
-                 const char *plural) {
-  if (!fold->count || !findings_wanted(linter->findings, rule))
-    return false;
-  const char *names = listed_names(linter->scratch, fold);
-  if (fold->count == 1)
-    findings_add(linter->findings, rule, fold->place, "%s %s %s", noun, names, singular);
-  else
-    findings_add(linter->findings, rule, fold->place, "%zu %ss %s: %s", fold->count, noun, plural, names);
+void fold_report(const Linter *linter, const Fold *fold) {
+  if (!fold->count || !findings_wanted(linter->findings, fold->rule))
+    return;
+  if (fold->count == 1) {
+    report_one(linter, fold, fold->place, fold->names[0]->text);
+  } else {
+    findings_add(linter->findings, fold->rule, fold->place, "%zu %ss %s: %s", fold->count, fold->noun,
+                 fold->plural, listed_names(linter->scratch, fold));
+    findings_help(linter->findings, "%s", fold->help);
+  }
   findings_subject(linter->findings, "model");
-  return true;
 }
 
 const Name *node_label(const Node *node) {

@@ -1,4 +1,5 @@
-// What the lints share. Each reports once for a model, however often its pattern occurs.
+// What the lints share. Each reports once for a model, however often its pattern occurs, unless a
+// baseline needs to tell the occurrences apart.
 #pragma once
 
 #include "base/limits.h"
@@ -13,18 +14,21 @@ typedef struct {
   Arena *scratch;
 } Linter;
 
-// The occurrences of one pattern. Empty when zeroed.
+// The occurrences of one pattern, and the words for them: "input 'a' is unused", or
+// "5 inputs are unused: 'a', 'b', 'c' and 2 more".
 typedef struct {
+  RuleId rule;
+  const char *noun, *singular, *plural;
+  const char *help;
+
   size_t count;
   Place place; // of the first
   const Name *names[LIMIT_FOLDED_NAMES];
 } Fold;
 
-void fold_add(Fold *fold, Place place, const Name *name);
-// Whether there is anything to report, and the rule is on. If so, reports "input 'a' is unused" or
-// "5 inputs are unused: 'a', 'b', 'c' and 2 more", and help can follow.
-bool fold_report(const Linter *linter, const Fold *fold, RuleId rule, const char *noun, const char *singular,
-                 const char *plural);
+void fold_add(const Linter *linter, Fold *fold, Place place, const Name *name);
+// Reports the occurrences that fold_add() has not.
+void fold_report(const Linter *linter, const Fold *fold);
 // What users know a node by: its name, or else its first output.
 const Name *node_label(const Node *node);
 // Whether the node calls this operator of the default domain, and fits its schema.

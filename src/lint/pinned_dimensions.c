@@ -9,7 +9,6 @@ typedef struct {
   Algebra *algebra;
   Map unnamed; // from each dimension of the inputs that has neither size nor symbol, to its input's Value
   Fold fold;
-  Dim first;
   bool *is_counted; // by node: one Reshape may feed several products; NULL until there is a pin
 } Pins;
 
@@ -52,16 +51,38 @@ static Shape constant_target(const Pins *pins, const Node *reshape) {
   return shape;
 }
 
+static const char *dim_label(const Pins *pins, Dim dim) {
+  Arena *scratch = pins->linter->scratch;
+  const Value *input = map_get(&pins->unnamed, &dim, sizeof dim);
+  Shape shape = shape_of(pins, input);
+  for (int axis = 0; axis < shape.rank; axis++)
+    if (dim_same(shape.dims[axis], dim))
+      return arena_format(scratch, "dimension %d of '%s'", axis, input->name->text);
+  Text text = {.heap = scratch->heap};
+  dim_add_text(&text, pins->algebra, dim);
+  const char *label = arena_format(scratch, "'%s'", text_shown(scratch, text_slice(&text)));
+  text_free(&text);
+  return label;
+}
+
 static void add_pin(Pins *pins, const Node *reshape, Dim dim) {
-  if (!pins->is_counted) {
-    pins->first = dim;
-    pins->is_counted = ARENA_NEW(pins->linter->scratch, bool, reshape->graph->nodes.count);
-  }
+  Arena *scratch = pins->linter->scratch;
+  if (!pins->is_counted)
+    pins->is_counted = ARENA_NEW(scratch, bool, reshape->graph->nodes.count);
   bool *is_counted = pins->is_counted ? &pins->is_counted[reshape - reshape->graph->nodes.at] : NULL;
-  if (is_counted && !*is_counted) {
-    *is_counted = true;
-    fold_add(&pins->fold, place_of_node(reshape), node_label(reshape));
+  if (!is_counted || *is_counted)
+    return;
+  *is_counted = true;
+  if (!pins->fold.count) {
+    const char *label = dim_label(pins, dim);
+    pins->fold.help = label ? arena_format(scratch,
+                                           "the constant shape fits only one size of %s: put 0 or -1 in its "
+                                           "place, compute it with Shape, or declare the size fixed",
+                                           label)
+                            : NULL;
   }
+  if (pins->fold.help)
+    fold_add(pins->linter, &pins->fold, place_of_node(reshape), node_label(reshape));
 }
 
 // Looks for a dynamic dimension that the target neither copies with a 0 nor leaves to a -1.
@@ -96,39 +117,18 @@ static void examine_product(Pins *pins, const Node *product) {
     add_pin(pins, reshape, batch);
 }
 
-static const char *dim_label(const Pins *pins, Dim dim) {
-  Arena *scratch = pins->linter->scratch;
-  const Value *input = map_get(&pins->unnamed, &dim, sizeof dim);
-  Shape shape = shape_of(pins, input);
-  for (int axis = 0; axis < shape.rank; axis++)
-    if (dim_same(shape.dims[axis], dim))
-      return arena_format(scratch, "dimension %d of '%s'", axis, input->name->text);
-  Text text = {.heap = scratch->heap};
-  dim_add_text(&text, pins->algebra, dim);
-  const char *label = arena_format(scratch, "'%s'", text_shown(scratch, text_slice(&text)));
-  text_free(&text);
-  return label;
-}
-
-static void report_pins(const Pins *pins) {
-  const char *label = pins->fold.count ? dim_label(pins, pins->first) : NULL;
-  if (label && fold_report(pins->linter, &pins->fold, RULE_PINNED_DIMENSION, "Reshape node",
-                           "pins a dimension that the inputs declare dynamic",
-                           "pin dimensions that the inputs declare dynamic"))
-    findings_help(
-        pins->linter->findings,
-        "the constant shape fits only one size of %s: put 0 or -1 in its place, compute it with Shape, "
-        "or declare the size fixed",
-        label);
-}
-
 // Subgraphs are left out: a branch may be there for just the size that it pins.
 void lint_pinned_dimensions(const Linter *linter) {
   if (!linter->table->facts || !findings_wanted(linter->findings, RULE_PINNED_DIMENSION))
     return;
   const Graph *graph = linter->model->graph;
-  Pins pins = {
-      .linter = linter, .algebra = linter->table->types.algebra, .unnamed = map_new(linter->scratch)};
+  Pins pins = {.linter = linter,
+               .algebra = linter->table->types.algebra,
+               .unnamed = map_new(linter->scratch),
+               .fold = {.rule = RULE_PINNED_DIMENSION,
+                        .noun = "Reshape node",
+                        .singular = "pins a dimension that the inputs declare dynamic",
+                        .plural = "pin dimensions that the inputs declare dynamic"}};
   find_unnamed_dims(&pins, graph);
   for (size_t i = 0; i < graph->nodes.count; i++) {
     const Node *node = &graph->nodes.at[i];
@@ -137,6 +137,6 @@ void lint_pinned_dimensions(const Linter *linter) {
     else if (node_is(node, "Gemm") || node_is(node, "MatMul"))
       examine_product(&pins, node);
   }
-  report_pins(&pins);
+  fold_report(linter, &pins.fold);
   map_free(&pins.unnamed);
 }

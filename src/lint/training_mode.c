@@ -56,7 +56,12 @@ static bool is_for_training(const Graph *graph) {
 }
 
 void lint_training_mode(const Linter *linter) {
-  Fold fold = {0};
+  Fold fold = {.rule = RULE_TRAINING_MODE,
+               .noun = "node",
+               .singular = "is in training mode",
+               .plural = "are in training mode",
+               .help = "results will be random or depend on the batch: export in evaluation mode "
+                       "(model.eval() in PyTorch)"};
   for (size_t g = 0; g < linter->model->graphs.count; g++) {
     const Graph *graph = linter->model->graphs.at[g];
     if (is_for_training(graph))
@@ -65,11 +70,8 @@ void lint_training_mode(const Linter *linter) {
       const Node *node = &graph->nodes.at[i];
       if ((node_is(node, "Dropout") && dropout_trains(linter, node)) ||
           (node_is(node, "BatchNormalization") && batch_normalization_trains(node)))
-        fold_add(&fold, place_of_node(node), node_label(node));
+        fold_add(linter, &fold, place_of_node(node), node_label(node));
     }
   }
-  if (fold_report(linter, &fold, RULE_TRAINING_MODE, "node", "is in training mode", "are in training mode"))
-    findings_help(linter->findings,
-                  "results will be random or depend on the batch: export in evaluation mode "
-                  "(model.eval() in PyTorch)");
+  fold_report(linter, &fold);
 }

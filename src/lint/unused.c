@@ -36,7 +36,8 @@ static void add_feeders(Heap *heap, const Graph *graph, Nodes *dead) {
   free(live_uses);
 }
 
-static void fold_unused_nodes(Heap *heap, const Graph *graph, Fold *fold) {
+static void fold_unused_nodes(const Linter *linter, const Graph *graph, Fold *fold) {
+  Heap *heap = linter->scratch->heap;
   Nodes dead = {0};
   for (size_t i = 0; i < graph->nodes.count; i++) {
     const Node *node = &graph->nodes.at[i];
@@ -46,18 +47,19 @@ static void fold_unused_nodes(Heap *heap, const Graph *graph, Fold *fold) {
   if (dead.count)
     add_feeders(heap, graph, &dead);
   for (size_t i = 0; i < dead.count; i++)
-    fold_add(fold, place_of_node(dead.at[i]), node_label(dead.at[i]));
+    fold_add(linter, fold, place_of_node(dead.at[i]), node_label(dead.at[i]));
   free(dead.at);
 }
 
 static void lint_unused_nodes(const Linter *linter) {
-  Fold fold = {0};
+  Fold fold = {.rule = RULE_UNUSED_NODE,
+               .noun = "node",
+               .singular = "contributes to no output",
+               .plural = "contribute to no output",
+               .help = "connect the result, add it to the graph's outputs, or remove what computes it"};
   for (size_t i = 0; i < linter->model->graphs.count; i++)
-    fold_unused_nodes(linter->scratch->heap, linter->model->graphs.at[i], &fold);
-  if (fold_report(linter, &fold, RULE_UNUSED_NODE, "node", "contributes to no output",
-                  "contribute to no output"))
-    findings_help(linter->findings,
-                  "connect the result, add it to the graph's outputs, or remove what computes it");
+    fold_unused_nodes(linter, linter->model->graphs.at[i], &fold);
+  fold_report(linter, &fold);
 }
 
 // The scales and zero points that an annotation names are for tools to read.
@@ -66,7 +68,17 @@ static bool is_annotated(const Graph *graph) {
 }
 
 void lint_unused_values(const Linter *linter) {
-  Fold inputs = {0}, initializers = {0};
+  Fold inputs = {.rule = RULE_UNUSED_INPUT,
+                 .noun = "input",
+                 .singular = "is never used",
+                 .plural = "are never used",
+                 .help = "callers must still feed an unused input: remove it, or find where the "
+                         "export lost its connection"};
+  Fold initializers = {.rule = RULE_UNUSED_INITIALIZER,
+                       .noun = "initializer",
+                       .singular = "is never used",
+                       .plural = "are never used",
+                       .help = "remove what is unused to make the model smaller, or connect it"};
   for (size_t i = 0; i < linter->model->values.count; i++) {
     const Value *value = linter->model->values.at[i];
     if (value->use_count || value->kind == VALUE_NODE_OUTPUT)
@@ -75,16 +87,12 @@ void lint_unused_values(const Linter *linter) {
     if (value->kind == VALUE_INPUT && value->graph->role != GRAPH_MAIN)
       continue;
     if (value->kind == VALUE_INPUT && !value->has_default)
-      fold_add(&inputs, place_of_value(value), value->name);
+      fold_add(linter, &inputs, place_of_value(value), value->name);
     else if (!is_annotated(value->graph))
-      fold_add(&initializers, place_of_value(value), value->name);
+      fold_add(linter, &initializers, place_of_value(value), value->name);
   }
-  if (fold_report(linter, &inputs, RULE_UNUSED_INPUT, "input", "is never used", "are never used"))
-    findings_help(linter->findings, "callers must still feed an unused input: remove it, or find where the "
-                                    "export lost its connection");
-  if (fold_report(linter, &initializers, RULE_UNUSED_INITIALIZER, "initializer", "is never used",
-                  "are never used"))
-    findings_help(linter->findings, "remove what is unused to make the model smaller, or connect it");
+  fold_report(linter, &inputs);
+  fold_report(linter, &initializers);
   if (findings_wanted(linter->findings, RULE_UNUSED_NODE))
     lint_unused_nodes(linter);
 }
@@ -133,12 +141,15 @@ static void lint_unused_functions(const Linter *linter) {
     follow_calls(&calls, calls.pending.at[--calls.pending.count]);
   free(calls.pending.at);
 
-  Fold fold = {0};
+  Fold fold = {.rule = RULE_UNUSED_FUNCTION,
+               .noun = "function",
+               .singular = "is never called",
+               .plural = "are never called",
+               .help = "remove what is unused from model.functions"};
   for (size_t i = 0; i < model->functions.count; i++)
     if (!calls.is_called[i])
-      fold_add(&fold, place_of_graph(model->functions.at[i].body), model->functions.at[i].name);
-  if (fold_report(linter, &fold, RULE_UNUSED_FUNCTION, "function", "is never called", "are never called"))
-    findings_help(linter->findings, "remove what is unused from model.functions");
+      fold_add(linter, &fold, place_of_graph(model->functions.at[i].body), model->functions.at[i].name);
+  fold_report(linter, &fold);
 }
 
 // Nodes in functions count too, since a runtime inlines them under the model's imports.
@@ -151,18 +162,19 @@ static void lint_unused_imports(const Linter *linter) {
     for (size_t i = 0; i < model->graphs.at[g]->nodes.count; i++)
       is_used[model->graphs.at[g]->nodes.at[i].domain->id] = true;
 
-  Fold fold = {0};
+  Fold fold = {.rule = RULE_UNUSED_OPSET_IMPORT,
+               .noun = "imported domain",
+               .singular = "is used by no node",
+               .plural = "are used by no node",
+               .help = "a runtime may refuse a version that it does not know, even of a domain that "
+                       "is not used: remove the import"};
   for (size_t i = 0; i < model->opsets.count; i++) {
     const OpsetImport *import = &model->opsets.at[i];
     if (!is_used[import->domain->id] && !domain_is_default(import->domain))
-      fold_add(&fold, place_at(place_item(place_of_model(), "opset_import", i), import->offset),
+      fold_add(linter, &fold, place_at(place_item(place_of_model(), "opset_import", i), import->offset),
                import->domain);
   }
-  if (fold_report(linter, &fold, RULE_UNUSED_OPSET_IMPORT, "imported domain", "is used by no node",
-                  "are used by no node"))
-    findings_help(linter->findings,
-                  "a runtime may refuse a version that it does not know, even of a domain that "
-                  "is not used: remove the import");
+  fold_report(linter, &fold);
 }
 
 void lint_unused_definitions(const Linter *linter) {

@@ -23,6 +23,18 @@ def test_only_new_findings_are_reported(write_model, onnxcheck):
     assert result.json["summary"] == {"files": 1, "errors": 1, "warnings": 0, "baselined": 1}
 
 
+def test_an_accepted_lint_hides_no_new_occurrence(write_model, onnxcheck):
+    def messages(unused, *options, name="model.onnx"):
+        inputs = "".join(f", float[1] {letter}" for letter in unused)
+        write_model(f"g (float[1] x{inputs}) => (float[1] y) {{ y = Relu(x) }}", name)
+        return [found["message"] for found in onnxcheck("--format=json", *options, name).diagnostics]
+
+    assert messages("ab", "--write-baseline=b.json") == []
+    assert messages("b", "--baseline=b.json") == []
+    assert messages("cba", "--baseline=b.json") == ["input 'c' is never used"]
+    assert messages("ab", "--baseline=b.json", name="new.onnx") == ["2 inputs are never used: 'a' and 'b'"]
+
+
 def test_a_finding_belongs_to_one_model(write_model, onnxcheck):
     onnxcheck("--write-baseline=b.json", write_model(BROKEN, "a.onnx"))
     assert onnxcheck("--baseline=b.json", write_model(BROKEN, "b.onnx")).returncode == 1

@@ -60,10 +60,11 @@ def test_the_thing_at_fault_counts_and_its_position_does_not(identities):
     assert slope not in identities("y = Relu<gain=1>(x)")
 
 
-def test_a_lint_keeps_its_identity_when_its_count_changes(identities):
-    one = identities(extra="<float[1] a = {1}>")
-    assert len(one) == 1
-    assert identities(extra="<float[1] b = {1}, float[1] a = {1}>") == one
+def test_each_occurrence_of_a_lint_has_its_own(identities):
+    (one,) = identities(extra="<float[1] a = {1}>")
+    both = identities(extra="<float[1] b = {1}, float[1] a = {1}>")
+    assert len(set(both)) == 2
+    assert one in both
 
 
 def test_findings_that_look_alike_are_told_apart(identities):
