@@ -64,7 +64,8 @@ typedef enum {
 
 ONNXCHECK_API onnxcheck_status onnxcheck_enable(onnxcheck_checker *checker, onnxcheck_feature feature,
                                                 bool is_on);
-/* `rules` is a rule, a group or "all". The last call that covers a rule wins. */
+/* `rules` is a rule, a group or "all". The last call that covers a rule wins. "all" leaves out the
+ * errors for a file that is no model. */
 ONNXCHECK_API onnxcheck_status onnxcheck_set_severity(onnxcheck_checker *checker, const char *rules,
                                                       onnxcheck_severity severity);
 ONNXCHECK_API onnxcheck_status onnxcheck_set_dim(onnxcheck_checker *checker, const char *symbol,

@@ -97,13 +97,19 @@ onnxcheck_status checker_refuse_rules(onnxcheck_checker *checker, const char *na
   return checker_refuse(checker, "unknown rule or group '%s'; `onnxcheck rules` lists them", name);
 }
 
+// Nothing else is checked in a file that is no model, so `--ignore all --error RULE` would pass it in
+// silence.
+static bool is_spared_by_all(RuleId id) {
+  return strcmp(rule_get(id)->group, "file") == 0 && rule_get(id)->severity == SEVERITY_ERROR;
+}
+
 onnxcheck_status onnxcheck_set_severity(onnxcheck_checker *checker, const char *rules,
                                         onnxcheck_severity severity) {
   if ((unsigned)severity > ONNXCHECK_ERROR)
     return checker_refuse(checker, "there is no severity %d", (int)severity);
   bool covers_any = false;
   for (RuleId id = 0; id < RULE_COUNT; id++) {
-    if (rule_is_covered(id, rules)) {
+    if (rule_is_covered(id, rules) && !(strcmp(rules, "all") == 0 && is_spared_by_all(id))) {
       checker->severities.is_set[id] = covers_any = true;
       checker->severities.severity[id] = (Severity)severity;
     }

@@ -77,6 +77,9 @@ def test_a_mistake_is_named(write_model, onnxcheck, arguments, words):
         (WARNED, ["--error=unused-input"], 1),
         (b"not a model", [], 1),
         (b"not a model", ["info"], 1),
+        (b"not a model", ["--ignore=all", "--error=undefined-name"], 1),
+        (b"not a model", ["--warn=all"], 1),
+        (b"not a model", ["--ignore=not-a-model"], 0),
     ],
 )
 def test_exit_status(write_model, onnxcheck, model, arguments, status):
