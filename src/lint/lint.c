@@ -97,13 +97,19 @@ static void lint_stray_float64(const Linter *linter) {
 
 // A misspelt name leaves its producer unused, and that is no second fault.
 static bool is_miswired(const Findings *findings) {
-  for (size_t i = 0; i < findings->all.count; i++) {
-    const Finding *finding = &findings->all.at[i];
-    const char *group = rule_get(finding->rule)->group;
-    if (finding->severity == SEVERITY_ERROR &&
-        (strcmp(group, "graph") == 0 || strcmp(group, "function") == 0))
+  static const bool breaks_wiring[RULE_COUNT] = {[RULE_UNDEFINED_NAME] = true,
+                                                 [RULE_NAME_OUT_OF_SCOPE] = true,
+                                                 [RULE_CYCLIC_GRAPH] = true,
+                                                 [RULE_DUPLICATE_DEFINITION] = true,
+                                                 [RULE_SHADOWED_NAME] = true,
+                                                 [RULE_OUTPUT_FROM_OUTER_GRAPH] = true,
+                                                 [RULE_MISSING_NAME] = true,
+                                                 [RULE_SUBGRAPH_INPUT_INITIALIZED] = true,
+                                                 [RULE_INVALID_FUNCTION_SIGNATURE] = true,
+                                                 [RULE_CALL_MISMATCH] = true};
+  for (size_t i = 0; i < findings->all.count; i++)
+    if (findings->all.at[i].severity == SEVERITY_ERROR && breaks_wiring[findings->all.at[i].rule])
       return true;
-  }
   return false;
 }
 
