@@ -126,6 +126,8 @@ static void report_gone(const Comparison *c, size_t position) {
                   c->is_input ? "feed" : "fetch");
   }
   findings_subject(c->findings, "%s %s", c->noun, old->name->text);
+  if (renamed)
+    compare_types(c, old, renamed);
 }
 
 static void report_new_requirements(const Comparison *c) {
