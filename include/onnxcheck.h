@@ -212,7 +212,7 @@ ONNXCHECK_API const char *onnxcheck_result_info(const onnxcheck_result *result);
  * ONNXCHECK_VERDICTS, or if the file is no model. */
 ONNXCHECK_API const char *onnxcheck_result_verdicts(const onnxcheck_result *result);
 /* `*json` lives until the checker's next description. NULL for `domain` or `name`, or 0 for `opset`, match
- * all. */
+ * all; but of several domains that have `name`, NULL picks ONNX's, else a custom one, else a vendor's. */
 ONNXCHECK_API onnxcheck_status onnxcheck_describe_schemas(onnxcheck_checker *checker, const char *domain,
                                                           const char *name, int64_t opset, const char **json);
 /* `name` is a rule, a group, or NULL for all. */

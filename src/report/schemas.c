@@ -101,6 +101,8 @@ static void add_title(Stream *stream, const json_t *schema) {
   text_format(&stream->text, ", %s opset %" JSON_INTEGER_FORMAT ")\n",
               json_is_true(json_object_get(schema, "deprecated")) ? "deprecated since" : "since",
               json_integer_value(json_object_get(schema, "since")));
+  if (slice_is(description_member(schema, "origin"), "runtime-only"))
+    text_add(&stream->text, "  Not in ONNX: only ONNX Runtime knows this version\n");
   Slice link = description_member(schema, "link");
   if (link.length) {
     text_add(&stream->text, "  ");

@@ -35,6 +35,26 @@ static const Schema *oldest(const Schemas *schemas, const char *domain, const ch
   return best;
 }
 
+// Vendors repeat ONNX's names, and their own in the domains that their optimisers write.
+static int precedence(const Schema *schema) {
+  if (schema->origin == SCHEMA_STANDARD)
+    return 0;
+  if (schema->origin == SCHEMA_CUSTOM)
+    return 1;
+  return schema->origin == SCHEMA_RUNTIME_ONLY || strcmp(schema->domain, "com.microsoft") == 0 ? 2 : 3;
+}
+
+// The domain that a name alone stands for; NULL if there is no such operator.
+static const char *domain_meant(const Schemas *schemas, const char *name) {
+  const Schema *first = NULL;
+  for (size_t id = 0; id < schemas_count(schemas); id++) {
+    const Schema *schema = schemas_at(schemas, id);
+    if (is_named(schema, name) && (!first || precedence(schema) < precedence(first)))
+      first = schema;
+  }
+  return first ? first->domain : NULL;
+}
+
 static void explain_domain(const Schemas *schemas, const char *domain, Text *cause) {
   if (schemas_domain(schemas, slice_of(domain))) {
     text_format(cause, "domain '%s' has no operators", domain);
@@ -87,6 +107,8 @@ static void explain(const Schemas *schemas, const char *domain, const char *name
 json_t *schemas_describe(const Schemas *schemas, const char *domain, const char *name, int64_t opset,
                          Text *error) {
   Heap *heap = error->heap;
+  if (name && !domain)
+    domain = domain_meant(schemas, name);
   json_t *operators = json_array();
   for (size_t id = 0; id < schemas_count(schemas) && !heap->exhausted; id++) {
     const Schema *schema = schemas_at(schemas, id);

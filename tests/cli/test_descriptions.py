@@ -56,6 +56,20 @@ def test_schema(onnxcheck):
     assert {"C T optional", "alpha float default 1.0"} <= set(lines)
 
 
+def test_a_name_alone_means_one_domain(onnxcheck):
+    def domains(*arguments):
+        return {schema["domain"] for schema in onnxcheck("schema", "--format=json", *arguments).json["operators"]}
+
+    assert domains("Resize") == domains("Gelu") == {""}
+    assert domains("Gelu", "--domain=com.microsoft") == domains("QLinearAveragePool") == {"com.microsoft"}
+    assert "has it from opset 20" in onnxcheck("schema", "Gelu", "--opset=18").stderr
+
+
+def test_schema_marks_what_only_a_runtime_has(onnxcheck):
+    assert "only ONNX Runtime" in onnxcheck("schema", "LayerNormalization", "--opset=13").stdout
+    assert "only ONNX Runtime" not in onnxcheck("schema", "LayerNormalization", "--opset=17").stdout
+
+
 def test_schema_shows_custom_operators(onnxcheck, tmp_path):
     operator = {"domain": "com.example", "name": "Scale", "since": 1, "inputs": [], "outputs": []}
     operator["attributes"] = [{"name": "factor", "type": "float", "required": True, "description": "\x1b[2J"}]

@@ -27,8 +27,8 @@ def test_an_opset_picks_the_version_in_force(schemas):
     assert attribute(conv, "group")["default"] == 1
 
 
-def test_a_name_is_looked_up_in_every_domain(schemas):
-    assert {schema["domain"] for schema in schemas("Gelu")} == {"", "com.microsoft"}
+def test_a_name_that_onnx_lacks_is_looked_up_in_other_domains(schemas):
+    assert {schema["domain"] for schema in schemas("FastGelu")} == {"com.microsoft"}
     assert schemas("ZipMap")[0]["link"].endswith("/onnx_aionnxml_ZipMap.html")
     assert schemas("MatMulNBits")[0]["link"].endswith("#com.microsoft.MatMulNBits")
 
