@@ -123,6 +123,9 @@ static bool check_flags(Program *program, const Arguments *arguments) {
                         settings_text(&arguments->flags, OPTION_FORMAT));
   if (settings_find(&arguments->flags, OPTION_CONFIG) && settings_find(&arguments->flags, OPTION_NO_CONFIG))
     return program_fail(program, "--config and --no-config contradict each other; leave one out");
+  if (settings_find(&arguments->flags, OPTION_NO_INFER) &&
+      (settings_find(&arguments->flags, OPTION_DIM) || settings_find(&arguments->flags, OPTION_INPUT_SHAPE)))
+    return program_fail(program, "sizes are checked by inference, which --no-infer turns off; leave one out");
   return true;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/json_file.h"
 #include "cli/pattern.h"
+#include "report/description.h"
 
 enum { CONFIG_VERSION = 1 };
 
@@ -162,6 +163,43 @@ static bool read_option(Reader *reader, Member member, OptionId option, Settings
   return true;
 }
 
+static bool is_severity(const Setting *setting) {
+  return setting->option == OPTION_IGNORE || setting->option == OPTION_WARN ||
+         setting->option == OPTION_ERROR;
+}
+
+// How many rules a severity setting covers.
+static size_t breadth_of(Reader *reader, const Setting *setting) {
+  const char *json = NULL;
+  if (onnxcheck_describe_rules(reader->checker, setting->text, &json) != ONNXCHECK_OK) {
+    reader->program->heap.exhausted = true; // the name has been tried already
+    return 0;
+  }
+  json_t *description = description_parse(&reader->program->heap, json);
+  size_t count = json_array_size(json_object_get(description, "rules"));
+  json_decref(description);
+  return count;
+}
+
+// Formatters sort an object's keys, so their order must not matter: a rule beats its group, and that `all`.
+static bool order_severities(Reader *reader, Settings *settings) {
+  enum { ALL, GROUP, OTHER, RANKS };
+  Heap *heap = &reader->program->heap;
+  Settings ranked[RANKS] = {0};
+  for (size_t i = 0; i < settings->count; i++) {
+    const Setting *setting = &settings->at[i];
+    bool is_broad = is_severity(setting) && breadth_of(reader, setting) > 1;
+    size_t rank = !is_broad ? OTHER : strcmp(setting->text, "all") == 0 ? ALL : GROUP;
+    (void)VECTOR_PUSH(heap, ranked[rank], *setting);
+  }
+  settings->count = 0;
+  for (size_t rank = 0; rank < RANKS; rank++) {
+    settings_append(heap, settings, &ranked[rank]);
+    free(ranked[rank].at);
+  }
+  return !heap->exhausted;
+}
+
 // Reads the members that are options of the scope or a narrower one. `other_keys` may be there too.
 static bool read_options(Reader *reader, json_t *object, OptionScope scope, const char *const *other_keys,
                          Settings *settings) {
@@ -187,7 +225,7 @@ static bool read_options(Reader *reader, json_t *object, OptionScope scope, cons
           !read_option(reader, member, id, settings))
         return false;
   }
-  return true;
+  return order_severities(reader, settings);
 }
 
 static bool read_overrides(Reader *reader, const json_t *list) {

@@ -69,15 +69,30 @@ bool profiles_exclude(Profiles *profiles, const char *path, bool *is_excluded) {
   return config != NULL;
 }
 
-// A configuration's report is that of `check`, and --target replaces its targets, as does the table of all.
+static bool takes_configured(const Arguments *arguments, OptionId option) {
+  const Settings *flags = &arguments->flags;
+  switch (option) {
+  case OPTION_FORMAT:
+  case OPTION_OUTPUT:
+    return arguments->command == COMMAND_CHECK;
+  case OPTION_NO_INFER: // would leave nothing of what was asked for
+    return arguments->command != COMMAND_SHAPES && !settings_find(flags, OPTION_DIM) &&
+           !settings_find(flags, OPTION_INPUT_SHAPE);
+  case OPTION_TARGET: // --target replaces them, as does the table of all
+    return arguments->command != COMMAND_TARGETS && !settings_find(flags, OPTION_TARGET);
+  case OPTION_DIM: // the two ways to give a size could contradict each other, and flags win
+    return !settings_find(flags, OPTION_INPUT_SHAPE);
+  case OPTION_INPUT_SHAPE:
+    return !settings_find(flags, OPTION_DIM);
+  default:
+    return true;
+  }
+}
+
 static void add_configured(const Profiles *profiles, Settings *settings, const Settings *configured) {
-  CommandId command = profiles->arguments->command;
-  bool has_targets = command == COMMAND_TARGETS || settings_find(&profiles->arguments->flags, OPTION_TARGET);
   for (size_t i = 0; i < configured->count; i++) {
     OptionId option = configured->at[i].option;
-    bool is_about_report = option == OPTION_FORMAT || option == OPTION_OUTPUT;
-    if (option_applies(option, command) && !(is_about_report && command != COMMAND_CHECK) &&
-        !(option == OPTION_TARGET && has_targets))
+    if (option_applies(option, profiles->arguments->command) && takes_configured(profiles->arguments, option))
       (void)VECTOR_PUSH(&profiles->program->heap, *settings, configured->at[i]);
   }
 }

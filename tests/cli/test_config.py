@@ -52,6 +52,33 @@ def test_sizes(write_model, configure, onnxcheck, sizes):
     assert "float[4,3]" in onnxcheck("shapes", write_model(CLEAN)).stdout
 
 
+@pytest.mark.parametrize(
+    ("settings", "flag"),
+    [
+        ({"dim": {"n": 2}}, "--input-shape=x=5,3"),
+        ({"input-shape": {"x": [2, 3]}}, "--dim=n=5"),
+        ({"no-infer": True}, "--dim=n=5"),
+    ],
+)
+def test_sizes_on_the_command_line_win(write_model, configure, onnxcheck, settings, flag):
+    configure(settings)
+    write_model("g (float[n,3] x, float[5,3] w) => (float[5,3] y) { y = Add(x, w) }")
+    assert [onnxcheck(given, "model.onnx").returncode for given in (flag, flag.replace("5", "4"))] == [0, 1]
+
+
+def test_shapes_infers_whatever_is_configured(write_model, configure, onnxcheck):
+    configure({"no-infer": True})
+    assert "y  float[n,3]" in onnxcheck("shapes", write_model(CLEAN)).stdout
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_the_narrower_severity_wins_in_any_order_of_keys(write_model, configure, onnxcheck, order):
+    configure(dict(order([("error", "unused-input"), ("ignore", "lint"), ("warn", "all")])))
+    path = write_model("g (float[1] x, float[1] spare) => (float[1] y) <float[1] w = {1}> { y = Relu<bad=1>(x) }")
+    found = {entry["rule"]: entry["severity"] for entry in onnxcheck("--format=json", path).diagnostics}
+    assert found == {"unused-input": "error", "unknown-attribute": "warning"}
+
+
 def test_overrides_apply_in_order(write_model, configure, onnxcheck):
     for name in ("new.onnx", "old/a.onnx", "old/kept.onnx"):
         write_model(WARNED, name)

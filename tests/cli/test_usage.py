@@ -35,6 +35,7 @@ def long_options(text):
         (["explain"], "RULE is missing"),
         (["explain", "a", "b"], "'b' is one argument too many"),
         (["schema", "Reul"], "Relu"),
+        (["--no-infer", "--dim=n=8", "model.onnx"], "--no-infer turns off"),
         (["generate", "bsah"], "did you mean 'bash'"),
         (["model.onnx", "--format"], "--format needs a value"),
         (["model.onnx", "-o"], "--output needs a value"),
