@@ -2,7 +2,7 @@
 
 #include "cli/config.h"
 
-enum { COMMAND_WIDTH = 20, OPTION_WIDTH = 28 };
+enum { COMMAND_WIDTH = 22, OPTION_WIDTH = 28 };
 
 static const char purpose[] = "Check ONNX models: every fault in one run, with its place and its remedy.";
 
