@@ -40,8 +40,9 @@ static bool is_vendor(const Fit *fit) {
 static void help_with_schema(const Fit *fit, const char *advice) {
   const Schema *schema = fit->schema;
   if (!help_with_newer_opset(fit->checker, fit->node))
-    findings_help(fit->checker->findings, "%s; see `onnxcheck schema %s%s%s --opset %d`", advice,
-                  schema->name, *schema->domain ? " --domain " : "", schema->domain, fit->node->opset);
+    findings_help(fit->checker->findings, "%s; see `onnxcheck schema %s%s%s --opset %d%s`", advice,
+                  schema->name, *schema->domain ? " --domain " : "", schema->domain, fit->node->opset,
+                  schema->origin == SCHEMA_CUSTOM ? " --schemas FILE" : "");
 }
 
 static void help_with_vendor_growth(const Fit *fit) {
@@ -309,6 +310,7 @@ static const Schema *fitting_version(const Fit *failed) {
 
 // A node that was written for another opset has one fault, however many ways it shows.
 static void explain(Fit fit) {
+  enum { OLDEST_OPSET_IN_USE = 7 }; // runtimes have dropped the older ones
   Findings *findings = fit.checker->findings;
   const Schema *fitting =
       fit.fault_count && fit.schema->origin == SCHEMA_STANDARD ? fitting_version(&fit) : NULL;
@@ -323,8 +325,10 @@ static void explain(Fit fit) {
     return;
   const Schema *after = next_version(&fit, fitting->since);
   bool is_older = fitting->since < fit.schema->since && after;
-  findings_help(findings, "%s; or use opset %d, where the node fits as it is", last->help ? last->help : "",
-                is_older ? after->since - 1 : fitting->since);
+  int opset = is_older ? after->since - 1 : fitting->since;
+  if (!is_older || *fitting->domain || opset >= OLDEST_OPSET_IN_USE)
+    findings_help(findings, "%s; or use opset %d, where the node fits as it is", last->help ? last->help : "",
+                  opset);
 }
 
 // Other operators keep binary data in strings, and inference checks the strings that it has a list for.

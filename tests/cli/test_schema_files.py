@@ -137,3 +137,9 @@ def test_our_own_output_changes_no_finding(run, onnxcheck):
     everything = onnxcheck("schema", "--format=json").stdout
     assert run("ArgMax<axis=5>(x)").rules == run("ArgMax<axis=5>(x)", everything).rules != []
     assert onnxcheck("schema", "--format=json", "--schemas=ops.json").stdout == everything
+
+
+def test_help_names_a_command_that_works(run, onnxcheck):
+    (found,) = run("com.example.Scale(x)").diagnostics
+    command = re.search("`onnxcheck (.*)`", found["help"])[1]
+    assert "factor" in onnxcheck(*command.replace("FILE", "ops.json").split()).stdout

@@ -185,3 +185,10 @@ def test_the_zsh_script_parses_and_has_every_option(onnxcheck):
     script = onnxcheck("generate", "zsh").stdout
     subprocess.run(["zsh", "-n"], input=script, text=True, check=True)
     assert long_options(script) == long_options(onnxcheck("--help").stdout)
+
+
+@pytest.mark.parametrize(("node", "is_advised"), [("Concat(x, x)", False), ("Resize(x, x)", True)])
+def test_help_advises_no_opset_that_runtimes_have_dropped(write_model, onnxcheck, node, is_advised):
+    path = write_model(f'<opset_import: ["": 11]> g (float[1] x) => (float[?] y) {{ y = {node} }}')
+    (found,) = onnxcheck("--format=json", path).diagnostics
+    assert ("or use opset" in found["help"]) == is_advised
