@@ -118,8 +118,9 @@ void lint_model(const Model *model, const ValueTable *table, Findings *findings)
     return;
   Arena scratch = {.heap = model->arena->heap};
   Linter linter = {model, table, findings, &scratch};
-  // Training graphs and their bindings use the main graph in ways of their own.
-  if (!is_miswired(findings) && !model->trainings.count) {
+  // Without outputs all is unused. Training graphs and their bindings use the main graph in ways of their
+  // own.
+  if (model->graph->outputs.count && !is_miswired(findings) && !model->trainings.count) {
     lint_unused_values(&linter);
     lint_constant_outputs(&linter);
     lint_stale_value_info(&linter);
