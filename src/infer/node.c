@@ -1,6 +1,7 @@
 // Inferring one node.
 #include "infer/walker.h"
 #include "ir/place.h"
+#include "schema/shape_inputs.h"
 
 static bool gather_operands(Walker *walker, Op *op) {
   const Node *node = op->node;
@@ -70,9 +71,26 @@ static void apply_rule_plainly(Walker *walker, Op *op, OperatorCode rule) {
   }
 }
 
+// A model that keeps every tensor outside has many such inputs, so only the first is named.
+static void warn_of_external_shapes(Walker *walker, const Op *op) {
+  for (size_t i = 0; i < op->node->input_count && !walker->has_seen_external_shape; i++) {
+    if (!op->inputs[i]->tensor || !is_external_shape_input(op->node, i))
+      continue;
+    walker->has_seen_external_shape = !walker->inference.situation.is_trial;
+    Fault fault = {RULE_REFERENCE_REFUSES, place_of_input(op->node, i), FAULTS_SHARED, 0};
+    if (fault_report(&walker->inference, fault,
+                     "%s takes sizes or axes from '%s', which is kept in external data", op_name(op),
+                     node_inputs(op->node)[i].name->text))
+      findings_help(walker->inference.findings,
+                    "that is valid, but onnx.checker's full check cannot read it; keep small tensors inside "
+                    "the model, as onnx.save does with size_threshold=1024");
+  }
+}
+
 static void apply_schema(Walker *walker, Op *op) {
   if (!op_check_signature(op))
     return;
+  warn_of_external_shapes(walker, op);
   const SchemaCode *code = code_of(walker, op->schema);
   if (walker->inference.is_plain) {
     apply_rule_plainly(walker, op, code->rule);

@@ -26,6 +26,7 @@ typedef struct Walker {
   Text signature;
   size_t work_left;
   int depth;
+  bool has_seen_external_shape;
 
   struct PlainPass *plain; // NULL until it is needed
 } Walker;

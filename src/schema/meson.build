@@ -9,5 +9,6 @@ library_sources += files(
   'schema.c',
   'schema_file.c',
   'schema_json.c',
+  'shape_inputs.c',
   'type_set.c',
 )

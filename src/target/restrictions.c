@@ -1,27 +1,9 @@
 // What a runtime demands of a node beyond its types and single attribute values.
 #include <inttypes.h>
-#include <limits.h>
 
 #include "ir/place.h"
+#include "schema/shape_inputs.h"
 #include "target/audit.h"
-
-// The inputs whose elements the runtime's shape inference reads.
-static const struct {
-  char op_type[20];
-  uint8_t inputs; // a bit for each
-} shape_readers[] = {
-    {"ConstantOfShape", 1}, {"Expand", 2},     {"Pad", 2},       {"Range", 7},
-    {"ReduceMax", 2},       {"ReduceMean", 2}, {"ReduceMin", 2}, {"ReduceSum", 2},
-    {"Reshape", 2},         {"Resize", 12},    {"Slice", 30},    {"Split", 2},
-    {"Squeeze", 2},         {"Tile", 2},       {"TopK", 2},      {"Unsqueeze", 2},
-};
-
-static unsigned shape_inputs_of(const Schema *schema) {
-  for (size_t i = 0; i < COUNT_OF(shape_readers); i++)
-    if (strcmp(schema->name, shape_readers[i].op_type) == 0)
-      return shape_readers[i].inputs;
-  return 0;
-}
 
 unsigned restrictions_on(const Target *target, const Schema *schema) {
   if (schema->origin != SCHEMA_STANDARD)
@@ -32,7 +14,7 @@ unsigned restrictions_on(const Target *target, const Schema *schema) {
   return target->restrictions &
          ((unsigned)is_pool << RESTRICTION_POOL_PADS | (unsigned)is_convolution << RESTRICTION_AUTO_PAD |
           (unsigned)slice_is(name, "DFT") << RESTRICTION_INVERSE_DFT |
-          (unsigned)(shape_inputs_of(schema) != 0) << RESTRICTION_EXTERNAL_SHAPES);
+          (unsigned)schema_has_shape_inputs(schema) << RESTRICTION_EXTERNAL_SHAPES);
 }
 
 static bool lacks_restriction(const Target *target, const void *restriction) {
@@ -110,14 +92,9 @@ static void check_inverse_dft(Audit *audit, const Node *node) {
   }
 }
 
-static bool is_external_constant(const Node *reader, const Value *value) {
-  return value && value->kind == VALUE_INITIALIZER && value->graph == reader->graph &&
-         value->initializer->is_external;
-}
-
 static void check_external_shapes(Audit *audit, const Node *node) {
-  for (size_t i = 0; i < node->input_count && i < CHAR_BIT; i++) {
-    if (!is_external_constant(node, node_inputs(node)[i].value) || !(shape_inputs_of(node->schema) >> i & 1))
+  for (size_t i = 0; i < node->input_count; i++) {
+    if (!is_external_shape_input(node, i))
       continue;
     Refusal refusal = refusal_of(node, RESTRICTION_EXTERNAL_SHAPES, place_of_input(node, i), EXCUSE_NONE);
     // The others are read only if the runtime knows enough of the node's other shapes.
