@@ -53,7 +53,8 @@ static void reduce(Op *op) {
   op_faults_are(op, class_of_bad_axis(op));
   op_set_shape(op, 0, does_nothing ? op_shape(op, 0) : reduced_shape(op, op_shape(op, 0), axes));
   op_faults_are(op, FAULTS_TOLERATED);
-  op_require_rank(op, 1, 1);
+  if (!op_require_rank(op, 1, 1) && op_rank(op, 1) > 1)
+    op_set_shape(op, 0, shape_unknown());
   require_flag(op, "keepdims");
   require_flag(op, "noop_with_empty_axes");
 }

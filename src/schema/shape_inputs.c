@@ -13,8 +13,8 @@ static const struct {
 };
 
 static unsigned shape_inputs_of(const Schema *schema) {
-  for (size_t i = 0; i < COUNT_OF(shape_readers); i++)
-    if (schema->origin == SCHEMA_STANDARD && strcmp(schema->name, shape_readers[i].op_type) == 0)
+  for (size_t i = 0; schema->origin == SCHEMA_STANDARD && i < COUNT_OF(shape_readers); i++)
+    if (schema->name[0] == shape_readers[i].op_type[0] && strcmp(schema->name, shape_readers[i].op_type) == 0)
       return shape_readers[i].inputs;
   return 0;
 }
