@@ -108,17 +108,22 @@ static void check_interface_type(Checker *checker, const Typed *typed, const Dec
   }
 }
 
-static bool is_value_info(const Graph *graph, const Declaration *declaration) {
-  return (uintptr_t)declaration - (uintptr_t)graph->value_infos.at <
-         graph->value_infos.count * sizeof *declaration;
+static bool is_among(const Declaration *list, size_t count, const Declaration *declaration) {
+  return (uintptr_t)declaration - (uintptr_t)list < count * sizeof *declaration;
+}
+
+// Of several outputs or several value_infos with one name, onnx.checker goes by the last.
+static bool supersedes(const Graph *graph, const Declaration *later, const Declaration *earlier) {
+  return is_among(graph->value_infos.at, graph->value_infos.count, earlier) ||
+         (is_among(graph->outputs.at, graph->outputs.count, earlier) &&
+          is_among(graph->outputs.at, graph->outputs.count, later));
 }
 
 static void check_declaration(Checker *checker, const Graph *graph, const Declaration *declaration,
                               const char *role, bool is_interface) {
   Value *value = declaration->value;
   if (value && value->graph == graph && has_type(declaration) &&
-      (!value->declaration ||
-       (is_value_info(graph, value->declaration) && is_value_info(graph, declaration))))
+      (!value->declaration || supersedes(graph, declaration, value->declaration)))
     value->declaration = declaration;
   if (declaration->notes)
     check_notes(checker, declaration->notes, place_of_declaration(graph, declaration));

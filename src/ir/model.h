@@ -14,7 +14,7 @@ typedef struct Value {
     const Tensor *initializer; // VALUE_INITIALIZER, and VALUE_INPUT with a dense default; else NULL
     const SparseTensor *sparse_initializer;
   };
-  const Declaration *declaration; // what gives it a type: an input, else an output, else the last value_info
+  const Declaration *declaration; // what gives it a type: an input, else the last output or value_info
   uint32_t index;                 // in model->values and the value table
   uint32_t position;              // among the graph's inputs or initializers, or the producer's outputs
   uint32_t use_count;             // by node inputs and graph outputs, in inner graphs too
