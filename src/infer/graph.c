@@ -30,22 +30,29 @@ static void start_default(Walker *walker, const Value *input) {
   }
 }
 
+// It is a compact way to store a dense tensor, unless the model says otherwise.
+static bool is_declared_sparse(const Value *value) {
+  return value->declaration && value->declaration->type &&
+         value->declaration->type->kind == KIND_SPARSE_TENSOR;
+}
+
+static void report_dense_use(Walker *walker, const Value *value) {
+  Fault fault = {RULE_REFERENCE_REFUSES, place_of_value(value), FAULTS_SHARED, 0};
+  if (fault_report(&walker->inference, fault, "sparse initializer '%s' is used as a dense tensor",
+                   value->name->text))
+    findings_help(walker->inference.findings, "that is valid, but onnx.checker's full check will refuse "
+                                              "it; store it as a dense initializer to pass");
+}
+
 static void start_sparse_initializer(Walker *walker, const Value *value) {
   const SparseTensor *sparse = value->sparse_initializer;
   Element element = sparse->values ? tensor_element(sparse->values) : ELEMENT_UNDEFINED;
   const Type *type =
       type_of_dims(&walker->inference, element, sparse->dims, sparse->rank, place_of_value(value));
-  // It is a compact way to store a dense tensor, unless the model says otherwise.
-  if (value->declaration && value->declaration->type &&
-      value->declaration->type->kind == KIND_SPARSE_TENSOR) {
+  if (is_declared_sparse(value))
     type = type_sparse_tensor(walker_types(walker), element, type_shape(type));
-  } else if (value->use_count) {
-    Fault fault = {RULE_REFERENCE_REFUSES, place_of_value(value), FAULTS_SHARED, 0};
-    if (fault_report(&walker->inference, fault, "sparse initializer '%s' is used as a dense tensor",
-                     value->name->text))
-      findings_help(walker->inference.findings, "that is valid, but onnx.checker's full check will refuse "
-                                                "it; store it as a dense initializer to pass");
-  }
+  else if (value->use_count)
+    report_dense_use(walker, value);
   *fact_of(walker, value) = (Fact){.type = type};
 }
 
@@ -58,6 +65,8 @@ static void start_initializers(Walker *walker, const Graph *graph) {
     if (value->kind == VALUE_INPUT) {
       if (value->initializer)
         start_default(walker, value);
+      else if (value->has_default && !is_declared_sparse(value))
+        report_dense_use(walker, value);
       continue;
     }
     Fact *fact = fact_of(walker, value);
