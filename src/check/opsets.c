@@ -68,6 +68,11 @@ static void check_version(Checker *checker, const Import *import, Place place) {
   }
 }
 
+// skl2onnx writes these, and every reader takes them to mean the same.
+static bool is_mere_repeat(const OpsetImport *a, const OpsetImport *b) {
+  return a->domain == b->domain && a->version == b->version;
+}
+
 static void report_duplicate(Checker *checker, const OpsetImport *source, const Import *import, Place place) {
   const char *name = domain_text(source->domain);
   if (source->version == import->source->version) {
@@ -102,7 +107,7 @@ void imports_leave(Checker *checker, const Imports *imports) {
     Place place = place_at(place_item(imports->owner, "opset_import", i), source->offset);
     if (import && import->source == source)
       check_version(checker, import, place);
-    else if (import)
+    else if (import && !is_mere_repeat(source, import->source))
       report_duplicate(checker, source, import, place);
   }
   for (size_t i = 0; i < sources->count; i++)
