@@ -180,17 +180,18 @@ static void range(Op *op) {
   op_set_scalars(op, 0, result);
 }
 
-// Of integers, down to one element. The order does not matter for them.
+// Down to one element, where the order does not matter: it does for a sum or product of floats.
 static void reduce(Op *op, Binary *function) {
   Scalars x = op_scalars(op, 0), result = op_new_scalars(op, 0);
-  if (result.count != 1 || !x.count || !element_is_integer(result_element(op)))
+  bool picks_one = function == scalar_min || function == scalar_max;
+  if (result.count != 1 || !x.count || !(picks_one || element_is_integer(result_element(op))))
     return;
   Scalar total = x.at[0];
   for (size_t i = 1; i < x.count; i++)
     total = function(op, total, x.at[i]);
   // Runtimes differ in whether a total wraps around.
   result.at[0] = scalar_convert(op, total, result_element(op));
-  if (dim_same(result.at[0].integer, total.integer))
+  if (picks_one || dim_same(result.at[0].integer, total.integer))
     op_set_scalars(op, 0, result);
 }
 
