@@ -38,6 +38,8 @@ static inline Scalar scalars_at(Scalars scalars, size_t index) {
 Scalars op_scalars(Op *op, size_t input);
 // The first element of a tensor that is an attribute.
 Scalar op_tensor_scalar(Op *op, const Tensor *tensor);
+// What every element is, however many there are, if a ConstantOfShape with a value made the input.
+Scalar op_fill(Op *op, size_t input);
 // As many unknowns as the output holds; none if that is more than LIMIT_COMPUTED_ELEMENTS.
 Scalars op_new_scalars(Op *op, size_t output);
 void op_set_scalars(Op *op, size_t output, Scalars scalars);

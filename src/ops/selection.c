@@ -4,6 +4,7 @@
 
 #include "ops/lists.h"
 #include "ops/operators.h"
+#include "ops/scalars.h"
 
 static void trilu(Op *op) {
   op_require_rank_at_least(op, 0, 2);
@@ -37,6 +38,12 @@ static void one_hot(Op *op) {
     op_reference_refuses(op, "has the scalar %s as its indices", op_input_text(op, 0));
 }
 
+// Before Range, PyTorch wrote arange(n) as the places of n ones.
+static bool is_filled_with_nonzero(Op *op, size_t input) {
+  Scalar fill = op_fill(op, input);
+  return fill.is_real ? fill.real != 0 : dim_is_number(fill.integer) && fill.integer.number != 0;
+}
+
 // How many of an input's first `most` elements are not 0: a number if they are known, or else a new symbol.
 static Dim count_nonzero(Op *op, size_t input, Dim most) {
   Reals reals = op_reals(op, input);
@@ -67,7 +74,10 @@ static void compress(Op *op) {
 static void non_zero(Op *op) {
   int rank = op_rank(op, 0);
   // A scalar has 0 coordinates by the specification, but 1 in ONNX Runtime.
-  op_set_shape(op, 0, SHAPE(rank > 0 ? dim_of(rank) : dim_unknown(), count_nonzero(op, 0, op_count(op, 0))));
+  Dim coordinates = rank > 0 ? dim_of(rank) : dim_unknown(), all = op_count(op, 0);
+  op_set_shape(
+      op, 0,
+      SHAPE(coordinates, is_filled_with_nonzero(op, 0) ? op_ours(op, all) : count_nonzero(op, 0, all)));
 }
 
 static void unique(Op *op) {

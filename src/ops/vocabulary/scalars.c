@@ -72,3 +72,14 @@ void op_set_scalars(Op *op, size_t output, Scalars scalars) {
   }
   op->outputs[output].contents = contents_intern(op->inference->table, contents);
 }
+
+Scalar op_fill(Op *op, size_t input) {
+  const Value *value = op_has_input(op, input) ? node_inputs(op->node)[input].value : NULL;
+  const Node *maker = value && value->kind == VALUE_NODE_OUTPUT ? value->producer : NULL;
+  if (!maker || maker->is_faulty || !name_is(maker->op_type, "ConstantOfShape") ||
+      !domain_is_default(maker->domain))
+    return scalar_unknown();
+  const Attribute *fill = node_attribute(maker, "value");
+  bool is_given = fill && !fill->reference && fill->type == ATTRIBUTE_TENSOR && fill->tensors.count;
+  return is_given ? op_tensor_scalar(op, fill->tensors.at) : scalar_unknown();
+}
