@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "check/declarations.h"
+#include "check/gradient.h"
 #include "check/node.h"
 #include "check/order.h"
 #include "check/sparse.h"
@@ -82,6 +83,7 @@ static bool holds_messages(const Attribute *attribute) {
 
 static void walk_nodes(Checker *checker, Walk *walk) {
   const Graph *graph = walk->graph;
+  bool has_gradient = false;
   for (size_t i = 0; i < graph->nodes.count && !checker->heap->exhausted; i++) {
     Node *node = &graph->nodes.at[i];
     walk->node = node;
@@ -93,7 +95,10 @@ static void walk_nodes(Checker *checker, Walk *walk) {
         check_attribute_contents(checker, walk, node, attribute, place_of_attribute(node, attribute));
     }
     define_outputs(checker, walk, node);
+    has_gradient |= node_is_gradient(node);
   }
+  if (has_gradient)
+    check_gradients(checker, walk);
 }
 
 static void check_initializers(Checker *checker, const Walk *walk) {

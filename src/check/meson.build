@@ -10,6 +10,7 @@ library_sources += files(
   'encoding.c',
   'external_data.c',
   'function.c',
+  'gradient.c',
   'graph.c',
   'header.c',
   'node.c',

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "check/encoding.h"
+#include "check/gradient.h"
 #include "check/node.h"
 
 // One comparison of a node with a schema. The first is silent, and for a valid node it is the only one.
@@ -97,7 +98,8 @@ static void report_count(const Fit *fit, const Side *side) {
 
 static void check_empty_operand(Fit *fit, const Side *side, size_t position) {
   const OperandSchema *formal = schema_operand(side->formal, position);
-  if (!formal || formal->option == OPERAND_OPTIONAL)
+  // Gradient's variadic outputs are each optional, which only the text of its specification says.
+  if (!formal || formal->option == OPERAND_OPTIONAL || (!side->is_input && node_is_gradient(fit->node)))
     return;
   bool is_variadic = formal->option == OPERAND_VARIADIC, is_harmless = is_variadic && !side->is_input;
   fit->has_oddity |= is_harmless;
