@@ -158,6 +158,17 @@ Dim dim_modulo(Algebra *algebra, Dim a, Dim b) {
                            : recall(algebra, OPERATION_MODULO, a, b);
 }
 
+void dim_assume_size(Algebra *algebra, Dim dim) {
+  if (dim.kind == DIM_EXPRESSION && dim.number < form_at(algebra, dim.expression).size_from)
+    algebra->forms.at[dim.expression - 1].size_from = dim.number;
+}
+
+// Whether `a` was assumed to be a size, and `b` is a number up to `most`.
+static bool is_size_above(const Algebra *algebra, Dim a, Dim b, int64_t most) {
+  return a.kind == DIM_EXPRESSION && dim_is_number(b) && b.number <= most && a.number != UNBOUNDED &&
+         a.number >= form_at(algebra, a.expression).size_from;
+}
+
 Dim dim_min(Algebra *algebra, Dim a, Dim b) {
   if (have_same_terms(a, b))
     return a.number < b.number ? a : b;
@@ -167,25 +178,20 @@ Dim dim_min(Algebra *algebra, Dim a, Dim b) {
 Dim dim_max(Algebra *algebra, Dim a, Dim b) {
   if (have_same_terms(a, b))
     return a.number > b.number ? a : b;
+  if (is_size_above(algebra, a, b, 0) || is_size_above(algebra, b, a, 0))
+    return dim_is_number(a) ? b : a;
   return recall(algebra, OPERATION_MAX, a, b);
 }
 
 bool dim_always_at_least(Algebra *algebra, Dim a, Dim b) {
-  return have_same_terms(a, b) ? a.number >= b.number : dim_is(recall(algebra, OPERATION_AT_LEAST, a, b), 1);
+  if (have_same_terms(a, b))
+    return a.number >= b.number;
+  return is_size_above(algebra, a, b, 0) || dim_is(recall(algebra, OPERATION_AT_LEAST, a, b), 1);
 }
 
 bool dim_always_differs(Algebra *algebra, Dim a, Dim b) {
-  return have_same_terms(a, b) ? a.number != b.number : dim_is(recall(algebra, OPERATION_DIFFERS, a, b), 1);
-}
-
-void dim_assume_size(Algebra *algebra, Dim dim) {
-  if (dim.kind != DIM_EXPRESSION || dim.number <= -UNBOUNDED)
-    return;
-  Bounds *bounds = &algebra->forms.at[dim.expression - 1].bounds;
-  if (bounds->low >= -dim.number || bounds->high <= -dim.number)
-    return;
-  bounds->low = -dim.number;
-  // What could not be proved before may be provable now.
-  if (algebra->recollections)
-    memset(algebra->recollections, 0, sizeof(Recollection) << RECOLLECTION_BITS);
+  if (have_same_terms(a, b))
+    return a.number != b.number;
+  return is_size_above(algebra, a, b, -1) || is_size_above(algebra, b, a, -1) ||
+         dim_is(recall(algebra, OPERATION_DIFFERS, a, b), 1);
 }

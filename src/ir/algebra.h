@@ -50,7 +50,8 @@ Dim dim_max(Algebra *algebra, Dim a, Dim b);
 // Whether it holds for every size of the symbols. False means "not proved".
 bool dim_always_at_least(Algebra *algebra, Dim a, Dim b);
 bool dim_always_differs(Algebra *algebra, Dim a, Dim b);
-// From now on, leaves out the sizes of the symbols that would make it negative.
+// From now on, this very expression counts as not negative. Nothing follows for its symbols: exporters reuse
+// them for unrelated sizes, so a size of n - 2 does not show that another tensor's n is not 1.
 void dim_assume_size(Algebra *algebra, Dim dim);
 
 // In Python syntax, with a symbol's exact bytes; "?" if its origin is ORIGIN_UNNAMED.

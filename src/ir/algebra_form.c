@@ -36,6 +36,7 @@ static FormId append(Algebra *algebra, Form form) {
     return FORM_FAILED;
   }
   form.bounds = bounds_of_form(algebra, form);
+  form.size_from = UNBOUNDED;
   return VECTOR_PUSH(heap, algebra->forms, form) ? (FormId)algebra->forms.count : FORM_FAILED;
 }
 

@@ -31,8 +31,9 @@ typedef struct {
 typedef struct {
   const Name *key;
   Bounds bounds;
-  uint32_t size; // symbols and operations
-  uint8_t kind;  // FormKind
+  int64_t size_from; // with this constant or a greater one it is a tensor's size; else UNBOUNDED
+  uint32_t size;     // symbols and operations
+  uint8_t kind;      // FormKind
   uint8_t origin;
 } Form;
 

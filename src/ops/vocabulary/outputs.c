@@ -31,7 +31,7 @@ static bool has_negative_size(Op *op, Shape shape) {
   return false;
 }
 
-// A model runs only for inputs that give every tensor a size: if one is n - 2, then n is at least 2.
+// A model runs only for inputs that give every tensor a size: if one is n - 2, then n - 2 is not -1.
 static void assume_sizes(const Op *op, Shape shape) {
   const Situation *situation = &op->inference->situation;
   if (situation->reach != REACH_ALWAYS || situation->is_trial || op->doubts || op->has_warned ||
