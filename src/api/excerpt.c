@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/limits.h"
+#include "base/utf8.h"
 #include "ir/declaration_text.h"
 
 enum { ELLIPSIS = 3 };
@@ -24,10 +25,6 @@ static Choice choose(size_t total, Place place, const char *field) {
   return choice;
 }
 
-static bool is_continuation(char byte) {
-  return ((unsigned char)byte & 0xc0) == 0x80;
-}
-
 // Printable, and without its middle if it is long: exporters' names differ at the end.
 static void add_word(Text *text, Slice word) {
   if (word.length <= LIMIT_EXCERPT_WORD) {
@@ -35,9 +32,9 @@ static void add_word(Text *text, Slice word) {
     return;
   }
   size_t head = LIMIT_EXCERPT_WORD / 3, tail = word.length - (LIMIT_EXCERPT_WORD - ELLIPSIS - head);
-  for (int i = 0; i < 3 && is_continuation(word.data[head]); i++)
+  for (int i = 0; i < 3 && utf8_is_continuation(word.data[head]); i++)
     head--;
-  for (int i = 0; i < 3 && is_continuation(word.data[tail]); i++)
+  for (int i = 0; i < 3 && utf8_is_continuation(word.data[tail]); i++)
     tail++;
   text_add_printable(text, (Slice){word.data, head});
   text_add(text, "...");
@@ -184,11 +181,7 @@ static void add_origin(Text *text, const ValueTable *table, const Value *value) 
 }
 
 static size_t width_of(const Text *text) {
-  Slice bytes = text_slice(text);
-  size_t width = 0;
-  for (size_t i = 0; i < bytes.length; i++)
-    width += !is_continuation(bytes.data[i]);
-  return width;
+  return utf8_count_characters(text_slice(text));
 }
 
 typedef struct {

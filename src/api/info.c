@@ -6,7 +6,6 @@
 #include "base/checked.h"
 #include "base/map.h"
 #include "ir/declaration_text.h"
-#include "lint/interface.h"
 #include "lint/stored_tensors.h"
 #include "wire/list_reader.h"
 

@@ -25,19 +25,13 @@ void values_free(Values *values) {
   text_free(&values->spelling);
 }
 
-static bool is_in_main_graph(const Graph *graph) {
-  while (graph->role == GRAPH_SUBGRAPH)
-    graph = graph->parent->graph;
-  return graph->role == GRAPH_MAIN;
-}
-
 static const Values *listed(const onnxcheck_result *result) {
   Values *values = result->values;
   if (!values || values->is_listed)
     return values;
   for (size_t i = 0; i < values->model->values.count; i++) {
     const Value *value = values->model->values.at[i];
-    if (!is_in_main_graph(value->graph))
+    if (graph_root_role(value->graph) != GRAPH_MAIN)
       continue;
     values->at[values->count++] = (onnxcheck_value){values, value};
     if (value->graph->role == GRAPH_MAIN && !values->by_name[value->name->id])

@@ -8,6 +8,17 @@
 size_t utf8_decode(Slice text, uint32_t *code_point);
 bool utf8_is_valid(Slice text);
 
+static inline bool utf8_is_continuation(char byte) {
+  return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+static inline size_t utf8_count_characters(Slice text) {
+  size_t count = 0;
+  for (size_t at = 0; at < text.length; at++)
+    count += !utf8_is_continuation(text.data[at]);
+  return count;
+}
+
 static inline bool utf16_is_surrogate(uint32_t unit) {
   return (unit & 0xf800) == 0xd800;
 }

@@ -116,6 +116,23 @@ static inline bool domain_is_default(const Name *domain) {
   return !domain->length || name_is(domain, "ai.onnx");
 }
 
+// The role of the outermost graph around this one, or its own.
+static inline GraphRole graph_root_role(const Graph *graph) {
+  while (graph->parent)
+    graph = graph->parent->graph;
+  return graph->role;
+}
+
+// Counts in an order in which producers come before their readers, cycles aside.
+static inline const Node *graph_node_in_order(const Graph *graph, size_t position) {
+  return &graph->nodes.at[graph->order ? graph->order[position] : position];
+}
+
+// Before IR 4 every initializer had to be listed as an input, and no caller could feed it.
+static inline bool input_is_weight(const Model *model, const Declaration *input) {
+  return input->value && input->value->has_default && model->ir_version < 4;
+}
+
 // The imports that apply to the graph's nodes.
 static inline const OpsetImports *graph_opsets(const Model *model, const Graph *graph) {
   return graph->function ? &graph->function->opsets : &model->opsets;

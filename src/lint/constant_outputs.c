@@ -1,5 +1,4 @@
 // Outputs that depend on no input.
-#include "lint/interface.h"
 #include "lint/linter.h"
 #include "schema/schema.h"
 
@@ -35,7 +34,7 @@ void lint_constant_outputs(const Linter *linter) {
     if (graph->inputs.at[i].value && !input_is_weight(linter->model, &graph->inputs.at[i]))
       varies[graph->inputs.at[i].value->index] = true;
   for (size_t i = 0; i < graph->nodes.count; i++) {
-    const Node *node = &graph->nodes.at[graph->order ? graph->order[i] : i];
+    const Node *node = graph_node_in_order(graph, i);
     if (!node_varies(node, varies))
       continue;
     for (size_t j = 0; j < node->output_count; j++)

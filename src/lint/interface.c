@@ -41,10 +41,6 @@ static bool has_default(const Declaration *input) {
   return input->value && input->value->has_default;
 }
 
-bool input_is_weight(const Model *model, const Declaration *input) {
-  return has_default(input) && model->ir_version < 4;
-}
-
 static bool is_required(const Declaration *input) {
   return !has_default(input) && !(input->type && input->type->kind == KIND_OPTIONAL);
 }

@@ -1,5 +1,4 @@
 // The order of the lints, and those that look at the model as a whole.
-#include "lint/interface.h"
 #include "lint/linter.h"
 #include "wire/source.h"
 

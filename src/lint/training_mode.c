@@ -49,12 +49,6 @@ static bool batch_normalization_trains(const Node *node) {
   return node->opset < 14 && node->output_count > 1 && node_outputs(node)[1].name->length;
 }
 
-static bool is_for_training(const Graph *graph) {
-  while (graph->role == GRAPH_SUBGRAPH)
-    graph = graph->parent->graph;
-  return graph->role == GRAPH_TRAINING_ALGORITHM;
-}
-
 void lint_training_mode(const Linter *linter) {
   Fold fold = {.rule = RULE_TRAINING_MODE,
                .noun = "node",
@@ -64,7 +58,7 @@ void lint_training_mode(const Linter *linter) {
                        "(model.eval() in PyTorch)"};
   for (size_t g = 0; g < linter->model->graphs.count; g++) {
     const Graph *graph = linter->model->graphs.at[g];
-    if (is_for_training(graph))
+    if (graph_root_role(graph) == GRAPH_TRAINING_ALGORITHM)
       continue;
     for (size_t i = 0; i < graph->nodes.count; i++) {
       const Node *node = &graph->nodes.at[i];

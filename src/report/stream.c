@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include "base/utf8.h"
 #include "report/escape.h"
 
 enum { BUFFER_BYTES = 1 << 16, CELL_GAP = 2, WIDEST_CELL = 56, LINE_WIDTH = 80, NARROWEST_PROSE = 24 };
@@ -26,20 +27,13 @@ void stream_show(Stream *stream, Style style, Slice bytes) {
     stream_style(stream, STYLE_PLAIN);
 }
 
-static size_t columns(Slice bytes) {
-  size_t count = 0;
-  for (size_t at = 0; at < bytes.length; at++)
-    count += ((unsigned char)bytes.data[at] & 0xc0) != 0x80;
-  return count;
-}
-
 size_t cell_width(size_t width, Slice bytes) {
-  size_t needed = columns(bytes) + CELL_GAP;
+  size_t needed = utf8_count_characters(bytes) + CELL_GAP;
   return needed > width && needed <= WIDEST_CELL ? needed : width;
 }
 
 void stream_show_cell(Stream *stream, Style style, Slice bytes, size_t width) {
-  size_t used = columns(bytes);
+  size_t used = utf8_count_characters(bytes);
   stream_show(stream, style, bytes);
   text_format(&stream->text, "%*s", (int)(used + CELL_GAP > width ? CELL_GAP : width - used), "");
 }
@@ -49,7 +43,7 @@ static void add_words(Stream *stream, Slice prose, size_t column, size_t indent,
     while (end < prose.length && prose.data[end] != ' ' && prose.data[end] != '\n')
       end++;
     Slice word = {prose.data + start, end - start};
-    if (start && (prose.data[start - 1] == '\n' || column + 1 + columns(word) > width)) {
+    if (start && (prose.data[start - 1] == '\n' || column + 1 + utf8_count_characters(word) > width)) {
       text_format(&stream->text, "\n%*s", (int)indent, "");
       column = indent;
     } else if (start) {
@@ -57,7 +51,7 @@ static void add_words(Stream *stream, Slice prose, size_t column, size_t indent,
       column++;
     }
     escape_text(&stream->text, word);
-    column += columns(word);
+    column += utf8_count_characters(word);
   }
 }
 

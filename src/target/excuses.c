@@ -12,9 +12,8 @@ typedef struct GraphFate {
 } GraphFate;
 
 bool graph_is_loaded(const Graph *graph) {
-  while (graph->parent)
-    graph = graph->parent->graph;
-  return graph->role == GRAPH_MAIN || graph->role == GRAPH_FUNCTION;
+  GraphRole role = graph_root_role(graph);
+  return role == GRAPH_MAIN || role == GRAPH_FUNCTION;
 }
 
 static bool prunes(const Excuses *excuses, Pruning pruning) {
@@ -44,10 +43,6 @@ static size_t count_variable_inputs(const Excuses *excuses, const Node *node) {
   return count;
 }
 
-static const Node *node_in_order(const Graph *graph, size_t position) {
-  return &graph->nodes.at[graph->order ? graph->order[position] : position];
-}
-
 static void pass_constants(Excuses *excuses, const Node *call) {
   const Graph *body = call->function->body;
   for (size_t i = 0; i < call->input_count && i < body->inputs.count; i++)
@@ -57,7 +52,7 @@ static void pass_constants(Excuses *excuses, const Node *call) {
 
 static void mark_constants(Excuses *excuses, const Graph *graph) {
   for (size_t i = 0; i < graph->nodes.count; i++) {
-    const Node *node = node_in_order(graph, i);
+    const Node *node = graph_node_in_order(graph, i);
     bool is_constant = reads_only_shape(node) || !count_variable_inputs(excuses, node);
     for (size_t j = 0; j < node->output_count; j++)
       if (node_outputs(node)[j].value)
@@ -109,7 +104,7 @@ static void mark_needs(Excuses *excuses, const Graph *graph, Excuse of_graph) {
       excuses->values[value->index].is_output = true;
   }
   for (size_t i = graph->nodes.count; i-- > 0;) {
-    const Node *node = node_in_order(graph, i);
+    const Node *node = graph_node_in_order(graph, i);
     Excuse excuse = inherited_excuse(excuses, node), of_inputs = excuse, of_subgraphs = excuse;
     if (!excuse && prunes(excuses, PRUNES_SHAPE_SOURCES) && reads_only_shape(node))
       of_inputs = EXCUSE_SHAPE_SOURCE;
