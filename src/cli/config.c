@@ -1,7 +1,6 @@
 #include "cli/config.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/json_file.h"
 #include "cli/pattern.h"
@@ -85,8 +84,10 @@ static bool names_file(Reader *reader, const Setting *setting) {
   ValueKind kind = options[setting->option].value.kind;
   if (kind != VALUE_TARGET)
     return kind == VALUE_FILE || kind == VALUE_MODEL;
+  struct stat status;
   return strchr(setting->text, '/') || path_has_suffix(setting->text, ".json") ||
-         access(path_join(&reader->program->arena, reader->folder, setting->text), F_OK) == 0;
+         (stat(path_join(&reader->program->arena, reader->folder, setting->text), &status) == 0 &&
+          !S_ISDIR(status.st_mode));
 }
 
 static bool complete_setting(Reader *reader, Setting *setting) {

@@ -73,6 +73,8 @@ const Option options[OPTION_COUNT] = {
                       .help = "Also report advice"},
     [OPTION_STRICT] = {"strict", .section = judging, .commands = FOR_CHECKS, .scope = SCOPE_MODEL,
                        .help = "Fail on warnings too"},
+    [OPTION_NO_STRICT] = {"no-strict", .section = judging, .commands = FOR_CHECKS,
+                          .help = "Fail on errors only, whatever the configuration says"},
     [OPTION_BASELINE] = {"baseline", .value = {VALUE_FILE, "FILE", NULL}, .section = judging,
                          .commands = FOR_CHECKS, .scope = SCOPE_MODEL,
                          .help = "Report only findings that are not in FILE"},

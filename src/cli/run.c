@@ -106,7 +106,7 @@ static Outcome outcome_of(Run *run, const Input *input, const Slot *slot) {
   Outcome outcome = {.path = input->path,
                      .failure = describe_failure(run, input, slot),
                      .result = slot->result,
-                     .is_strict = settings_number(settings, OPTION_STRICT),
+                     .is_strict = settings_are_strict(settings),
                      .has_cap = settings_find(settings, OPTION_MAX_DIAGNOSTICS),
                      .cap = (size_t)settings_number(settings, OPTION_MAX_DIAGNOSTICS)};
   if (run->outputs.wants_repository_paths)

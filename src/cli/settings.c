@@ -137,6 +137,12 @@ int64_t settings_number(const Settings *settings, OptionId option) {
   return setting ? setting->number : 0;
 }
 
+bool settings_are_strict(const Settings *settings) {
+  const Setting *strict = settings_find(settings, OPTION_STRICT);
+  const Setting *undone = settings_find(settings, OPTION_NO_STRICT);
+  return strict && strict->number && !(undone && undone > strict);
+}
+
 onnxcheck_status setting_apply(const Setting *setting, onnxcheck_checker *checker) {
   switch (setting->option) {
   case OPTION_NO_INFER:

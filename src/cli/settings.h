@@ -28,6 +28,7 @@ void settings_append(Heap *heap, Settings *settings, const Settings *more);
 const Setting *settings_find(const Settings *settings, OptionId option);
 const char *settings_text(const Settings *settings, OptionId option);
 int64_t settings_number(const Settings *settings, OptionId option);
+bool settings_are_strict(const Settings *settings);
 
 // These tell a checker what concerns it. After a failure, onnxcheck_error() has the cause.
 onnxcheck_status setting_apply(const Setting *setting, onnxcheck_checker *checker);

@@ -87,6 +87,22 @@ def test_overrides_apply_in_order(write_model, configure, onnxcheck):
     assert [onnxcheck(name).returncode for name in ("new.onnx", "old/a.onnx", "old/kept.onnx")] == [1, 0, 1]
 
 
+def test_a_flag_undoes_strict(write_model, configure, onnxcheck):
+    model = write_model(WARNED)
+    configure({"strict": True})
+    flags = [[], ["--no-strict"], ["--no-strict", "--strict"], ["--strict", "--no-strict"]]
+    assert [onnxcheck(*some, model).returncode for some in flags] == [1, 0, 1, 0]
+    assert onnxcheck("--no-strict", write_model(BROKEN)).returncode == 1
+
+
+def test_a_folder_does_not_hide_the_target_of_its_name(write_model, configure, onnxcheck):
+    write_model(b"", "p/onnxruntime-1.26/LICENSE")
+    write_model(CLEAN, "p/m.onnx")
+    configure({"target": "onnxruntime-1.26"}, "p")
+    result = onnxcheck("p")
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 def test_paths_are_relative_to_the_file(write_model, configure, onnxcheck, tmp_path):
     write_model(CLEAN, "p/m.onnx")
     write_model(CLEAN.replace("y", "z"), "p/old/previous")
