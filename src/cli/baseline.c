@@ -12,6 +12,7 @@ enum { BASELINE_VERSION = 1 };
 
 typedef struct Entry {
   const char *model, *rule, *identity, *message; // printable; the message is only for people
+  onnxcheck_severity severity;                   // the worst that is accepted
   bool is_dropped;                               // by a newer record of the model
   bool is_matched;                               // while the model is filtered
   struct Entry *next;                            // of the same model
@@ -60,11 +61,11 @@ static Slice key_of(Baseline *baseline, const Entry *entry) {
 }
 
 static Entry entry_for(const char *model, const onnxcheck_diagnostic *diagnostic) {
-  const char *identity = diagnostic_part(diagnostic, ONNXCHECK_IDENTITY).data;
   return (Entry){.model = model,
                  .rule = diagnostic_part(diagnostic, ONNXCHECK_RULE).data,
-                 .identity = identity ? identity : "",
-                 .message = diagnostic_part(diagnostic, ONNXCHECK_MESSAGE).data};
+                 .identity = diagnostic_part(diagnostic, ONNXCHECK_IDENTITY).data,
+                 .message = diagnostic_part(diagnostic, ONNXCHECK_MESSAGE).data,
+                 .severity = onnxcheck_diagnostic_severity(diagnostic)};
 }
 
 static ModelEntries *entries_of(Baseline *baseline, const char *model) {
@@ -93,26 +94,41 @@ static void add(Baseline *baseline, const Entry *added) {
   }
   if (entry) {
     entry->message = keep(baseline, added->message);
+    entry->severity = added->severity;
     entry->is_dropped = false;
   }
 }
 
+// An entry that states none accepts any.
+static bool read_severity(JsonFile *file, const json_t *object, onnxcheck_severity *severity) {
+  json_t *name;
+  if (!json_file_member(file, object, "severity", JSON_STRING, false, &name))
+    return false;
+  for (*severity = ONNXCHECK_ERROR; *severity > ONNXCHECK_OFF; --*severity)
+    if (!name || strcmp(json_string_value(name), severity_name(*severity)) == 0)
+      return true;
+  return json_file_fail(file, object, "severity", "'severity' must be \"error\", \"warning\" or \"note\"");
+}
+
 static bool read_entry(Baseline *baseline, JsonFile *file, const json_t *list, size_t index) {
+  static const char *const keys[] = {"path", "rule", "identity", "severity", "message", NULL};
   const json_t *object = json_array_get(list, index);
   if (!json_is_object(object))
     return json_file_fail_at(file, list, index, "a finding must be an object");
   json_t *path, *rule, *identity, *message;
-  if (!json_file_check_keys(file, object,
-                            (const char *const[]){"path", "rule", "identity", "message", NULL}) ||
+  onnxcheck_severity severity;
+  if (!json_file_check_keys(file, object, keys) ||
       !json_file_member(file, object, "path", JSON_STRING, true, &path) ||
       !json_file_member(file, object, "rule", JSON_STRING, true, &rule) ||
       !json_file_member(file, object, "identity", JSON_STRING, true, &identity) ||
-      !json_file_member(file, object, "message", JSON_STRING, false, &message))
+      !json_file_member(file, object, "message", JSON_STRING, false, &message) ||
+      !read_severity(file, object, &severity))
     return false;
   add(baseline, &(Entry){.model = json_string_value(path),
                          .rule = json_string_value(rule),
                          .identity = json_string_value(identity),
-                         .message = message ? json_string_value(message) : ""});
+                         .message = message ? json_string_value(message) : "",
+                         .severity = severity});
   return true;
 }
 
@@ -148,7 +164,7 @@ void baseline_filter(Baseline *baseline, const char *model, Diagnostics *diagnos
     Entry *entry = map_get(&baseline->entries, key.data, key.length);
     if (entry)
       entry->is_matched = true;
-    else
+    if (!entry || found.severity > entry->severity)
       diagnostics->at[kept++] = diagnostics->at[i];
   }
   summary->baselined += diagnostics->count - kept;
@@ -183,6 +199,7 @@ static void write_entry(Text *out, const Entry *entry) {
   const char *const members[][2] = {{"path", entry->model},
                                     {"rule", entry->rule},
                                     {"identity", entry->identity},
+                                    {"severity", severity_name(entry->severity)},
                                     {"message", entry->message}};
   for (size_t i = 0; i < COUNT_OF(members); i++) {
     text_format(out, "%s\"%s\": ", i ? ", " : "{", members[i][0]);

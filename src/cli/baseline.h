@@ -18,7 +18,8 @@ void baseline_write(const Baseline *baseline, Stream *stream);
 
 // Whether it has findings of the model.
 bool baseline_knows(Baseline *baseline, const char *model);
-// Removes the diagnostics that the baseline has, and counts them in the summary.
+// Removes the diagnostics that the baseline has, unless they have become more severe, and counts them in the
+// summary.
 void baseline_filter(Baseline *baseline, const char *model, Diagnostics *diagnostics, Summary *summary);
 // Replaces what the baseline has for the model.
 void baseline_record(Baseline *baseline, const char *model, const Diagnostics *diagnostics);

@@ -4,7 +4,7 @@ import json
 import os
 
 import pytest
-from cli_models import BROKEN, CLEAN, with_faults
+from cli_models import BROKEN, CLEAN, WARNED, with_faults
 
 
 def entries(path):
@@ -33,6 +33,24 @@ def test_an_accepted_lint_hides_no_new_occurrence(write_model, onnxcheck):
     assert messages("b", "--baseline=b.json") == []
     assert messages("cba", "--baseline=b.json") == ["input 'c' is never used"]
     assert messages("ab", "--baseline=b.json", name="new.onnx") == ["2 inputs are never used: 'a' and 'b'"]
+
+
+def test_an_accepted_warning_hides_no_error(write_model, onnxcheck, tmp_path):
+    model = write_model(WARNED)
+    onnxcheck("--write-baseline=b.json", model)
+    result = onnxcheck("--baseline=b.json", "--error=unused-input", model)
+    assert result.returncode == 1
+    assert "error[unused-input]" in result.stdout
+    assert "no longer" not in result.stdout
+
+    baseline = json.loads((tmp_path / "b.json").read_text())
+    assert baseline["findings"][0].pop("severity") == "warning"
+    write_model(json.dumps(baseline).encode(), "any.json")
+    assert onnxcheck("--baseline=any.json", "--error=unused-input", model).returncode == 0
+
+    assert onnxcheck("--write-baseline=b.json", "--error=unused-input", model).returncode == 0
+    assert onnxcheck("--baseline=b.json", "--error=unused-input", model).returncode == 0
+    assert onnxcheck("--baseline=b.json", "--strict", model).returncode == 0
 
 
 def test_a_finding_belongs_to_one_model(write_model, onnxcheck):
@@ -97,6 +115,7 @@ def test_a_baseline_on_standard_output_is_alone_there(write_model, onnxcheck):
         ('{"version": 1}', "findings"),
         ('{"version": 1, "findings": [1]}', "b.json:1:29"),
         ('{"version": 1, "findings": [{"path": "a", "rule": "b"}]}', "identity"),
+        ('{"version": 1, "findings": [{"path": "a", "rule": "b", "identity": "c", "severity": "off"}]}', '"warning"'),
     ],
 )
 def test_a_bad_baseline_stops_the_run(write_model, onnxcheck, content, words):
