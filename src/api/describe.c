@@ -1,6 +1,6 @@
 // The schemas, rules and targets that a checker knows, as JSON.
 #include "api/checker.h"
-#include "api/json_text.h"
+#include "api/json_build.h"
 #include "api/targets.h"
 #include "schema/schema_file.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "api/json_text.h"
+#include "api/json_build.h"
 #include "base/checked.h"
 #include "base/map.h"
 #include "ir/declaration_text.h"

@@ -6,7 +6,7 @@ library_sources += files(
   'excerpt.c',
   'identity.c',
   'info.c',
-  'json_text.c',
+  'json_build.c',
   'pipeline.c',
   'targets.c',
   'values.c',

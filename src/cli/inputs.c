@@ -12,7 +12,7 @@ typedef struct {
 // The search below one folder that was typed.
 typedef struct {
   Inputs *inputs;
-  Profiles *profiles;
+  Setups *setups;
   Arena *arena;
   Map visited;           // so that links lead to no folder twice
   VECTOR(Folder) linked; // folders behind links, which wait so that real names come first
@@ -20,8 +20,8 @@ typedef struct {
 } Search;
 
 static bool add(Search *search, const char *path, const char *absolute, const char *failure) {
-  Input input = {path, absolute, failure, .profile = profiles_get(search->profiles, absolute)};
-  return input.profile && VECTOR_PUSH(search->arena->heap, *search->inputs, input);
+  Input input = {path, absolute, failure, .setup = setups_get(search->setups, absolute)};
+  return input.setup && VECTOR_PUSH(search->arena->heap, *search->inputs, input);
 }
 
 static bool add_failure(Search *search, const char *path, const char *absolute, const char *cause) {
@@ -42,7 +42,7 @@ static bool visit_entry(Search *search, const char *path, const char *absolute) 
     return true;
 
   bool is_excluded;
-  if (!profiles_exclude(search->profiles, absolute, &is_excluded))
+  if (!setups_exclude(search->setups, absolute, &is_excluded))
     return false;
   search->excluded_count += is_excluded;
   if (is_excluded)
@@ -102,7 +102,7 @@ static int compare_inputs(const void *a, const void *b) {
 }
 
 static bool add_folder(Search *search, const char *folder) {
-  Paths *paths = search->profiles->paths;
+  Paths *paths = search->setups->paths;
   const char *inside = paths_absolute(paths, path_join(search->arena, folder, "-"));
   const char *absolute = path_folder(search->arena, inside);
   size_t first = search->inputs->count;
@@ -118,8 +118,8 @@ static bool add_folder(Search *search, const char *folder) {
   const char *failure =
       arena_format(search->arena, "there is no *.onnx file in or below '%s'%s", folder,
                    search->excluded_count ? " that the configuration does not exclude" : "");
-  Input input = {folder, absolute, failure, .profile = profiles_get(search->profiles, inside)};
-  return failure && input.profile && VECTOR_PUSH(search->arena->heap, *search->inputs, input);
+  Input input = {folder, absolute, failure, .setup = setups_get(search->setups, inside)};
+  return failure && input.setup && VECTOR_PUSH(search->arena->heap, *search->inputs, input);
 }
 
 static const char *refuse_standard_input(const Inputs *inputs) {
@@ -130,7 +130,7 @@ static const char *refuse_standard_input(const Inputs *inputs) {
 }
 
 static bool add_operand(Search *search, const char *path) {
-  Paths *paths = search->profiles->paths;
+  Paths *paths = search->setups->paths;
   if (strcmp(path, "-") == 0)
     return add(search, path, paths_absolute(paths, "-"), refuse_standard_input(search->inputs));
   struct stat status;
@@ -143,12 +143,12 @@ static bool add_operand(Search *search, const char *path) {
   return add(search, path, paths_absolute(paths, path_is_descriptor(path) ? "-" : path), NULL);
 }
 
-bool inputs_find(Inputs *inputs, Profiles *profiles) {
-  Arena *arena = &profiles->program->arena;
+bool inputs_find(Inputs *inputs, Setups *setups) {
+  Arena *arena = &setups->program->arena;
   bool is_good = true;
-  for (size_t i = 0; is_good && i < profiles->arguments->operands.count; i++) {
-    Search search = {.inputs = inputs, .profiles = profiles, .arena = arena, .visited = map_new(arena)};
-    is_good = add_operand(&search, profiles->arguments->operands.at[i]);
+  for (size_t i = 0; is_good && i < setups->arguments->operands.count; i++) {
+    Search search = {.inputs = inputs, .setups = setups, .arena = arena, .visited = map_new(arena)};
+    is_good = add_operand(&search, setups->arguments->operands.at[i]);
     map_free(&search.visited);
     free(search.linked.at);
   }

@@ -1,20 +1,20 @@
 // Finding the models that the arguments stand for.
 #pragma once
 
-#include "cli/profiles.h"
+#include "cli/setups.h"
 
 typedef struct {
   const char *path;     // as typed, with what follows it if a folder was typed
   const char *absolute; // for a pipe, "-" in the working folder
   const char *failure;  // why it cannot be checked, if that is known already
-  const Profile *profile;
+  const Setup *setup;
   bool is_baselined; // a baseline has its findings, or is about to get them
 } Input;
 
 typedef VECTOR(Input) Inputs;
 
 // A bad path becomes an input with a failure. Only a bad configuration makes this fail.
-bool inputs_find(Inputs *inputs, Profiles *profiles);
+bool inputs_find(Inputs *inputs, Setups *setups);
 
 static inline bool input_is_standard(const Input *input) {
   return strcmp(input->path, "-") == 0;

@@ -13,10 +13,10 @@ program_sources += files(
   'paths.c',
   'pattern.c',
   'pool.c',
-  'profiles.c',
   'program.c',
   'progress.c',
   'run.c',
   'settings.c',
+  'setups.c',
   'spool.c',
 )

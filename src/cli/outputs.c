@@ -92,10 +92,10 @@ static bool open_baseline(Outputs *outputs, Paths *paths, const char *path) {
   return true;
 }
 
-bool outputs_open(Outputs *outputs, Profiles *profiles, const Settings *settings, const Inputs *inputs) {
-  Program *program = outputs->program = profiles->program;
-  Paths *paths = profiles->paths;
-  CommandId command = profiles->arguments->command;
+bool outputs_open(Outputs *outputs, Setups *setups, const Settings *settings, const Inputs *inputs) {
+  Program *program = outputs->program = setups->program;
+  Paths *paths = setups->paths;
+  CommandId command = setups->arguments->command;
   const char *report = settings_text(settings, OPTION_OUTPUT);
   const char *baseline = settings_text(settings, OPTION_WRITE_BASELINE);
   if (report && baseline && strcmp(paths_absolute(paths, report), paths_absolute(paths, baseline)) == 0)

@@ -20,7 +20,7 @@ typedef struct {
 } Outputs;
 
 // `settings` are those for the whole run. Close the outputs either way.
-bool outputs_open(Outputs *outputs, Profiles *profiles, const Settings *settings, const Inputs *inputs);
+bool outputs_open(Outputs *outputs, Setups *setups, const Settings *settings, const Inputs *inputs);
 // Returns false once the report can no longer be written.
 bool outputs_add(Outputs *outputs, const Outcome *outcome);
 bool outputs_commit(Outputs *outputs, const Summary *summary);

@@ -17,7 +17,7 @@ enum { SLOTS_PER_WORKER = 2 };
 // A checker and its result are for one thread at a time, so they travel together.
 typedef struct {
   onnxcheck_checker *checker;
-  const Profile *profile; // that the checker is set up for
+  const Setup *setup; // that the checker is set up for
   onnxcheck_status status;
   onnxcheck_result *result;
 } Slot;
@@ -26,7 +26,7 @@ typedef struct {
   Program *program;
   CommandId command;
   Paths paths;
-  Profiles profiles;
+  Setups setups;
   Inputs inputs;
   Outputs outputs;
   Progress progress;
@@ -37,14 +37,14 @@ typedef struct {
   bool is_refused; // `targets` has met a model that will not load
 } Run;
 
-static void set_up(Slot *slot, const Profile *profile) {
+static void prepare_checker(Slot *slot, const Setup *setup) {
   slot->status = ONNXCHECK_OK;
-  if (slot->profile == profile)
+  if (slot->setup == setup)
     return;
   onnxcheck_free(slot->checker);
   slot->checker = onnxcheck_new();
-  slot->status = slot->checker ? settings_apply(&profile->settings, slot->checker) : ONNXCHECK_NO_MEMORY;
-  slot->profile = slot->status == ONNXCHECK_OK ? profile : NULL;
+  slot->status = slot->checker ? settings_apply(&setup->settings, slot->checker) : ONNXCHECK_NO_MEMORY;
+  slot->setup = slot->status == ONNXCHECK_OK ? setup : NULL;
 }
 
 static const char *failure_of(const Slot *slot) {
@@ -59,7 +59,7 @@ static void check_input(void *context, size_t job) {
   Slot *slot = &run->slots[job % run->slot_count];
   if (input->failure)
     return;
-  set_up(slot, input->profile);
+  prepare_checker(slot, input->setup);
   if (slot->status != ONNXCHECK_OK)
     return;
   onnxcheck_enable(slot->checker, ONNXCHECK_EXCERPTS, run->outputs.wants_excerpts);
@@ -88,7 +88,7 @@ static void collect_diagnostics(Run *run, const Input *input, const onnxcheck_re
   }
   if (run->outputs.baseline)
     baseline_record(run->outputs.baseline, input->absolute, &run->diagnostics);
-  Baseline *baseline = run->outputs.baseline ? run->outputs.baseline : input->profile->baseline;
+  Baseline *baseline = run->outputs.baseline ? run->outputs.baseline : input->setup->baseline;
   if (baseline)
     baseline_filter(baseline, input->absolute, &run->diagnostics, &run->summary);
 }
@@ -102,7 +102,7 @@ static const char *describe_failure(Run *run, const Input *input, const Slot *sl
 }
 
 static Outcome outcome_of(Run *run, const Input *input, const Slot *slot) {
-  const Settings *settings = &input->profile->settings;
+  const Settings *settings = &input->setup->settings;
   Outcome outcome = {.path = input->path,
                      .failure = describe_failure(run, input, slot),
                      .result = slot->result,
@@ -135,7 +135,7 @@ static bool report_input(void *context, size_t job) {
   add_to_summary(&run->summary, &outcome);
   if (slot->result && onnxcheck_result_verdicts(slot->result))
     run->is_refused |= targets_refuse(&run->program->heap, slot->result,
-                                      !settings_find(&run->profiles.arguments->flags, OPTION_TARGET));
+                                      !settings_find(&run->setups.arguments->flags, OPTION_TARGET));
   progress_pause(&run->progress);
   if (outcome.failure)
     complain(outcome.failure);
@@ -156,9 +156,9 @@ static size_t count_workers(const Run *run, const Settings *settings) {
 
 // A wrong setting stops the run before it starts. The checker that finds that out is the first slot's.
 static bool try_settings(Run *run) {
-  const Map *profiles = &run->profiles.profile_by_sources;
-  for (size_t i = profiles->values.count; i-- > 0;) {
-    set_up(&run->slots[0], profiles->values.at[i]);
+  const Map *setups = &run->setups.setup_by_sources;
+  for (size_t i = setups->values.count; i-- > 0;) {
+    prepare_checker(&run->slots[0], setups->values.at[i]);
     if (failure_of(&run->slots[0]))
       return program_fail(run->program, "%s", failure_of(&run->slots[0]));
   }
@@ -169,22 +169,21 @@ static bool try_settings(Run *run) {
 static void mark_baselined(Run *run) {
   for (size_t i = 0; i < run->inputs.count; i++) {
     Input *input = &run->inputs.at[i];
-    Baseline *baseline = input->failure ? NULL : input->profile->baseline;
+    Baseline *baseline = input->failure ? NULL : input->setup->baseline;
     input->is_baselined = run->outputs.baseline || (baseline && baseline_knows(baseline, input->absolute));
   }
 }
 
 static bool execute(Run *run, Arguments *arguments) {
   if (!spool_piped_settings(run->program, &arguments->flags) ||
-      !profiles_open(&run->profiles, run->program, &run->paths, arguments) ||
-      !inputs_find(&run->inputs, &run->profiles))
+      !setups_open(&run->setups, run->program, &run->paths, arguments) ||
+      !inputs_find(&run->inputs, &run->setups))
     return false;
-  const Settings *settings = &run->inputs.at[0].profile->settings;
+  const Settings *settings = &run->inputs.at[0].setup->settings;
   size_t worker_count = count_workers(run, settings);
   run->slot_count = worker_count == 1 ? 1 : worker_count * SLOTS_PER_WORKER;
   run->slots = ARENA_NEW(&run->program->arena, Slot, run->slot_count);
-  if (!run->slots || !try_settings(run) ||
-      !outputs_open(&run->outputs, &run->profiles, settings, &run->inputs))
+  if (!run->slots || !try_settings(run) || !outputs_open(&run->outputs, &run->setups, settings, &run->inputs))
     return false;
 
   mark_baselined(run);
@@ -206,7 +205,7 @@ static void run_free(Run *run) {
   free(run->diagnostics.at);
   free(run->inputs.at);
   outputs_close(&run->outputs);
-  profiles_free(&run->profiles);
+  setups_free(&run->setups);
   paths_free(&run->paths);
 }
 

@@ -1,4 +1,4 @@
-#include "api/json_text.h"
+#include "api/json_build.h"
 
 #include "base/utf8.h"
 

@@ -9,7 +9,7 @@
 typedef struct {
   Settings settings;
   Baseline *baseline; // or NULL
-} Profile;
+} Setup;
 
 typedef struct {
   Program *program;
@@ -19,14 +19,14 @@ typedef struct {
   const Config *fixed; // by --config or --no-config
   VECTOR(Config *) configs;
   Map config_by_folder;
-  Map profile_by_sources;
+  Map setup_by_sources;
   Map baseline_by_path;
-} Profiles;
+} Setups;
 
 // Free them either way.
-bool profiles_open(Profiles *profiles, Program *program, Paths *paths, const Arguments *arguments);
-void profiles_free(Profiles *profiles);
+bool setups_open(Setups *setups, Program *program, Paths *paths, const Arguments *arguments);
+void setups_free(Setups *setups);
 
 // These take absolute paths, and fail on a bad configuration or baseline.
-bool profiles_exclude(Profiles *profiles, const char *path, bool *is_excluded);
-const Profile *profiles_get(Profiles *profiles, const char *model);
+bool setups_exclude(Setups *setups, const char *path, bool *is_excluded);
+const Setup *setups_get(Setups *setups, const char *model);
