@@ -1,8 +1,6 @@
 // What is behind an onnxcheck_checker.
 #pragma once
 
-#include <jansson.h>
-
 #include "infer/infer.h"
 #include "onnxcheck.h"
 #include "target/catalog.h"

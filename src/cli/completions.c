@@ -1,7 +1,5 @@
 #include "cli/completions.h"
 
-#include <onnxcheck.h>
-
 #include "report/description.h"
 #include "report/escape.h"
 
@@ -10,9 +8,8 @@ typedef struct {
   Text rules, targets; // names, with spaces between them
 } Script;
 
-// Adds each object's name, and each group's.
-static void add_names(Text *names, const char *json, const char *key) {
-  json_t *description = description_parse(names->heap, json);
+// Adds each object's name, and each group's. Takes over the description.
+static void add_names(Text *names, json_t *description, const char *key) {
   const json_t *list = json_object_get(description, key);
   Slice previous_group = {0};
   for (size_t i = 0; i < json_array_size(list); i++) {
@@ -23,23 +20,6 @@ static void add_names(Text *names, const char *json, const char *key) {
     previous_group = group;
   }
   json_decref(description);
-}
-
-static void learn_names(Script *script) {
-  onnxcheck_checker *checker = onnxcheck_new();
-  const char *json = NULL;
-  Heap *heap = script->out->heap;
-  heap->exhausted |= !checker || onnxcheck_describe_rules(checker, NULL, &json) != ONNXCHECK_OK;
-  if (!heap->exhausted)
-    add_names(&script->rules, json, "rules");
-  heap->exhausted = heap->exhausted || onnxcheck_describe_targets(checker, &json) != ONNXCHECK_OK;
-  if (!heap->exhausted)
-    add_names(&script->targets, json, "targets");
-  onnxcheck_free(checker);
-}
-
-static bool takes_files(const ValueForm *value) {
-  return value->kind == VALUE_FILE || value->kind == VALUE_MODEL || value->kind == VALUE_TARGET;
 }
 
 // The words that a value can be. Every script has the variables that this uses.
@@ -64,7 +44,7 @@ static void add_command_names(Text *out, const char *separator, unsigned wanted)
 static void add_bash_value(Text *out, const ValueForm *value) {
   text_add(out, "words=\"");
   add_words(out, value);
-  text_format(out, "\" files=%s", takes_files(value) ? "yes" : "no");
+  text_format(out, "\" files=%s", value_takes_files(value) ? "yes" : "no");
 }
 
 static void write_bash(const Script *script) {
@@ -122,7 +102,7 @@ static void add_zsh_value(Text *out, const ValueForm *value) {
     text_add(out, ")");
   } else {
     text_add(out, value->kind == VALUE_MODEL ? "_files -g '(#i)*.onnx(-.)'"
-                  : takes_files(value)       ? "_files"
+                  : value_takes_files(value) ? "_files"
                                              : " ");
   }
 }
@@ -183,7 +163,7 @@ static void write_zsh(const Script *script) {
 }
 
 static void add_fish_value(Text *out, const ValueForm *value) {
-  text_format(out, " %s -a \"", takes_files(value) ? "-F" : "-f");
+  text_format(out, " %s -a \"", value_takes_files(value) ? "-F" : "-f");
   add_words(out, value);
   text_add(out, "\"");
 }
@@ -203,7 +183,7 @@ static void write_fish(const Script *script) {
   for (CommandId id = 0; id < COMMAND_COUNT; id++) {
     text_format(out, "complete -c onnxcheck -n __fish_use_subcommand -a %s -d \"%s\"\n", commands[id].name,
                 commands[id].summary);
-    if (takes_files(&commands[id].operand))
+    if (value_takes_files(&commands[id].operand))
       continue;
     begin_fish_line(out, 1U << id);
     add_fish_value(out, &commands[id].operand);
@@ -222,7 +202,8 @@ static void write_fish(const Script *script) {
 
 void completions_write(Text *out, Generated shell) {
   Script script = {.out = out, .rules = {.heap = out->heap}, .targets = {.heap = out->heap}};
-  learn_names(&script);
+  add_names(&script.rules, description_of_rules(out->heap, NULL), "rules");
+  add_names(&script.targets, description_of_targets(out->heap), "targets");
   if (shell == GENERATE_BASH)
     write_bash(&script);
   else if (shell == GENERATE_ZSH)

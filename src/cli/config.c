@@ -32,7 +32,9 @@ static const json_t *item_of(Member member, size_t index) {
   return json_is_array(member.value) ? json_array_get(member.value, index) : member.value;
 }
 
-// Moves the program's error to its place in the file.
+#define WHOLE_MEMBER SIZE_MAX
+
+// Moves the program's error to its place in the file: an item of the member, or WHOLE_MEMBER.
 static bool blame(Reader *reader, Member member, size_t index) {
   const char *cause = arena_string(&reader->program->arena, text_slice(&reader->program->error));
   text_clear(&reader->program->error);
@@ -63,17 +65,20 @@ static bool read_patterns(Reader *reader, Member member, Patterns *patterns) {
   return true;
 }
 
+static bool is_link(const char *path) {
+  struct stat status;
+  return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
 // A configuration can come with a downloaded model, so it must not be able to replace any file it likes.
 static bool check_output(Reader *reader, const char *name, const char *path) {
-  bool is_inside = *name != '/' && !strstr(name, "..");
-  struct stat status;
-  for (const char *rest = name; is_inside && strchr(rest, '/');
-       rest = path_folder(&reader->program->arena, rest)) {
-    const char *folder = path_folder(&reader->program->arena, rest);
-    is_inside = lstat(path_join(&reader->program->arena, reader->folder, folder), &status) != 0 ||
-                !S_ISLNK(status.st_mode);
+  Arena *arena = &reader->program->arena;
+  bool is_inside = *name != '/' && !strstr(name, "..") && !is_link(path);
+  for (const char *rest = name; is_inside && strchr(rest, '/');) {
+    rest = path_folder(arena, rest);
+    is_inside = !is_link(path_join(arena, reader->folder, rest));
   }
-  if (is_inside && (lstat(path, &status) != 0 || !S_ISLNK(status.st_mode)))
+  if (is_inside)
     return true;
   return program_fail(reader->program,
                       "'output' must be in or below this file's folder, and not behind a link; "
@@ -108,6 +113,10 @@ static bool add_setting(Reader *reader, Settings *settings, OptionId option, con
   return is_good;
 }
 
+static bool add_number(Reader *reader, Settings *settings, OptionId option, int64_t number) {
+  return VECTOR_PUSH(&reader->program->heap, *settings, (Setting){.option = option, .number = number});
+}
+
 // Spells a string, a whole number or a list of them as the command line does.
 static bool spell(Text *out, const json_t *value) {
   if (json_is_string(value))
@@ -131,29 +140,27 @@ static bool read_sizes(Reader *reader, Member member, OptionId option, Settings 
     bool is_spelt = spell(&text, size.value);
     const char *value = text_finish(&text, &reader->program->arena);
     if (!is_spelt)
-      return refuse_type(reader, size, SIZE_MAX,
+      return refuse_type(reader, size, WHOLE_MEMBER,
                          option == OPTION_DIM ? "a whole number" : "a list of whole numbers");
     if (!add_setting(reader, settings, option, value))
-      return blame(reader, size, SIZE_MAX);
+      return blame(reader, size, WHOLE_MEMBER);
   }
   return true;
 }
 
 static bool read_option(Reader *reader, Member member, OptionId option, Settings *settings) {
   ValueKind kind = options[option].value.kind;
-  if (kind == VALUE_NONE || kind == VALUE_NUMBER) {
-    Setting setting = {.option = option,
-                       .number = json_is_true(member.value) + json_integer_value(member.value)};
-    if (kind == VALUE_NONE ? !json_is_boolean(member.value)
-                           : !json_is_integer(member.value) || setting.number < 0)
-      return refuse_type(reader, member, SIZE_MAX,
-                         kind == VALUE_NONE ? "true or false" : "a whole number from 0 up");
-    return VECTOR_PUSH(&reader->program->heap, *settings, setting);
-  }
+  if (kind == VALUE_NONE)
+    return json_is_boolean(member.value) ? add_number(reader, settings, option, json_is_true(member.value))
+                                         : refuse_type(reader, member, WHOLE_MEMBER, "true or false");
+  if (kind == VALUE_NUMBER)
+    return json_is_integer(member.value) && json_integer_value(member.value) >= 0
+               ? add_number(reader, settings, option, json_integer_value(member.value))
+               : refuse_type(reader, member, WHOLE_MEMBER, "a whole number from 0 up");
   if ((kind == VALUE_DIM || kind == VALUE_SHAPE) && json_is_object(member.value))
     return read_sizes(reader, member, option, settings);
   if (!options[option].is_repeatable && !json_is_string(member.value))
-    return refuse_type(reader, member, SIZE_MAX, "a string");
+    return refuse_type(reader, member, WHOLE_MEMBER, "a string");
   for (size_t i = 0; i < count_of(member); i++) {
     const char *value = json_string_value(item_of(member, i));
     if (!value)
@@ -171,12 +178,7 @@ static bool is_severity(const Setting *setting) {
 
 // How many rules a severity setting covers.
 static size_t breadth_of(Reader *reader, const Setting *setting) {
-  const char *json = NULL;
-  if (onnxcheck_describe_rules(reader->checker, setting->text, &json) != ONNXCHECK_OK) {
-    reader->program->heap.exhausted = true; // the name has been tried already
-    return 0;
-  }
-  json_t *description = description_parse(&reader->program->heap, json);
+  json_t *description = description_of_rules(&reader->program->heap, setting->text);
   size_t count = json_array_size(json_object_get(description, "rules"));
   json_decref(description);
   return count;
@@ -211,8 +213,9 @@ static bool read_options(Reader *reader, json_t *object, OptionScope scope, cons
       keys[key_count++] = options[id].name;
     else if (id != OPTION_VERSION && json_object_get(object, options[id].name))
       return json_file_fail(&reader->file, object, options[id].name, "'%s' belongs %s", options[id].name,
-                            options[id].scope ? "at the top of the file: it concerns the whole run"
-                                              : "on the command line");
+                            options[id].scope == SCOPE_RUN
+                                ? "at the top of the file: it concerns the whole run"
+                                : "on the command line");
   }
   while (*other_keys)
     keys[key_count++] = *other_keys++;

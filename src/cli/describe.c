@@ -21,7 +21,7 @@ static onnxcheck_status ask_library(onnxcheck_checker *checker, const Arguments 
   return onnxcheck_describe_rules(checker, operand, json);
 }
 
-// Indented, because people save and edit schema files and target profiles.
+// Indented, because people save and edit schema files.
 static void show_json(Stream *stream, const json_t *description) {
   char *json = json_dumps(description, JSON_INDENT(2));
   stream->text.heap->exhausted |= !json;
@@ -31,11 +31,11 @@ static void show_json(Stream *stream, const json_t *description) {
 }
 
 static void show(const Arguments *arguments, Stream *stream, const char *json) {
-  static void (*const text_renderers[COMMAND_COUNT])(Stream *,
-                                                     const json_t *) = {[COMMAND_TARGETS] = targets_list,
-                                                                        [COMMAND_SCHEMA] = schemas_show,
-                                                                        [COMMAND_RULES] = rules_list,
-                                                                        [COMMAND_EXPLAIN] = rules_explain};
+  typedef void (*Renderer)(Stream * stream, const json_t *description);
+  static const Renderer text_renderers[COMMAND_COUNT] = {[COMMAND_TARGETS] = targets_list,
+                                                         [COMMAND_SCHEMA] = schemas_show,
+                                                         [COMMAND_RULES] = rules_list,
+                                                         [COMMAND_EXPLAIN] = rules_explain};
   json_t *description = description_parse(stream->text.heap, json);
   if (settings_number(&arguments->flags, OPTION_FORMAT) == FORMAT_JSON)
     show_json(stream, description);

@@ -1,4 +1,4 @@
-// The commands that print what the library knows: schema, rules and explain.
+// The commands that print what the library knows: schema, rules, explain, and targets without a model.
 #pragma once
 
 #include "cli/arguments.h"

@@ -15,21 +15,26 @@
 
 enum { NEW_FILE_MODE = 0666, PERMISSION_BITS = 0777, MOST_LINKS = 40 };
 
-static bool is_set(const char *variable) {
-  const char *value = getenv(variable);
-  return value && *value;
+// NULL if it is empty.
+static const char *variable(const char *name) {
+  const char *value = getenv(name);
+  return value && *value ? value : NULL;
+}
+
+bool is_capable_terminal(int descriptor) {
+  const char *terminal = getenv("TERM");
+  return isatty(descriptor) && !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
 static bool wants_colour(ColorChoice color, const Destination *destination) {
   if (color != COLOR_AUTO)
     return color == COLOR_ALWAYS;
-  if (is_set("NO_COLOR"))
+  if (variable("NO_COLOR"))
     return false;
-  const char *forced = getenv("FORCE_COLOR");
-  if (forced && *forced && destination_is_standard_output(destination))
+  const char *forced = variable("FORCE_COLOR");
+  if (forced && destination_is_standard_output(destination))
     return strcmp(forced, "0") != 0;
-  const char *terminal = getenv("TERM");
-  return isatty(destination->stream.descriptor) && !(terminal && strcmp(terminal, "dumb") == 0);
+  return is_capable_terminal(destination->stream.descriptor);
 }
 
 static bool fail(const Destination *destination, int error) {

@@ -20,3 +20,5 @@ bool destination_commit(Destination *destination);
 void destination_close(Destination *destination);
 
 bool destination_is_standard_output(const Destination *destination);
+// Whether it is a terminal that understands escape sequences.
+bool is_capable_terminal(int descriptor);

@@ -95,6 +95,10 @@ typedef enum { GENERATE_BASH, GENERATE_ZSH, GENERATE_FISH, GENERATE_SCDOC } Gene
 extern const Command commands[COMMAND_COUNT];
 extern const Option options[OPTION_COUNT];
 
+static inline bool value_takes_files(const ValueForm *value) {
+  return value->kind == VALUE_FILE || value->kind == VALUE_MODEL || value->kind == VALUE_TARGET;
+}
+
 static inline bool option_applies(OptionId option, CommandId command) {
   return options[option].commands >> command & 1;
 }

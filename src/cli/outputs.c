@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include "report/targets.h"
-
 static bool is_at(const struct stat *file, const char *path) {
   struct stat status;
   bool is_found = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) == 0 : stat(path, &status) == 0;
@@ -31,9 +29,8 @@ bool check_writable(Program *program, const Settings *settings, OptionId option)
     return refuse(program, option, path, "a configuration");
   for (size_t i = 0; i < settings->count; i++) {
     OptionId other = settings->at[i].option;
-    ValueKind kind = options[other].value.kind;
-    bool is_read = (kind == VALUE_FILE || kind == VALUE_MODEL || kind == VALUE_TARGET) &&
-                   other != OPTION_OUTPUT && other != OPTION_WRITE_BASELINE;
+    bool is_read =
+        value_takes_files(&options[other].value) && other != OPTION_OUTPUT && other != OPTION_WRITE_BASELINE;
     bool is_update = option == OPTION_WRITE_BASELINE && other == OPTION_BASELINE;
     if (is_read && !is_update && is_at(&file, settings->at[i].text))
       return refuse(program, option, path, "an input of this run");

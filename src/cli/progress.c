@@ -1,9 +1,9 @@
 #include "cli/progress.h"
 
-#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "cli/destination.h"
 #include "report/escape.h"
 
 enum { TICKS_PER_SECOND = 10, NANOSECONDS = 1000000000 };
@@ -56,8 +56,7 @@ static void *tick(void *argument) {
 }
 
 void progress_start(Progress *progress, const Inputs *inputs) {
-  const char *terminal = getenv("TERM");
-  if (!isatty(STDERR_FILENO) || (terminal && strcmp(terminal, "dumb") == 0))
+  if (!is_capable_terminal(STDERR_FILENO))
     return;
   *progress =
       (Progress){.inputs = inputs, .lock = PTHREAD_MUTEX_INITIALIZER, .stopped = PTHREAD_COND_INITIALIZER};

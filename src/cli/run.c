@@ -133,7 +133,7 @@ static bool report_input(void *context, size_t job) {
   Slot *slot = &run->slots[job % run->slot_count];
   Outcome outcome = outcome_of(run, &run->inputs.at[job], slot);
   add_to_summary(&run->summary, &outcome);
-  if (slot->result && onnxcheck_result_verdicts(slot->result))
+  if (outcome_verdicts(&outcome))
     run->is_refused |= targets_refuse(&run->program->heap, slot->result,
                                       !settings_find(&run->setups.arguments->flags, OPTION_TARGET));
   progress_pause(&run->progress);

@@ -1,4 +1,4 @@
-// The commands that read models: check, shapes and info.
+// The commands that read models: check, shapes, info, and targets with a model.
 #pragma once
 
 #include "cli/arguments.h"

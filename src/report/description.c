@@ -1,9 +1,35 @@
 #include "report/description.h"
 
+#include <onnxcheck.h>
+
 json_t *description_parse(Heap *heap, const char *json) {
   json_t *root = json_loads(json, JSON_ALLOW_NUL, NULL);
   heap->exhausted |= !root;
   return root;
+}
+
+// Frees the checker that has made `json`, which is NULL if memory ran out.
+static json_t *take_description(Heap *heap, onnxcheck_checker *checker, const char *json) {
+  heap->exhausted |= !json;
+  json_t *root = json ? description_parse(heap, json) : NULL;
+  onnxcheck_free(checker);
+  return root;
+}
+
+json_t *description_of_rules(Heap *heap, const char *name) {
+  onnxcheck_checker *checker = onnxcheck_new();
+  const char *json = NULL;
+  if (checker)
+    (void)onnxcheck_describe_rules(checker, name, &json);
+  return take_description(heap, checker, json);
+}
+
+json_t *description_of_targets(Heap *heap) {
+  onnxcheck_checker *checker = onnxcheck_new();
+  const char *json = NULL;
+  if (checker)
+    (void)onnxcheck_describe_targets(checker, &json);
+  return take_description(heap, checker, json);
 }
 
 Slice description_string(const json_t *string) {

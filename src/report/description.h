@@ -7,6 +7,9 @@
 
 // NULL, which jansson's getters take, only when memory runs out.
 json_t *description_parse(Heap *heap, const char *json);
+// What is built in, or NULL likewise. `name` is a rule or a group that exists, or NULL for all.
+json_t *description_of_rules(Heap *heap, const char *name);
+json_t *description_of_targets(Heap *heap);
 // Empty if it is no string.
 Slice description_string(const json_t *string);
 Slice description_member(const json_t *object, const char *key);

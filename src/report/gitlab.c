@@ -1,5 +1,6 @@
 // GitLab's Code Quality report.
 #include "report/escape.h"
+#include "report/fingerprint.h"
 #include "report/phrases.h"
 
 static void begin(Report *report) {

@@ -135,14 +135,10 @@ static void add_external_files(Stream *stream, const json_t *files) {
 }
 
 static void add_file(Report *report, const Outcome *outcome) {
-  const char *json = outcome->result ? onnxcheck_result_info(outcome->result) : NULL;
   Stream *stream = report->stream;
-  text_add(&stream->text, report->entry_count ? "\n" : "");
-  report->entry_count = json != NULL;
-  if (!json) {
-    text_report.add(report, outcome);
+  const char *json = outcome_info(outcome);
+  if (!text_begin_table(report, outcome, json))
     return;
-  }
   json_t *info = description_parse(report->arena->heap, json);
   stream_show(stream, STYLE_BOLD, slice_of(outcome->path));
   add_versions(stream, info);

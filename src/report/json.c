@@ -27,19 +27,22 @@ static void add_diagnostic(Text *out, const onnxcheck_diagnostic *diagnostic) {
               severity_name(onnxcheck_diagnostic_severity(diagnostic)));
   escape_json(out, diagnostic_part(diagnostic, ONNXCHECK_MESSAGE));
   add_member_if_present(out, "help", diagnostic_part(diagnostic, ONNXCHECK_HELP));
-  Slice path = diagnostic_part(diagnostic, ONNXCHECK_PATH);
   text_add(out, ", \"location\": {\"path\": ");
-  escape_json(out, path.data ? path : slice_of(""));
+  escape_json(out, diagnostic_part(diagnostic, ONNXCHECK_PATH));
   add_member_if_present(out, "node", diagnostic_part(diagnostic, ONNXCHECK_NODE));
   add_member_if_present(out, "op", diagnostic_part(diagnostic, ONNXCHECK_OPERATOR));
   text_format(out, ", \"offset\": %" PRId64 "}}", onnxcheck_diagnostic_offset(diagnostic));
 }
 
+static void begin_file(Report *report, const Outcome *outcome) {
+  begin_json_entry(report);
+  text_add(&report->stream->text, "{\"path\": ");
+  escape_json(&report->stream->text, slice_of(outcome->path));
+}
+
 static void add_file(Report *report, const Outcome *outcome) {
   Text *out = &report->stream->text;
-  begin_json_entry(report);
-  text_add(out, "{\"path\": ");
-  escape_json(out, slice_of(outcome->path));
+  begin_file(report, outcome);
   if (outcome->failure)
     add_member_if_present(out, "error", slice_of(outcome->failure));
   text_add(out, ", \"diagnostics\": [");
@@ -73,23 +76,35 @@ static void end(Report *report, const Summary *summary) {
 const Format json_report = {.begin = begin, .add = add_file, .end = end};
 
 static void add_info(Report *report, const Outcome *outcome) {
-  const char *info = outcome->result ? onnxcheck_result_info(outcome->result) : NULL;
+  const char *info = outcome_info(outcome);
   if (!info) {
     add_file(report, outcome);
     return;
   }
   Text *out = &report->stream->text;
-  begin_json_entry(report);
-  text_add(out, "{\"path\": ");
-  escape_json(out, slice_of(outcome->path));
+  begin_file(report, outcome);
   text_add(out, ", ");
   const char *after_brace = info + 1;
   escape_encoded_json(out, slice_of(after_brace));
 }
 
-static void end_info(Report *report, const Summary *summary) {
+static void add_verdicts(Report *report, const Outcome *outcome) {
+  const char *verdicts = outcome_verdicts(outcome);
+  if (!verdicts) {
+    add_file(report, outcome);
+    return;
+  }
+  Text *out = &report->stream->text;
+  begin_file(report, outcome);
+  text_add(out, ", \"targets\": ");
+  escape_encoded_json(out, slice_of(verdicts));
+  text_add(out, "}");
+}
+
+static void end_without_summary(Report *report, const Summary *summary) {
   (void)summary;
   text_add(&report->stream->text, "]}\n");
 }
 
-const Format info_json_report = {.begin = begin, .add = add_info, .end = end_info};
+const Format info_json_report = {.begin = begin, .add = add_info, .end = end_without_summary};
+const Format targets_json_report = {.begin = begin, .add = add_verdicts, .end = end_without_summary};

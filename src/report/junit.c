@@ -1,5 +1,6 @@
 // JUnit XML: a suite for each file and a test for each diagnostic, which fails if it fails the run.
 #include "report/escape.h"
+#include "report/fingerprint.h"
 #include "report/phrases.h"
 
 static void begin(Report *report) {

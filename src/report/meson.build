@@ -1,6 +1,7 @@
 program_sources += files(
   'description.c',
   'escape.c',
+  'fingerprint.c',
   'github.c',
   'gitlab.c',
   'info.c',

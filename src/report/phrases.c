@@ -1,7 +1,5 @@
 #include "report/phrases.h"
 
-#include <inttypes.h>
-
 #include "base/limits.h"
 #include "report/escape.h"
 
@@ -19,7 +17,7 @@ Slice diagnostic_part(const onnxcheck_diagnostic *diagnostic, onnxcheck_diagnost
   text.data = onnxcheck_diagnostic_text(diagnostic, part, &text.length);
   if ((part == ONNXCHECK_NODE || part == ONNXCHECK_OPERATOR) && text.length > LIMIT_NAME_REPORTED)
     text.length = LIMIT_NAME_REPORTED;
-  return text.data ? text : (Slice){0};
+  return text;
 }
 
 void add_place(Text *out, const onnxcheck_diagnostic *diagnostic) {
@@ -79,36 +77,4 @@ void add_summary(Text *out, const Summary *summary) {
 
 void begin_json_entry(Report *report) {
   text_add(&report->stream->text, report->entry_count++ ? ",\n  " : "\n  ");
-}
-
-// FNV-1a, which unlike the tables' hash is the same in every run and release.
-static uint64_t digest(const char *path, Slice key) {
-  uint64_t hash = 0xcbf29ce484222325;
-  Slice parts[] = {{path, strlen(path) + 1}, key};
-  for (size_t part = 0; part < COUNT_OF(parts); part++)
-    for (size_t at = 0; at < parts[part].length; at++)
-      hash = (hash ^ (unsigned char)parts[part].data[at]) * 0x100000001b3;
-  return hash;
-}
-
-size_t report_repetition(Report *report, const char *path, Slice key) {
-  uint64_t hash = digest(path, key);
-  void **slot = map_slot(&report->repetitions, &hash, sizeof hash);
-  if (slot && !*slot)
-    *slot = ARENA_NEW(report->arena, size_t, 1);
-  size_t *count = slot ? *slot : NULL;
-  return count ? ++*count : 0;
-}
-
-void add_fingerprint(Report *report, const Outcome *outcome, const onnxcheck_diagnostic *diagnostic) {
-  Text *key = &report->scratch;
-  text_clear(key);
-  if (diagnostic) {
-    text_add_slice(key, diagnostic_part(diagnostic, ONNXCHECK_RULE));
-    text_add(key, " ");
-    text_add_slice(key, diagnostic_part(diagnostic, ONNXCHECK_IDENTITY));
-  }
-  const char *path = outcome->repository_path;
-  text_format(&report->stream->text, "\"%016" PRIx64 ":%zu\"", digest(path, text_slice(key)),
-              report_repetition(report, path, text_slice(key)));
 }

@@ -22,8 +22,3 @@ void add_summary(Text *out, const Summary *summary);
 
 // Starts the next element of a JSON array on a line of its own.
 void begin_json_entry(Report *report);
-// How often, this time included, the report has met `key` in a file of this path.
-size_t report_repetition(Report *report, const char *path, Slice key);
-// Adds a JSON string that is unique in the report, and stays the same when other nodes are added or moved.
-// `diagnostic` is NULL for the file's failure.
-void add_fingerprint(Report *report, const Outcome *outcome, const onnxcheck_diagnostic *diagnostic);

@@ -4,6 +4,7 @@
 
 #include "report/description.h"
 #include "report/escape.h"
+#include "report/fingerprint.h"
 #include "report/phrases.h"
 
 static void begin(Report *report) {
@@ -100,17 +101,12 @@ static void add_rule(Report *report, const json_t *rule) {
 }
 
 static void add_rules(Report *report) {
-  Heap *heap = report->arena->heap;
-  onnxcheck_checker *checker = onnxcheck_new();
   report->entry_count = 0;
-  for (size_t i = 0; i < report->rules.all.count && !heap->exhausted; i++) {
-    const char *json = NULL;
-    heap->exhausted = !checker || onnxcheck_describe_rules(checker, report->rules.all.at[i]->text, &json);
-    json_t *description = heap->exhausted ? NULL : description_parse(heap, json);
+  for (size_t i = 0; i < report->rules.all.count; i++) {
+    json_t *description = description_of_rules(report->arena->heap, report->rules.all.at[i]->text);
     add_rule(report, json_array_get(json_object_get(description, "rules"), 0));
     json_decref(description);
   }
-  onnxcheck_free(checker);
 }
 
 static void end(Report *report, const Summary *summary) {

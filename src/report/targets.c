@@ -2,8 +2,6 @@
 
 #include "base/limits.h"
 #include "report/description.h"
-#include "report/escape.h"
-#include "report/phrases.h"
 
 enum { INDENT = 2, IR_WIDTH = 5, OPSET_WIDTH = 10, VERDICT_WIDTH = 8 };
 
@@ -104,19 +102,12 @@ static void add_footnote(Stream *stream, const char *text) {
   text_add(&stream->text, "\n");
 }
 
-static const char *verdicts_of(const Outcome *outcome) {
-  return outcome->result ? onnxcheck_result_verdicts(outcome->result) : NULL;
-}
-
 static void add_table(Report *report, const Outcome *outcome) {
   Stream *stream = report->stream;
-  text_add(&stream->text, report->entry_count ? "\n" : "");
-  report->entry_count = verdicts_of(outcome) != NULL;
-  if (!verdicts_of(outcome)) {
-    text_report.add(report, outcome);
+  const char *verdicts = outcome_verdicts(outcome);
+  if (!text_begin_table(report, outcome, verdicts))
     return;
-  }
-  json_t *targets = description_parse(report->arena->heap, verdicts_of(outcome));
+  json_t *targets = description_parse(report->arena->heap, verdicts);
   size_t width = description_width(targets, "name");
   bool has_reasons = false, has_unverified = false;
   text_add(&stream->text, "Does it load ");
@@ -135,30 +126,6 @@ static void add_table(Report *report, const Outcome *outcome) {
 }
 
 const Format targets_text_report = {.add = add_table};
-
-static void begin_json(Report *report) {
-  json_report.begin(report);
-}
-
-static void add_json(Report *report, const Outcome *outcome) {
-  if (!verdicts_of(outcome)) {
-    json_report.add(report, outcome);
-    return;
-  }
-  Text *out = &report->stream->text;
-  begin_json_entry(report);
-  text_add(out, "{\"path\": ");
-  escape_json(out, slice_of(outcome->path));
-  text_add(out, ", \"targets\": ");
-  escape_encoded_json(out, slice_of(verdicts_of(outcome)));
-  text_add(out, "}");
-}
-
-static void end_json(Report *report, const Summary *summary) {
-  info_json_report.end(report, summary);
-}
-
-const Format targets_json_report = {.begin = begin_json, .add = add_json, .end = end_json};
 
 bool targets_refuse(Heap *heap, const onnxcheck_result *result, bool needs_all) {
   json_t *targets = description_parse(heap, onnxcheck_result_verdicts(result));

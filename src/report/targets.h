@@ -7,7 +7,5 @@
 
 void targets_list(Stream *stream, const json_t *description);
 
-extern const Format targets_text_report, targets_json_report;
-
 // Whether one of the result's targets refuses the model, or with `needs_all` whether each does.
 bool targets_refuse(Heap *heap, const onnxcheck_result *result, bool needs_all);

@@ -71,6 +71,14 @@ static void add_file(Report *report, const Outcome *outcome) {
   }
 }
 
+bool text_begin_table(Report *report, const Outcome *outcome, const char *content) {
+  text_add(&report->stream->text, report->is_after_table ? "\n" : "");
+  report->is_after_table = content != NULL;
+  if (!content)
+    add_file(report, outcome);
+  return content != NULL;
+}
+
 static Style summary_style(const Summary *summary) {
   if (summary->counts.of[ONNXCHECK_ERROR] || summary->unchecked || summary->is_failed_by_strict)
     return STYLE_ERROR;

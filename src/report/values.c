@@ -5,7 +5,7 @@
 static Slice value_part(Stream *stream, const onnxcheck_value *value, onnxcheck_value_part part) {
   Slice text = {0};
   stream->text.heap->exhausted |= onnxcheck_value_text(value, part, &text.data, &text.length) != ONNXCHECK_OK;
-  return text.data ? text : (Slice){0};
+  return text;
 }
 
 void values_add_text(Stream *stream, const Outcome *outcome) {
