@@ -106,7 +106,7 @@ static bool is_spared_by_all(RuleId id) {
 onnxcheck_status onnxcheck_set_severity(onnxcheck_checker *checker, const char *rules,
                                         onnxcheck_severity severity) {
   if ((unsigned)severity > ONNXCHECK_ERROR)
-    return checker_refuse(checker, "there is no severity %d", (int)severity);
+    return checker_refuse(checker, "unknown severity %d", (int)severity);
   bool covers_any = false;
   for (RuleId id = 0; id < RULE_COUNT; id++) {
     if (rule_is_covered(id, rules) && !(strcmp(rules, "all") == 0 && is_spared_by_all(id))) {

@@ -39,6 +39,10 @@ static inline bool node_is(const Node *node, const char *op_type) {
 void lint_unused_values(const Linter *linter);
 void lint_unused_definitions(const Linter *linter);
 void lint_constant_outputs(const Linter *linter);
+void lint_stale_value_info(const Linter *linter);
+void lint_weights_as_inputs(const Linter *linter);
 void lint_pinned_dimensions(const Linter *linter);
 void lint_training_mode(const Linter *linter);
 void lint_metadata(const Linter *linter);
+void lint_stray_float64(const Linter *linter);
+void lint_file_size(const Linter *linter);

@@ -8,6 +8,8 @@ library_sources += files(
   'pinned_dimensions.c',
   'scan.c',
   'stored_tensors.c',
+  'stray_float64.c',
   'training_mode.c',
   'unused.c',
+  'weights.c',
 )

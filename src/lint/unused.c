@@ -183,3 +183,24 @@ void lint_unused_definitions(const Linter *linter) {
   if (findings_wanted(linter->findings, RULE_UNUSED_OPSET_IMPORT))
     lint_unused_imports(linter);
 }
+
+void lint_stale_value_info(const Linter *linter) {
+  if (!findings_wanted(linter->findings, RULE_STALE_VALUE_INFO))
+    return;
+  Fold fold = {.rule = RULE_STALE_VALUE_INFO,
+               .noun = "value_info record",
+               .singular = "describes no value of the graph",
+               .plural = "describe no value of the graph",
+               .help = "clear value_info after editing a graph, and run shape inference again"};
+  for (size_t g = 0; g < linter->model->graphs.count; g++) {
+    const Graph *graph = linter->model->graphs.at[g];
+    for (size_t i = 0; i < graph->value_infos.count; i++) {
+      const Declaration *info = &graph->value_infos.at[i];
+      // Before IR 10, exporters declared a function's values in the main graph, as "domain::function/value".
+      if (!info->value && info->name->length &&
+          !(linter->model->functions.count && strstr(info->name->bytes, "::")))
+        fold_add(linter, &fold, place_of_declaration(graph, info), info->name);
+    }
+  }
+  fold_report(linter, &fold);
+}

@@ -5,9 +5,6 @@
 
 #include "ir/place.h"
 
-// Causes of findings about no one operator. They follow the kinds of misfit.
-enum { CAUSE_IR = MISFIT_NONE + 1, CAUSE_OPSET, CAUSE_ELEMENT };
-
 // What the target has of one schema.
 typedef struct {
   const TargetOperator *op;
@@ -214,8 +211,13 @@ static void walk_model(Walk *walk) {
 
 void audit_model(Catalog *catalog, const Target *target, Candidate candidate, Findings *findings) {
   Heap *heap = findings->arena->heap;
-  Audit audit = {catalog,          target, candidate, findings, .arena.heap = heap, .message.heap = heap,
-                 .help.heap = heap};
+  Audit audit = {.catalog = catalog,
+                 .target = target,
+                 .candidate = candidate,
+                 .findings = findings,
+                 .arena = {.heap = heap},
+                 .message = {.heap = heap},
+                 .help = {.heap = heap}};
   audit.excuses =
       (Excuses){.target = target, .model = candidate.model, .table = candidate.table, .arena = &audit.arena};
   audit.folds = map_new(&audit.arena);

@@ -25,6 +25,9 @@ void audit_model(Catalog *catalog, const Target *target, Candidate candidate, Fi
 
 // refusal.c
 
+// A FoldKey's cause is a MisfitKind or one of these.
+enum { CAUSE_RESTRICTION = MISFIT_NONE + 1, CAUSE_IR, CAUSE_OPSET, CAUSE_ELEMENT };
+
 // Findings with equal keys are folded into one, with a count.
 typedef struct {
   const Name *op_type, *domain;

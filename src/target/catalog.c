@@ -69,7 +69,7 @@ static void refuse_name(const char *name, Text *error) {
   for (size_t i = 0; i < BUILTIN_COUNT; i++)
     if (slice_equals(runtime_of(name), runtime_of(embedded[i].name)) && is_older(embedded[i].name, name))
       older = embedded[i].name;
-  text_format(error, "there is no target '%s'", name);
+  text_format(error, "unknown target '%s'", name);
   if (older) {
     text_format(error, "; use %s, the nearest older one (`onnxcheck targets` lists them all)", older);
     return;

@@ -16,10 +16,6 @@ bool graph_is_loaded(const Graph *graph) {
   return role == GRAPH_MAIN || role == GRAPH_FUNCTION;
 }
 
-static bool prunes(const Excuses *excuses, Pruning pruning) {
-  return excuses->target->prunings >> pruning & 1;
-}
-
 static bool is_standard(const Node *node, const char *name) {
   return name_is(node->op_type, name) && domain_is_default(node->domain);
 }
@@ -80,7 +76,7 @@ static Excuse inherited_excuse(const Excuses *excuses, const Node *node) {
   for (size_t i = 0; i < node->output_count; i++)
     if (node_outputs(node)[i].value)
       weaken(&excuse, excuses->values[node_outputs(node)[i].value->index].excuse);
-  if (excuse == EXCUSE_DEAD_CODE && !prunes(excuses, PRUNES_DEAD_CODE))
+  if (excuse == EXCUSE_DEAD_CODE && !target_prunes(excuses->target, PRUNES_DEAD_CODE))
     excuse = EXCUSE_NONE;
   return excuse > of_graph ? excuse : of_graph;
 }
@@ -106,9 +102,9 @@ static void mark_needs(Excuses *excuses, const Graph *graph, Excuse of_graph) {
   for (size_t i = graph->nodes.count; i-- > 0;) {
     const Node *node = graph_node_in_order(graph, i);
     Excuse excuse = inherited_excuse(excuses, node), of_inputs = excuse, of_subgraphs = excuse;
-    if (!excuse && prunes(excuses, PRUNES_SHAPE_SOURCES) && reads_only_shape(node))
+    if (!excuse && target_prunes(excuses->target, PRUNES_SHAPE_SOURCES) && reads_only_shape(node))
       of_inputs = EXCUSE_SHAPE_SOURCE;
-    if (!excuse && prunes(excuses, PRUNES_BRANCHES) && is_standard(node, "If") &&
+    if (!excuse && target_prunes(excuses->target, PRUNES_BRANCHES) && is_standard(node, "If") &&
         !count_variable_inputs(excuses, node))
       of_subgraphs = EXCUSE_BRANCH;
     for (size_t j = 0; j < node->input_count; j++)
@@ -190,7 +186,8 @@ static Excuse find_excuse(const Excuses *excuses, const Node *node) {
   Excuse inherited = inherited_excuse(excuses, node);
   if (inherited)
     return inherited;
-  if (prunes(excuses, PRUNES_CONSTANTS) && node->input_count && !count_variable_inputs(excuses, node))
+  if (target_prunes(excuses->target, PRUNES_CONSTANTS) && node->input_count &&
+      !count_variable_inputs(excuses, node))
     return EXCUSE_CONSTANT;
   bool is_removable = domain_is_default(node->domain) &&
                       words_have(excuses->target->removable, node->op_type) &&
@@ -224,7 +221,7 @@ const char *excuse_condition(Excuse excuse) {
   case EXCUSE_CONSTANT:
     return "the optimiser folds these constants";
   case EXCUSE_SHAPE_SOURCE:
-    return "the optimiser works out the shape that is all that is read of it";
+    return "the optimiser works out the result's shape, which is all that is read";
   case EXCUSE_BRANCH:
     return "the optimiser rules out the branch that needs it";
   case EXCUSE_DEAD_CODE:

@@ -93,7 +93,8 @@ static Misfit match_form(const Use *use, const Form *form) {
   for (size_t i = 0; i < form->refused.count; i++) {
     attribute = node_attribute(node, form->refused.at[i].attribute);
     if (has_value(attribute, &form->refused.at[i]))
-      return (Misfit){MISFIT_VALUE, form, attribute, &form->refused.at[i], NULL};
+      return (Misfit){
+          .kind = MISFIT_VALUE, .form = form, .attribute = attribute, .value = &form->refused.at[i]};
   }
   return (Misfit){.kind = MISFIT_NONE, .form = form};
 }

@@ -130,7 +130,7 @@ static void describe_types(Audit *audit, const Use *use, const TargetOperator *o
   type_set_add_text(&audit->help, &set);
 }
 
-// Tells the node's types apart as far as the message does.
+// Tells the node's types apart as far as the message does, and marks their elements as blamed.
 static uint64_t blame_types(Audit *audit, const Use *use, const TargetOperator *op) {
   int blamed = blamed_parameter(use, op);
   uint64_t detail = 0;
@@ -165,7 +165,7 @@ static void describe_absence(Audit *audit, const Use *use, const TargetOperator 
 }
 
 static void describe_count(Audit *audit, const Node *node, const char *side, size_t count, int64_t most) {
-  text_format(&audit->message, "takes at most %" PRId64 " %s%s for ", most, side, most == 1 ? "" : "s");
+  text_format(&audit->message, "takes at most %" PRId64 " %s%s for ", most, side, PLURAL(most));
   add_operator(&audit->message, node);
   text_format(&audit->message, ", not %zu", count);
   text_format(&audit->help, "remove the extra %ss, even empty ones", side);
@@ -249,16 +249,19 @@ void report_misfit(Audit *audit, const Use *use, const TargetOperator *op, Misfi
   const Node *node = use->node;
   Excuse excuse = excuse_for_node(&audit->excuses, node);
   // A target that folds nodes without having their kernels may not look at their schemas either.
-  bool checks_schemas_first = !(audit->target->prunings >> PRUNES_CONSTANTS & 1);
+  bool checks_schemas_first = !target_prunes(audit->target, PRUNES_CONSTANTS);
   if (kinds[misfit.kind].precedes_optimiser && checks_schemas_first && !node->graph->function)
     excuse = EXCUSE_NONE;
   bool needs_plugin = !op && node->schema && node->schema->origin == SCHEMA_CUSTOM;
   Refusal refusal = {.rule = needs_plugin ? RULE_TARGET_NEEDS_PLUGIN : kinds[misfit.kind].rule,
                      .place =
                          misfit.attribute ? place_of_attribute(node, misfit.attribute) : place_of_node(node),
-                     .key = {node->op_type, node->domain, detail_of(audit, use, op, misfit), misfit.kind,
-                             (uint16_t)(needs_plugin ? EXCUSE_NONE : excuse),
-                             misfit.kind == MISFIT_TYPES && has_unusual_precision(node)},
+                     .key = {.op_type = node->op_type,
+                             .domain = node->domain,
+                             .detail = detail_of(audit, use, op, misfit),
+                             .cause = misfit.kind,
+                             .excuse = (uint16_t)(needs_plugin ? EXCUSE_NONE : excuse),
+                             .is_unsure = misfit.kind == MISFIT_TYPES && has_unusual_precision(node)},
                      .places = "nodes"};
   if (!refusal_start(audit, &refusal))
     return;

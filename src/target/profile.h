@@ -73,6 +73,10 @@ static inline const TargetOperator *target_operator_of(const Target *target, con
   return target_operator(target, name_slice(node->domain), name_slice(node->op_type));
 }
 
+static inline bool target_prunes(const Target *target, Pruning pruning) {
+  return target->prunings >> pruning & 1;
+}
+
 // NULL if the target takes any version.
 const OpsetRange *target_opsets(const Target *target, Slice domain);
 int target_operator_compare(const void *left, const void *right);

@@ -166,8 +166,8 @@ static bool check_withdrawal(ProfileReader *reader, const json_t *operators, con
       suggestion_offer(&suggestion, slice_of(schema->name));
   }
   return !suggestion.best.data ||
-         json_file_fail(reader->file, operators, op->name.data,
-                        "there is no operator '%s'; did you mean '%s'?", op->name.data, suggestion.best.data);
+         json_file_fail(reader->file, operators, op->name.data, "unknown operator '%s'; did you mean '%s'?",
+                        op->name.data, suggestion.best.data);
 }
 
 static Slice kept(ProfileReader *reader, Slice text) {

@@ -133,10 +133,9 @@ static bool refuse_rule(ProfileReader *reader, const json_t *faults, const char 
   for (RuleId id = 0; id < RULE_COUNT; id++)
     suggestion_offer(&suggestion, slice_of(rule_get(id)->name));
   if (suggestion.best.data)
-    return json_file_fail(reader->file, faults, name, "there is no rule '%s'; did you mean '%s'?", name,
+    return json_file_fail(reader->file, faults, name, "unknown rule '%s'; did you mean '%s'?", name,
                           suggestion.best.data);
-  return json_file_fail(reader->file, faults, name, "there is no rule '%s'; `onnxcheck rules` lists them",
-                        name);
+  return json_file_fail(reader->file, faults, name, "unknown rule '%s'; `onnxcheck rules` lists them", name);
 }
 
 static bool read_faults(ProfileReader *reader) {

@@ -24,7 +24,11 @@ static bool lacks_restriction(const Target *target, const void *restriction) {
 static Refusal refusal_of(const Node *node, Restriction restriction, Place place, Excuse excuse) {
   return (Refusal){.rule = RULE_TARGET_UNSUPPORTED_NODE,
                    .place = place,
-                   .key = {node->op_type, node->domain, restriction, MISFIT_NONE, (uint16_t)excuse, false},
+                   .key = {.op_type = node->op_type,
+                           .domain = node->domain,
+                           .detail = restriction,
+                           .cause = CAUSE_RESTRICTION,
+                           .excuse = (uint16_t)excuse},
                    .places = "nodes"};
 }
 
