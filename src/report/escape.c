@@ -98,9 +98,20 @@ void escape_json(Text *out, Slice bytes) {
   defuse_hashes(out, start, "\\u0023");
 }
 
+// Its encoder has escaped the strings' ASCII controls, so any that are left are its layout.
 void escape_encoded_json(Text *out, Slice json) {
   size_t start = out->bytes.count;
-  text_add_slice(out, json);
+  size_t added = 0;
+  for (size_t at = 0, length = 0; at < json.length; at += length ? length : 1) {
+    uint32_t code = 0;
+    length = utf8_decode(slice_from(json, at), &code);
+    if (code < ' ' || !acts_on_terminals(code))
+      continue;
+    text_add_slice(out, (Slice){json.data + added, at - added});
+    text_format(out, "\\u%04x", (unsigned)code);
+    added = at + length;
+  }
+  text_add_slice(out, slice_from(json, added));
   defuse_hashes(out, start, "\\u0023");
 }
 

@@ -194,3 +194,11 @@ def test_paths_start_at_the_repository(write_model, onnxcheck, tmp_path):
     assert uris(env={"CI_PROJECT_DIR": str(tmp_path / "repo")}) == expected
     (tmp_path / "repo/.git").mkdir()
     assert uris() == expected
+
+
+def test_controls_in_a_well_formed_name_are_escaped_in_info(write_model, onnxcheck):
+    model = write_model(r'<producer_name: "a\x7f\xc2\x9b2J\xe2\x80\xaeb">' + CLEAN)
+    result = onnxcheck("info", "--format=json", model)
+    assert result.json["files"][0]["producer"]["name"] == "a\x7f\x9b2J\u202eb"
+    assert result.stdout.isascii()
+    assert "\x7f" not in result.stdout
