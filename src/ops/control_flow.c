@@ -18,8 +18,13 @@ static void require_single_controls(Op *op, size_t count) {
   op_faults_are(op, FAULTS_SHARED);
 }
 
-static Reach reach_of(Dim truth, bool wanted) {
-  return !dim_is_number(truth) ? REACH_MAYBE : truth.number == wanted ? REACH_ALWAYS : REACH_NEVER;
+// A branch that the declared shapes rule out is not to be held to them, as a Squeeze behind a test of the
+// size.
+static Reach reach_of(Op *op, bool wanted) {
+  Dim condition = op_integer(op, 0);
+  if (!dim_is_number(condition) || !op_is_certain_as_declared(op))
+    return REACH_MAYBE;
+  return (condition.number != 0) != wanted ? REACH_NEVER : op_is_certain(op) ? REACH_ALWAYS : REACH_MAYBE;
 }
 
 static const Graph *run_branch(Op *op, const char *name, Reach reach) {
@@ -34,8 +39,8 @@ static const Graph *run_branch(Op *op, const char *name, Reach reach) {
 static void branch(Op *op) {
   require_single_controls(op, 1);
   Dim truth = certain_truth(op, 0);
-  const Graph *then = run_branch(op, "then_branch", reach_of(truth, true));
-  const Graph *otherwise = run_branch(op, "else_branch", reach_of(truth, false));
+  const Graph *then = run_branch(op, "then_branch", reach_of(op, true));
+  const Graph *otherwise = run_branch(op, "else_branch", reach_of(op, false));
   if (!then || !otherwise)
     return;
   for (size_t i = 0; i < op_output_count(op); i++) {

@@ -34,6 +34,8 @@ bool op_is_in_trial(const Op *op);
 bool op_is_plain(const Op *op);
 // Whether the elements that the rule has read may decide what runs: no caller can override them.
 bool op_is_certain(const Op *op);
+// The same, provided that the declared shapes that lead here are right.
+bool op_is_certain_as_declared(const Op *op);
 // The type of an output in the graph's last run.
 const Type *op_graph_output(Op *op, const Graph *graph, size_t output);
 // Its one element, if that is certain.

@@ -52,6 +52,10 @@ bool op_is_certain(const Op *op) {
   return !op->inference->is_plain && !op->doubts;
 }
 
+bool op_is_certain_as_declared(const Op *op) {
+  return !op->inference->is_plain && !(op->doubts & ~DOUBT_DECLARED);
+}
+
 bool op_is_in_trial(const Op *op) {
   return op->inference->situation.is_trial;
 }
