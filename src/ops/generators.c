@@ -93,7 +93,7 @@ static void constant_of_shape(Op *op) {
   list_require_sizes(op, sizes, "input");
   bool is_constant = op_is_constant(op, 0);
   list_require_vector(op, 0, is_constant ? FAULTS_OURS : FAULTS_SHARED,
-                      is_constant ? FAULTS_TOLERATED : FAULTS_SHARED);
+                      is_constant ? FAULTS_TOLERATED : FAULTS_IF_SHARED);
   const Tensor *value = op_tensor(op, "value");
   if (value)
     require_fill_value(op, value);

@@ -124,7 +124,7 @@ static void split_evenly(Op *op, int axis) {
 // From opset 18, the last part takes what the others leave.
 static void split_by_count(Op *op, int axis) {
   int64_t count = (int64_t)op_output_count(op), stated = op_int_or(op, "num_outputs", count);
-  op_faults_are(op, dim_is_number(op_dim(op, 0, axis)) ? FAULTS_SHARED : FAULTS_TOLERATED);
+  op_faults_are(op, dim_is_number(op_dim(op, 0, axis)) ? FAULTS_IF_SHARED : FAULTS_TOLERATED);
   op_require_at_least(op, "num_outputs", 1);
   Dim whole = op_dim(op, 0, axis), size = op_ceil_divide(op, whole, dim_of(count));
   Dim last = op_subtract(op, whole, op_multiply(op, size, dim_of(count - 1)));
@@ -157,8 +157,8 @@ static void split(Op *op) {
   if (is_shared && op_has_input(op, 1) && !op_is_constant(op, 1))
     op_outputs_are_ours(op);
   if (op_version(op) >= 18 && sizes.is_present == op_has_attribute(op, "num_outputs")) {
-    if (!is_shared && !sizes.is_present)
-      op_faults_are(op, FAULTS_TOLERATED);
+    if (!sizes.is_present)
+      op_faults_are(op, is_shared ? FAULTS_IF_SHARED : FAULTS_TOLERATED);
     op_fail(op, RULE_INVALID_OPERAND, "has %s the input 'split' %s the attribute 'num_outputs'",
             sizes.is_present ? "both" : "neither", sizes.is_present ? "and" : "nor");
     op_help(op, "from opset 18 it needs exactly one of them; for equal parts, set num_outputs=%zu",
@@ -174,7 +174,7 @@ static void split(Op *op) {
 
 static void expand(Op *op) {
   bool is_tolerated = op_version(op) >= 13 && op_is_constant(op, 1);
-  op_faults_are(op, is_tolerated ? FAULTS_TOLERATED : FAULTS_SHARED);
+  op_faults_are(op, is_tolerated ? FAULTS_TOLERATED : FAULTS_IF_SHARED);
   op_require_rank(op, 1, 1);
   op_faults_are(op, FAULTS_SHARED);
   Dims target = op_integers(op, 1);

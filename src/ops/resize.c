@@ -136,9 +136,10 @@ static bool keeps_aspect_ratio(const Op *op) {
 // Of sizes that are not constant, onnx.checker wants a vector of a fixed length.
 static void require_sizes(Op *op, Resized *axes, size_t input) {
   bool has_rank = axes->input.rank != RANK_UNKNOWN;
-  op_faults_are(op, has_rank ? FAULTS_SHARED : FAULTS_OURS);
+  op_faults_are(op, FAULTS_IF_SHARED);
   if (has_rank && !op_is_constant(op, input))
     op_require_rank(op, input, 1);
+  op_faults_are(op, has_rank ? FAULTS_SHARED : FAULTS_OURS);
   require_vector(op, axes, input, "sizes");
   if (axes->input.rank > 0 && op_rank(op, input) == 1 && !dim_is_number(op_dim(op, input, 0)))
     op_reference_refuses(op, "takes its sizes from %s, whose length is not fixed", op_input_text(op, input));
@@ -201,6 +202,7 @@ static void resize(Op *op) {
     has_scales = false;
   require_scales_or_sizes(op, has_scales, has_sizes);
   if (has_scales && keeps_aspect_ratio(op)) {
+    op_faults_are(op, op_rank(op, 0) == RANK_UNKNOWN ? FAULTS_TOLERATED : FAULTS_IF_SHARED);
     op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE,
             "has a keep_aspect_ratio_policy, which applies to sizes, but is given scales");
     op_help(op, "remove 'keep_aspect_ratio_policy', or give sizes instead");

@@ -59,7 +59,7 @@ static Dim count_nonzero(Op *op, size_t input, Dim most) {
 
 static void compress(Op *op) {
   Shape shape = op_shape(op, 0);
-  op_faults_are(op, op_version(op) >= 11 ? FAULTS_SHARED : FAULTS_TOLERATED);
+  op_faults_are(op, op_version(op) >= 11 ? FAULTS_IF_SHARED : FAULTS_TOLERATED);
   op_require_rank_at_least(op, 0, 1);
   faults_are_shared_if(op, op_version(op) >= 11);
   if (op_has_attribute(op, "axis")) {

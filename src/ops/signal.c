@@ -62,10 +62,12 @@ static void dft(Op *op) {
   bool is_onesided = op_int(op, "onesided"), gives_reals = is_onesided && op_int(op, "inverse");
   bool has_length = op_has_input(op, 1), has_known_axis = !op_has_input(op, 2) || op_is_constant(op, 2);
   op_require_rank_at_least(op, 0, 2);
+  op_faults_are(op, gives_reals ? FAULTS_SHARED : FAULTS_IF_SHARED);
   if (is_onesided)
     op_require_dim(op, 0, -1, dim_of(gives_reals ? 2 : 1),
                    gives_reals ? "2: a one-sided inverse takes a complex spectrum"
                                : "1: a one-sided transform takes a real signal");
+  op_faults_are(op, FAULTS_SHARED);
   int axis = dft_axis(op);
   // Runtimes read the first element of the axis, however many it has.
   op_faults_are(op, op_rank(op, 0) != RANK_UNKNOWN && has_known_axis ? FAULTS_SHARED : FAULTS_TOLERATED);

@@ -8,7 +8,9 @@ static void class_faults(Op *op, const Window *window, bool may_run) {
 }
 
 // Whether ONNX Runtime ignores members to spare.
-static bool may_be_longer(const char *name) {
+static bool may_be_longer(const Op *op, const char *name) {
+  if (strcmp(name, "strides") == 0)
+    return op_is(op, "Conv") || op_is(op, "ConvTranspose");
   return strcmp(name, "dilations") == 0 || strcmp(name, "output_shape") == 0 ||
          strcmp(name, "output_padding") == 0;
 }
@@ -19,7 +21,7 @@ Ints window_list(Op *op, const Window *window, const char *name, int each, const
   Ints list = op_ints(op, name);
   int length = each * window->axis_count;
   // ONNX Runtime takes an empty list for an absent one.
-  class_faults(op, window, !list.count || ((int64_t)list.count > length && may_be_longer(name)));
+  class_faults(op, window, !list.count || ((int64_t)list.count > length && may_be_longer(op, name)));
   op_require_length(op, name, length, meaning);
   return list;
 }
