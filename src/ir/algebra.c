@@ -32,6 +32,31 @@ static Dim add_scaled(Algebra *algebra, Dim a, int64_t scale, Dim b) {
   return polynomial_finish(&sum);
 }
 
+// The two operands of a minimum or maximum; NULL if it is anything else.
+static const Dim *pair_of(const Algebra *algebra, Dim dim, FormKind kind) {
+  if (dim.kind != DIM_EXPRESSION)
+    return NULL;
+  Form form = form_at(algebra, dim.expression);
+  return form.kind == kind && form_operand_count(form) == 2 ? form_operands(form) : NULL;
+}
+
+// min(x, y) + max(x + c, y + c) is x + y + c: the two parts of a tensor that is cut and joined, as a roll is.
+// Unknown if they are no such pair.
+static Dim rejoin(Algebra *algebra, Dim least, Dim greatest) {
+  const Dim *low = pair_of(algebra, least, FORM_MIN), *high = pair_of(algebra, greatest, FORM_MAX);
+  for (size_t i = 0; low && high && i < 2; i++) {
+    Dim sum = add_scaled(algebra, low[0], 1, high[i]);
+    if (dim_same(sum, add_scaled(algebra, low[1], 1, high[1 - i])))
+      return dim_add(algebra, dim_add(algebra, sum, dim_of(least.number)), dim_of(greatest.number));
+  }
+  return dim_unknown();
+}
+
+static Dim add(Algebra *algebra, Dim a, Dim b) {
+  Dim whole = pair_of(algebra, a, FORM_MIN) ? rejoin(algebra, a, b) : rejoin(algebra, b, a);
+  return dim_is_known(whole) ? whole : add_scaled(algebra, a, 1, b);
+}
+
 static Dim multiply(Algebra *algebra, Dim a, Dim b) {
   Polynomial left, product;
   polynomial_start(&left, algebra, a);
@@ -44,7 +69,7 @@ static Dim multiply(Algebra *algebra, Dim a, Dim b) {
 static Dim compute(Algebra *algebra, Operation operation, Dim a, Dim b) {
   switch (operation) {
   case OPERATION_ADD:
-    return add_scaled(algebra, a, 1, b);
+    return add(algebra, a, b);
   case OPERATION_SUBTRACT:
     return add_scaled(algebra, a, -1, b);
   case OPERATION_MULTIPLY:
