@@ -78,3 +78,10 @@ def test_sizes_that_overflow_are_capped(info):
         model.graph.initializer.add(name=name, data_type=1, dims=[2**62])
     found = info(model)
     assert (found["parameters"], found["bytes_by_type"]) == (2**63 - 1, {"float": 2**63 - 1})
+
+
+def test_json_has_no_character_that_a_terminal_acts_on(write_model, onnxcheck):
+    name = r'"a\x7f\xc2\x9b\xe2\x80\xae"'
+    result = onnxcheck("info", "--format=json", write_model(f"g (float[1] {name}) => (float[1] {name}) {{}}"))
+    assert result.stdout_bytes.isascii() and b"\x7f" not in result.stdout_bytes
+    assert result.json["files"][0]["inputs"][0]["name"] == "a\x7f\x9b\u202e"
