@@ -14,7 +14,7 @@ from harness import ROOT, cases, program
 
 LARGEST = 16 << 10
 # What these write is worth mutating: unusual encodings, other formats, settings.
-WRITERS = ["wire", "not_a_model", "schema_files", "config", "baseline"]
+WRITERS = ["wire", "not_a_model", "schema_files", "config", "baseline", "target*"]
 
 
 def case_models():
@@ -28,8 +28,10 @@ def case_models():
 def written_by_tests():
     """Pairs of whether a file is JSON, and its content."""
     with tempfile.TemporaryDirectory() as folder:
-        tests = [ROOT / "tests" / "cli" / f"test_{name}.py" for name in WRITERS]
-        subprocess.run([sys.executable, "-m", "pytest", f"--basetemp={folder}", *tests], capture_output=True, check=False)
+        tests = [path for name in WRITERS for path in (ROOT / "tests" / "cli").glob(f"test_{name}.py")]
+        subprocess.run(
+            [sys.executable, "-m", "pytest", f"--basetemp={folder}", *tests], capture_output=True, check=False
+        )
         for path in Path(folder).rglob("*"):
             if not path.is_symlink() and path.is_file() and path.stat().st_size <= LARGEST:
                 yield path.suffix == ".json", path.read_bytes()
@@ -43,6 +45,15 @@ def json_examples():
         yield json.dumps({"version": 1, "operators": [operator | {"domain": "com.example"}]}).encode()
 
 
+def profile_pieces():
+    """The built-in profiles are too large, so each piece has a few of one's operators."""
+    for path in sorted((ROOT / "src" / "target" / "profiles").glob("*.json")):
+        profile = json.loads(path.read_text(encoding="utf-8"))
+        for first in range(0, 40, 3):
+            few = {domain: dict(list(every.items())[first::40]) for domain, every in profile["operators"].items()}
+            yield json.dumps(profile | {"operators": few}, separators=(",", ":")).encode()
+
+
 def write(folder, seeds):
     folder.mkdir(parents=True, exist_ok=True)
     for seed in seeds:
@@ -54,7 +65,7 @@ def main(folder):
     models, written = list(case_models()), list(written_by_tests())
     write(folder / "check", models)
     write(folder / "loader", models + [content for is_json, content in written if not is_json])
-    write(folder / "json", [*json_examples(), *(content for is_json, content in written if is_json)])
+    write(folder / "json", [*json_examples(), *profile_pieces(), *(content for is_json, content in written if is_json)])
 
 
 if __name__ == "__main__":

@@ -56,6 +56,8 @@ __attribute__((no_sanitize("coverage"))) bool is_printable(Slice text) {
     unsigned char byte = (unsigned char)text.data[i];
     if ((byte < ' ' && byte != '\n') || byte == 0x7f)
       return false;
+    if (byte == 0xc2 && i + 1 < text.length && (unsigned char)text.data[i + 1] < 0xa0)
+      return false;
     is_ascii &= byte < 0x80;
   }
   return is_ascii || utf8_is_valid(text);
