@@ -17,6 +17,8 @@ wanted = get_option('unit_tests').disable_auto_if(not get_option('debug'))
 wanted = wanted.require(get_option('library'), error_message: 'they need -Dlibrary=true')
 cmocka = dependency('cmocka', required: wanted)
 if cmocka.found()
+  subdir('faults')
+
   foreach name : unit_tests
     program = executable(
       name,

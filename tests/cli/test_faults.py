@@ -1,0 +1,232 @@
+"""An allocation, a read or a write that fails, at every point in turn. tests/faults/ has the programs for that."""
+
+import itertools
+import json
+import os
+import socket
+import subprocess
+
+import pytest
+from cli_models import BROKEN, CLEAN, WARNED
+
+from harness import ROOT, cases, parse_model, program
+from harness.model_text import write_files
+
+HELPERS = program.BINARY.parent / "tests" / "faults"
+NOT_STRUCK = 10
+# Every case of the suite takes some minutes.
+EVERY_NTH_CASE = int(os.environ.get("ONNXCHECK_FAULTS_STEP", "25"))
+# The helpers count their allocations, which is quicker than the sanitizer's search for leaks.
+ENVIRONMENT = program.ENVIRONMENT | {"ASAN_OPTIONS": "exitcode=99:detect_leaks=0"}
+
+needs_helpers = pytest.mark.skipif(not (HELPERS / "faulty-program").exists(), reason="needs -Dunit_tests=enabled")
+
+FOLD = {
+    "domain": "com.example",
+    "name": "Fold",
+    "types": {"T": ["tensor(float)", "tensor(float16)"]},
+    "inputs": [
+        {"name": "X", "type": "T"},
+        {"name": "sizes", "type": "tensor(int64)", "option": "optional"},
+        {"name": "list", "type": "seq(tensor(float))", "option": "optional"},
+    ],
+    "outputs": [{"name": "Y", "type": "T", "shape": "X"}, {"name": "Z", "type": "T", "option": "optional"}],
+    "attributes": [
+        {"name": "factor", "type": "int", "default": 2, "description": "Longer than jansson's first buffer."},
+        {"name": "gain", "type": "float", "default": 0.10000000149011612},
+        {"name": "mode", "type": "string"},
+        {"name": "axes", "type": "ints", "values": [1, 2]},
+        {"name": "gains", "type": "floats"},
+        {"name": "modes", "type": "strings", "default": ["p"]},
+    ],
+}
+PROFILE = {
+    "version": 1,
+    "name": "chip",
+    "opsets": {"ai.onnx": [9, 21]},
+    "elements": ["float"],
+    "operators": {"ai.onnx": {"Abs": {"types": {"T": ["float"]}}}},
+}
+EXTERNAL = """g (float[40000] x) => (float[40000] y, float[2,2] z)
+  <float[40000] w = ["location": "w.bin"], float[40000] k = {raw: 0...}, float[4] v = {1,2,3,4},
+   int64[2] s = ["location": "s.bin"]>
+  { t = Add(x, w) y = Add(t, k) z = Reshape(v, s) }
+file w.bin: zeros 160000
+file s.bin: tensor int64[2]{2,2}"""
+
+
+def schema_file(*operators):
+    return json.dumps({"version": 1, "operators": operators})
+
+
+def fail_in_library(*arguments):
+    """The number of allocations that were failed."""
+    result = subprocess.run([HELPERS / "faulty-library", *arguments], env=ENVIRONMENT, capture_output=True, check=False)
+    assert result.returncode == 0, result.stderr.decode(errors="replace")
+    return int(result.stdout)
+
+
+@needs_helpers
+def test_each_allocation_of_the_librarys_settings(write_model, onnxcheck):
+    restated = onnxcheck("schema", "Relu", "--opset=14", "--format=json").json["operators"]
+    schemas = write_model(schema_file(FOLD | {"name": "Other"}, *restated).encode(), "ops.json")
+    profile = write_model(json.dumps(PROFILE).encode(), "chip.json")
+    model = write_model((ROOT / "tests/unit/custom_operators.txt").read_text())
+    assert onnxcheck("--schemas", schemas, "--target", profile, model).returncode == 1
+    assert fail_in_library("settings", schemas, schema_file(FOLD), profile, model) > 1000
+
+
+@needs_helpers
+@pytest.mark.parametrize("path", sorted((ROOT / "tests").rglob("*.cases")), ids=lambda path: path.stem)
+def test_each_allocation_of_a_check(path, tmp_path):
+    models = []
+    for case in list(cases.read_cases(path.read_text(encoding="utf-8")))[::EVERY_NTH_CASE]:
+        models.append(tmp_path / str(case.line) / "models" / "model.onnx")
+        write_files(models[-1], case.model, case.files)
+    assert fail_in_library("results", "", "", "onnxruntime-1.26", *models) > 10 * len(models)
+
+
+def faulty_runs(kind, arguments, folder, prepare, piped=b""):
+    """The run that the fault does not reach, and those with the fault at each point before. A run's `files` are
+    what it left in the folder."""
+    runs = []
+    for point in itertools.count():
+        prepare()
+        run = subprocess.run(
+            [HELPERS / "faulty-program", *arguments],
+            env=ENVIRONMENT | {"FAULT": kind, "FAULT_AT": str(point)},
+            cwd=folder,
+            input=piped,
+            capture_output=True,
+            timeout=program.HANG_SECONDS,
+            check=False,
+        )
+        run.files = {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+        if run.returncode - NOT_STRUCK in program.STATUSES:
+            run.returncode -= NOT_STRUCK
+            assert runs
+            return run, runs
+        assert run.returncode in program.STATUSES, (point, run.stderr.decode(errors="replace"))
+        runs.append(run)
+
+
+@pytest.fixture
+def project(write_model, onnxcheck, tmp_path):
+    """Writes a folder of models with settings. Returns a function that resets the file `out`."""
+    write_model(BROKEN, "models/a.onnx")
+    write_model(WARNED, "models/sub/b.onnx")
+    write_model(CLEAN, "old.onnx")
+    write_model(schema_file(FOLD).encode(), "ops.json")
+    write_model(json.dumps(PROFILE).encode(), "chip.json")
+    onnxcheck("--write-baseline=known.json", "models/sub")
+    config = {"exclude": ["x/"], "dim": {"n": 2}, "overrides": [{"paths": ["sub"], "baseline": "known.json"}]}
+    write_model(json.dumps(config).encode(), "config.json")
+    known = (tmp_path / "known.json").read_bytes()
+    return lambda: (tmp_path / "out").write_bytes(known)
+
+
+COMMANDS = [
+    "models/a.onnx --interface=old.onnx --warn=lint,undefined-name --input-shape=x=2x3",
+    "models --config=config.json --format=sarif -o out -j1",
+    "models --write-baseline=out --format=gitlab -j1",
+    "models --format=junit -j2",
+    "models/a.onnx --format=github missing.onnx -j1",
+    "shapes - --format=json",
+    "shapes old.onnx",
+    "info old.onnx",
+    "targets old.onnx --target=chip.json",
+    "schema Fold --schemas=ops.json",
+    "explain undefined-name --format=json",
+    "generate scdoc",
+    "--help",
+    "--strcit",
+]
+
+
+def outcome(run):
+    return run.returncode, run.stdout, run.stderr, run.files
+
+
+@needs_helpers
+@pytest.mark.parametrize(("kind", "command"), [*(("allocation", words) for words in COMMANDS), ("memory", COMMANDS[1])])
+def test_each_allocation_of_the_program(project, tmp_path, kind, command):
+    project()
+    old = (tmp_path / "out").read_bytes()
+    whole, runs = faulty_runs(kind, command.split(), tmp_path, project, parse_model(BROKEN).SerializeToString())
+    for point, run in enumerate(runs):
+        if outcome(run) != outcome(whole):
+            assert (run.returncode, b"memory" in run.stderr) == (2, True), (point, run)
+            assert run.files.keys() == whole.files.keys()
+            # A report is still written if it was one model's check that ran out, and then says so.
+            assert run.files["out"] in (old, whole.files["out"]) or b"memory" in run.files["out"], (point, run)
+
+
+@needs_helpers
+@pytest.mark.parametrize(("kind", "words"), [("shrink", b"shrank while"), ("read", b"Input/output error")])
+@pytest.mark.parametrize("command", ["model.onnx --deep", "info model.onnx", "--interface=model.onnx model.onnx"])
+def test_each_read(write_model, tmp_path, kind, words, command):
+    write_model(EXTERNAL)
+    files = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    whole, runs = faulty_runs(kind, command.split(), tmp_path, lambda: [p.write_bytes(b) for p, b in files.items()])
+    assert whole.returncode == 0
+    for point, run in enumerate(runs):
+        assert (run.returncode, words in run.stderr) == (2, True), (point, run.stderr, run.stdout)
+
+
+@needs_helpers
+@pytest.mark.parametrize("command", ["models", "models --format=json -o out", "models --write-baseline=out", "rules"])
+def test_each_write_to_a_full_disk(project, tmp_path, command):
+    project()
+    old = (tmp_path / "out").read_bytes()
+    whole, runs = faulty_runs("write", command.split(), tmp_path, project)
+    for point, run in enumerate(runs):
+        assert (run.returncode, b"No space left" in run.stderr) == (2, True), (point, run)
+        assert run.files in (whole.files, whole.files | {"out": old})
+
+
+@needs_helpers
+def test_a_full_disk_while_a_long_pipe_is_kept(write_model, tmp_path):
+    model = parse_model(CLEAN)
+    model.doc_string = b" " * (3 << 20)
+    _, runs = faulty_runs("write", ["-"], tmp_path, lambda: None, model.SerializeToString())
+    assert b"temporary file" in runs[0].stderr
+    assert {(run.returncode, b"No space left" in run.stderr) for run in runs} == {(2, True)}
+
+
+@pytest.mark.parametrize("kind", ["fifo", "folder", "socket", "device", "loop"])
+def test_external_data_that_is_no_file_is_never_opened(write_model, onnxcheck, tmp_path, monkeypatch, kind):
+    model = write_model('g (float[2] x) => (float[2] y) <float[2] w = ["location": "w.bin"]> { y = Add(x, w) }')
+    monkeypatch.chdir(tmp_path)  # a socket's path must be short
+    with socket.socket(socket.AF_UNIX) as listener:
+        make = {
+            "fifo": os.mkfifo,
+            "folder": os.mkdir,
+            "socket": listener.bind,
+            "device": lambda name: os.symlink(os.devnull, name),
+            "loop": lambda name: os.symlink(name, name),
+        }
+        make[kind]("w.bin")
+        result = onnxcheck("--deep", "--format=json", model)
+    [diagnostic] = result.diagnostics
+    assert (result.returncode, diagnostic["rule"].startswith("external-")) == (1, True)
+    assert "'w.bin'" in diagnostic["message"]
+
+
+def test_a_link_loop_among_the_models_spares_the_others(write_model, onnxcheck, tmp_path):
+    write_model(BROKEN, "models/c.onnx")
+    (tmp_path / "models/a.onnx").symlink_to("b.onnx")
+    (tmp_path / "models/b.onnx").symlink_to("a.onnx")
+    result = onnxcheck("--format=json", "models")
+    assert (result.returncode, result.rules) == (2, ["undefined-name"])
+    assert result.stderr.count("symbolic link") + result.stderr.count("Symbolic link") == 2
+
+
+def test_many_jobs_share_settings_and_reports(write_model, onnxcheck, project):
+    """For ThreadSanitizer above all: every kind of setting, and files that fail, on more workers than cores."""
+    for i in range(60):
+        write_model([BROKEN, CLEAN, WARNED, b"no model"][i % 4], f"models/{['sub', 'more'][i % 3 % 2]}/{i}.onnx")
+    options = ["--config=config.json", "--schemas=ops.json", "--interface=old.onnx", "--target=onnxruntime-1.26"]
+    for command in (["check", "--deep", *options], ["shapes", "--format=json", *options], ["info"], ["targets"]):
+        alone, together = (onnxcheck(*command, jobs, "models", "missing.onnx") for jobs in ("-j1", "-j8"))
+        assert (together.returncode, together.stdout, together.stderr) == (2, alone.stdout, alone.stderr)
+        assert "59.onnx" in alone.stdout
