@@ -20,12 +20,26 @@
 #define LIMIT_CONSTANT_ELEMENTS 4096
 // Symbols and operations in one dimension. Exported models stay below 30.
 #define LIMIT_EXPRESSION_SIZE 96
+// A dimension's name is spelt out wherever it is shown. The formulas that exporters write stay below 1,000.
+#define LIMIT_SYMBOL_BYTES 4096
+// Runs of a loop's body in search of the shapes that hold in every iteration. Two settle real models.
+#define LIMIT_LOOP_TRIALS 3
+// More floats than this are a weight, whose values would only make each call of a function differ.
+#define LIMIT_REALS_PASSED 8
 // Inference follows calls on the C stack, which is 512 KiB on some systems' threads.
 #define LIMIT_INFERENCE_DEPTH 128
 // Operands that inference may visit in repeated function bodies and loop bodies, and how many more for
 // each node of the model. A few KB of functions can stand for 2^30 calls.
 #define LIMIT_REPEATED_WORK 2000000
 #define LIMIT_REPEATED_WORK_PER_NODE 64
+// Reading this many items of an attribute or a constant takes about as long as visiting an operand.
+#define LIMIT_ITEMS_PER_STEP 16
+
+// Weights.
+
+// --deep reads a file of external data this many times over. Only tensors that overlap can need more than
+// one.
+#define LIMIT_DEEP_PASSES 16
 
 // Diagnostics.
 
@@ -51,6 +65,9 @@
 #define LIMIT_SUGGESTION_WORK 1000000
 // Steps of a cycle that a message spells out; it counts the rest.
 #define LIMIT_CYCLE_SHOWN 10
+// The same for the calls that lead to a fault, and for the members of a list.
+#define LIMIT_CALLS_SHOWN 8
+#define LIMIT_MEMBERS_SHOWN 16
 
 // Settings.
 
@@ -65,3 +82,5 @@
 // Inputs, outputs or attributes of one custom operator, and allowed values of one attribute. Each is
 // numbered in a byte or searched for every node. No built-in operator has 30.
 #define LIMIT_SCHEMA_ITEMS 255
+// Different types of one operator. Inference keeps them on the stack for each node.
+#define LIMIT_TYPE_PARAMETERS 32

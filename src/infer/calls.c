@@ -4,9 +4,6 @@
 #include "infer/walker.h"
 #include "ir/place.h"
 
-// More floats than this are a weight, whose values would only make each call's signature differ.
-enum { MOST_REALS_PASSED = 8 };
-
 static int compare_names(const void *left, const void *right) {
   uint32_t a = ((const Attribute *)left)->name->id, b = ((const Attribute *)right)->name->id;
   return (a > b) - (a < b);
@@ -60,7 +57,7 @@ static Fact argument_of(Op *op, size_t input) {
   Fact *fact = op->inputs[input];
   size_t count;
   if (!element_is_float(type_element(fact->type)) ||
-      shape_is_small(type_shape(fact->type), MOST_REALS_PASSED, &count))
+      shape_is_small(type_shape(fact->type), LIMIT_REALS_PASSED, &count))
     fact_load_contents(op->inference, fact, op->scratch);
   Fact argument = *fact;
   argument.tensor = NULL;

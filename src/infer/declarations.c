@@ -14,6 +14,8 @@ static const Type *resolve_tensor(Walker *walker, const DeclaredType *type, Plac
     shape = (Shape){dims, (int)type->dims.count};
   for (int i = 0; i < shape.rank; i++) {
     const DeclaredDim *dim = &type->dims.at[i];
+    if (dim->symbol && dim->symbol->length > LIMIT_SYMBOL_BYTES)
+      fault_give_up(&walker->inference, GAVE_UP_SYMBOL, place);
     dims[i] = dim->symbol                       ? symbol_dim(walker, dim->symbol)
               : dim->has_size && dim->size >= 0 ? dim_of(dim->size)
                                                 : dim_unknown();

@@ -12,8 +12,21 @@ typedef struct PlainPass {
   SeveritySettings severities;
 } PlainPass;
 
+// What an earlier run found must not pass for this one's.
+static void forget_outputs(Walker *walker, const Graph *graph) {
+  for (size_t i = 0; i < graph->outputs.count; i++)
+    if (graph->outputs.at[i].value && graph->outputs.at[i].value->graph == graph)
+      *fact_of(walker, graph->outputs.at[i].value) = walker->unknown;
+}
+
 static void run_graph(Op *op, const Graph *graph, GraphRun run) {
   Walker *walker = (Walker *)op->inference;
+  // Graphs that are passed to functions can run each other as often and as deep as calls can.
+  if (graph->parent != op->node && (!walker->work_left || walker->depth >= LIMIT_INFERENCE_DEPTH)) {
+    fault_give_up(op->inference, walker->work_left ? GAVE_UP_DEPTH : GAVE_UP_WORK, place_of_node(op->node));
+    forget_outputs(walker, graph);
+    return;
+  }
   // A graph that came as a function's attribute refers to the attributes of the call that it was written in.
   const Call *call = op->inference->situation.call, *owner = call;
   while (owner && owner->function != graph->function)

@@ -134,9 +134,27 @@ static void store_outputs(Walker *walker, const Op *op) {
   }
 }
 
+// What a rule may read of long attributes and constants, in steps. It counts only where it can be repeated.
+static size_t reading_work(const Op *op) {
+  size_t items = 0;
+  for (size_t i = 0; i < op->attributes.count; i++) {
+    const Attribute *attribute = &op->attributes.at[i];
+    if (attribute->type == ATTRIBUTE_STRING || attribute->type == ATTRIBUTE_INTS ||
+        attribute->type == ATTRIBUTE_FLOATS || attribute->type == ATTRIBUTE_STRINGS)
+      items += attribute->list.count;
+  }
+  for (size_t i = 0; i < op->node->input_count; i++) {
+    int64_t count;
+    if (op->inputs[i]->tensor && tensor_count(op->inputs[i]->tensor, &count) &&
+        count <= LIMIT_CONSTANT_ELEMENTS)
+      items += (size_t)count;
+  }
+  return items / LIMIT_ITEMS_PER_STEP;
+}
+
 void walk_node(Walker *walker, const Node *node, Arena *scratch) {
   Inference *inference = &walker->inference;
-  const Type *bound[SCHEMA_MOST_TYPE_PARAMETERS];
+  const Type *bound[LIMIT_TYPE_PARAMETERS];
   Op op = {.inference = inference,
            .scratch = scratch,
            .node = node,
@@ -152,6 +170,8 @@ void walk_node(Walker *walker, const Node *node, Arena *scratch) {
   inference->situation.reference_is_blind |= !is_standard;
   bool is_skipped = node->is_faulty || (inference->is_plain && inference->situation.reference_is_blind);
   if (!is_skipped && (node->function || node->schema) && resolve_attributes(walker, &op)) {
+    if (!node->function && (inference->situation.call || inference->situation.is_trial))
+      walker_spend(walker, reading_work(&op));
     if (node->function)
       walk_call(walker, &op);
     else

@@ -43,7 +43,7 @@ static Dim intern_symbol(Walker *walker, const Name *name, Origin origin) {
     return *known;
   Algebra *algebra = walker_types(walker)->algebra;
   Dim dim;
-  if (is_placeholder(name))
+  if (is_placeholder(name) || name->length > LIMIT_SYMBOL_BYTES)
     dim = dim_unknown();
   else if (!is_formula(name) || !dim_parse(algebra, name_slice(name), resolve_identifier, walker, &dim) ||
            (dim_is_number(dim) && dim.number < 0))

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/limits.h"
 #include "base/sha1.h"
 #include "lint/linter.h"
 #include "lint/scan.h"
@@ -183,18 +184,32 @@ static bool is_same_data(const Tensor *a, const Tensor *b) {
          a->data_type == b->data_type;
 }
 
+static void report_overlap(const Deep *deep, const StoredTensor *stored) {
+  findings_add(deep->findings, RULE_ANALYSIS_LIMIT, stored->place,
+               "the tensors in '%s' overlap more than %d times, so '%s' and those after it go unread",
+               stored->tensor->external->file->location->text, LIMIT_DEEP_PASSES, stored_tensor_name(stored));
+  findings_help(deep->findings, "give each tensor its own bytes, or the same offset and length as its twin");
+}
+
 static void stream_file(Deep *deep, DataFile *file, const StoredTensor *tensors, size_t count) {
   for (size_t i = 0; i < count; i++)
     file->is_hashed |=
         checksum_of(tensors[i].tensor) && findings_wanted(deep->findings, RULE_CHECKSUM_MISMATCH);
   const Tensor *last = NULL;
   Scanned scanned = {0};
+  uint64_t total = 0;
   for (size_t i = 0; i < count && !file->source.read_error; i++) {
     const Tensor *tensor = tensors[i].tensor;
     if (!is_worth_scanning(deep, tensor))
       continue;
-    if (!last || !is_same_data(last, tensor))
+    if (!last || !is_same_data(last, tensor)) {
+      total += (uint64_t)tensor->external->length;
+      if (total / LIMIT_DEEP_PASSES > (uint64_t)file->source.size) {
+        report_overlap(deep, &tensors[i]);
+        break;
+      }
       scanned = scan_external(deep, file, tensor);
+    }
     last = tensor;
     report_scanned(deep, &tensors[i], scanned);
   }

@@ -3,8 +3,6 @@
 #include "ops/subgraphs.h"
 
 // A carried value whose shape still changes after this many rounds of widening counts as unknown.
-enum { MOST_TRIALS = 3 };
-
 // 0 or 1 if the input certainly holds that; else unknown.
 static Dim certain_truth(Op *op, size_t input) {
   Dim condition = op_integer(op, input);
@@ -111,7 +109,7 @@ static void run_iterations(Op *op, const Loop *loop) {
   assume_first_shapes(op, loop, true);
   bool first_is_sound = run_body(op, loop, true), last_is_sound = first_is_sound,
        is_settled = !widen(op, loop);
-  for (int trial = 1; !is_settled && trial < MOST_TRIALS && op_can_try(op); trial++) {
+  for (int trial = 1; !is_settled && trial < LIMIT_LOOP_TRIALS && op_can_try(op); trial++) {
     last_is_sound = run_body(op, loop, true);
     is_settled = !widen(op, loop);
   }

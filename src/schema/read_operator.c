@@ -7,7 +7,7 @@
 // Types.
 
 typedef struct {
-  TypeParameter at[SCHEMA_MOST_TYPE_PARAMETERS];
+  TypeParameter at[LIMIT_TYPE_PARAMETERS];
   size_t count;
 } TypeParameters;
 
@@ -37,9 +37,9 @@ static const char *type_advice(SchemaReader *reader, const TypeParameters *types
 
 static bool add_parameter(SchemaReader *reader, TypeParameters *types, const char *name, const TypeSet *set,
                           const json_t *blamed) {
-  if (types->count == SCHEMA_MOST_TYPE_PARAMETERS)
+  if (types->count == LIMIT_TYPE_PARAMETERS)
     return json_file_fail(reader->file, blamed, NULL, "an operator can have at most %d different types",
-                          SCHEMA_MOST_TYPE_PARAMETERS);
+                          LIMIT_TYPE_PARAMETERS);
   const TypeSet *copy = arena_copy(reader->arena, set, 1, sizeof *set);
   types->at[types->count++] = (TypeParameter){name, copy};
   return copy != NULL;

@@ -1,6 +1,7 @@
 // Operator schemas. Built-in, vendor and custom operators use the same structs.
 #pragma once
 
+#include "base/limits.h"
 #include "ir/node.h"
 #include "schema/type_set.h"
 
@@ -11,7 +12,7 @@ typedef struct {
 
 typedef enum { OPERAND_SINGLE, OPERAND_OPTIONAL, OPERAND_VARIADIC } OperandOption;
 
-enum { SCHEMA_MOST_TYPE_PARAMETERS = 32, SCHEMA_UNBOUNDED = INT32_MAX };
+enum { SCHEMA_UNBOUNDED = INT32_MAX };
 
 typedef struct {
   const char *name;

@@ -32,7 +32,7 @@ typedef struct {
   const Node *node;
   int64_t opset; // 0 if it is unknown
   // By the schema's type parameter. NULL if unknown, or if the schema itself forbids the type.
-  const Type *types[SCHEMA_MOST_TYPE_PARAMETERS];
+  const Type *types[LIMIT_TYPE_PARAMETERS];
 } Use;
 
 void use_start(Use *use, const Node *node, int64_t opset, const ValueTable *table);

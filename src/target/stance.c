@@ -73,7 +73,7 @@ static bool may_be_refused(const Finding *finding) {
 
 // Runtimes hold inputs to the schema's type constraints. Inference demands more, under the same rules.
 static bool breaks_type_constraints(const Node *node, const ValueTable *table) {
-  const Type *bound[SCHEMA_MOST_TYPE_PARAMETERS] = {0};
+  const Type *bound[LIMIT_TYPE_PARAMETERS] = {0};
   for (size_t i = 0; i < node->input_count; i++) {
     const OperandSchema *formal = schema_operand(&node->schema->inputs, i);
     const Type *type = value_type(table, node_inputs(node)[i].value);

@@ -24,7 +24,14 @@ typedef struct {
   bool reference_is_blind; // onnx.checker reports nothing here
 } Situation;
 
-typedef enum { GAVE_UP_RANK, GAVE_UP_EXPRESSION, GAVE_UP_DEPTH, GAVE_UP_WORK, GAVE_UP_COUNT } GiveUp;
+typedef enum {
+  GAVE_UP_RANK,
+  GAVE_UP_EXPRESSION,
+  GAVE_UP_SYMBOL,
+  GAVE_UP_DEPTH,
+  GAVE_UP_WORK,
+  GAVE_UP_COUNT
+} GiveUp;
 
 // One pass over a model. Where a fault's severity depends on whether onnx.checker reports it too, a second,
 // plain pass settles that: it uses only what onnx.checker works out, and finds only FAULTS_SHARED.

@@ -2,7 +2,7 @@
 #include "ir/place.h"
 #include "ops/vocabulary/context.h"
 
-enum { MOST_INPUTS_LISTED = 3, MOST_MEMBERS_SHOWN = 16, MENTION_BITS = 64 };
+enum { MOST_INPUTS_LISTED = 3, MENTION_BITS = 64 };
 
 static Text new_text(const Op *op) {
   return (Text){.heap = op->scratch->heap};
@@ -47,11 +47,11 @@ const char *op_shape_text(Op *op, Shape shape) {
 const char *op_dims_text(Op *op, Dims dims) {
   Text text = new_text(op);
   text_add(&text, "[");
-  for (size_t i = 0; i < dims.count && i < MOST_MEMBERS_SHOWN; i++) {
+  for (size_t i = 0; i < dims.count && i < LIMIT_MEMBERS_SHOWN; i++) {
     text_add(&text, i ? "," : "");
     dim_add_text(&text, op_algebra(op), dims.at[i]);
   }
-  text_add(&text, dims.count > MOST_MEMBERS_SHOWN ? ",...]" : "]");
+  text_add(&text, dims.count > LIMIT_MEMBERS_SHOWN ? ",...]" : "]");
   return finish(op, &text);
 }
 

@@ -2,8 +2,6 @@
 #include "ir/place.h"
 #include "ops/vocabulary/context.h"
 
-enum { MOST_CALLS_SHOWN = 8 };
-
 typedef struct {
   const void *node, *field;
   uint32_t offset;
@@ -58,7 +56,7 @@ static bool is_repeat(Inference *inference, Fault fault) {
 
 static void add_calls(Text *text, const Call *call) {
   for (int shown = 0; call && call->node; call = call->caller, shown++) {
-    if (shown == MOST_CALLS_SHOWN) {
+    if (shown == LIMIT_CALLS_SHOWN) {
       text_add(text, ", and so on");
       return;
     }
@@ -115,6 +113,8 @@ void fault_give_up(Inference *inference, GiveUp kind, Place place) {
       [GAVE_UP_RANK] = {"a shape has more than", LIMIT_RANK, "dimensions, so it counts as unknown"},
       [GAVE_UP_EXPRESSION] = {"a dimension's formula has more than", LIMIT_EXPRESSION_SIZE,
                               "parts, so it counts as unknown"},
+      [GAVE_UP_SYMBOL] = {"a dimension's name is longer than", LIMIT_SYMBOL_BYTES,
+                          "bytes, so it counts as unknown"},
       [GAVE_UP_DEPTH] = {"calls and subgraphs nest more than", LIMIT_INFERENCE_DEPTH,
                          "deep, so the deeper ones are checked without their inputs' types"},
       [GAVE_UP_WORK] = {"following every call would take more than", LIMIT_REPEATED_WORK,

@@ -1,0 +1,248 @@
+"""Past each limit the answer is clear and comes at little cost: every run here has its time, memory and stack capped."""
+
+import json
+import re
+import resource
+import subprocess
+
+import pytest
+from cli_models import CLEAN
+
+from harness import ROOT, parse_model, program
+
+LIMITS = {
+    name: eval(text.replace("INT32_MAX", str(2**31 - 1)))
+    for name, text in re.findall(r"#define LIMIT_(\w+) (.*)", (ROOT / "src/base/limits.h").read_text())
+}
+MIB = 1 << 20
+# A sanitizer reserves terabytes, and makes frames and steps many times larger.
+IS_SANITIZED = program.BINARY.exists() and re.search(rb"__[at]san_init", program.BINARY.read_bytes())
+HEADER = '<opset_import: ["": 22, "local": 1]>\n'
+
+
+def caps(memory=512 * MIB):
+    def apply():
+        for kind, most in {
+            resource.RLIMIT_AS: memory,
+            resource.RLIMIT_CPU: 20,
+            resource.RLIMIT_STACK: MIB // 2,
+        }.items():
+            resource.setrlimit(kind, (most, most))
+
+    return None if IS_SANITIZED else apply
+
+
+@pytest.fixture
+def check(write_model, onnxcheck):
+    return lambda model, *options: onnxcheck(
+        "--format=json", "--ignore=lint,too-many-functions", *options, write_model(model), preexec_fn=caps()
+    )
+
+
+def assert_gives_up(result, limit):
+    assert (result.returncode, result.rules) == (0, ["analysis-limit"])
+    assert f" {LIMITS[limit]} " in result.diagnostics[0]["message"]
+
+
+def test_the_page_lists_every_limit_with_its_value():
+    rows = re.findall(r"^\| `LIMIT_(\w+)` \| ([\d,]+) \|", (ROOT / "docs/limits.md").read_text(), re.MULTILINE)
+    assert sorted((name, int(value.replace(",", ""))) for name, value in rows) == sorted(LIMITS.items())
+
+
+def test_every_limit_is_used_and_defined_in_the_one_header():
+    text = "".join(path.read_text() for path in (ROOT / "src").rglob("*.[ch]") if path.name != "limits.h")
+    assert set(re.findall(r"\bLIMIT_(\w+)", text)) == set(LIMITS)
+
+
+# Models.
+
+
+def test_a_huge_file(onnxcheck, tmp_path):
+    with open(tmp_path / "huge.onnx", "wb") as file:
+        file.write(parse_model(CLEAN).SerializeToString())
+        file.truncate(LIMITS["MODEL_BYTES"] + 1)
+    assert onnxcheck("--format=json", "huge.onnx", preexec_fn=caps()).rules == ["file-too-large"]
+
+
+def test_an_endless_pipe_stops_where_the_disk_does(onnxcheck):
+    with subprocess.Popen(["yes"], stdout=subprocess.PIPE) as endless:
+        small_disk = (8 * MIB, 8 * MIB)
+        result = onnxcheck(
+            "-", stdin=endless.stdout, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, small_disk)
+        )
+    assert (result.returncode, "temporary file" in result.stderr) == (2, True)
+
+
+def in_branches(inner, depth, name="y"):
+    """Nodes that compute `name` as `inner` computes `y0`, in so many Ifs."""
+    for level in range(1, depth + 1):
+        other = f"e{level} () => (z) {{ z = Relu(x) }}"
+        inner = f"y{level} = If<then_branch = t{level} () => (y{level - 1}) {{ {inner} }}, else_branch = {other}>(c)"
+    return f"{inner} {name} = Relu(y{depth})"
+
+
+@pytest.mark.parametrize(("depth", "rules"), [(32, []), (33, ["nesting-too-deep"])])
+def test_subgraphs(check, depth, rules):
+    assert check(f"g (float[1] x, bool[] c) => (float[1] y) {{ {in_branches('y0 = Relu(x)', depth)} }}").rules == rules
+
+
+def test_rank(check):
+    model = "g (float[{}] x) => (float[{}] y) {{ y = Relu(x) }}"
+    highest = ",".join("1" * LIMITS["RANK"])
+    assert check(model.format(highest, highest)).rules == []
+    assert_gives_up(check(model.format(highest + ",1", highest + ",1")), "RANK")
+    result = check(CLEAN, f"--input-shape=x={highest},1")
+    assert (result.returncode, f"at most {LIMITS['RANK']}" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "nodes",
+    [
+        "t = Unsqueeze(w, zero)",
+        "t = Reshape(x, ones)",
+        "t = Expand(x, ones)",
+        "t = ConstantOfShape(ones)",
+        "t = Gather(w, indices)",
+        "t = OneHot(w, one, pair)",
+        "s = SequenceConstruct(w) t = ConcatFromSequence<axis=0, new_axis=1>(s)",
+        "t = RandomNormal<shape=[" + ",".join("1" * 65) + "]>()",
+    ],
+    ids=lambda nodes: re.findall(r"t = (\w+)", nodes)[0],
+)
+def test_a_rank_that_an_operator_computes(check, nodes):
+    constants = "int64[1] zero = {0}, int64[65] ones = {1...}, int64[1,1] indices = {0}, int64[] one = {1}, float[2] pair = {0,1}"
+    inputs = f"float[1] x, float[{','.join('1' * LIMITS['RANK'])}] w"
+    assert_gives_up(check(f"g ({inputs}) => (float[1] x) <{constants}> {{ {nodes} }}"), "RANK")
+
+
+def test_expression_size(check):
+    names = [f"x{i}" for i in range(LIMITS["EXPRESSION_SIZE"] + 1)]
+    inputs = ", ".join(f"float[n{name}] {name}" for name in names)
+    model = f"g ({inputs}) => (float[?] y) {{ y = Concat<axis=0>({', '.join(names)}) }}"
+    assert_gives_up(check(model), "EXPRESSION_SIZE")
+
+
+def test_symbol_length(check):
+    model = "g (float[{}] x) => (float[?] y) {{ y = Relu(x) }}"
+    assert check(model.format("n" * LIMITS["SYMBOL_BYTES"])).rules == []
+    assert_gives_up(check(model.format("n" * (LIMITS["SYMBOL_BYTES"] + 1))), "SYMBOL_BYTES")
+
+
+def function_chain(length, body, last="y = Relu(x)", dims="1", attributes=""):
+    """NEXT in the body calls the next function."""
+    bodies = [*(body.replace("NEXT", f"local.F{i + 1}") for i in range(length)), last]
+    main = f"g (float[{dims}] x, bool[] c) => (float[{dims}] x) {{ y = local.F0(x, c) }}"
+    return (
+        HEADER
+        + main
+        + "".join(
+            f'\n<domain: "local"> F{i} {attributes} (x, c) => (y) {{ {nodes} }}' for i, nodes in enumerate(bodies)
+        )
+    )
+
+
+@pytest.mark.parametrize("branches", [0, 1, 31])
+def test_call_depth(check, branches):
+    model = function_chain(LIMITS["INFERENCE_DEPTH"] // (branches + 1) + 2, in_branches("y0 = NEXT(x, c)", branches))
+    assert_gives_up(check(model, "--target=onnxruntime-1.26", "--ignore=target"), "INFERENCE_DEPTH")
+
+
+def test_functions_that_call_each_other_twice_are_followed_once_each(check):
+    result = check(function_chain(60, "t = NEXT(x, c) y = NEXT(t, c)"), "--target=onnxruntime-1.26")
+    assert (result.returncode, result.rules) == (0, [])
+
+
+# Each of the 2^40 calls gets a shape of its own.
+FORK = "k = Concat<axis=0>(x, x) t = NEXT(k, c) one = Constant<value_ints=[1,0]>() axis = Constant<value_ints=[0]>()"
+FORK += " m = Pad(k, one, _, axis) y = NEXT(m, c)"
+
+
+@pytest.mark.parametrize(
+    ("dims", "last"),
+    [
+        ("1", "y = Relu(x)"),
+        (",".join(["1", *"n" * 63]), "y = Transpose(x)"),
+        ("1", f'y = Einsum<equation="i{" " * 200_000}">(x)'),
+        ("1", "k = Constant<value=int64[4096]{0...}>() " + " ".join(f"y{i or ''} = Gather(x, k)" for i in range(50))),
+    ],
+    ids=["plain", "high rank", "long attribute", "large constant"],
+)
+def test_repeated_work(check, dims, last):
+    assert_gives_up(check(function_chain(40, FORK, last, dims)), "REPEATED_WORK")
+
+
+BOTH_BRANCHES = "If<then_branch: graph = @g, else_branch: graph = @g>(c)"
+
+
+def test_graphs_that_run_the_graph_that_their_caller_gave_twice(check):
+    default = "<g: graph = d () => (z) { z = Relu(x) }>"
+    body = f"y = NEXT<g = b () => (z) {{ z = {BOTH_BRANCHES} }}>(x, c)"
+    assert_gives_up(check(function_chain(50, body, f"y = {BOTH_BRANCHES}", attributes=default)), "REPEATED_WORK")
+
+
+def test_a_default_graph_that_holds_itself(check):
+    default = f"<g: graph = d () => (z) {{ z = {BOTH_BRANCHES} }}>"
+    assert check(function_chain(0, "", f"y = {BOTH_BRANCHES}", attributes=default)).rules == ["analysis-limit"] * 2
+
+
+def test_overlapping_weights(check):
+    def model(count):
+        places = (
+            f'float[100] w{i} = ["location": "w.bin", "offset": "{4 * i}", "length": "400"]' for i in range(count)
+        )
+        return f"g (float[1] x) => (float[1] x) <{', '.join(places)}> {{}}\nfile w.bin: zeros {400 + 4 * count}"
+
+    assert check(model(LIMITS["DEEP_PASSES"]), "--deep").rules == []
+    assert_gives_up(check(model(2 * LIMITS["DEEP_PASSES"]), "--deep"), "DEEP_PASSES")
+
+
+def test_the_largest_constant_that_is_read(check):
+    model = f"g (float[3] x) => (float[?] y) <int64[{LIMITS['CONSTANT_ELEMENTS']}] k = {{3...}}> {{ y = Gather(x, k) }}"
+    assert check(model).rules == ["invalid-operand"]
+
+
+def test_long_names_are_cut(check):
+    name = "n" * 100_000
+    [diagnostic] = check(f"g (float[1] x) => (float[1] y) {{ [{name}] y = Relu({name}) }}").diagnostics
+    assert len(diagnostic["message"]) < LIMITS["NAME_SHOWN"] + 100
+    assert len(diagnostic["location"]["node"]) == LIMITS["NAME_REPORTED"]
+
+
+@pytest.mark.skipif(bool(IS_SANITIZED), reason="a sanitizer needs more address space")
+@pytest.mark.parametrize("jobs", [1, 4 * LIMITS["JOBS"]])
+def test_too_little_memory_for_one_model_spares_the_others(write_model, onnxcheck, jobs):
+    large = parse_model(CLEAN).SerializeToString() + b"\x3a\x80\x80\x80\x01" + b"\x0a\x00" * MIB  # a million nodes
+    paths = [write_model(large, "large.onnx"), write_model(CLEAN)]
+    result = onnxcheck("--format=json", f"-j{jobs}", *paths, preexec_fn=caps(48 * MIB))
+    assert (result.returncode, "out of memory" in result.stderr) == (2, True)
+    assert ["error" in file for file in result.json["files"]] == [True, False]
+
+
+# JSON files.
+
+
+def operator(**members):
+    return json.dumps({"version": 1, "operators": [{"domain": "local", "name": "Op", **members}]})
+
+
+@pytest.mark.parametrize("option", ["--config", "--baseline", "--schemas", "--target"])
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('{"a": ' + "[" * 1_000_000, f"more than {LIMITS['JSON_NESTING']} deep"),
+        ('{"a": [' + "0," * LIMITS["JSON_VALUES"], f"more than {LIMITS['JSON_VALUES']} values"),
+        (None, f"{LIMITS['JSON_BYTES'] // MIB} MiB"),
+    ],
+    ids=["nesting", "values", "bytes"],
+)
+def test_json(check, write_model, option, text, words):
+    result = check(CLEAN, option, write_model(text.encode(), "file.json") if text else "/dev/zero")
+    assert (result.returncode, words in result.stderr) == (2, True), result
+
+
+def test_custom_operators(check, write_model):
+    operands = [{"name": f"x{i}", "type": "tensor(float)"} for i in range(LIMITS["SCHEMA_ITEMS"] + 1)]
+    types = {f"T{i}": ["tensor(float)"] for i in range(LIMITS["TYPE_PARAMETERS"] + 1)}
+    for text, limit in [(operator(inputs=operands), "SCHEMA_ITEMS"), (operator(types=types), "TYPE_PARAMETERS")]:
+        result = check(CLEAN, "--schemas", write_model(text.encode(), "ops.json"))
+        assert (result.returncode, f" {LIMITS[limit]}" in result.stderr) == (2, True), result
