@@ -1,6 +1,5 @@
 """An allocation, a read or a write that fails, at every point in turn. tests/faults/ has the programs for that."""
 
-import itertools
 import json
 import os
 import socket
@@ -90,7 +89,8 @@ def faulty_runs(kind, arguments, folder, prepare, piped=b""):
     """The run that the fault does not reach, and those with the fault at each point before. A run's `files` are
     what it left in the folder."""
     runs = []
-    for point in itertools.count():
+    while True:
+        point = len(runs)
         prepare()
         run = subprocess.run(
             [HELPERS / "faulty-program", *arguments],

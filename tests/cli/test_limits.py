@@ -1,4 +1,4 @@
-"""Past each limit the answer is clear and comes at little cost: every run here has its time, memory and stack capped."""
+"""Past each limit the answer is clear and comes at little cost: the runs have their time, memory and stack capped."""
 
 import json
 import re
@@ -110,7 +110,8 @@ def test_rank(check):
     ids=lambda nodes: re.findall(r"t = (\w+)", nodes)[0],
 )
 def test_a_rank_that_an_operator_computes(check, nodes):
-    constants = "int64[1] zero = {0}, int64[65] ones = {1...}, int64[1,1] indices = {0}, int64[] one = {1}, float[2] pair = {0,1}"
+    constants = "int64[1] zero = {0}, int64[65] ones = {1...}, int64[1,1] indices = {0}"
+    constants += ", int64[] one = {1}, float[2] pair = {0,1}"
     inputs = f"float[1] x, float[{','.join('1' * LIMITS['RANK'])}] w"
     assert_gives_up(check(f"g ({inputs}) => (float[1] x) <{constants}> {{ {nodes} }}"), "RANK")
 

@@ -16,6 +16,7 @@ HANG_SECONDS = 120
 ENVIRONMENT = {
     **{name: value for name, value in os.environ.items() if name not in ("NO_COLOR", "FORCE_COLOR")},
     "ASAN_OPTIONS": "exitcode=99:allocator_may_return_null=1",
+    "TSAN_OPTIONS": "exitcode=99:halt_on_error=1",
     "UBSAN_OPTIONS": "exitcode=99:halt_on_error=1:print_stacktrace=1",
 }
 

@@ -65,7 +65,7 @@ static void every_schema_and_attribute_is_found(void **state) {
     assert_int_equal(schema->id, id);
     assert_ptr_equal(find(fixture, schema->domain, schema->name, schema->since), schema);
     assert_true(schema->since <= schemas_domain(&fixture->schemas, slice_of(schema->domain))->newest);
-    assert_true(schema->type_count <= SCHEMA_MOST_TYPE_PARAMETERS);
+    assert_true(schema->type_count <= LIMIT_TYPE_PARAMETERS);
     for (size_t i = 0; i < schema->attribute_count; i++)
       assert_ptr_equal(schema_attribute(schema, slice_of(schema->attributes[i].name)),
                        &schema->attributes[i]);

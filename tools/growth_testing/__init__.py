@@ -1,0 +1,1 @@
+"""The shapes of input that tools/growth measures."""
