@@ -55,8 +55,8 @@ ListReader *list_open(const Model *model, List list, Arena *scratch) {
 
 // The loader has framed these bytes, so they can only be wrong if the file has changed since.
 static bool fail(ListReader *reader) {
-  if (!reader->source->read_error && !reader->scratch->heap->exhausted)
-    reader->source->read_error = SOURCE_CHANGED;
+  if (!reader->scratch->heap->exhausted)
+    source_fail(reader->source, SOURCE_CHANGED);
   return false;
 }
 

@@ -283,7 +283,10 @@ const void *record_decode(Record *record) {
 }
 
 void record_fail_as_changed(Record *record) {
-  fail(record->decoder, FLAW_WIRE_TYPE, record->part->offset);
+  Decoder *decoder = record->decoder;
+  if (!decoder->arena.heap->exhausted)
+    source_fail(decoder->source, SOURCE_CHANGED);
+  give_up(decoder);
 }
 
 void record_validate(Decoder *decoder, const Part *part) {

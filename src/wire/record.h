@@ -66,7 +66,7 @@ Record *record_frame(Decoder *decoder, const Part *part);
 // The framed record's protobuf-c struct, without inner messages. NULL for NULL, and after a flaw.
 const void *record_decode(Record *record);
 
-// For bytes that do not say what they said when they were first read.
+// For bytes that do not say what they said when they were first read. That fails the source, not the model.
 void record_fail_as_changed(Record *record);
 
 // Looks for flaws in a message that is not kept.

@@ -189,7 +189,7 @@ void source_close(Source *source) {
   *source = (Source){.descriptor = -1};
 }
 
-static bool note_failure(Source *source, int cause) {
+bool source_fail(Source *source, int cause) {
   if (!source->read_error)
     source->read_error = cause;
   return false;
@@ -197,7 +197,7 @@ static bool note_failure(Source *source, int cause) {
 
 bool source_read_directly(Source *source, int64_t offset, void *bytes, size_t size) {
   if (offset < 0 || offset > source->size || size > (uint64_t)(source->size - offset))
-    return note_failure(source, EINVAL);
+    return source_fail(source, EINVAL);
   if (source->buffer) {
     memcpy(bytes, source->buffer + offset, size);
     return true;
@@ -207,9 +207,9 @@ bool source_read_directly(Source *source, int64_t offset, void *bytes, size_t si
     if (count > 0)
       done += (size_t)count;
     else if (count == 0)
-      return note_failure(source, SOURCE_SHRANK);
+      return source_fail(source, SOURCE_SHRANK);
     else if (errno != EINTR)
-      return note_failure(source, errno);
+      return source_fail(source, errno);
   }
   return true;
 }

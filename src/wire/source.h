@@ -33,5 +33,7 @@ void source_close(Source *source);
 bool source_read(Source *source, int64_t offset, void *bytes, size_t size);
 // The same, without the window: for large reads.
 bool source_read_directly(Source *source, int64_t offset, void *bytes, size_t size);
+// Sets `read_error`, unless an earlier failure has. Returns false.
+bool source_fail(Source *source, int cause);
 // Says what `read_error` means.
 void source_add_error(Text *text, const Source *source);

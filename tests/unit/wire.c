@@ -10,6 +10,7 @@
 #include "wire/field.h"
 #include "wire/list_reader.h"
 #include "wire/load.h"
+#include "wire/record.h"
 #include "wire/tensor_reader.h"
 
 // Enough items to fill a reader's window several times.
@@ -285,6 +286,20 @@ TEST(a_file_that_shrinks_while_it_loads_gives_no_finding) {
   assert_int_equal(the.findings.all.count, 0);
 }
 
+TEST(a_record_that_changes_after_framing_fails_the_source) {
+  end();
+  put_integer(FIELD_MODEL_IR_VERSION, 1);
+  open_source();
+  Decoder decoder = {.source = &the.source, .arena = {.heap = the.arena.heap}};
+  Part whole = {.layout = layout_of_model(&the.arena), .end = (uint32_t)the.source.size};
+  Record *record = record_frame(&decoder, &whole);
+  assert_non_null(record);
+  record->own_fields.at[0] = 0xff;
+  assert_null(record_decode(record));
+  assert_int_equal(the.source.read_error, SOURCE_CHANGED);
+  decoder_free(&decoder);
+}
+
 TEST(a_list_that_changes_after_loading_fails_the_source) {
   begin_tensor(FIELD_GRAPH_INITIALIZER, ELEMENT_INT64, MANY);
   for (size_t i = 0; i < MANY; i++)
@@ -365,6 +380,7 @@ int main(void) {
       IN_A_GRAPH(a_complex_tensor_has_two_entries_for_each_element),
       IN_A_GRAPH(external_data_is_read_from_its_offset_until_it_shrinks),
       IN_A_GRAPH(a_file_that_shrinks_while_it_loads_gives_no_finding),
+      IN_A_GRAPH(a_record_that_changes_after_framing_fails_the_source),
       IN_A_GRAPH(a_list_that_changes_after_loading_fails_the_source),
       IN_A_GRAPH(graphs_know_their_place_after_the_arrays_have_grown),
       IN_A_GRAPH(a_repeated_attribute_has_its_own_tensor_and_offsets),
