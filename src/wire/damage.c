@@ -106,9 +106,10 @@ void damage_report_flaw(Source *source, const Layout *model, Flaw flaw, uint32_t
     findings_add(findings, RULE_NESTING_TOO_DEEP, place,
                  "records are nested more than %d deep at byte %" PRIu32 "%s", LIMIT_NESTING, offset,
                  path_of(source, model, offset, findings->arena));
-    findings_help(findings,
-                  "protobuf refuses this. Each subgraph takes three levels: flatten the control flow, "
-                  "or move inner graphs into functions");
+    findings_help(
+        findings,
+        "protobuf refuses the file, and each subgraph takes three levels: flatten the control flow, "
+        "or move inner graphs into functions");
   } else if (!starts_like_a_model(source, model)) {
     identify_as_unknown(source, findings);
   } else if (outermost.flaw == FLAW_OVERRUN && outermost.is_all_known) {
@@ -116,7 +117,7 @@ void damage_report_flaw(Source *source, const Layout *model, Flaw flaw, uint32_t
   } else {
     findings_add(findings, RULE_CORRUPT_FILE, place, "the file is corrupt at byte %" PRIu32 "%s: %s", offset,
                  path_of(source, model, offset, findings->arena), describe(flaw));
-    findings_help(findings, "get the model again and compare checksums. A transfer in text mode, or Git's "
+    findings_help(findings, "get the model again and compare checksums; a transfer in text mode, or Git's "
                             "conversion of line endings, does such damage");
   }
 }
@@ -126,9 +127,7 @@ void damage_report_trailing_bytes(const Source *source, uint32_t offset, Finding
   findings_add(findings, RULE_TRAILING_BYTES, place_at(place_of_model(), offset),
                "the model ends at byte %" PRIu32 ", but the file has %" PRId64 " more byte%s", offset, count,
                PLURAL(count));
-  findings_help(findings,
-                "C++ runtimes ignore the rest, but Python's onnx.load refuses the file: cut it to %" PRIu32
-                " bytes",
+  findings_help(findings, "onnx.load refuses the file, and a runtime may too: cut it to %" PRIu32 " bytes",
                 offset);
 }
 
