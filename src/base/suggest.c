@@ -1,11 +1,12 @@
 #include "base/suggest.h"
 
 #include "base/limits.h"
+#include "base/utf8.h"
 
 enum { MOST_EDITS = 3 };
 
-static int folded(char letter) {
-  return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+static bool is_same_letter(char a, char b) {
+  return ascii_lower(a) == ascii_lower(b);
 }
 
 static size_t smaller(size_t a, size_t b) {
@@ -18,7 +19,7 @@ static Slice after(Slice slice, size_t skipped) {
 
 // Insertions, deletions, replacements and swaps between the two, letter case aside; `cap` if no fewer do.
 static size_t edits(Slice a, Slice b, size_t cap) {
-  while (a.length && b.length && folded(a.data[0]) == folded(b.data[0])) {
+  while (a.length && b.length && is_same_letter(a.data[0], b.data[0])) {
     a = after(a, 1);
     b = after(b, 1);
   }
@@ -30,8 +31,8 @@ static size_t edits(Slice a, Slice b, size_t cap) {
   size_t rest = edits(after(a, 1), after(b, 1), cap - 1);
   rest = edits(after(a, 1), b, rest);
   rest = edits(a, after(b, 1), rest);
-  if (a.length > 1 && b.length > 1 && folded(a.data[0]) == folded(b.data[1]) &&
-      folded(a.data[1]) == folded(b.data[0]))
+  if (a.length > 1 && b.length > 1 && is_same_letter(a.data[0], b.data[1]) &&
+      is_same_letter(a.data[1], b.data[0]))
     rest = edits(after(a, 2), after(b, 2), rest);
   return rest + 1;
 }

@@ -18,8 +18,7 @@ size_t utf8_decode(Slice text, uint32_t *code_point) {
       return 0;
     code = code << 6 | (bytes[i] & 0x3fU);
   }
-  bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-  if (code < smallest[length] || code > 0x10ffff || is_surrogate)
+  if (code < smallest[length] || code > 0x10ffff || utf16_is_surrogate(code))
     return 0;
   *code_point = code;
   return length;

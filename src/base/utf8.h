@@ -1,8 +1,14 @@
+// Characters and their encodings.
 #pragma once
 
 #include <stdint.h>
 
 #include "base/slice.h"
+
+// Unlike tolower(), it does not depend on the locale.
+static inline char ascii_lower(char letter) {
+  return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+}
 
 // The length of the well-formed character that `text` starts with, or 0.
 size_t utf8_decode(Slice text, uint32_t *code_point);
@@ -20,7 +26,7 @@ static inline size_t utf8_count_characters(Slice text) {
 }
 
 static inline bool utf16_is_surrogate(uint32_t unit) {
-  return (unit & 0xf800) == 0xd800;
+  return unit >= 0xd800 && unit <= 0xdfff;
 }
 
 // False unless the units are a surrogate pair.

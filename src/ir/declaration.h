@@ -13,6 +13,13 @@ typedef enum {
   KIND_OPAQUE
 } TypeKind;
 
+static inline bool kind_is_tensor(TypeKind kind) {
+  return kind == KIND_TENSOR || kind == KIND_SPARSE_TENSOR;
+}
+
+// As the specification spells it: "seq". Not for KIND_NONE.
+const char *kind_name(TypeKind kind);
+
 typedef struct {
   const Name *symbol; // dim_param, or NULL
   int64_t size;
@@ -26,6 +33,9 @@ typedef struct DeclaredType {
   ARRAY(DeclaredDim) dims;
   const struct DeclaredType *inner; // what a sequence, map or optional holds; NULL if absent
 } DeclaredType;
+
+// The tensor inside any sequences, maps and optionals; NULL if there is none.
+const DeclaredType *declared_innermost(const DeclaredType *type);
 
 // An input, an output or a value_info entry.
 typedef struct {

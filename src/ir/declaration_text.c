@@ -4,16 +4,6 @@
 
 #include "base/limits.h"
 
-static bool is_tensor(const DeclaredType *type) {
-  return type->kind == KIND_TENSOR || type->kind == KIND_SPARSE_TENSOR;
-}
-
-const DeclaredType *declared_innermost(const DeclaredType *type) {
-  while (type && !is_tensor(type))
-    type = type->inner;
-  return type;
-}
-
 static void add_shape(Text *text, const DeclaredType *type) {
   text_add(text, "[");
   for (size_t i = 0; i < type->dims.count && i < LIMIT_RANK; i++) {
@@ -28,22 +18,20 @@ static void add_shape(Text *text, const DeclaredType *type) {
 }
 
 static void add_type(Text *text, const DeclaredType *type, bool has_shapes) {
-  static const char *const kinds[] = {
-      [KIND_TENSOR] = "tensor", [KIND_SPARSE_TENSOR] = "sparse_tensor", [KIND_SEQUENCE] = "seq",
-      [KIND_MAP] = "map",       [KIND_OPTIONAL] = "optional",           [KIND_OPAQUE] = "opaque"};
   if (!type || type->kind == KIND_NONE) {
     text_add(text, "?");
     return;
   }
   bool is_bare = has_shapes && type->kind == KIND_TENSOR;
+  bool is_tensor = kind_is_tensor(type->kind);
   Element element = element_from_number(type->element);
   if (!is_bare)
-    text_format(text, "%s(", kinds[type->kind]);
-  if (is_tensor(type) || type->kind == KIND_MAP)
-    text_format(text, "%s%s", element ? element_name(element) : "?", is_tensor(type) ? "" : ",");
-  if (is_tensor(type) && has_shapes)
+    text_format(text, "%s(", kind_name(type->kind));
+  if (is_tensor || type->kind == KIND_MAP)
+    text_format(text, "%s%s", element ? element_name(element) : "?", is_tensor ? "" : ",");
+  if (is_tensor && has_shapes)
     add_shape(text, type);
-  if (!is_tensor(type) && type->kind != KIND_OPAQUE)
+  if (!is_tensor && type->kind != KIND_OPAQUE)
     add_type(text, type->inner, has_shapes);
   text_add(text, is_bare ? "" : ")");
 }

@@ -4,9 +4,6 @@
 #include "base/text.h"
 #include "ir/declaration.h"
 
-// The tensor inside any sequences, maps and optionals; NULL if there is none.
-const DeclaredType *declared_innermost(const DeclaredType *type);
-
 // As the specification spells it: "seq(tensor(float))".
 void declared_add_name(Text *text, const DeclaredType *type);
 // With shapes, for people: "float[batch,3]".

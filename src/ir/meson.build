@@ -7,6 +7,7 @@ library_sources += files(
   'algebra_polynomial.c',
   'algebra_proof.c',
   'algebra_text.c',
+  'declaration.c',
   'declaration_text.c',
   'element.c',
   'node.c',

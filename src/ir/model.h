@@ -97,9 +97,9 @@ typedef struct {
   Names names;
   struct Source *source; // the bytes, for stored lists: see wire/source.h
 
-  int64_t ir_version, model_version;
+  int64_t ir_version;
   bool has_ir_version;
-  const Name *producer_name, *producer_version, *domain;
+  const Name *producer_name, *producer_version;
   const Notes *notes;
   OpsetImports opsets;
   Graph *graph; // NULL if absent

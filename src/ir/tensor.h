@@ -1,30 +1,8 @@
 // Tensors that the model holds: their descriptions, and where their elements are.
 #pragma once
 
-#include "base/names.h"
 #include "ir/element.h"
-#include "ir/list.h"
-
-#define ARRAY(Item) \
-  struct {          \
-    Item *at;       \
-    size_t count;   \
-  }
-
-typedef struct {
-  const Name *key;
-  List value; // bytes
-} Entry;
-
-// A record's doc_string and metadata_props.
-typedef struct {
-  List doc; // bytes
-  ARRAY(Entry) metadata;
-} Notes;
-
-typedef struct {
-  const Name *key, *value;
-} NamePair;
+#include "ir/notes.h"
 
 // A file of external data that the structural check has found safe to open.
 typedef struct {

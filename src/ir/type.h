@@ -54,7 +54,7 @@ static inline Dim shape_dim(Shape shape, int64_t axis) {
 }
 
 static inline bool type_is_tensor(const Type *type) {
-  return type && (type->kind == KIND_TENSOR || type->kind == KIND_SPARSE_TENSOR);
+  return type && kind_is_tensor(type->kind);
 }
 
 // Unknown for all but tensors.

@@ -15,15 +15,15 @@ void shape_add_text(Text *text, const Algebra *algebra, Shape shape) {
 
 // Without an algebra, shapes are left out.
 static void add_type(Text *text, const Algebra *algebra, const Type *type) {
-  static const char *const openings[] = {
-      [KIND_TENSOR] = "tensor(", [KIND_SPARSE_TENSOR] = "sparse_tensor(", [KIND_SEQUENCE] = "seq(",
-      [KIND_MAP] = "map(",       [KIND_OPTIONAL] = "optional(",           [KIND_OPAQUE] = "opaque("};
   if (!type) {
     text_add(text, "?");
     return;
   }
   bool is_bare = algebra && type->kind == KIND_TENSOR;
-  text_add(text, is_bare ? "" : openings[type->kind]);
+  if (!is_bare) {
+    text_add(text, kind_name(type->kind));
+    text_add(text, "(");
+  }
   if (type_is_tensor(type)) {
     text_add(text, element_text(type));
     if (algebra)

@@ -1,7 +1,5 @@
 #include "ir/value_table.h"
 
-_Static_assert(sizeof(ContentsElement) == sizeof(Dim), "integer elements are handed out as an array of Dim");
-
 static size_t size_of(size_t count) {
   return sizeof(Contents) + count * sizeof(ContentsElement);
 }

@@ -8,7 +8,7 @@ typedef struct CustomSchemas {
   Heap heap;
   Arena arena;                   // holds the schemas and all that they point to
   VECTOR(const Schema *) by_id;  // their ids follow the built-in ones
-  VECTOR(const Schema *) sorted; // by domain, name and version; one that restates a built-in schema is that
+  VECTOR(const Schema *) sorted; // by domain, name and version; a restated built-in schema stands for itself
   VECTOR(Domain) domains;        // sorted by name
 } CustomSchemas;
 
@@ -21,8 +21,8 @@ typedef struct {
   const Schema *restated;
 } NewSchema;
 
-// Adds all or, when memory runs out, none. They live in the arena, are sorted and differ in domain, name or
-// version. Each replaces an earlier one that does not.
+// Adds all or, when memory runs out, none. They must live in the arena, and be sorted and distinct by
+// schema_compare(). Each replaces an earlier one that compares equal.
 bool custom_schemas_add(CustomSchemas *custom, NewSchema *const *added, size_t count);
 
 // By domain, name and version.

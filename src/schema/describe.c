@@ -18,8 +18,8 @@ static bool is_in_force(const Schemas *schemas, const Schema *schema, int64_t op
                                 opset ? opset : schema->since);
 }
 
-static const char *domain_text(const Schema *schema) {
-  return *schema->domain ? schema->domain : "ai.onnx";
+static const char *domain_text(const char *domain) {
+  return domain && *domain ? domain : "ai.onnx";
 }
 
 // Of the matching schemas, the first by origin, then the one in the oldest opset; NULL if there is none.
@@ -62,7 +62,7 @@ static void explain_domain(const Schemas *schemas, const char *domain, Text *cau
   }
   Suggestion suggestion = suggestion_for(slice_of(domain));
   for (size_t id = 0; id < schemas_count(schemas); id++)
-    suggestion_offer(&suggestion, slice_of(domain_text(schemas_at(schemas, id))));
+    suggestion_offer(&suggestion, slice_of(domain_text(schemas_at(schemas, id)->domain)));
   text_format(cause, "unknown domain '%s'; ", domain);
   if (suggestion.best.data)
     text_format(cause, "did you mean '%s'?", suggestion.best.data);
@@ -73,8 +73,8 @@ static void explain_domain(const Schemas *schemas, const char *domain, Text *cau
 static void explain_name(const Schemas *schemas, const char *domain, const char *name, Text *cause) {
   const Schema *elsewhere = oldest(schemas, NULL, name);
   if (elsewhere) {
-    text_format(cause, "operator '%s' is in domain '%s', not '%s'", name, domain_text(elsewhere),
-                domain && *domain ? domain : "ai.onnx");
+    text_format(cause, "operator '%s' is in domain '%s', not '%s'", name, domain_text(elsewhere->domain),
+                domain_text(domain));
     return;
   }
   Suggestion suggestion = suggestion_for(slice_of(name));
@@ -96,7 +96,7 @@ static void explain(const Schemas *schemas, const char *domain, const char *name
     explain_name(schemas, domain, name, &cause);
   else if (name)
     text_format(&cause, "operator '%s' is not in opset %lld; domain '%s' has it from opset %d", name,
-                (long long)opset, domain_text(first), (int)first->since);
+                (long long)opset, domain_text(first->domain), (int)first->since);
   else if (first)
     text_format(&cause, "opset %lld has no operators; the first are in opset %d", (long long)opset,
                 (int)first->since);

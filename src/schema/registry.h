@@ -10,13 +10,13 @@ typedef struct {
 
 void schemas_free(Schemas *schemas);
 
-// A domain is spelled "" or "ai.onnx" for the default one, here and below.
 typedef struct {
-  const char *name;
-  int32_t newest; // the newest opset that we know
+  const char *name; // "" for the default domain
+  int32_t newest;   // the newest opset that we know
   SchemaOrigin origin;
 } Domain;
 
+// Here and below, the default domain may be spelled "" or "ai.onnx".
 // NULL for a domain that ONNX does not reserve and no schema is in.
 const Domain *schemas_domain(const Schemas *schemas, Slice domain);
 // The schema in force at `opset`, deprecated or not: the newest that is no newer. NULL if there is none.

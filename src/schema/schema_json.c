@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/utf8.h"
+
 const OperandKeys schema_input_keys = {"inputs", "min_inputs", "max_inputs", "input_counts"};
 const OperandKeys schema_output_keys = {"outputs", "min_outputs", "max_outputs", "output_counts"};
 const char *const schema_option_names[] = {
@@ -178,7 +180,7 @@ static void add_standard_link(Text *link, const Schema *schema) {
     return;
   text_add(link, "#");
   for (const char *letter = schema->name; *letter; letter++)
-    text_format(link, "%c", *letter >= 'A' && *letter <= 'Z' ? *letter - 'A' + 'a' : *letter);
+    text_format(link, "%c", ascii_lower(*letter));
   text_format(link, "-%d", (int)schema->since);
 }
 

@@ -25,7 +25,7 @@ static const char unpack[] = "unpack it, and check the .onnx file inside";
 static const char export_from_pytorch[] = "load it in PyTorch and export it with torch.onnx.export";
 static const char convert_from_keras[] =
     "load it in Keras and export it with model.export(path, format=\"onnx\")";
-static const char export_with_weights[] = "load the weights into their model, and export that to ONNX";
+static const char read_the_error[] = "read it: a failed download often leaves the server's error";
 
 // A flatbuffer's identifier follows the offset of its root, whose high bytes are zero.
 static const Signature signatures[] = {
@@ -120,7 +120,7 @@ static Slice squeeze(Head *head) {
   for (size_t i = slice_starts_with(head->bytes, "\xef\xbb\xbf") ? 3 : 0; i < head->bytes.length; i++) {
     char byte = head->storage[i];
     if (!is_space(byte))
-      head->storage[length++] = (char)(byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte);
+      head->storage[length++] = ascii_lower(byte);
   }
   return (Slice){head->storage, length};
 }
@@ -137,13 +137,11 @@ static bool identify_text(Slice text, Findings *findings) {
         "download the file itself, not the page about it: use the \"raw\" or \"resolve\" link, "
         "and log in if the model needs it");
   if (slice_starts_with(text, "<?xml"))
-    return identify_as(findings, "an XML document",
-                       "read it: a failed download often leaves the server's error");
+    return identify_as(findings, "an XML document", read_the_error);
   if (slice_starts_with(text, "{") && (contains(text, "\"irversion\":") || contains(text, "\"ir_version\":")))
     return identify_as_onnx_text(findings, "JSON", "json");
   if (slice_starts_with(text, "{"))
-    return identify_as(findings, "a JSON document",
-                       "read it: a failed download often leaves the server's error");
+    return identify_as(findings, "a JSON document", read_the_error);
   if (contains(text, "<ir_version:") || contains(text, "opset_import:["))
     return identify_as_onnx_text(findings, "text", "onnxtxt");
   if (contains(text, "ir_version:") || contains(text, "op_type:\""))
@@ -172,7 +170,8 @@ static bool identify_binary(Slice head, Findings *findings) {
     if (has_at(head, signatures[i].offset, signatures[i].magic))
       return identify_as(findings, signatures[i].what, signatures[i].remedy);
   if (is_safetensors(head))
-    return identify_as(findings, "a safetensors file of weights", export_with_weights);
+    return identify_as(findings, "a safetensors file of weights",
+                       "load the weights into their model, and export that to ONNX");
   if (is_pickle(head))
     return identify_as(findings, "a Python pickle, such as a PyTorch checkpoint or a scikit-learn model",
                        "load it in Python and export it with torch.onnx.export or skl2onnx");
@@ -194,7 +193,7 @@ bool identify_by_signature(Source *source, Findings *findings) {
          (is_text(head.bytes) && identify_text(squeeze(&head), findings));
 }
 
-// Or as much of it as is worth quoting, up to where a character starts.
+// The first line, or as much of it as is worth quoting, up to where a character starts.
 static Slice first_line(Slice text) {
   size_t length = 0;
   while (length < text.length && text.data[length] != '\n' && text.data[length] != '\r' &&

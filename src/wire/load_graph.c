@@ -24,7 +24,7 @@ static void adopt_subgraphs(const Attribute *attributes, size_t count, const Nod
   }
 }
 
-// Frames the record to its end. A function has no field of initializers, and passes 0.
+// Frames the record to its end. `tensor_number` is 0 for a function, which has no initializers.
 static void stream_body(Loader *loader, Record *record, uint32_t node_number, uint32_t tensor_number,
                         Graph *graph) {
   size_t counts[2];

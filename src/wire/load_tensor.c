@@ -2,7 +2,7 @@
 #include "wire/loader.h"
 
 // Inference reads shapes, axes and scales, but no weights, however small.
-enum { LONGEST_KEPT_REALS = 32 };
+enum { LONGEST_KEPT_WEIGHTS = 32 };
 
 static const uint8_t payload_numbers[PAYLOAD_COUNT] = {
     [PAYLOAD_RAW] = FIELD_TENSOR_RAW_DATA,       [PAYLOAD_FLOAT] = FIELD_TENSOR_FLOAT_DATA,
@@ -44,7 +44,7 @@ static void load_payload(Loader *loader, const Record *record, const Onnx__Tenso
   tensor->payload_fields = (uint8_t)fields;
   tensor->payload_field = (uint8_t)first;
   tensor->payload = load_list(loader, record, payload_numbers[first], decoded_payload(proto, first),
-                              may_be_shape ? LONGEST_DECODED_BULK : LONGEST_KEPT_REALS);
+                              may_be_shape ? LONGEST_DECODED_BULK : LONGEST_KEPT_WEIGHTS);
 }
 
 static const int64_t *copy_dims(Loader *loader, const int64_t *dims, size_t rank) {

@@ -36,7 +36,8 @@ static void load_sparse_tensor_type(Loader *loader, Record *record, DeclaredType
   load_shape(loader, record_take(record, FIELD_TYPE_SPARSE_TENSOR_SHAPE), type);
 }
 
-static const DeclaredType *load_inner_type(Loader *loader, Record *record, uint32_t number) {
+// The TypeProto in a field, shared with any twin; NULL if it is absent.
+static const DeclaredType *load_type_field(Loader *loader, Record *record, uint32_t number) {
   const Part *part = record_take(record, number);
   Repeat *repeat = part ? repeats_find(&loader->repeats, &loader->decoder, part) : NULL;
   if (repeat && repeat->loaded)
@@ -51,7 +52,7 @@ static void load_map_type(Loader *loader, Record *record, DeclaredType *type) {
   if (!proto)
     return;
   *type = (DeclaredType){KIND_MAP, .element = proto->key_type, .has_element = proto->has_key_type};
-  type->inner = load_inner_type(loader, record, FIELD_TYPE_MAP_VALUE_TYPE);
+  type->inner = load_type_field(loader, record, FIELD_TYPE_MAP_VALUE_TYPE);
 }
 
 // Every message of a TypeProto is a member of its oneof. The last one wins, and merges only with those of its
@@ -92,11 +93,11 @@ static void load_type_member(Loader *loader, const Part *part, uint32_t number, 
     break;
   case FIELD_TYPE_SEQUENCE_TYPE:
     type->kind = KIND_SEQUENCE;
-    type->inner = load_inner_type(loader, record, FIELD_TYPE_SEQUENCE_ELEM_TYPE);
+    type->inner = load_type_field(loader, record, FIELD_TYPE_SEQUENCE_ELEM_TYPE);
     break;
   case FIELD_TYPE_OPTIONAL_TYPE:
     type->kind = KIND_OPTIONAL;
-    type->inner = load_inner_type(loader, record, FIELD_TYPE_OPTIONAL_ELEM_TYPE);
+    type->inner = load_type_field(loader, record, FIELD_TYPE_OPTIONAL_ELEM_TYPE);
     break;
   default:
     type->kind = KIND_OPAQUE;
@@ -122,7 +123,7 @@ void load_declaration(Loader *loader, const Part *part, void *item) {
     return;
   Declaration *declaration = item;
   declaration->name = load_name(loader, proto->name);
-  declaration->type = load_inner_type(loader, record, FIELD_VALUE_INFO_TYPE);
+  declaration->type = load_type_field(loader, record, FIELD_VALUE_INFO_TYPE);
   declaration->notes = load_notes(loader, record, FIELD_VALUE_INFO_DOC_STRING, proto->doc_string,
                                   FIELD_VALUE_INFO_METADATA_PROPS);
   declaration->offset = part->offset;

@@ -42,7 +42,7 @@ typedef struct {
   Occurrences fields[FIELD_NUMBERS];
 } Record;
 
-// Start one with (Decoder){.source = source, .arena = {.heap = heap}}.
+// Start one with (Decoder){.source = source, .arena = {.heap = heap}, .model_end = size}.
 typedef struct Decoder {
   Source *source;
   Arena arena;
