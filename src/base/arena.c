@@ -72,18 +72,8 @@ void *arena_allocate_slowly(Arena *arena, size_t size) {
   return memory;
 }
 
-static void *allocate_items(Arena *arena, size_t count, size_t size) {
-  size_t bytes;
-  return arena_allocate(arena, checked_multiply_sizes(count, size, &bytes) ? bytes : SIZE_MAX);
-}
-
-void *arena_array(Arena *arena, size_t count, size_t size) {
-  void *memory = allocate_items(arena, count, size);
-  return memory ? memset(memory, 0, count * size) : NULL;
-}
-
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) {
-  void *memory = allocate_items(arena, count, size);
+  void *memory = arena_allocate_items(arena, count, size);
   return memory && count ? memcpy(memory, items, count * size) : memory;
 }
 
@@ -127,9 +117,10 @@ static void free_blocks(ArenaBlock *block) {
 void arena_reset(Arena *arena) {
   if (!arena->blocks)
     return;
-  free_blocks(arena->blocks->older);
+  ArenaBlock *older = arena->blocks->older;
   arena->blocks->older = NULL;
   start_block(arena, arena->blocks);
+  free_blocks(older);
 }
 
 void arena_free(Arena *arena) {

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 
+#include "base/checked.h"
 #include "base/heap.h"
 #include "base/macros.h"
 #include "base/slice.h"
@@ -39,8 +40,17 @@ static inline void *arena_allocate(Arena *arena, size_t size) {
   return memory;
 }
 
+static inline void *arena_allocate_items(Arena *arena, size_t count, size_t size) {
+  size_t bytes;
+  return arena_allocate(arena, checked_multiply_sizes(count, size, &bytes) ? bytes : SIZE_MAX);
+}
+
 // Zeroed memory.
-void *arena_array(Arena *arena, size_t count, size_t size);
+static inline void *arena_array(Arena *arena, size_t count, size_t size) {
+  void *memory = arena_allocate_items(arena, count, size);
+  return memory ? memset(memory, 0, count * size) : NULL;
+}
+
 #define ARENA_NEW(arena, Item, count) ((Item *)arena_array(arena, count, sizeof(Item)))
 
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size);

@@ -11,7 +11,7 @@ typedef struct NameSlot {
 } NameSlot;
 
 // The slot that holds the bytes, or the free one where they belong.
-static NameSlot *probe(const Names *names, Slice bytes, uint32_t hash) {
+static inline NameSlot *probe(const Names *names, Slice bytes, uint32_t hash) {
   size_t mask = names->slot_count - 1;
   for (size_t at = hash & mask;; at = (at + 1) & mask) {
     NameSlot *slot = &names->slots[at];
@@ -30,7 +30,7 @@ static bool grow(Names *names, size_t count) {
   const Name **all = slots ? arena_allocate(names->arena, capacity_of(count) * sizeof(const Name *)) : NULL;
   if (!all)
     return false;
-  if (names->slots)
+  if (names->slot_count)
     memcpy((void *)all, (const void *)names->all.at, names->all.count * sizeof(const Name *));
   else
     names->key = hash_key_new();
@@ -77,24 +77,32 @@ static const Name *new_name(Names *names, Slice bytes) {
   return name;
 }
 
-static uint32_t hash_of(const Names *names, Slice bytes) {
+static inline uint32_t hash_of(const Names *names, Slice bytes) {
   return (uint32_t)hash_bytes(names->key, bytes.data, bytes.length);
 }
 
-static const Name *insert(Names *names, Slice bytes, uint32_t hash) {
-  if (names->all.count >= capacity_of(names->slot_count) && !grow(names, names->slot_count * 4))
-    return NULL;
-  NameSlot *slot = probe(names, bytes, hash);
-  if (slot->id_plus_one)
-    return names->all.at[slot->id_plus_one - 1];
+// Kept out of line, so that finding a name does not pay for its registers.
+__attribute__((noinline)) static const Name *add(Names *names, Slice bytes, uint32_t hash, NameSlot *slot) {
+  if (names->all.count >= capacity_of(names->slot_count)) {
+    if (!grow(names, names->slot_count * 4))
+      return NULL;
+    slot = probe(names, bytes, hash);
+  }
   const Name *name = new_name(names, bytes);
   if (name)
     *slot = (NameSlot){hash, name->id + 1};
   return name;
 }
 
+static inline const Name *find_or_add(Names *names, Slice bytes, uint32_t hash) {
+  NameSlot *slot = probe(names, bytes, hash);
+  return slot->id_plus_one ? names->all.at[slot->id_plus_one - 1] : add(names, bytes, hash, slot);
+}
+
 const Name *names_intern(Names *names, Slice bytes) {
-  return names->slots || grow(names, FIRST_SLOT_COUNT) ? insert(names, bytes, hash_of(names, bytes)) : NULL;
+  if (!names->slots && !grow(names, FIRST_SLOT_COUNT))
+    return NULL;
+  return find_or_add(names, bytes, hash_of(names, bytes));
 }
 
 uint32_t names_prepare(const Names *names, Slice bytes) {
@@ -104,7 +112,7 @@ uint32_t names_prepare(const Names *names, Slice bytes) {
 }
 
 const Name *names_intern_prepared(Names *names, Slice bytes, uint32_t prepared) {
-  return insert(names, bytes, prepared);
+  return find_or_add(names, bytes, prepared);
 }
 
 const Name *names_find(const Names *names, Slice bytes) {

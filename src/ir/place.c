@@ -1,40 +1,5 @@
 #include "ir/place.h"
 
-Place place_of_model(void) {
-  return (Place){0};
-}
-
-Place place_of_graph(const Graph *graph) {
-  return (Place){.graph = graph, .offset = graph->offset};
-}
-
-Place place_of_node(const Node *node) {
-  return (Place){.graph = node->graph, .node = node, .offset = node->offset};
-}
-
-static Place with_step(Place place, PlaceStep step) {
-  for (size_t i = 0; i < PLACE_STEPS; i++) {
-    if (!place.steps[i].field) {
-      place.steps[i] = step;
-      break;
-    }
-  }
-  return place;
-}
-
-Place place_field(Place outer, const char *field) {
-  return with_step(outer, (PlaceStep){field, PLACE_NO_INDEX});
-}
-
-Place place_item(Place outer, const char *field, size_t index) {
-  return with_step(outer, (PlaceStep){field, (int32_t)index});
-}
-
-Place place_at(Place place, uint32_t offset) {
-  place.offset = offset;
-  return place;
-}
-
 Place place_of_input(const Node *node, size_t index) {
   return place_item(place_of_node(node), "input", index);
 }

@@ -5,9 +5,18 @@
 #include "ir/model.h"
 
 // The file as a whole; its path is empty.
-Place place_of_model(void);
-Place place_of_graph(const Graph *graph);
-Place place_of_node(const Node *node);
+static inline Place place_of_model(void) {
+  return (Place){0};
+}
+
+static inline Place place_of_graph(const Graph *graph) {
+  return (Place){.graph = graph, .offset = graph->offset};
+}
+
+static inline Place place_of_node(const Node *node) {
+  return (Place){.graph = node->graph, .node = node, .offset = node->offset};
+}
+
 Place place_of_input(const Node *node, size_t index);
 Place place_of_output(const Node *node, size_t index);
 Place place_of_attribute(const Node *node, const Attribute *attribute);
@@ -16,11 +25,27 @@ Place place_of_value(const Value *value);
 // One of the graph's inputs, outputs or value_info entries.
 Place place_of_declaration(const Graph *graph, const Declaration *declaration);
 
-// A step further in: `field`, or `field[index]`.
-Place place_field(Place outer, const char *field);
-Place place_item(Place outer, const char *field, size_t index);
+// A step further in: `field[index]`.
+static inline Place place_item(Place place, const char *field, size_t index) {
+  for (size_t i = 0; i < PLACE_STEPS; i++) {
+    if (!place.steps[i].field) {
+      place.steps[i] = (PlaceStep){field, (int32_t)index};
+      break;
+    }
+  }
+  return place;
+}
+
+// The same for a singular field.
+static inline Place place_field(Place place, const char *field) {
+  return place_item(place, field, (size_t)PLACE_NO_INDEX);
+}
+
 // The same place, for a record that starts at `offset`.
-Place place_at(Place place, uint32_t offset);
+static inline Place place_at(Place place, uint32_t offset) {
+  place.offset = offset;
+  return place;
+}
 
 void place_add_path(Text *text, Place place);
 // The path, for "%s". Never NULL.

@@ -131,6 +131,7 @@ bool model_load(Model *model, Source *source, Arena *arena, Findings *findings) 
                    .model = model,
                    .arena = arena,
                    .empty_name = names_intern(&model->names, slice_of(""))};
+  loader.last_output = loader.empty_name;
   const Layout *layout = layout_of_model(&loader.decoder.arena);
   if (layout)
     load_model(&loader, &(Part){.layout = layout, .end = size});

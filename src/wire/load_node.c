@@ -202,6 +202,13 @@ static const Name *load_awaited(Loader *loader, AwaitedName awaited) {
   return name ? name : loader->empty_name;
 }
 
+// Most nodes read what the one before wrote, and comparing costs less than hashing.
+static const Name *load_input(Loader *loader, ProtobufCBinaryData data) {
+  bool is_last_output =
+      slice_equals((Slice){(const char *)data.data, data.len}, name_slice(loader->last_output));
+  return is_last_output ? loader->last_output : load_name(loader, data);
+}
+
 static void load_inputs(Loader *loader, const Onnx__NodeProto *proto, Node *node) {
   // protobuf-c holds as many items of this size, so the product cannot overflow.
   node->operands = arena_allocate(loader->arena, (proto->n_input + proto->n_output) * sizeof(Operand));
@@ -210,7 +217,7 @@ static void load_inputs(Loader *loader, const Onnx__NodeProto *proto, Node *node
   node->input_count = (uint32_t)proto->n_input;
   node->output_count = (uint32_t)proto->n_output;
   for (size_t i = 0; i < proto->n_input; i++)
-    node->operands[i] = (Operand){.name = load_name(loader, proto->input[i])};
+    node->operands[i] = (Operand){.name = load_input(loader, proto->input[i])};
 }
 
 static void decode_node(Loader *loader, const Part *part, Node *node) {
@@ -230,9 +237,9 @@ static void decode_node(Loader *loader, const Part *part, Node *node) {
   node->attribute_count = (uint32_t)count;
   node->extras = load_extras(loader, record, proto);
   node->name = load_awaited(loader, name);
+  loader->last_output = load_awaited(loader, output);
   for (size_t i = 0; i < node->output_count; i++)
-    node_outputs(node)[i] =
-        (Operand){.name = i ? load_name(loader, proto->output[i]) : load_awaited(loader, output)};
+    node_outputs(node)[i] = (Operand){.name = i ? load_name(loader, proto->output[i]) : loader->last_output};
   record_close(record);
 }
 

@@ -11,6 +11,7 @@ typedef struct {
   Model *model;
   Arena *arena;
   const Name *empty_name;
+  const Name *last_output;  // the first of the node that was decoded last, or the empty name
   const Function *function; // the one being loaded, or NULL
 } Loader;
 

@@ -214,11 +214,9 @@ bool source_read_directly(Source *source, int64_t offset, void *bytes, size_t si
   return true;
 }
 
-bool source_read(Source *source, int64_t offset, void *bytes, size_t size) {
-  if (!size)
-    return true;
+bool source_read_out_of_view(Source *source, int64_t offset, void *bytes, size_t size) {
   bool suits_window = size <= LARGEST_WINDOW_READ && offset >= 0 && offset <= source->size - (int64_t)size;
-  const unsigned char *visible = suits_window ? window_at(&source->window, offset, size) : NULL;
+  const unsigned char *visible = suits_window ? window_move(&source->window, offset, size) : NULL;
   if (!visible)
     return source_read_directly(source, offset, bytes, size);
   memcpy(bytes, visible, size);

@@ -29,8 +29,19 @@ bool source_open_descriptor(Source *source, int descriptor, Text *error);
 void source_open_buffer(Source *source, const void *data, size_t size);
 void source_close(Source *source);
 
+bool source_read_out_of_view(Source *source, int64_t offset, void *bytes, size_t size);
+
 // Reads exactly `size` bytes, or sets `read_error` and returns false.
-bool source_read(Source *source, int64_t offset, void *bytes, size_t size);
+static inline bool source_read(Source *source, int64_t offset, void *bytes, size_t size) {
+  const Window *window = &source->window;
+  if (!size)
+    return true;
+  if (offset < window->start || offset > window->end || size > (uint64_t)(window->end - offset))
+    return source_read_out_of_view(source, offset, bytes, size);
+  memcpy(bytes, window->bytes + (offset - window->start), size);
+  return true;
+}
+
 // The same, without the window: for large reads.
 bool source_read_directly(Source *source, int64_t offset, void *bytes, size_t size);
 // Sets `read_error`, unless an earlier failure has. Returns false.
