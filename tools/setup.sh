@@ -1,4 +1,4 @@
-# Set-up that tools/run, tools/test and .ci/run share. Source it with $root set to the project's folder.
+# Set-up that the shell scripts share. Source it with $root set to the project's folder.
 # It writes only to standard error, and fails with status 2, which to onnxcheck's callers means "not checked".
 
 fail() {
@@ -92,6 +92,17 @@ need() {
   is_debian || fail "$(advise "$1")"
   # shellcheck disable=SC2086
   apt_install $missing
+}
+
+# The environment with the onnx and ONNX Runtime of tools/pins.
+cache=${HOME-}/.cache/onnxcheck
+peers=${ONNXCHECK_PEERS:-$cache/peers}
+
+# exec_with_peers ARGUMENT...: becomes that environment's Python.
+exec_with_peers() {
+  [ -x "$peers/bin/python" ] || fail "onnx and ONNX Runtime are not in $peers. This installs them:" "  .ci/run generated"
+  export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+  exec "$peers/bin/python" -B "$@"
 }
 
 # quietly COMMAND...: shows the output only on failure.

@@ -38,7 +38,9 @@ def judge_verdict(trial: Trial, diagnostics: list[dict[str, Any]], opinions: Opi
     run = opinions.run
     if opinions.checker.refusal:
         if not error and "reference-refuses" not in by_rule:
-            yield Disagreement("doubtful" if opinions.checker.peer == INFERENCE_ALONE else "miss", opinions.checker.refusal)
+            yield Disagreement(
+                "doubtful" if opinions.checker.peer == INFERENCE_ALONE else "miss", opinions.checker.refusal
+            )
     elif error and trial.is_in_branch:
         yield Disagreement("false-alarm", error)
     elif error and run:

@@ -17,6 +17,7 @@ from .trials import Trial
 from .worker import Worker
 
 Shape = list[int | str | None]
+ELEMENT_NAMES = {number: name.lower() for name, number in TensorProto.DataType.items() if number}
 # A refusal that is about the runtime, and says nothing about the node.
 NO_KERNEL = re.compile(
     "NOT_IMPLEMENTED|is under development|No Op registered|not a registered|not currently registered"
@@ -74,12 +75,11 @@ def describe(type_: TypeProto) -> tuple[str, Shape | None]:
         inner, shape = describe(getattr(type_, kind).elem_type)
         return f"{'seq' if kind == 'sequence_type' else 'optional'}({inner})", shape
     if kind == "map_type":
-        key = TensorProto.DataType.Name(type_.map_type.key_type).lower()
+        key = ELEMENT_NAMES.get(type_.map_type.key_type, "?")
         return f"map({key},{describe(type_.map_type.value_type)[0]})", None
     tensor = type_.tensor_type
     dims: Shape = [dim.dim_value if dim.HasField("dim_value") else dim.dim_param or None for dim in tensor.shape.dim]
-    element = TensorProto.DataType.Name(tensor.elem_type).lower() if tensor.elem_type in range(1, 27) else "?"
-    return f"tensor({element})", dims if tensor.HasField("shape") else None
+    return f"tensor({ELEMENT_NAMES.get(tensor.elem_type, '?')})", dims if tensor.HasField("shape") else None
 
 
 def ask_checker(model: ModelProto) -> Answer:

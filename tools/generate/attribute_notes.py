@@ -16,6 +16,12 @@ class Values:
     allowed: Constants  # the listed ones, then others that run; empty if any does
 
 
+def keys_for(operator: str, since: int, attribute: str) -> list[str]:
+    """The keys of a table that apply to the attribute, the most specific first."""
+    versioned = (f"{operator}-{version}.{attribute}" for version in range(since, 0, -1))
+    return [*versioned, f"{operator}.{attribute}", attribute]
+
+
 class AttributeNotes:
     def __init__(self) -> None:
         self.tables: dict[str, dict[str, Any]] = tomllib.loads(TABLE.read_text())
@@ -23,8 +29,7 @@ class AttributeNotes:
         self.complaints: set[str] = set()
 
     def find(self, table: str, schema: Schema, attribute: Attribute) -> Any:
-        operators = [*(f"{schema.name}-{version}." for version in range(schema.since, 0, -1)), f"{schema.name}.", ""]
-        for key in (operator + attribute.name for operator in operators):
+        for key in keys_for(schema.name, schema.since, attribute.name):
             if key in self.tables[table]:
                 self.unused.discard((table, key))
                 return self.tables[table][key]

@@ -20,8 +20,8 @@ def target_name(release: str) -> str:
     return "onnxruntime-" + ".".join(release.split(".")[:2])
 
 
-def install(release: str) -> Path:
-    """The Python of an environment that has the release."""
+def python_with(release: str) -> Path:
+    """The Python of an environment that has the release, which is installed if there is none."""
     peers = Path(os.environ.get("ONNXCHECK_PEERS", CACHE / "peers"))
     own = CACHE / f"onnxruntime-{release}"
     for prefix in (peers, own):
@@ -52,7 +52,7 @@ class Runtime:
         """The worker's answer, or None if it died."""
         if self.worker is None:
             self.worker = subprocess.Popen(
-                [install(self.release), "-I", WORKER],
+                [python_with(self.release), "-I", WORKER],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
@@ -72,7 +72,7 @@ class Runtime:
     def registry(self) -> dict[str, Any]:
         """Its schemas and CPU kernels."""
         registry: dict[str, Any] | None = self.ask({})
-        return registry or sys.exit(f"{install(self.release)} cannot import onnxruntime")
+        return registry or sys.exit(f"{python_with(self.release)} cannot import onnxruntime")
 
     def refusal(self, model: Path | bytes) -> str:
         """Why the model does not load on the CPU; empty if it does."""

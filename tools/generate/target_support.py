@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import onnx
-from attribute_notes import TABLE
+from attribute_notes import TABLE, keys_for
 from target_trials import Binding, Outcome, Schema, Trials
 
 Combination = tuple[str, ...]  # a type for each of the schema's parameters
@@ -41,8 +41,7 @@ def attribute_choices(schema: Schema) -> dict[str, list[Any]]:
         return VENDOR_CHOICES.get(schema["name"], {})
     choices: dict[str, list[Any]] = {}
     for name, (kind, _) in schema["attributes"].items():
-        keys = [f"{schema['name']}-{version}.{name}" for version in range(schema["since"], 0, -1)]
-        key = next((key for key in [*keys, f"{schema['name']}.{name}", name] if key in LISTED_VALUES), None)
+        key = next((key for key in keys_for(schema["name"], schema["since"], name) if key in LISTED_VALUES), None)
         if (kind, name) == ("FLOAT", "clip"):
             choices[name] = [0.0]
         elif kind in ("INT", "STRING") and (key or name in FLAGS):
