@@ -1,7 +1,7 @@
 // The schemas, rules and targets that a checker knows, as JSON.
 #include "api/checker.h"
-#include "api/json_build.h"
 #include "api/targets.h"
+#include "base/json_build.h"
 #include "schema/schema_file.h"
 
 enum { DESCRIPTION_VERSION = 1 };

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "api/json_build.h"
 #include "base/checked.h"
+#include "base/json_build.h"
 #include "base/map.h"
 #include "ir/declaration_text.h"
 #include "lint/stored_tensors.h"

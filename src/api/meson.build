@@ -6,7 +6,6 @@ library_sources += files(
   'excerpt.c',
   'identity.c',
   'info.c',
-  'json_build.c',
   'pipeline.c',
   'targets.c',
   'values.c',

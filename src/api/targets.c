@@ -1,6 +1,6 @@
 #include "api/targets.h"
 
-#include "api/json_build.h"
+#include "base/json_build.h"
 #include "ir/place.h"
 
 static json_t *json_of_opsets(Heap *heap, const Target *target) {

@@ -1,7 +1,9 @@
 library_sources += files(
   'arena.c',
+  'files.c',
   'hash.c',
   'heap.c',
+  'json_build.c',
   'json_file.c',
   'json_parse.c',
   'json_text.c',

@@ -10,6 +10,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "cli/paths.h"
 #include "cli/spool.h"
 
@@ -81,8 +82,8 @@ static int open_descriptor(Destination *destination) {
     return -1;
   Arena *arena = &destination->program->arena;
   destination->replaced = follow_links(arena, path);
-  int spool = spool_create(arena, path_folder(arena, destination->replaced), NULL);
-  return spool < 0 && exists ? spool_create(arena, NULL, NULL) : spool;
+  int spool = temporary_file(arena, path_folder(arena, destination->replaced), NULL);
+  return spool < 0 && exists ? temporary_file(arena, temporary_folder(), NULL) : spool;
 }
 
 bool destination_open(Destination *destination, Program *program, const char *path, ColorChoice color) {
@@ -115,7 +116,7 @@ static int write_in_place(const Destination *destination) {
 static int write_by_rename(const Destination *destination, const struct stat *old) {
   Arena *arena = &destination->program->arena;
   const char *name;
-  int file = spool_create(arena, path_folder(arena, destination->replaced), &name);
+  int file = temporary_file(arena, path_folder(arena, destination->replaced), &name);
   if (file < 0)
     return errno;
   mode_t mask = umask(0);

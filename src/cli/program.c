@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
+#include "base/files.h"
 #include "report/escape.h"
-#include "report/stream.h"
 
 bool program_fail(Program *program, const char *format, ...) {
   va_list arguments;

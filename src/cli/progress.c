@@ -3,6 +3,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "cli/destination.h"
 #include "report/escape.h"
 

@@ -5,26 +5,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/limits.h"
 #include "cli/paths.h"
-#include "report/stream.h"
 
 enum { CHUNK_BYTES = 1 << 15 };
-
-int spool_create(Arena *arena, const char *folder, const char **name) {
-  folder = folder ? folder : getenv("TMPDIR");
-  char *path = arena_format(arena, "%s/.onnxcheck-XXXXXX", folder && *folder ? folder : "/tmp");
-  if (!path) {
-    errno = ENOMEM;
-    return -1;
-  }
-  int descriptor = mkstemp(path);
-  if (name)
-    *name = path;
-  else if (descriptor >= 0)
-    unlink(path);
-  return descriptor;
-}
 
 int spool_copy(int from, int to, size_t limit) {
   char chunk[CHUNK_BYTES];
@@ -42,7 +27,7 @@ int spool_copy(int from, int to, size_t limit) {
 // The copy stays open, and so readable, until the program ends.
 static bool spool_setting(Program *program, Setting *setting) {
   int piped = open(setting->text, O_RDONLY);
-  int copy = piped < 0 ? -1 : spool_create(&program->arena, NULL, NULL);
+  int copy = piped < 0 ? -1 : temporary_file(&program->arena, temporary_folder(), NULL);
   size_t limit = setting->option == OPTION_INTERFACE ? LIMIT_MODEL_BYTES : LIMIT_JSON_BYTES;
   int error = copy < 0 ? errno : spool_copy(piped, copy, limit);
   if (piped >= 0)

@@ -1,9 +1,9 @@
 #include "report/stream.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/utf8.h"
 #include "report/escape.h"
 
@@ -68,19 +68,6 @@ void stream_fit(Stream *stream, Style style, Slice prose, size_t column, size_t 
   stream_style(stream, style);
   add_words(stream, prose, column, indent, stream->width);
   stream_style(stream, STYLE_PLAIN);
-}
-
-int write_all(int descriptor, Slice bytes) {
-  for (size_t done = 0; done < bytes.length;) {
-    ssize_t written = write(descriptor, bytes.data + done, bytes.length - done);
-    if (written >= 0)
-      done += (size_t)written;
-    else if (errno == EAGAIN) // Node.js, which runs many CI steps, hands down non-blocking pipes
-      (void)poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, -1);
-    else if (errno != EINTR)
-      return errno;
-  }
-  return 0;
 }
 
 void stream_flush(Stream *stream) {

@@ -41,6 +41,3 @@ void stream_fit(Stream *stream, Style style, Slice prose, size_t column, size_t 
 void stream_flush(Stream *stream);
 // Flushes if much is waiting. Call it in any loop whose length a model decides.
 void stream_flush_if_full(Stream *stream);
-
-// Returns 0 or an errno.
-int write_all(int descriptor, Slice bytes);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/json_build.h"
 #include "base/utf8.h"
 
 const OperandKeys schema_input_keys = {"inputs", "min_inputs", "max_inputs", "input_counts"};
@@ -37,18 +38,9 @@ AttributeType schema_constant_type(AttributeType type) {
   }
 }
 
-// jansson takes NULL for either argument, and then fails without a leak.
-static void put(Heap *heap, json_t *object, const char *key, json_t *value) {
-  heap->exhausted |= json_object_set_new(object, key, value) != 0;
-}
-
-static void append(Heap *heap, json_t *array, json_t *value) {
-  heap->exhausted |= json_array_append_new(array, value) != 0;
-}
-
 static void put_flag(Heap *heap, json_t *object, const char *key, bool is_set) {
   if (is_set)
-    put(heap, object, key, json_true());
+    json_put(heap, object, key, json_true());
 }
 
 static json_t *finish_string(Text *text) {
@@ -64,7 +56,7 @@ static json_t *type_names(Heap *heap, const TypeSet *set) {
       if (set->elements[form] >> element & 1) {
         Text name = {.heap = heap};
         type_form_add_name(&name, form, element);
-        append(heap, names, finish_string(&name));
+        json_push(heap, names, finish_string(&name));
       }
   return names;
 }
@@ -73,7 +65,7 @@ static json_t *type_parameters(Heap *heap, const Schema *schema) {
   json_t *types = json_object();
   for (size_t i = 0; i < schema->type_count; i++)
     if (schema->types[i].name)
-      put(heap, types, schema->types[i].name, type_names(heap, schema->types[i].allowed));
+      json_put(heap, types, schema->types[i].name, type_names(heap, schema->types[i].allowed));
   return types;
 }
 
@@ -88,13 +80,13 @@ static json_t *operand_type(Heap *heap, const TypeParameter *parameter) {
 
 static json_t *operand_to_json(Heap *heap, const Schema *schema, const OperandSchema *operand) {
   json_t *json = json_object();
-  put(heap, json, "name", json_string(operand->name));
-  put(heap, json, "type", operand_type(heap, &schema->types[operand->type]));
+  json_put(heap, json, "name", json_string(operand->name));
+  json_put(heap, json, "type", operand_type(heap, &schema->types[operand->type]));
   if (operand->option != OPERAND_SINGLE)
-    put(heap, json, "option", json_string(schema_option_names[operand->option]));
+    json_put(heap, json, "option", json_string(schema_option_names[operand->option]));
   put_flag(heap, json, "heterogeneous", operand->is_heterogeneous);
   if (operand->shape_input)
-    put(heap, json, "shape", json_string(schema->inputs.at[operand->shape_input - 1].name));
+    json_put(heap, json, "shape", json_string(schema->inputs.at[operand->shape_input - 1].name));
   return json;
 }
 
@@ -102,20 +94,20 @@ static void put_operands(Heap *heap, json_t *json, const Schema *schema, const O
                          const OperandKeys *keys) {
   json_t *list = json_array();
   for (size_t i = 0; i < operands->count; i++)
-    append(heap, list, operand_to_json(heap, schema, &operands->at[i]));
-  put(heap, json, keys->list, list);
+    json_push(heap, list, operand_to_json(heap, schema, &operands->at[i]));
+  json_put(heap, json, keys->list, list);
 
   OperandSchemas implied = schema_implied_counts(*operands);
   if (operands->fewest != implied.fewest)
-    put(heap, json, keys->fewest, json_integer(operands->fewest));
+    json_put(heap, json, keys->fewest, json_integer(operands->fewest));
   if (operands->most != implied.most)
-    put(heap, json, keys->most, json_integer(operands->most));
+    json_put(heap, json, keys->most, json_integer(operands->most));
   if (!operands->allowed_counts)
     return;
   json_t *counts = json_array();
   for (uint32_t rest = operands->allowed_counts; rest; rest &= rest - 1)
-    append(heap, counts, json_integer(__builtin_ctz(rest)));
-  put(heap, json, keys->counts, counts);
+    json_push(heap, counts, json_integer(__builtin_ctz(rest)));
+  json_put(heap, json, keys->counts, counts);
 }
 
 // The shortest decimal that reads back as the same float: 0.01, not 0.009999999776.
@@ -140,7 +132,7 @@ static json_t *constant_to_json(AttributeType type, const Constants *constants, 
 static json_t *constants_to_json(Heap *heap, AttributeType type, const Constants *constants, size_t first) {
   json_t *list = json_array();
   for (size_t i = first; i < constants->count; i++)
-    append(heap, list, constant_to_json(type, constants, i));
+    json_push(heap, list, constant_to_json(type, constants, i));
   return list;
 }
 
@@ -148,24 +140,26 @@ static void put_values(Heap *heap, json_t *json, const AttributeSchema *attribut
   Constants listed = schema_listed_values(attribute);
   if (!listed.count)
     return;
-  put(heap, json, "values", constants_to_json(heap, attribute->type, &listed, 0));
+  json_put(heap, json, "values", constants_to_json(heap, attribute->type, &listed, 0));
   put_flag(heap, json, "tolerated", !attribute->allowed.count);
   if (attribute->allowed.count > listed.count)
-    put(heap, json, "tolerated", constants_to_json(heap, attribute->type, &attribute->allowed, listed.count));
+    json_put(heap, json, "tolerated",
+             constants_to_json(heap, attribute->type, &attribute->allowed, listed.count));
 }
 
 static json_t *attribute_to_json(Heap *heap, const AttributeSchema *attribute) {
   AttributeType type = attribute->type;
   json_t *json = json_object();
-  put(heap, json, "name", json_string(attribute->name));
+  json_put(heap, json, "name", json_string(attribute->name));
   if (*attribute->description)
-    put(heap, json, "description", json_string(attribute->description));
-  put(heap, json, "type", json_string(attribute_type_name(type)));
-  put(heap, json, "required", json_boolean(attribute->is_required));
+    json_put(heap, json, "description", json_string(attribute->description));
+  json_put(heap, json, "type", json_string(attribute_type_name(type)));
+  json_put(heap, json, "required", json_boolean(attribute->is_required));
   if (attribute->has_default)
-    put(heap, json, "default",
-        schema_constant_type(type) == type ? constant_to_json(type, &attribute->default_value, 0)
-                                           : constants_to_json(heap, type, &attribute->default_value, 0));
+    json_put(heap, json, "default",
+             schema_constant_type(type) == type
+                 ? constant_to_json(type, &attribute->default_value, 0)
+                 : constants_to_json(heap, type, &attribute->default_value, 0));
   put_values(heap, json, attribute);
   return json;
 }
@@ -193,7 +187,7 @@ static void put_link(Heap *heap, json_t *json, const Schema *schema) {
     text_format(&link, "https://github.com/microsoft/onnxruntime/blob/main/docs/ContribOperators.md#%s.%s",
                 schema->domain, schema->name);
   if (link.bytes.count)
-    put(heap, json, "link", finish_string(&link));
+    json_put(heap, json, "link", finish_string(&link));
 }
 
 json_t *schema_to_json(const Schema *schema, Heap *heap) {
@@ -202,20 +196,20 @@ json_t *schema_to_json(const Schema *schema, Heap *heap) {
                                         [SCHEMA_RUNTIME_ONLY] = "runtime-only",
                                         [SCHEMA_CUSTOM] = "custom"};
   json_t *json = json_object();
-  put(heap, json, "domain", json_string(schema->domain));
-  put(heap, json, "name", json_string(schema->name));
-  put(heap, json, "since", json_integer(schema->since));
-  put(heap, json, "origin", json_string(origins[schema->origin]));
+  json_put(heap, json, "domain", json_string(schema->domain));
+  json_put(heap, json, "name", json_string(schema->name));
+  json_put(heap, json, "since", json_integer(schema->since));
+  json_put(heap, json, "origin", json_string(origins[schema->origin]));
   put_link(heap, json, schema);
   put_flag(heap, json, "deprecated", schema->is_deprecated);
   put_flag(heap, json, "function", schema->has_function_body);
-  put(heap, json, "types", type_parameters(heap, schema));
+  json_put(heap, json, "types", type_parameters(heap, schema));
   put_operands(heap, json, schema, &schema->inputs, &schema_input_keys);
   put_operands(heap, json, schema, &schema->outputs, &schema_output_keys);
   json_t *attributes = json_array();
   for (size_t i = 0; i < schema->attribute_count; i++)
-    append(heap, attributes, attribute_to_json(heap, &schema->attributes[i]));
-  put(heap, json, "attributes", attributes);
+    json_push(heap, attributes, attribute_to_json(heap, &schema->attributes[i]));
+  json_put(heap, json, "attributes", attributes);
   put_flag(heap, json, "other_attributes", schema->takes_any_attribute);
   if (!heap->exhausted)
     return json;

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/limits.h"
 
 enum {
@@ -73,40 +74,18 @@ static ssize_t read_stream(int stream, unsigned char *bytes, size_t size) {
   return (ssize_t)done;
 }
 
-static bool write_all(int file, const unsigned char *bytes, size_t size) {
-  for (size_t done = 0; done < size;) {
-    ssize_t count = write(file, bytes + done, size - done);
-    if (count < 0 && errno != EINTR)
-      return false;
-    done += count > 0 ? (size_t)count : 0;
-  }
-  return true;
-}
-
-static const char *temporary_folder(void) {
-  const char *folder = getenv("TMPDIR");
-  return folder && *folder ? folder : "/tmp";
-}
-
-static bool fail_to_spool(Text *error) {
-  int number = errno;
+static bool fail_to_spool(Text *error, int number) {
   text_format(error, "cannot copy the stream to a temporary file in %s (set TMPDIR): ", temporary_folder());
   add_errno(error, number);
   return false;
 }
 
-// The file has no name, so nothing is left behind however the process ends.
 static bool create_spool(Source *source, Text *error) {
   Arena arena = {.heap = error->heap};
-  char *path = arena_format(&arena, "%s/onnxcheck-XXXXXX", temporary_folder());
-  source->descriptor = path ? mkstemp(path) : -1;
+  source->descriptor = temporary_file(&arena, temporary_folder(), NULL);
   source->owns_descriptor = source->descriptor >= 0;
-  if (source->owns_descriptor) {
-    (void)unlink(path);
-    (void)fcntl(source->descriptor, F_SETFD, FD_CLOEXEC);
-  } else {
-    (void)fail_to_spool(error);
-  }
+  if (!source->owns_descriptor)
+    (void)fail_to_spool(error, errno);
   arena_free(&arena);
   return source->owns_descriptor;
 }
@@ -126,8 +105,9 @@ static bool use_stream(Source *source, int stream, Text *error) {
     return false;
   int64_t size = 0;
   while (count > 0) {
-    if (!write_all(source->descriptor, source->storage, (size_t)count))
-      return fail_to_spool(error);
+    int failure = write_all(source->descriptor, (Slice){(const char *)source->storage, (size_t)count});
+    if (failure)
+      return fail_to_spool(error, failure);
     size += count;
     source->is_cut = size > LIMIT_MODEL_BYTES;
     count = source->is_cut ? 0 : read_stream(stream, source->storage, STREAM_KEPT_IN_MEMORY);

@@ -1,4 +1,4 @@
-#include "api/json_build.h"
+#include "base/json_build.h"
 
 #include "base/utf8.h"
 
