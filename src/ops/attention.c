@@ -1,4 +1,6 @@
 // Attention, in its three standard forms, and rotary position embeddings.
+#include "ops/attention.h"
+
 #include "ops/operators.h"
 #include "ops/subgraphs.h"
 
@@ -9,14 +11,21 @@ typedef struct {
   Dim batch, heads, length, size;
 } Heads;
 
+Dim attention_head_size(Op *op, Dim hidden, const char *attribute) {
+  return op_require_multiple(op, hidden, "the hidden size", op_size_attribute(op, attribute), attribute);
+}
+
+static Heads separate_heads(Shape shape) {
+  return (Heads){shape_dim(shape, 0), shape_dim(shape, 1), shape_dim(shape, 2), shape_dim(shape, 3)};
+}
+
+// With 3 dimensions, `attribute` says how many heads the last one holds.
 static Heads split_heads(Op *op, size_t input, const char *attribute) {
   Shape shape = op_shape(op, input);
   if (shape.rank != 3)
-    return (Heads){shape_dim(shape, 0), shape_dim(shape, 1), shape_dim(shape, 2), shape_dim(shape, 3)};
-  Dim heads = op_has_attribute(op, attribute) ? dim_of(op_int(op, attribute)) : dim_unknown();
-  op_require_at_least(op, attribute, 1);
-  return (Heads){shape.dims[0], heads, shape.dims[1],
-                 op_require_multiple(op, shape.dims[2], "the hidden size", heads, attribute)};
+    return separate_heads(shape);
+  Dim size = attention_head_size(op, shape.dims[2], attribute);
+  return (Heads){shape.dims[0], op_size_attribute(op, attribute), shape.dims[1], size};
 }
 
 // What all three forms demand of Q, K and V. Each gets all that is then known of it.
@@ -71,10 +80,7 @@ static void attention(Op *op) {
         v = split_heads(op, V, "kv_num_heads");
   require_matching_heads(op, &q, &k, &v);
 
-  if (op_has_input(op, PAST_KEY) != op_has_input(op, PAST_VALUE)) {
-    op_fail(op, RULE_INVALID_OPERAND, "has only one of past_key and past_value");
-    op_help(op, "pass both caches or neither");
-  }
+  op_require_together(op, PAST_KEY, PAST_VALUE);
   Dim past = past_length(op, PAST_KEY, &k, dim_unknown());
   past = past_length(op, PAST_VALUE, &v, past);
   Dim total = op_add(op, past, k.length);
@@ -118,7 +124,8 @@ static void flexible_attention(Op *op) {
     if (op_rank(op, input) == RANK_UNKNOWN)
       op_reference_refuses(op, "reads %s, whose rank is not known", op_input_text(op, input));
   }
-  Heads q = split_heads(op, Q, ""), k = split_heads(op, K, ""), v = split_heads(op, V, "");
+  Heads q = separate_heads(op_shape(op, Q)), k = separate_heads(op_shape(op, K)),
+        v = separate_heads(op_shape(op, V));
   require_matching_heads(op, &q, &k, &v);
   op_set_shape(op, 0, SHAPE(q.batch, q.heads, q.length, v.size));
 
@@ -157,14 +164,14 @@ static void require_gate(Op *op, size_t input, const char *name, bool is_needed,
 
 static void linear_attention(Op *op) {
   enum { PAST_STATE = 3, DECAY, BETA };
-  op_require_at_least(op, "q_num_heads", 1);
-  op_require_at_least(op, "kv_num_heads", 1);
+  Dim query_heads = op_size_attribute(op, "q_num_heads");
+  Dim key_heads = op_size_attribute(op, "kv_num_heads");
   for (size_t input = Q; input <= V; input++)
     op_require_rank(op, input, 3);
   Heads q = split_heads(op, Q, "q_num_heads"), k = split_heads(op, K, "kv_num_heads"),
         v = split_heads(op, V, "kv_num_heads");
-  q.heads = dim_of(op_int(op, "q_num_heads"));
-  k.heads = dim_of(op_int(op, "kv_num_heads"));
+  q.heads = query_heads;
+  k.heads = key_heads;
   require_matching_heads(op, &q, &k, &v);
   q.length = op_unify(op, q.length, k.length, "the lengths of the queries and the keys");
   Shape state = op_require_shape(op, PAST_STATE, SHAPE(q.batch, k.heads, q.size, v.size),
@@ -182,14 +189,12 @@ static void linear_attention(Op *op) {
 }
 
 static void require_positions(Op *op, size_t input, Dim count) {
-  Dims positions = op_integers(op, input);
-  for (size_t i = 0; i < positions.count; i++) {
-    if (op_less(op, op_subtract(op, count, dim_of(1)), positions.at[i])) {
-      op_fail(op, RULE_INVALID_OPERAND, "has the position %s, but its caches hold only %s",
-              op_dim_text(op, positions.at[i]), op_dim_text(op, count));
-      op_help(op, "make cos_cache and sin_cache longer than the largest position");
-      return;
-    }
+  Dim position;
+  if (op_find_outside(op, op_integers(op, input), dim_unknown(), op_subtract(op, count, dim_of(1)),
+                      &position)) {
+    op_fail(op, RULE_INVALID_OPERAND, "has the position %s, but its caches hold only %s",
+            op_dim_text(op, position), op_dim_text(op, count));
+    op_help(op, "make cos_cache and sin_cache longer than the largest position");
   }
 }
 

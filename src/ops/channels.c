@@ -8,7 +8,7 @@ Shape channels_to_back(Op *op, Shape shape) {
   return shape.rank < 3 ? shape : op_append(op, op_without_dim(op, shape, 1), shape_dim(shape, 1));
 }
 
-bool require_image(Op *op, Shape image) {
+bool channels_require_image(Op *op, Shape image) {
   if (image.rank == RANK_UNKNOWN || image.rank >= 3)
     return true;
   op_fail(op, RULE_RANK_MISMATCH, "needs an input of at least 3 dimensions, but it has %d", image.rank);
@@ -18,15 +18,11 @@ bool require_image(Op *op, Shape image) {
   return false;
 }
 
-bool count_differs(const Op *op, size_t input, Dim count) {
-  return dim_always_differs(op_algebra(op), op_count(op, input), count);
-}
-
-void require_per_channel(Op *op, size_t input, Dim channels, const char *meaning) {
+void channels_require_vector(Op *op, size_t input, Dim channels, const char *meaning) {
   Shape shape = op_shape(op, input);
   if (shape.rank == RANK_UNKNOWN || (shape.rank == 1 && dim_same(shape.dims[0], channels)))
     return;
-  bool cannot_broadcast = count_differs(op, input, channels) && count_differs(op, input, dim_of(1));
+  bool cannot_broadcast = op_count_differs(op, input, channels) && op_count_differs(op, input, dim_of(1));
   op_faults_are(op, cannot_broadcast ? FAULTS_OURS : FAULTS_TOLERATED);
   op_require_shape(op, input, SHAPE(channels), meaning);
 }

@@ -1,7 +1,5 @@
 #include "ops/columns.h"
 
-#include <inttypes.h>
-
 int64_t column_length(const Op *op, const char *name) {
   const Tensor *tensor = op_tensor(op, name);
   int64_t count;
@@ -30,12 +28,7 @@ bool column_require_filled(Op *op, const char *name) {
 
 bool column_require_length(Op *op, const char *name, int64_t length, const char *meaning) {
   int64_t count = column_length(op, name);
-  if (count == length)
-    return true;
-  op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "attribute '%s' has %" PRId64 " member%s, but needs %" PRId64,
-          name, count, PLURAL(count), length);
-  op_help(op, "'%s' needs %s", name, meaning);
-  return false;
+  return count == length || op_fail_length(op, name, count, length, meaning);
 }
 
 void column_require_enough(Op *op, const char *name, int64_t length, const char *meaning) {

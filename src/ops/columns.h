@@ -7,7 +7,7 @@
 int64_t column_length(const Op *op, const char *name);
 bool column_require_present(Op *op, const char *name);
 bool column_require_filled(Op *op, const char *name);
-// An absent column counts as empty. `meaning` completes "it needs ...".
+// An absent column counts as empty. `meaning` completes "it must have ...".
 bool column_require_length(Op *op, const char *name, int64_t length, const char *meaning);
 // Too few members cannot run, while runtimes pass over spare ones. Leaves the fault class at FAULTS_OURS.
 void column_require_enough(Op *op, const char *name, int64_t length, const char *meaning);

@@ -11,7 +11,7 @@ static const char each_output_channel[] = "[M], a value for each output channel"
 
 static void require_equal_ranks(Op *op, Shape image, Shape weights) {
   if (image.rank == RANK_UNKNOWN) {
-    require_image(op, weights);
+    channels_require_image(op, weights);
   } else if (weights.rank != RANK_UNKNOWN && weights.rank != image.rank) {
     op_fail(op, RULE_RANK_MISMATCH, "has an input of %d dimensions, but weights of %d", image.rank,
             weights.rank);
@@ -21,24 +21,17 @@ static void require_equal_ranks(Op *op, Shape image, Shape weights) {
   }
 }
 
-static bool is_fixed(Shape shape) {
-  for (int i = 0; i < shape.rank; i++)
-    if (!dim_is_number(shape.dims[i]))
-      return false;
-  return true;
-}
-
 // The requirements that onnx.checker shares, though it looks only where it knows both shapes.
 static Window read_window(Op *op, Shape image, Shape weights) {
   bool is_ranked = image.rank != RANK_UNKNOWN && weights.rank != RANK_UNKNOWN;
   bool states_kernel = op_has_attribute(op, "kernel_shape");
   Shape kernel = shape_from(weights, 2);
-  bool is_inferred = is_ranked && (states_kernel || is_fixed(kernel));
+  bool is_inferred = is_ranked && (states_kernel || dims_are_numbers(dims_of_shape(kernel)));
   if (!is_inferred)
     op_outputs_are_ours(op);
 
-  op_faults_are(op, is_ranked ? FAULTS_SHARED : FAULTS_OURS);
-  require_image(op, image);
+  op_faults_are_shared_if(op, is_ranked);
+  channels_require_image(op, image);
   if (!states_kernel)
     require_equal_ranks(op, image, weights);
   Window window = window_read(op, shape_from(image, 2).rank, kernel, is_ranked);
@@ -65,7 +58,7 @@ static void require_stated_kernel(Op *op, const Window *window, Shape image, Sha
 static void require_channels(Op *op, Dim channels, Dim expected, const char *meaning) {
   if (op_differ(op, channels, expected)) {
     op_fail(op, RULE_SHAPE_MISMATCH, "input has %s channel%s, but its weights expect %s",
-            op_dim_text(op, channels), dim_is(channels, 1) ? "" : "s", op_dim_text(op, expected));
+            op_dim_text(op, channels), dim_plural(channels), op_dim_text(op, expected));
     op_help(op, "the channels must equal %s; is the input channels last, or 'group' wrong?", meaning);
   }
 }
@@ -128,7 +121,7 @@ static void require_small_output_padding(Op *op, const Window *window, Ints extr
 }
 
 static Shape stated_output_sizes(Op *op, Shape sizes, int axis_count) {
-  Shape stated = op_shape_of(op, op_operand(op, "output_shape", SIZE_MAX));
+  Shape stated = op_shape_of(op, op_attribute_dims(op, "output_shape"));
   // ONNX Runtime also takes a whole shape.
   if (axis_count > 0)
     stated = shape_from(stated, -axis_count);

@@ -145,7 +145,7 @@ static void einsum(Op *op) {
   for (size_t i = 0; i < inputs.length; i++)
     term_count += inputs.data[i] == ',';
   if (term_count != op_input_count(op)) {
-    op_faults_are(op, inputs.length ? FAULTS_SHARED : FAULTS_OURS);
+    op_faults_are_shared_if(op, inputs.length);
     op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has %zu input%s, but its equation has %zu term%s for them",
             op_input_count(op), PLURAL(op_input_count(op)), term_count, PLURAL(term_count));
     op_help(op, "give the equation a term for each input, with commas between them");

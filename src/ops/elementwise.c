@@ -2,10 +2,6 @@
 
 #include "ops/operators.h"
 
-static void unary(Op *op) {
-  op_set_shape(op, 0, op_shape(op, 0));
-}
-
 // Before opset 7, B is broadcast only on request, and lines up with A's dimensions from `axis` on.
 static void broadcast_on_request(Op *op) {
   Shape a = op_shape(op, 0), b = op_shape(op, 1);
@@ -65,7 +61,7 @@ static void modulo(Op *op) {
 static void variadic(Op *op) {
   Shape shape = op_shape(op, 0);
   bool broadcasts = op_version(op) >= 8;
-  op_faults_are(op, broadcasts ? FAULTS_SHARED : FAULTS_OURS);
+  op_faults_are_shared_if(op, broadcasts);
   for (size_t i = 1; i < op_input_count(op); i++)
     shape = broadcasts ? op_broadcast(op, shape, op_shape(op, i))
                        : op_require_shape(op, i, shape, "that of the others, before opset 8");
@@ -77,13 +73,10 @@ static void where(Op *op) {
 }
 
 static void clip(Op *op) {
-  unary(op);
-  for (size_t bound = 1; bound <= 2; bound++) {
-    op_faults_are(op, FAULTS_OURS);
-    op_require_single(op, bound);
-    op_faults_are(op, FAULTS_TOLERATED);
-    op_require_rank(op, bound, 0);
-  }
+  enum { MIN = 1, MAX };
+  op_keep_shape(op);
+  op_require_scalar(op, MIN);
+  op_require_scalar(op, MAX);
 }
 
 static void parametric_relu(Op *op) {
@@ -100,7 +93,7 @@ static void parametric_relu(Op *op) {
 }
 
 static void dropout(Op *op) {
-  op_set_shape(op, 0, op_shape(op, 0));
+  op_keep_shape(op);
   op_set_shape(op, 1, op_shape(op, 0));
   op_require_rank(op, 1, 0);
   op_require_rank(op, 2, 0);
@@ -115,15 +108,20 @@ static void dropout(Op *op) {
 // One to a line would hide how alike they are.
 // clang-format off
 static const Operator operators[] = {
-    {"Abs", 13, unary}, {"Acos", 22, unary}, {"Acosh", 22, unary}, {"Asin", 22, unary}, {"Asinh", 22, unary},
-    {"Atan", 22, unary}, {"Atanh", 22, unary}, {"BitwiseNot", 18, unary}, {"Ceil", 13, unary}, {"Celu", 12, unary},
-    {"Cos", 22, unary}, {"Cosh", 22, unary}, {"Elu", 22, unary}, {"Erf", 13, unary}, {"Exp", 13, unary},
-    {"Floor", 13, unary}, {"Gelu", 20, unary}, {"HardSigmoid", 22, unary}, {"HardSwish", 22, unary},
-    {"IsInf", 20, unary}, {"IsNaN", 20, unary}, {"LeakyRelu", 16, unary}, {"Log", 13, unary}, {"Mish", 22, unary},
-    {"Neg", 13, unary}, {"Not", 1, unary}, {"Reciprocal", 13, unary}, {"Relu", 14, unary}, {"Round", 22, unary},
-    {"Selu", 22, unary}, {"Shrink", 9, unary}, {"Sigmoid", 13, unary}, {"Sign", 13, unary}, {"Sin", 22, unary},
-    {"Sinh", 22, unary}, {"Softplus", 22, unary}, {"Softsign", 22, unary}, {"Sqrt", 13, unary}, {"Swish", 24, unary},
-    {"Tan", 22, unary}, {"Tanh", 13, unary}, {"ThresholdedRelu", 22, unary},
+    {"Abs", 13, op_keep_shape}, {"Acos", 22, op_keep_shape}, {"Acosh", 22, op_keep_shape},
+    {"Asin", 22, op_keep_shape}, {"Asinh", 22, op_keep_shape}, {"Atan", 22, op_keep_shape},
+    {"Atanh", 22, op_keep_shape}, {"BitwiseNot", 18, op_keep_shape}, {"Ceil", 13, op_keep_shape},
+    {"Celu", 12, op_keep_shape}, {"Cos", 22, op_keep_shape}, {"Cosh", 22, op_keep_shape},
+    {"Elu", 22, op_keep_shape}, {"Erf", 13, op_keep_shape}, {"Exp", 13, op_keep_shape},
+    {"Floor", 13, op_keep_shape}, {"Gelu", 20, op_keep_shape}, {"HardSigmoid", 22, op_keep_shape},
+    {"HardSwish", 22, op_keep_shape}, {"IsInf", 20, op_keep_shape}, {"IsNaN", 20, op_keep_shape},
+    {"LeakyRelu", 16, op_keep_shape}, {"Log", 13, op_keep_shape}, {"Mish", 22, op_keep_shape},
+    {"Neg", 13, op_keep_shape}, {"Not", 1, op_keep_shape}, {"Reciprocal", 13, op_keep_shape},
+    {"Relu", 14, op_keep_shape}, {"Round", 22, op_keep_shape}, {"Selu", 22, op_keep_shape},
+    {"Shrink", 9, op_keep_shape}, {"Sigmoid", 13, op_keep_shape}, {"Sign", 13, op_keep_shape},
+    {"Sin", 22, op_keep_shape}, {"Sinh", 22, op_keep_shape}, {"Softplus", 22, op_keep_shape},
+    {"Softsign", 22, op_keep_shape}, {"Sqrt", 13, op_keep_shape}, {"Swish", 24, op_keep_shape},
+    {"Tan", 22, op_keep_shape}, {"Tanh", 13, op_keep_shape}, {"ThresholdedRelu", 22, op_keep_shape},
 
     {"Add", 14, binary}, {"And", 7, binary}, {"BitShift", 11, binary}, {"BitwiseAnd", 18, binary},
     {"BitwiseOr", 18, binary}, {"BitwiseXor", 18, binary}, {"Equal", 19, binary}, {"Greater", 13, binary},

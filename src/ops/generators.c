@@ -1,7 +1,6 @@
 // Operators that make a tensor out of attributes, sizes or another tensor's shape.
 #include <math.h>
 
-#include "ops/lists.h"
 #include "ops/operators.h"
 
 static void constant_list(Op *op, const char *name, Element element) {
@@ -10,15 +9,11 @@ static void constant_list(Op *op, const char *name, Element element) {
   if (count > LIMIT_CONSTANT_ELEMENTS)
     return;
   if (element == ELEMENT_INT64) {
-    Dims integers = op_operand(op, name, 0);
+    Dims integers = op_attribute_dims(op, name);
     op_set_integers(op, 0, integers.at, integers.count);
   } else if (element == ELEMENT_FLOAT) {
-    Floats floats = op_floats(op, name);
-    double *reals = ARENA_NEW(op_scratch(op), double, floats.count);
-    for (size_t i = 0; reals && i < floats.count; i++)
-      reals[i] = floats.at[i];
-    if (reals)
-      op_set_reals(op, 0, reals, floats.count);
+    Reals reals = op_attribute_reals(op, name);
+    op_set_reals(op, 0, reals.at, reals.count);
   }
 }
 
@@ -78,7 +73,7 @@ static void constant(Op *op) {
 static void require_fill_value(Op *op, const Tensor *value) {
   if (value->rank == 1 && value->dims[0] == 1)
     return;
-  faults_are_shared_if(op, value->rank != 1);
+  op_faults_are_shared_if(op, value->rank != 1);
   if (value->rank == 1)
     op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "attribute 'value' has %s elements, but needs 1",
             op_dim_text(op, dim_of(value->dims[0])));
@@ -90,14 +85,13 @@ static void require_fill_value(Op *op, const Tensor *value) {
 
 static void constant_of_shape(Op *op) {
   Dims sizes = op_integers(op, 0);
-  list_require_sizes(op, sizes, "input");
+  op_require_not_negative(op, sizes, "input");
   bool is_constant = op_is_constant(op, 0);
-  list_require_vector(op, 0, is_constant ? FAULTS_OURS : FAULTS_SHARED,
-                      is_constant ? FAULTS_TOLERATED : FAULTS_IF_SHARED);
+  op_require_vector(op, 0, is_constant ? FAULTS_OURS : FAULTS_SHARED,
+                    is_constant ? FAULTS_TOLERATED : FAULTS_IF_SHARED);
   const Tensor *value = op_tensor(op, "value");
   if (value)
     require_fill_value(op, value);
-  op_faults_are(op, FAULTS_SHARED);
   op_set_tensor(op, 0, value ? tensor_element(value) : ELEMENT_FLOAT, op_shape_of(op, sizes));
 }
 
@@ -145,7 +139,7 @@ static Dim range_length(Op *op) {
 static void range(Op *op) {
   bool is_constant = op_is_constant(op, 0) && op_is_constant(op, 1) && op_is_constant(op, 2);
   for (size_t input = 0; input < 3; input++) {
-    faults_are_shared_if(op, is_constant);
+    op_faults_are_shared_if(op, is_constant);
     op_require_single(op, input);
     op_faults_are(op, is_constant ? FAULTS_SHARED : FAULTS_TOLERATED);
     op_require_rank(op, input, 0);

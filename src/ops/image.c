@@ -9,7 +9,7 @@ static void grid_sample(Op *op) {
     return;
   if (op_rank(op, X) != op_rank(op, GRID))
     op_outputs_are_ours(op);
-  require_image(op, op_shape(op, X));
+  channels_require_image(op, op_shape(op, X));
   op_require_rank(op, GRID, rank);
   op_require_rank_at_least(op, GRID, 3);
   op_require_dim(op, GRID, -1, dim_of(rank - 2), "the number of spatial axes");

@@ -1,18 +1,15 @@
 // Operators that read or write a tensor at given indices.
 #include <inttypes.h>
 
-#include "ops/lists.h"
 #include "ops/operators.h"
 
 enum { DATA, INDICES, UPDATES };
 
 static bool require_index(Op *op, Dim index, int axis) {
   Dim size = op_dim(op, DATA, axis);
-  if (dim_is_number(index) && dim_is_number(size) && index.number >= 0 && index.number < size.number)
+  if (!op_outside_axis(op, index, size))
     return true;
   Dim lowest = op_subtract(op, dim_of(0), size), last = op_subtract(op, size, dim_of(1));
-  if (!op_less(op, last, index) && !op_less(op, index, lowest))
-    return true;
   const char *indices = op_input_text(op, INDICES);
   op_fail(op, RULE_INVALID_OPERAND, "has the index %s in %s, but dimension %d of %s has size %s",
           op_dim_text(op, index), indices, axis, op_input_text(op, DATA), op_dim_text(op, size));
@@ -40,13 +37,12 @@ static void require_indices(Op *op, int first, int width) {
 
 static void gather(Op *op) {
   Shape data = op_shape(op, DATA), indices = op_shape(op, INDICES);
-  faults_are_shared_if(op, indices.rank != RANK_UNKNOWN);
+  op_faults_are_shared_if(op, indices.rank != RANK_UNKNOWN);
   op_require_rank_at_least(op, DATA, 1);
   int axis = op_axis(op, op_int(op, "axis"), data.rank);
   require_indices(op, axis, 1);
   if (axis != AXIS_UNKNOWN)
-    op_set_shape(op, 0,
-                 op_join(op, op_join(op, shape_slice(data, 0, axis), indices), shape_from(data, axis + 1)));
+    op_set_shape(op, 0, op_with_dims(op, data, axis, indices));
 }
 
 // One index for each element: along the other axes, an index stands for its own place in the data.
@@ -114,10 +110,10 @@ static void require_same_batches(Op *op, int batch) {
 static void gather_nd(Op *op) {
   Shape data = op_shape(op, DATA), indices = op_shape(op, INDICES);
   int64_t batch = op_int(op, "batch_dims");
-  faults_are_shared_if(op, batch > 0);
+  op_faults_are_shared_if(op, batch > 0);
   if (!op_require_between(op, "batch_dims", 0, data.rank > 0 ? data.rank - 1 : LIMIT_RANK))
     return;
-  faults_are_shared_if(op, data.rank != RANK_UNKNOWN && indices.rank != RANK_UNKNOWN);
+  op_faults_are_shared_if(op, data.rank != RANK_UNKNOWN && indices.rank != RANK_UNKNOWN);
   int width = tuple_width(op, (int)batch);
   require_indices(op, (int)batch, width);
   require_same_batches(op, (int)batch);
@@ -163,7 +159,7 @@ static void require_room_in_cache(Op *op, int axis) {
 
 static void tensor_scatter(Op *op) {
   Shape cache = op_shape(op, CACHE);
-  faults_are_shared_if(op, cache.rank != RANK_UNKNOWN && op_rank(op, UPDATE) != RANK_UNKNOWN);
+  op_faults_are_shared_if(op, cache.rank != RANK_UNKNOWN && op_rank(op, UPDATE) != RANK_UNKNOWN);
   op_require_rank(op, UPDATE, cache.rank);
   int axis = op_axis(op, op_int(op, "axis"), cache.rank);
   if (axis == 0) {

@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 
-#include "ops/lists.h"
 #include "ops/operators.h"
 
 static void fail_to_join(Op *op, RuleId rule, size_t first, size_t input, const char *difference) {
@@ -14,7 +13,7 @@ static void fail_to_join(Op *op, RuleId rule, size_t first, size_t input, const 
 }
 
 static bool is_empty(Shape shape) {
-  return shape.rank > 0 && list_has((Dims){shape.dims, (size_t)shape.rank, true, true}, 0);
+  return dims_have(dims_of_shape(shape), 0);
 }
 
 // The input that the others are compared with: the first that has a rank, and elements if any has.
@@ -47,7 +46,7 @@ static void join(Op *op, Dim *dims, int axis, size_t first, size_t input, bool i
     else if (!is_ignored || !dim_is_known(dims[i]))
       dims[i] = op_better(op, dims[i], shape.dims[i]);
   }
-  faults_are_shared_if(op, is_shared);
+  op_faults_are_shared_if(op, is_shared);
 }
 
 void joining_concatenate(Op *op, size_t start, size_t step) {
@@ -57,13 +56,13 @@ void joining_concatenate(Op *op, size_t start, size_t step) {
     has_every_rank &= op_rank(op, i) != RANK_UNKNOWN;
   int64_t given = op_int_or(op, "axis", 1);
   bool is_shared = has_every_rank && op_version(op) >= (given < 0 ? 11 : 4);
-  faults_are_shared_if(op, is_shared);
+  op_faults_are_shared_if(op, is_shared);
   if (!is_shared)
     op_outputs_are_ours(op);
 
   Shape shape = op_shape(op, first);
   int axis = op_axis(op, given, shape.rank);
-  Dim *dims = dims_copy(op, shape);
+  Dim *dims = op_copy_dims(op, shape);
   if (!dims || axis == AXIS_UNKNOWN)
     return;
   for (size_t i = start; i < count && !op_has_failed(op); i += step) {
@@ -90,25 +89,24 @@ static void set_part(Op *op, size_t output, int axis, Dim size) {
 }
 
 static void split_by_sizes(Op *op, int axis, Dims sizes) {
-  Dim whole = op_dim(op, 0, axis), sum = sizes.is_counted ? dim_of(0) : dim_unknown();
+  Dim whole = op_dim(op, 0, axis), sum = op_sum(op, sizes);
   if (!dims_are_numbers(sizes))
     op_faults_are(op, FAULTS_OURS);
   // ONNX Runtime reads an empty list as none at all.
-  if (list_length(sizes) == 0) {
+  if (dims_length(sizes) == 0) {
     bool is_seen = dim_is_number(whole) && (!op_has_input(op, 1) || op_is_constant(op, 1));
     op_faults_are(op, is_seen ? FAULTS_IF_SHARED : FAULTS_TOLERATED);
   }
-  list_require_length(op, sizes, "split", (int64_t)op_output_count(op), "one size for each output");
-  for (size_t i = 0; i < sizes.count; i++)
-    sum = op_add(op, sum, sizes.at[i]);
+  op_require_values(op, sizes, "split", (int64_t)op_output_count(op), "one size for each output");
   if (op_differ(op, sum, whole)) {
     op_fail(op, RULE_SHAPE_MISMATCH, "has the sizes %s, which add up to %s, but dimension %d of %s is %s",
             op_dims_text(op, sizes), op_dim_text(op, sum), axis, op_input_text(op, 0),
             op_dim_text(op, whole));
     op_help(op, "the parts must cover the axis exactly; correct 'split' or 'axis'");
   }
-  list_require_vector(op, 1, FAULTS_OURS, FAULTS_OURS);
-  list_require_sizes(op, sizes, "split");
+  op_faults_are(op, FAULTS_OURS);
+  op_require_rank(op, 1, 1);
+  op_require_not_negative(op, sizes, "split");
   for (size_t i = 0; i < op_output_count(op); i++)
     set_part(op, i, axis, dims_at(sizes, i));
 }
@@ -136,7 +134,7 @@ static void split_by_count(Op *op, int axis) {
     op_help(op, "make the two equal: runtimes disagree on which one counts");
     size = last = dim_unknown();
   }
-  if (dim_is_number(last) && last.number < 0) {
+  if (dim_is_negative(last)) {
     op_faults_are(op, FAULTS_OURS);
     op_fail(op, RULE_SHAPE_MISMATCH,
             "cannot cut a size of %s into %" PRId64 " parts: parts of %s leave %s for the last",
@@ -148,11 +146,11 @@ static void split_by_count(Op *op, int axis) {
 }
 
 static void split(Op *op) {
-  faults_are_shared_if(op, op_version(op) >= 2);
+  op_faults_are_shared_if(op, op_version(op) >= 2);
   int axis = op_axis(op, op_int(op, "axis"), op_rank(op, 0));
   // onnx.checker looks no further unless the size of the axis is a number.
   bool is_shared = op_version(op) >= 2 && dim_is_number(op_dim(op, 0, axis));
-  faults_are_shared_if(op, is_shared);
+  op_faults_are_shared_if(op, is_shared);
   Dims sizes = op_has_input(op, 1) ? op_integers(op, 1) : op_operand(op, "split", 1);
   if (is_shared && op_has_input(op, 1) && !op_is_constant(op, 1))
     op_outputs_are_ours(op);
@@ -180,7 +178,7 @@ static void expand(Op *op) {
   Dims target = op_integers(op, 1);
   Shape shape = op_broadcast(op, op_shape(op, 0), op_shape_of(op, target));
   op_faults_are(op, FAULTS_OURS);
-  if (!list_require_sizes(op, target, "shape"))
+  if (!op_require_not_negative(op, target, "shape"))
     op_help(op, "write 1 to keep a dimension as it is");
   op_set_shape(op, 0, shape);
 }
@@ -194,7 +192,7 @@ static void tile_along_axis(Op *op) {
   Shape shape = op_shape(op, 0);
   Dim given = op_integer(op, 2);
   int axis = dim_is_number(given) ? op_axis(op, given.number, shape.rank) : AXIS_UNKNOWN;
-  list_require_sizes(op, op_integers(op, 1), "tiles");
+  op_require_not_negative(op, op_integers(op, 1), "tiles");
   op_set_shape(op, 0,
                op_with_dim(op, shape, axis, op_multiply(op, shape_dim(shape, axis), op_integer(op, 1))));
 }
@@ -206,16 +204,16 @@ static void tile(Op *op) {
   }
   Shape shape = op_shape(op, 0);
   Dims repeats = op_integers(op, 1);
-  faults_are_shared_if(op, op_is_constant(op, 1) && shape.rank != RANK_UNKNOWN);
+  op_faults_are_shared_if(op, op_is_constant(op, 1) && shape.rank != RANK_UNKNOWN);
   op_require_rank(op, 1, 1);
-  list_require_length(op, repeats, "repeats", shape.rank, "one count for each dimension of the input");
+  op_require_values(op, repeats, "repeats", shape.rank, "one count for each dimension of the input");
   op_faults_are(op, FAULTS_OURS);
-  list_require_sizes(op, repeats, "repeats");
+  op_require_not_negative(op, repeats, "repeats");
   if (shape.rank == RANK_UNKNOWN) {
     op_outputs_are_ours(op);
-    shape = op_any_shape(op, list_length(repeats));
+    shape = op_any_shape(op, dims_length(repeats));
   }
-  Dim *dims = dims_copy(op, shape);
+  Dim *dims = op_copy_dims(op, shape);
   for (int i = 0; dims && i < shape.rank; i++)
     dims[i] = op_product(op, SHAPE(dims[i], dims_at(repeats, i)));
   if (dims)

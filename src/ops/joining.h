@@ -3,5 +3,5 @@
 
 #include "ops/op.h"
 
-// Concat's whole rule, for every `step`th input from `start` on.
+// Concat's whole rule, for every `step`th input from `start` on. Changes the class of faults.
 void joining_concatenate(Op *op, size_t start, size_t step);

@@ -1,7 +1,6 @@
 // Operators that add, drop, merge or reorder axes.
 #include <inttypes.h>
 
-#include "ops/lists.h"
 #include "ops/operators.h"
 
 static void flatten(Op *op) {
@@ -39,7 +38,7 @@ static void require_axes_from_front(Op *op, Dims axes) {
 }
 
 static Shape without_axes(Op *op, Shape shape, Axes axes) {
-  Dim *dims = axes.is_known ? dims_copy(op, shape) : NULL;
+  Dim *dims = axes.is_known ? op_copy_dims(op, shape) : NULL;
   int rank = 0;
   for (int i = 0; dims && i < shape.rank; i++)
     if (!axes_have(axes, i))
@@ -54,7 +53,7 @@ static Axes axes_of_size_one(Op *op, Shape shape) {
     if (dim_is(shape.dims[i], 1))
       axes.set |= UINT64_C(1) << i;
     else
-      axes.is_known &= dim_always_differs(op_algebra(op), shape.dims[i], dim_of(1));
+      axes.is_known &= op_always_differs(op, shape.dims[i], dim_of(1));
   }
   return axes;
 }
@@ -90,24 +89,25 @@ static void squeeze(Op *op) {
     op_set_shape(op, 0, without_axes(op, shape, axes_of_size_one(op, shape)));
     return;
   }
-  if (list_length(listed) == 0) {
+  if (dims_length(listed) == 0) {
     squeeze_empty_list(op, shape);
     return;
   }
-  faults_are_shared_if(op, op_version(op) >= 13);
+  op_faults_are_shared_if(op, op_version(op) >= 13);
   Axes axes = op_axes(op, listed, shape.rank);
-  bool is_shared = op_version(op) >= 11 || list_is_ascending(listed);
+  bool is_shared = op_version(op) >= 11 || dims_are_ascending(listed);
   if (!is_shared)
     op_outputs_are_ours(op);
-  faults_are_shared_if(op, is_shared);
+  op_faults_are_shared_if(op, is_shared);
   require_size_one(op, shape, axes);
-  list_require_vector(op, 1, FAULTS_OURS, FAULTS_OURS);
+  op_faults_are(op, FAULTS_OURS);
+  op_require_rank(op, 1, 1);
   require_axes_from_front(op, listed);
   if (axes.is_known) {
     op_set_shape(op, 0, without_axes(op, shape, axes));
   } else if (listed.is_counted && shape.rank != RANK_UNKNOWN) {
     op_outputs_are_ours(op);
-    op_set_shape(op, 0, op_any_shape(op, shape.rank - list_length(listed)));
+    op_set_shape(op, 0, op_any_shape(op, shape.rank - dims_length(listed)));
   }
 }
 
@@ -124,20 +124,20 @@ static void unsqueeze(Op *op) {
   Shape shape = op_shape(op, 0);
   Dims listed = op_operand(op, "axes", 1);
   int64_t rank =
-      shape.rank == RANK_UNKNOWN || !listed.is_counted ? RANK_UNKNOWN : shape.rank + list_length(listed);
+      shape.rank == RANK_UNKNOWN || !listed.is_counted ? RANK_UNKNOWN : shape.rank + dims_length(listed);
   Shape result = op_any_shape(op, rank);
-  faults_are_shared_if(op, op_version(op) >= 11);
+  op_faults_are_shared_if(op, op_version(op) >= 11);
   Axes axes = op_axes(op, listed, result.rank);
   if (axes.has_repeats) {
     // Until opset 13, onnx.checker finds a repeat only where it is spelt the same.
-    faults_are_shared_if(op, op_version(op) >= 13 || (op_version(op) >= 11 && has_equal_members(listed)));
+    op_faults_are_shared_if(op, op_version(op) >= 13 || (op_version(op) >= 11 && has_equal_members(listed)));
     op_distinct_axes(op, listed, result.rank);
   }
   // The specification rules out a scalar only from opset 23.
   if (op_rank(op, 1) != 0 || op_version(op) >= 23)
-    list_require_vector(op, 1, FAULTS_TOLERATED, FAULTS_OURS);
+    op_require_vector(op, 1, FAULTS_TOLERATED, FAULTS_OURS);
   require_axes_from_front(op, listed);
-  Dim *dims = axes.is_known ? dims_copy(op, result) : NULL;
+  Dim *dims = axes.is_known ? op_copy_dims(op, result) : NULL;
   if (dims) {
     for (int i = 0, next = 0; i < result.rank; i++)
       dims[i] = axes_have(axes, i) ? dim_of(1) : shape_dim(shape, next++);
@@ -155,7 +155,7 @@ static bool require_permutation(Op *op, Ints perm, int rank) {
     bool is_axis = axis >= 0 && axis < rank;
     if (!is_axis || (seen >> axis & 1)) {
       op_fail(op, is_axis ? RULE_INVALID_ATTRIBUTE_VALUE : RULE_AXIS_OUT_OF_RANGE,
-              "has perm=%s, which names axis %" PRId64 "%s", op_dims_text(op, op_operand(op, "perm", 1)),
+              "has perm=%s, which names axis %" PRId64 "%s", op_dims_text(op, op_attribute_dims(op, "perm")),
               axis, is_axis ? " twice" : ", and the input has no such axis");
       op_help(op, "for %s, 'perm' must list each number from 0 up to its rank, %d, once",
               op_input_text(op, 0), rank);
@@ -181,7 +181,7 @@ static void transpose(Op *op) {
     op_faults_are(op, FAULTS_OURS);
     shape = op_any_shape(op, (int64_t)perm.count);
   }
-  Dim *dims = dims_copy(op, shape);
+  Dim *dims = op_copy_dims(op, shape);
   if (!dims || (has_perm && !require_permutation(op, perm, shape.rank)))
     return;
   for (int i = 0; i < shape.rank; i++)

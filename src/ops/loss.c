@@ -8,8 +8,7 @@ static void require_targets_in_range(Op *op, Dim classes) {
     if (op_has_attribute(op, "ignore_index") && dim_is(target, op_int(op, "ignore_index")))
       continue;
     // The operator is defined by gathering, which counts a negative target from the end.
-    if (op_less(op, op_subtract(op, classes, dim_of(1)), target) ||
-        op_less(op, op_add(op, target, classes), dim_of(0))) {
+    if (op_outside_axis(op, target, classes)) {
       op_fail(op, RULE_INVALID_OPERAND, "has the target %s, but only %s classes", op_dim_text(op, target),
               op_dim_text(op, classes));
       op_help(op, "targets count from 0; name one that stands for no class in 'ignore_index'");
@@ -20,7 +19,7 @@ static void require_targets_in_range(Op *op, Dim classes) {
 
 static void loss(Op *op) {
   Shape scores = op_shape(op, 0);
-  op_faults_are(op, op_is(op, "NegativeLogLikelihoodLoss") ? FAULTS_SHARED : FAULTS_OURS);
+  op_faults_are_shared_if(op, op_is(op, "NegativeLogLikelihoodLoss"));
   op_require_rank_at_least(op, 0, 2);
   Shape targets =
       op_require_shape(op, 1, op_without_dim(op, scores, 1), "that of the scores without their classes");

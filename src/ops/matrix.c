@@ -35,7 +35,7 @@ Shape matrix_general_product(Op *op, size_t a, size_t b) {
   op_require_rank(op, a, 2);
   op_require_rank(op, b, 2);
   int a_rows = op_int(op, "transA") != 0, b_rows = op_int(op, "transB") != 0;
-  op_faults_are(op, op_version(op) >= 13 ? FAULTS_SHARED : FAULTS_OURS);
+  op_faults_are_shared_if(op, op_version(op) >= 13);
   require_inner_sizes(op, op_dim(op, a, !a_rows), op_dim(op, b, b_rows));
   return op_append(op, SHAPE(op_dim(op, a, a_rows)), op_dim(op, b, !b_rows));
 }
@@ -47,9 +47,13 @@ static void gemm(Op *op) {
   op_require_broadcast_to(op, 2, product, "the product's [M, N]");
 }
 
+void matrix_require_square(Op *op, size_t input) {
+  op_require_rank_at_least(op, input, 2);
+  op_require_dim(op, input, -1, op_dim(op, input, -2), "the one before it: the matrices are square");
+}
+
 static void determinant(Op *op) {
-  op_require_rank_at_least(op, 0, 2);
-  op_require_dim(op, 0, -1, op_dim(op, 0, -2), "the one before it: the matrices are square");
+  matrix_require_square(op, 0);
   op_set_shape(op, 0, shape_slice(op_shape(op, 0), 0, -2));
 }
 

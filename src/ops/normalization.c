@@ -35,7 +35,7 @@ static void batch_normalization(Op *op) {
           op_require_shape(op, input, statistics,
                            is_per_element ? "that of X without the batch, unless spatial=1" : each_channel);
     else
-      require_per_channel(op, input, channels, each_channel);
+      channels_require_vector(op, input, channels, each_channel);
   }
   if (is_strict)
     require_training_outputs(op);
@@ -49,10 +49,10 @@ static void batch_normalization(Op *op) {
 
 static void instance_normalization(Op *op) {
   op_faults_are(op, op_rank(op, 0) < 2 ? FAULTS_OURS : FAULTS_TOLERATED);
-  require_image(op, op_shape(op, 0));
-  require_per_channel(op, 1, op_dim(op, 0, 1), each_channel);
-  require_per_channel(op, 2, op_dim(op, 0, 1), each_channel);
-  op_set_shape(op, 0, op_shape(op, 0));
+  channels_require_image(op, op_shape(op, 0));
+  channels_require_vector(op, 1, op_dim(op, 0, 1), each_channel);
+  channels_require_vector(op, 2, op_dim(op, 0, 1), each_channel);
+  op_keep_shape(op);
 }
 
 static void require_float_stash(Op *op, FaultClass fault_class) {
@@ -78,17 +78,17 @@ static void group_normalization(Op *op) {
   require_float_stash(op, FAULTS_OURS);
   for (size_t input = 1; input <= 2; input++) {
     if (op_version(op) < 21)
-      require_per_channel(op, input, dim_of(op_int(op, "num_groups")), "[num_groups] before opset 21");
+      channels_require_vector(op, input, dim_of(op_int(op, "num_groups")), "[num_groups] before opset 21");
     else
-      require_per_channel(op, input, op_dim(op, 0, 1),
-                          "[C] from opset 21: a value for each channel, not each group");
+      channels_require_vector(op, input, op_dim(op, 0, 1),
+                              "[C] from opset 21: a value for each channel, not each group");
   }
-  op_set_shape(op, 0, op_shape(op, 0));
+  op_keep_shape(op);
 }
 
 Shape normalization_statistics(Op *op, Shape shape) {
   int64_t stated = op_int_or(op, "axis", -1);
-  op_faults_are(op, stated < 0 ? FAULTS_SHARED : FAULTS_OURS);
+  op_faults_are_shared_if(op, stated < 0);
   int axis = op_axis(op, stated, shape.rank);
   if (op_output_count(op) < 2)
     return shape_unknown();
@@ -133,7 +133,7 @@ static void rms_normalization(Op *op) {
 static void lp_normalization(Op *op) {
   op_faults_are(op, FAULTS_OURS);
   op_axis(op, op_int(op, "axis"), op_rank(op, 0));
-  op_set_shape(op, 0, op_shape(op, 0));
+  op_keep_shape(op);
 }
 
 static void mean_variance_normalization(Op *op) {
@@ -145,17 +145,17 @@ static void mean_variance_normalization(Op *op) {
   }
   // ONNX Runtime skips the axes that the input lacks.
   op_faults_are(op, op_version(op) >= 13 ? FAULTS_SHARED : FAULTS_TOLERATED);
-  op_axes(op, op_operand(op, "axes", SIZE_MAX), op_rank(op, 0));
+  op_axes(op, op_attribute_dims(op, "axes"), op_rank(op, 0));
   if (!op_has_attribute(op, "axes") && op_version(op) >= 13)
     op_reference_refuses(op, "leaves 'axes' at its default, [0,2,3]");
-  op_set_shape(op, 0, op_shape(op, 0));
+  op_keep_shape(op);
 }
 
 static void local_response_normalization(Op *op) {
   op_faults_are(op, FAULTS_OURS);
   op_require_at_least(op, "size", 1);
-  require_image(op, op_shape(op, 0));
-  op_set_shape(op, 0, op_shape(op, 0));
+  channels_require_image(op, op_shape(op, 0));
+  op_keep_shape(op);
 }
 
 static const Operator operators[] = {

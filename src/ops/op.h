@@ -26,6 +26,9 @@ size_t op_output_count(const Op *op);
 bool op_has_input(const Op *op, size_t input);
 bool op_has_output(const Op *op, size_t output);
 
+// Whether this pass is to know no more than onnx.checker does.
+bool op_is_plain(const Op *op);
+
 const Model *op_model(const Op *op);
 Types *op_types(const Op *op);
 Algebra *op_algebra(const Op *op);
@@ -42,6 +45,8 @@ int op_rank(const Op *op, size_t input);
 Dim op_dim(const Op *op, size_t input, int64_t axis);
 // How many elements it has.
 Dim op_count(const Op *op, size_t input);
+// Whether it has another number of them than `count`, whatever the symbols stand for.
+bool op_count_differs(const Op *op, size_t input, Dim count);
 
 // Attributes. An absent one has the schema's default, or else 0, "" or no members.
 
@@ -57,6 +62,8 @@ bool op_has_attribute(const Op *op, const char *name);
 int64_t op_int(const Op *op, const char *name);
 // `fallback` where neither the node nor this version's schema gives a value.
 int64_t op_int_or(const Op *op, const char *name, int64_t fallback);
+// Requires it to be positive. Unknown if it is absent or after a fault.
+Dim op_size_attribute(Op *op, const char *name);
 float op_float(const Op *op, const char *name);
 Slice op_string(const Op *op, const char *name);
 bool op_string_is(const Op *op, const char *name, const char *value);
@@ -104,6 +111,9 @@ Dim op_integer(Op *op, size_t input);
 // For float and integer inputs alike; known only if every element is a number.
 Reals op_reals(Op *op, size_t input);
 bool op_real(Op *op, size_t input, double *real);
+// An attribute's integers or floats, in the same forms.
+Dims op_attribute_dims(Op *op, const char *name);
+Reals op_attribute_reals(Op *op, const char *name);
 // For an operand that moved: the attribute if this version has one of that name, else the input.
 Dims op_operand(Op *op, const char *attribute, size_t input);
 
@@ -111,10 +121,24 @@ static inline Dim dims_at(Dims dims, size_t index) {
   return index < dims.count ? dims.at[index] : dim_unknown();
 }
 
+// Negative if it is unknown.
+static inline int64_t dims_length(Dims dims) {
+  return dims.is_counted ? (int64_t)dims.count : -1;
+}
+
+static inline Dims dims_of_shape(Shape shape) {
+  return shape.rank == RANK_UNKNOWN ? (Dims){0} : (Dims){shape.dims, (size_t)shape.rank, true, true};
+}
+
+static inline bool dim_is_negative(Dim dim) {
+  return dim_is_number(dim) && dim.number < 0;
+}
+
 // Unknown unless it is a whole number that a double holds exactly.
 Dim dim_of_real(double real);
 // Whether it is counted and every member is a number.
 bool dims_are_numbers(Dims dims);
+bool dims_have(Dims dims, int64_t number);
 
 // Arithmetic: see ir/algebra.h
 
@@ -129,6 +153,12 @@ Dim op_max(const Op *op, Dim a, Dim b);
 // Of two descriptions of one size, the one that says more.
 Dim op_better(const Op *op, Dim a, Dim b);
 Dim op_product(const Op *op, Shape shape);
+Dim op_sum(const Op *op, Dims dims);
+
+// Whether it holds whatever the symbols stand for. To fail on a comparison, see op_differ().
+bool op_always_differs(const Op *op, Dim a, Dim b);
+bool op_always_at_least(const Op *op, Dim a, Dim b);
+bool op_always_less(const Op *op, Dim a, Dim b);
 
 // Shapes. They are never changed in place, and an unknown rank carries through.
 
@@ -145,9 +175,13 @@ Shape shape_from(Shape shape, int64_t start);
 // That many unknown dimensions; an unknown rank if it is negative.
 Shape op_any_shape(Op *op, int64_t rank);
 Shape op_shape_of(Op *op, Dims dims);
+// A copy of the dimensions, to edit; NULL if the rank is unknown.
+Dim *op_copy_dims(Op *op, Shape shape);
 Shape op_join(Op *op, Shape a, Shape b);
 Shape op_append(Op *op, Shape shape, Dim dim);
 Shape op_with_dim(Op *op, Shape shape, int axis, Dim dim);
+// With all of `dims` in the place of one dimension.
+Shape op_with_dims(Op *op, Shape shape, int axis, Shape dims);
 Shape op_without_dim(Op *op, Shape shape, int axis);
 // `axis` is the new dimension's place in the result.
 Shape op_with_new_dim(Op *op, Shape shape, int axis, Dim dim);
@@ -157,6 +191,8 @@ Shape op_with_new_dim(Op *op, Shape shape, int axis, Dim dim);
 
 // A negative size is a fault.
 void op_set_shape(Op *op, size_t output, Shape shape);
+// Gives the first output the first input's shape, which is the whole rule of many operators.
+void op_keep_shape(Op *op);
 void op_set_element(Op *op, size_t output, Element element);
 void op_set_tensor(Op *op, size_t output, Element element, Shape shape);
 void op_set_type(Op *op, size_t output, const Type *type);
@@ -187,8 +223,14 @@ typedef enum {
   FAULTS_IF_SHARED, // it runs: FAULTS_SHARED where that check can see it, and else FAULTS_TOLERATED
 } FaultClass;
 
-// Applies to the faults that the rule finds from here on.
+// Applies to the faults that the rule finds from here on. No other function of this header changes the class.
 void op_faults_are(Op *op, FaultClass fault_class);
+
+// For what onnx.checker looks at only from some version on, or only in a constant.
+static inline void op_faults_are_shared_if(Op *op, bool is_shared) {
+  op_faults_are(op, is_shared ? FAULTS_SHARED : FAULTS_OURS);
+}
+
 // Says that the rule's invalid attribute values are wrong whatever the inputs are, so they stay errors where
 // an input's shape is only declared.
 void op_attributes_stand_alone(Op *op);
@@ -211,10 +253,20 @@ const char *op_dims_text(Op *op, Dims dims);
 const char *op_type_text(Op *op, const Type *type);
 const char *op_slice_text(Op *op, Slice slice);
 
+static inline const char *dim_plural(Dim count) {
+  return dim_is(count, 1) ? "" : "s";
+}
+
 // Conditions to fail on. If one holds only by its symbols, the fault that follows is a warning.
 bool op_differ(Op *op, Dim a, Dim b);
 bool op_less(Op *op, Dim a, Dim b);
 bool op_indivisible(Op *op, Dim dividend, Dim divisor);
+// Whether it is not from `lowest` to `highest`. An unknown bound rules nothing out.
+bool op_outside(Op *op, Dim value, Dim lowest, Dim highest);
+// Whether it misses an axis of that size, where a negative index counts from the end.
+bool op_outside_axis(Op *op, Dim index, Dim size);
+// Finds the first member that is outside.
+bool op_find_outside(Op *op, Dims values, Dim lowest, Dim highest, Dim *found);
 
 // Requirements. Those that return a bool return false if they report a fault.
 // `meaning` says where the expected size comes from: "the weights' channels times group".
@@ -224,6 +276,10 @@ bool op_require_rank_between(Op *op, size_t input, int lowest, int highest);
 bool op_require_rank_at_least(Op *op, size_t input, int lowest);
 // Exactly one element, at any rank.
 bool op_require_single(Op *op, size_t input);
+// So many elements, in any shape.
+void op_require_count(Op *op, size_t input, Dim count, const char *meaning);
+// Two optional inputs that go together.
+void op_require_together(Op *op, size_t first, size_t second);
 // These two return all that is then known of the dimension or shape.
 Dim op_require_dim(Op *op, size_t input, int64_t axis, Dim expected, const char *meaning);
 Shape op_require_shape(Op *op, size_t input, Shape expected, const char *meaning);
@@ -243,6 +299,21 @@ bool op_require_at_least(Op *op, const char *attribute, int64_t lowest);
 bool op_require_between(Op *op, const char *attribute, int64_t lowest, int64_t highest);
 // The length of a list attribute, if the node has it and `length` is not negative.
 bool op_require_length(Op *op, const char *attribute, int64_t length, const char *meaning);
+// The same fault, for lengths that the rule measures itself.
+bool op_fail_length(Op *op, const char *attribute, int64_t length, int64_t needed, const char *meaning);
+
+// An operand's values, under its `name` in the specification. A negative `length` holds.
+bool op_require_values(Op *op, Dims values, const char *name, int64_t length, const char *meaning);
+bool op_require_not_negative(Op *op, Dims values, const char *name);
+
+// These three class their own faults.
+// An attribute of 0 or 1. Any other value is tolerated.
+bool op_require_flag(Op *op, const char *attribute);
+// One element at another rank is tolerated, and any other count is ours.
+void op_require_scalar(Op *op, size_t input);
+void op_require_vector(Op *op, size_t input, FaultClass if_scalar, FaultClass if_higher);
+
+// Axes
 
 // An axis from -rank to rank - 1, counted from the front. With an unknown rank, one that is not negative
 // is returned as it is.
@@ -258,6 +329,17 @@ typedef struct {
 Axes op_axes(Op *op, Dims axes, int rank);
 // The same, and no axis twice.
 Axes op_distinct_axes(Op *op, Dims axes, int rank);
+
+// `axes` if the node gives them, or else the first `count` axes. Not counted if `count` is negative.
+Dims op_axes_or_first(Op *op, Dims axes, int64_t count);
+// Whether the axes count from the front and are in order, as onnx.checker's oldest rules assume.
+bool dims_are_ascending(Dims axes);
+
+// A member of axes that op_axes() knows, counted from the front.
+static inline int dims_axis_at(Dims axes, size_t index, int rank) {
+  int64_t axis = dims_at(axes, index).number;
+  return (int)(axis < 0 ? axis + rank : axis);
+}
 
 static inline bool axes_have(Axes axes, int axis) {
   return axis >= 0 && axis < LIMIT_RANK && (axes.set >> axis & 1);

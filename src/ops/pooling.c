@@ -10,8 +10,8 @@ Shape pooling_shape(Op *op, Shape image) {
   bool is_ranked = image.rank != RANK_UNKNOWN;
   if (!is_ranked)
     op_outputs_are_ours(op);
-  op_faults_are(op, is_ranked ? FAULTS_SHARED : FAULTS_OURS);
-  require_image(op, image);
+  op_faults_are_shared_if(op, is_ranked);
+  channels_require_image(op, image);
   Window window = window_read(op, shape_from(image, 2).rank, shape_unknown(), is_ranked);
   window.rounds_up = op_int(op, "ceil_mode") == 1;
   window.may_overhang = true;
@@ -22,7 +22,7 @@ Shape pooling_shape(Op *op, Shape image) {
   op_faults_are(op, FAULTS_TOLERATED);
   window_require_one_padding(op, &window);
   // onnx.checker rounds up where runtimes do not.
-  if (!op_require_between(op, "ceil_mode", 0, 1) ||
+  if (!op_require_flag(op, "ceil_mode") ||
       (window.rounds_up && window.padding == PADDING_SAME && op_version(op) < 22))
     op_outputs_are_ours(op);
   return op_join(op, SHAPE(shape_dim(image, 0), shape_dim(image, 1)),
@@ -37,7 +37,7 @@ static void pool(Op *op) {
 
 Shape pooling_global_shape(Op *op, Shape image) {
   op_faults_are(op, image.rank < 2 ? FAULTS_OURS : FAULTS_TOLERATED);
-  require_image(op, image);
+  channels_require_image(op, image);
   Shape result = shape_slice(image, 0, 2);
   for (int axis = 2; axis < image.rank; axis++)
     result = op_append(op, result, dim_of(1));
@@ -49,16 +49,11 @@ static void global_pool(Op *op) {
 }
 
 static void require_indices_below(Op *op, size_t input, Dim limit, const char *limit_name) {
-  Dims indices = op_integers(op, input);
-  for (size_t i = 0; i < indices.count; i++) {
-    Dim index = indices.at[i];
-    if (dim_is_number(index) &&
-        (index.number < 0 || (dim_is_number(limit) && index.number >= limit.number))) {
-      op_fail(op, RULE_INVALID_OPERAND, "has the index %s in %s, but %s is %s", op_dim_text(op, index),
-              op_input_text(op, input), limit_name, op_dim_text(op, limit));
-      op_help(op, "each index must be at least 0 and below %s", limit_name);
-      return;
-    }
+  Dim index;
+  if (op_find_outside(op, op_integers(op, input), dim_of(0), op_subtract(op, limit, dim_of(1)), &index)) {
+    op_fail(op, RULE_INVALID_OPERAND, "has the index %s in %s, but %s is %s", op_dim_text(op, index),
+            op_input_text(op, input), limit_name, op_dim_text(op, limit));
+    op_help(op, "each index must be at least 0 and below %s", limit_name);
   }
 }
 
@@ -74,7 +69,7 @@ static void max_unpool(Op *op) {
     op_require_rank_at_least(op, INDICES, 2);
 
   op_faults_are(op, FAULTS_OURS);
-  require_image(op, image);
+  channels_require_image(op, image);
   window_require_steps(op, &window);
   image = op_require_shape(op, INDICES, image, "that of X");
   Shape result = op_join(op, SHAPE(shape_dim(image, 0), shape_dim(image, 1)),
@@ -99,13 +94,13 @@ static void max_roi_pool(Op *op) {
   op_require_rank_at_least(op, X, 4);
   op_require_rank(op, ROIS, 2);
   op_require_at_least(op, "pooled_shape", 1);
-  op_faults_are(op, op_rank(op, X) == 4 ? FAULTS_SHARED : FAULTS_OURS);
+  op_faults_are_shared_if(op, op_rank(op, X) == 4);
   op_require_length(op, "pooled_shape", 2, "a height and a width");
   op_faults_are(op, op_rank(op, ROIS) == RANK_UNKNOWN ? FAULTS_TOLERATED : FAULTS_IF_SHARED);
   op_require_rank(op, X, 4);
   op_faults_are(op, FAULTS_OURS);
   op_require_dim(op, ROIS, 1, dim_of(5), "the length of a region, [batch index, x1, y1, x2, y2]");
-  Dims pooled = op_operand(op, "pooled_shape", SIZE_MAX);
+  Dims pooled = op_attribute_dims(op, "pooled_shape");
   op_set_shape(op, 0, SHAPE(op_dim(op, ROIS, 0), op_dim(op, X, 1), dims_at(pooled, 0), dims_at(pooled, 1)));
 }
 

@@ -7,7 +7,7 @@
 #include "ops/operators.h"
 
 static bool may_be_single(const Op *op, size_t input) {
-  return !count_differs(op, input, dim_of(1));
+  return !op_count_differs(op, input, dim_of(1));
 }
 
 // Tools write a single value as a scalar or as a vector, and mix the two.
@@ -19,7 +19,7 @@ void quantization_require_pair(Op *op, size_t scale, size_t zero_point) {
   if (may_be_scalar(op, scale) && may_be_scalar(op, zero_point))
     return;
   bool may_broadcast = may_be_single(op, scale) || may_be_single(op, zero_point) ||
-                       !count_differs(op, zero_point, op_count(op, scale));
+                       !op_count_differs(op, zero_point, op_count(op, scale));
   op_faults_are(op, may_broadcast ? FAULTS_TOLERATED : FAULTS_OURS);
   op_require_shape(op, zero_point, op_shape(op, scale), "that of its scale");
 }
@@ -33,7 +33,7 @@ void quantization_require_per_tensor(Op *op, size_t input) {
 
 void quantization_require_per_channel(Op *op, size_t input, Dim channels) {
   if (!may_be_scalar(op, input))
-    require_per_channel(op, input, channels, "a scalar's, or [M] with a value for each output channel");
+    channels_require_vector(op, input, channels, "a scalar's, or [M] with a value for each output channel");
 }
 
 // `kept` is the axis along which the values may vary: -2 for rows, -1 for columns.
@@ -43,7 +43,7 @@ static void require_per_line(Op *op, size_t input, Shape matrix, int kept) {
   const char *meaning = kept == -2 ? "the matrix's, with one value for each row"
                                    : "the matrix's, with one value for each column";
   if (op_rank(op, input) == 1) {
-    op_faults_are(op, count_differs(op, input, shape_dim(matrix, -1)) ? FAULTS_OURS : FAULTS_TOLERATED);
+    op_faults_are(op, op_count_differs(op, input, shape_dim(matrix, -1)) ? FAULTS_OURS : FAULTS_TOLERATED);
     op_require_dim(op, input, 0, shape_dim(matrix, kept),
                    kept == -2 ? "1 or the number of rows" : "1 or the number of columns");
     return;
@@ -104,12 +104,14 @@ static void quantize_linear(Op *op) {
     op_help(op, "remove 'output_dtype', or give the zero point that type");
   }
   convert_linearly(op, stated ? stated : op_has_input(op, 2) ? implied : ELEMENT_UINT8);
+  op_faults_are(op, FAULTS_TOLERATED);
   stated_element(op, "precision");
 }
 
 static void dequantize_linear(Op *op) {
   Element stated = stated_element(op, "output_dtype");
   convert_linearly(op, stated ? stated : op_version(op) < 19 ? ELEMENT_FLOAT : op_element(op, 1));
+  op_faults_are(op, FAULTS_TOLERATED);
   Dims zero_points = op_element(op, 0) == ELEMENT_INT32 ? op_integers(op, 2) : (Dims){0};
   for (size_t i = 0; i < zero_points.count; i++) {
     if (dim_is_number(zero_points.at[i]) && zero_points.at[i].number) {
@@ -122,7 +124,7 @@ static void dequantize_linear(Op *op) {
 }
 
 static void dynamic_quantize_linear(Op *op) {
-  op_set_shape(op, 0, op_shape(op, 0));
+  op_keep_shape(op);
   op_set_shape(op, 1, shape_scalar());
   op_set_shape(op, 2, shape_scalar());
 }

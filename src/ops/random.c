@@ -4,7 +4,7 @@
 static void draw(Op *op) {
   op_require_at_least(op, "shape", 0);
   op_set_tensor(op, 0, op_element_attribute(op, "dtype", ELEMENT_FLOAT),
-                op_shape_of(op, op_operand(op, "shape", 0)));
+                op_shape_of(op, op_attribute_dims(op, "shape")));
 }
 
 static void draw_like(Op *op) {

@@ -8,11 +8,6 @@ static bool is_set(const Op *op, const char *flag) {
   return op_int(op, flag) == 1;
 }
 
-static void require_flag(Op *op, const char *flag) {
-  op_faults_are(op, FAULTS_TOLERATED);
-  op_require_between(op, flag, 0, 1);
-}
-
 // Before opset 11 onnx.checker does not look at the axes, and runtimes take any axis of a scalar.
 static FaultClass class_of_bad_axis(const Op *op) {
   bool is_scalar = op_rank(op, 0) == 0;
@@ -31,7 +26,7 @@ static Shape reduced_along_unknown_axes(Op *op, Shape shape, Dims axes) {
   return shape;
 }
 
-Shape reduced_shape(Op *op, Shape shape, Dims axes) {
+Shape reduction_shape(Op *op, Shape shape, Dims axes) {
   bool takes_all = !axes.is_present || (axes.is_counted && !axes.count), keeps = is_set(op, "keepdims");
   if (shape.rank == RANK_UNKNOWN) {
     op_outputs_are_ours(op);
@@ -51,12 +46,12 @@ static void reduce(Op *op) {
   bool does_nothing =
       is_set(op, "noop_with_empty_axes") && (!axes.is_present || (axes.is_counted && !axes.count));
   op_faults_are(op, class_of_bad_axis(op));
-  op_set_shape(op, 0, does_nothing ? op_shape(op, 0) : reduced_shape(op, op_shape(op, 0), axes));
+  op_set_shape(op, 0, does_nothing ? op_shape(op, 0) : reduction_shape(op, op_shape(op, 0), axes));
   op_faults_are(op, FAULTS_TOLERATED);
   if (!op_require_rank(op, 1, 1) && op_rank(op, 1) > 1)
     op_set_shape(op, 0, shape_unknown());
-  require_flag(op, "keepdims");
-  require_flag(op, "noop_with_empty_axes");
+  op_require_flag(op, "keepdims");
+  op_require_flag(op, "noop_with_empty_axes");
 }
 
 static void locate_extreme(Op *op) {
@@ -70,22 +65,22 @@ static void locate_extreme(Op *op) {
     op_fail(op, RULE_SHAPE_MISMATCH, "has nothing to choose from: axis %d of %s is empty", axis,
             op_input_text(op, 0));
   }
-  require_flag(op, "keepdims");
+  op_require_flag(op, "keepdims");
 }
 
 static void accumulate(Op *op) {
-  op_set_shape(op, 0, op_shape(op, 0));
+  op_keep_shape(op);
   op_faults_are(op, FAULTS_OURS);
   op_require_single(op, 1);
   op_axes(op, op_integers(op, 1), op_rank(op, 0));
-  require_flag(op, "exclusive");
-  require_flag(op, "reverse");
+  op_require_flag(op, "exclusive");
+  op_require_flag(op, "reverse");
 }
 
 static void normalize_along_axis(Op *op) {
   int rank = op_rank(op, 0);
   int64_t axis = op_int(op, "axis");
-  op_set_shape(op, 0, op_shape(op, 0));
+  op_keep_shape(op);
   // At first the axis was where the tensor is cut into rows, which may be after the last dimension.
   op_faults_are(op, op_version(op) >= 11 ? FAULTS_SHARED : axis == rank ? FAULTS_TOLERATED : FAULTS_OURS);
   op_axis(op, axis, rank);
@@ -96,7 +91,7 @@ static void top_k(Op *op) {
   int axis = op_axis(op, op_int(op, "axis"), shape.rank);
   Dim k = dims_at(op_operand(op, "k", 1), 0), size = shape_dim(shape, axis);
   op_require_at_least(op, "k", 1);
-  op_faults_are(op, op_version(op) >= 10 && dim_is_number(k) ? FAULTS_SHARED : FAULTS_OURS);
+  op_faults_are_shared_if(op, op_version(op) >= 10 && dim_is_number(k));
   op_require_shape(op, 1, SHAPE(dim_of(1)), "[1]");
   if (op_less(op, size, k)) {
     op_fail(op, RULE_INVALID_OPERAND, "cannot take %s of the %s elements along axis %d", op_dim_text(op, k),

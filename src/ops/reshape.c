@@ -1,5 +1,4 @@
 // Reshape: a target with zeros that copy a size, and one size that is left to work out.
-#include "ops/lists.h"
 #include "ops/operators.h"
 
 // A product of sizes, with the part that is a number kept apart, since it holds whatever the rest is.
@@ -123,7 +122,7 @@ static void require_same_count(Op *op, const Reshaping *reshaping) {
     return;
   bool is_open = reshaping->open >= 0;
   bool is_seen = reshaping->has_wildcard && !to.has_others && op_version(op) >= 5;
-  faults_are_shared_if(op, is_seen);
+  op_faults_are_shared_if(op, is_seen);
   if (((is_seen || !copied.has_others) && can_never_match(op, from, to, is_open)) ||
       (!is_open && !copied.has_others && op_differ(op, total(op, from), total(op, to)))) {
     fail_count(op, RULE_SHAPE_MISMATCH, reshaping);
@@ -135,7 +134,7 @@ static void require_same_count(Op *op, const Reshaping *reshaping) {
 
 static Shape reshaped(Op *op, Dims target, bool copies_zeros) {
   Shape shape = op_shape_of(op, target);
-  Dim *sizes = dims_copy(op, shape);
+  Dim *sizes = op_copy_dims(op, shape);
   if (!sizes)
     return shape_unknown();
   Reshaping reshaping = {target, sizes, empty_product(), empty_product(), empty_product(), -1, false};
@@ -156,13 +155,12 @@ static Shape reshaped(Op *op, Dims target, bool copies_zeros) {
 
 // With allowzero other than 0 or 1, ONNX Runtime copies a size for a 0, and onnx.checker does not.
 static bool has_ambiguous_zero(Op *op, Dims target, int64_t allowzero) {
-  if (allowzero == 0 || allowzero == 1 || !list_has(target, 0))
+  if (allowzero == 0 || allowzero == 1 || !dims_have(target, 0))
     return false;
   // Beside a -1, onnx.checker rejects it.
-  if (list_has(target, -1) && op_is_constant(op, 1))
+  if (dims_have(target, -1) && op_is_constant(op, 1))
     return false;
-  op_faults_are(op, FAULTS_TOLERATED);
-  return !op_require_between(op, "allowzero", 0, 1);
+  return !op_require_flag(op, "allowzero");
 }
 
 // A formula is taken for a size, unless it is never positive: then it stands for a 0 or a -1.
@@ -170,7 +168,7 @@ static Dims target_of(Op *op) {
   Dims target = op_operand(op, "shape", 1);
   Dim *sizes = NULL;
   for (size_t i = 0; i < target.count; i++) {
-    if (dim_is_number(target.at[i]) || !dim_always_at_least(op_algebra(op), dim_of(0), target.at[i]))
+    if (dim_is_number(target.at[i]) || !op_always_at_least(op, dim_of(0), target.at[i]))
       continue;
     sizes = sizes ? sizes : arena_copy(op_scratch(op), target.at, target.count, sizeof(Dim));
     if (!sizes)
@@ -184,14 +182,14 @@ static Dims target_of(Op *op) {
 static void reshape(Op *op) {
   Dims target = target_of(op);
   int64_t allowzero = op_int(op, "allowzero");
-  faults_are_shared_if(op, op_version(op) >= 5);
+  op_faults_are_shared_if(op, op_version(op) >= 5);
   if (check_target(op, target, !allowzero))
     op_set_shape(op, 0,
-                 has_ambiguous_zero(op, target, allowzero) ? op_any_shape(op, list_length(target))
+                 has_ambiguous_zero(op, target, allowzero) ? op_any_shape(op, dims_length(target))
                                                            : reshaped(op, target, !allowzero));
   if (op_version(op) < 14 && !op_is_constant(op, 1))
     op_outputs_are_ours(op);
-  faults_are_shared_if(op, op_version(op) >= 14 && !op_is_constant(op, 1));
+  op_faults_are_shared_if(op, op_version(op) >= 14 && !op_is_constant(op, 1));
   op_require_rank(op, 1, 1);
 }
 

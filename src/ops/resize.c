@@ -17,13 +17,13 @@ typedef struct {
 static Resized resized_axes(Op *op) {
   Resized axes = {op_shape(op, 0), op_ints(op, "axes"), op_rank(op, 0)};
   if (axes.listed.count) {
-    op_distinct_axes(op, op_operand(op, "axes", SIZE_MAX), axes.input.rank);
+    op_distinct_axes(op, op_attribute_dims(op, "axes"), axes.input.rank);
     axes.count = axes.listed.count <= LIMIT_RANK ? (int)axes.listed.count : RANK_UNKNOWN;
   }
   return axes;
 }
 
-static int axis_at(Op *op, Resized axes, size_t index) {
+static int resized_axis(Op *op, Resized axes, size_t index) {
   return op_axis(op, ints_at(axes.listed, index, (int64_t)index), axes.input.rank);
 }
 
@@ -36,7 +36,7 @@ static void require_count(Op *op, Resized *axes, const char *name, Dim count, in
   }
   if (axes->count != RANK_UNKNOWN && op_differ(op, count, dim_of((int64_t)each * axes->count))) {
     op_fail(op, RULE_SHAPE_MISMATCH, "has %s element%s in '%s', but needs %d", op_dim_text(op, count),
-            dim_is(count, 1) ? "" : "s", name, each * axes->count);
+            dim_plural(count), name, each * axes->count);
     op_help(op, "give %s for each %s", each == 1 ? "one" : "a start and an end",
             axes->listed.count ? "member of 'axes'"
                                : "dimension of the input, the batch and channels included");
@@ -75,7 +75,7 @@ static Shape unresized_part(Op *op, Resized axes) {
   for (int axis = 0; axis < shape.rank; axis++)
     shape = op_with_dim(op, shape, axis, op_ours(op, shape.dims[axis]));
   for (size_t i = 0; (int)i < axes.count; i++)
-    shape = op_with_dim(op, shape, axis_at(op, axes, i), dim_unknown());
+    shape = op_with_dim(op, shape, resized_axis(op, axes, i), dim_unknown());
   return shape;
 }
 
@@ -96,14 +96,14 @@ static Shape apply_scales(Op *op, Resized axes, Reals scales) {
     return unresized_part(op, axes);
   Shape shape = axes.input;
   for (size_t i = 0; i < scales.count && (int)i < axes.count; i++) {
-    int axis = axis_at(op, axes, i);
+    int axis = resized_axis(op, axes, i);
     shape = op_with_dim(op, shape, axis, scaled(op, shape_dim(axes.input, axis), scales.at[i]));
   }
   return shape;
 }
 
 // Runtimes count the elements, whatever the rank.
-static void require_vector(Op *op, Resized *axes, size_t input, const char *name) {
+static void require_one_for_each_axis(Op *op, Resized *axes, size_t input, const char *name) {
   require_count(op, axes, name, op_count(op, input), 1);
   op_faults_are(op, FAULTS_TOLERATED);
   op_require_rank(op, input, 1);
@@ -111,8 +111,8 @@ static void require_vector(Op *op, Resized *axes, size_t input, const char *name
 
 static Shape resize_by_scales(Op *op, Resized axes, size_t input) {
   Reals scales = op_reals(op, input);
-  op_faults_are(op, op_is_constant(op, input) ? FAULTS_SHARED : FAULTS_OURS);
-  require_vector(op, &axes, input, "scales");
+  op_faults_are_shared_if(op, op_is_constant(op, input));
+  require_one_for_each_axis(op, &axes, input, "scales");
   return apply_scales(op, axes, scales);
 }
 
@@ -120,7 +120,7 @@ static Shape resize_by_scales(Op *op, Resized axes, size_t input) {
 static double common_scale(Op *op, Resized axes, Dims sizes, bool stays_within) {
   double common = NAN;
   for (size_t i = 0; i < sizes.count && (int)i < axes.count; i++) {
-    Dim from = shape_dim(axes.input, axis_at(op, axes, i));
+    Dim from = shape_dim(axes.input, resized_axis(op, axes, i));
     if (!dim_is_number(from) || !dim_is_number(sizes.at[i]) || !from.number)
       return NAN;
     common = (stays_within ? fmin : fmax)(common, (double)sizes.at[i].number / (double)from.number);
@@ -139,8 +139,8 @@ static void require_sizes(Op *op, Resized *axes, size_t input) {
   op_faults_are(op, FAULTS_IF_SHARED);
   if (has_rank && !op_is_constant(op, input))
     op_require_rank(op, input, 1);
-  op_faults_are(op, has_rank ? FAULTS_SHARED : FAULTS_OURS);
-  require_vector(op, axes, input, "sizes");
+  op_faults_are_shared_if(op, has_rank);
+  require_one_for_each_axis(op, axes, input, "sizes");
   if (axes->input.rank > 0 && op_rank(op, input) == 1 && !dim_is_number(op_dim(op, input, 0)))
     op_reference_refuses(op, "takes its sizes from %s, whose length is not fixed", op_input_text(op, input));
 }
@@ -156,9 +156,9 @@ static Shape resize_to_sizes(Op *op, Resized axes, size_t input) {
   op_faults_are(op, FAULTS_OURS);
   Shape shape = dims_are_numbers(sizes) ? axes.input : unresized_part(op, axes);
   for (size_t i = 0; i < sizes.count && (int)i < axes.count; i++) {
-    int axis = axis_at(op, axes, i);
+    int axis = resized_axis(op, axes, i);
     Dim size = sizes.at[i], from = shape_dim(axes.input, axis);
-    if (dim_is_number(size) && size.number < 0) {
+    if (dim_is_negative(size)) {
       op_fail(op, RULE_INVALID_OPERAND, "has the sizes %s, of which one is negative",
               op_dims_text(op, sizes));
       op_help(op, "give each size in full: -1 has no special meaning here");
@@ -215,14 +215,6 @@ static void resize(Op *op) {
     require_count(op, &axes, "roi", op_count(op, ROI), 2);
 }
 
-static Reals scales_attribute(Op *op) {
-  Floats floats = op_floats(op, "scales");
-  double *scales = ARENA_NEW(op_scratch(op), double, floats.count);
-  for (size_t i = 0; scales && i < floats.count; i++)
-    scales[i] = floats.at[i];
-  return (Reals){scales, scales ? floats.count : 0, scales != NULL};
-}
-
 static void upsample(Op *op) {
   Resized axes = resized_axes(op);
   if (op_version(op) >= 9) {
@@ -232,7 +224,7 @@ static void upsample(Op *op) {
   const double height_and_width[] = {1, 1, op_float(op, "height_scale"), op_float(op, "width_scale")};
   Reals scales = {height_and_width, COUNT_OF(height_and_width), true};
   if (op_version(op) >= 7) {
-    scales = scales_attribute(op);
+    scales = op_attribute_reals(op, "scales");
   } else {
     op_faults_are(op, FAULTS_OURS);
     op_require_rank(op, 0, 4);

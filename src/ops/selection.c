@@ -2,17 +2,13 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "ops/lists.h"
 #include "ops/operators.h"
 #include "ops/scalars.h"
 
 static void trilu(Op *op) {
   op_require_rank_at_least(op, 0, 2);
-  op_faults_are(op, FAULTS_OURS);
-  op_require_single(op, 1);
-  op_faults_are(op, FAULTS_TOLERATED);
-  op_require_rank(op, 1, 0);
-  op_set_shape(op, 0, op_shape(op, 0));
+  op_require_scalar(op, 1);
+  op_keep_shape(op);
 }
 
 // A float is truncated.
@@ -32,7 +28,7 @@ static void one_hot(Op *op) {
   int axis = op_axis(op, op_int(op, "axis"), indices.rank == RANK_UNKNOWN ? RANK_UNKNOWN : indices.rank + 1);
   Dim depth = one_hot_depth(op);
   op_faults_are(op, FAULTS_OURS);
-  list_require_sizes(op, (Dims){&depth, 1, true, true}, "depth");
+  op_require_not_negative(op, (Dims){&depth, 1, true, true}, "depth");
   op_set_shape(op, 0, op_with_new_dim(op, indices, axis, depth));
   if (indices.rank == 0)
     op_reference_refuses(op, "has the scalar %s as its indices", op_input_text(op, 0));
@@ -61,14 +57,15 @@ static void compress(Op *op) {
   Shape shape = op_shape(op, 0);
   op_faults_are(op, op_version(op) >= 11 ? FAULTS_IF_SHARED : FAULTS_TOLERATED);
   op_require_rank_at_least(op, 0, 1);
-  faults_are_shared_if(op, op_version(op) >= 11);
+  op_faults_are_shared_if(op, op_version(op) >= 11);
   if (op_has_attribute(op, "axis")) {
     int axis = op_axis(op, op_int(op, "axis"), shape.rank);
     op_set_shape(op, 0, op_with_dim(op, shape, axis, count_nonzero(op, 1, shape_dim(shape, axis))));
   } else {
     op_set_shape(op, 0, SHAPE(count_nonzero(op, 1, op_count(op, 0))));
   }
-  list_require_vector(op, 1, FAULTS_TOLERATED, FAULTS_TOLERATED);
+  op_faults_are(op, FAULTS_TOLERATED);
+  op_require_rank(op, 1, 1);
 }
 
 static void non_zero(Op *op) {
@@ -89,26 +86,23 @@ static void unique(Op *op) {
   op_set_shape(op, 1, SHAPE(distinct));
   op_set_shape(op, 2, SHAPE(op_ours(op, all)));
   op_set_shape(op, 3, SHAPE(distinct));
-  op_faults_are(op, FAULTS_TOLERATED);
-  op_require_between(op, "sorted", 0, 1);
+  op_require_flag(op, "sorted");
 }
 
 static void require_sequence_lengths(Op *op, Dim longest) {
   Dims lengths = op_integers(op, 1);
-  list_require_sizes(op, lengths, "sequence_lens");
-  for (size_t i = 0; i < lengths.count; i++) {
-    if (op_less(op, longest, lengths.at[i])) {
-      op_fail(op, RULE_INVALID_OPERAND, "has the length %s in %s, but the time axis has size %s",
-              op_dim_text(op, lengths.at[i]), op_input_text(op, 1), op_dim_text(op, longest));
-      op_help(op, "correct the length, or check that 'time_axis' and 'batch_axis' are the right way round");
-      return;
-    }
+  op_require_not_negative(op, lengths, "sequence_lens");
+  Dim length;
+  if (op_find_outside(op, lengths, dim_unknown(), longest, &length)) {
+    op_fail(op, RULE_INVALID_OPERAND, "has the length %s in %s, but the time axis has size %s",
+            op_dim_text(op, length), op_input_text(op, 1), op_dim_text(op, longest));
+    op_help(op, "correct the length, or check that 'time_axis' and 'batch_axis' are the right way round");
   }
 }
 
 static void reverse_sequence(Op *op) {
-  op_set_shape(op, 0, op_shape(op, 0));
-  faults_are_shared_if(op, op_rank(op, 0) != RANK_UNKNOWN && op_rank(op, 1) != RANK_UNKNOWN);
+  op_keep_shape(op);
+  op_faults_are_shared_if(op, op_rank(op, 0) != RANK_UNKNOWN && op_rank(op, 1) != RANK_UNKNOWN);
   op_require_rank_at_least(op, 0, 2);
   op_require_rank(op, 1, 1);
   int64_t batch = op_int(op, "batch_axis"), time = op_int(op, "time_axis");

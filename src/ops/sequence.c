@@ -58,11 +58,9 @@ static void scalar(Op *op) {
 
 // The size of the parts that a list of lengths makes, if they have one size.
 static Dim listed_part_size(Op *op, Dims lengths, Dim whole) {
-  Dim sum = lengths.is_counted ? dim_of(0) : dim_unknown(), part = dims_at(lengths, 0);
-  for (size_t i = 0; i < lengths.count; i++) {
-    sum = op_add(op, sum, lengths.at[i]);
+  Dim sum = op_sum(op, lengths), part = dims_at(lengths, 0);
+  for (size_t i = 0; i < lengths.count; i++)
     part = dim_same(part, lengths.at[i]) ? part : dim_unknown();
-  }
   if (op_differ(op, sum, whole)) {
     op_fail(op, RULE_SHAPE_MISMATCH, "splits a size of %s into %s, which add up to %s",
             op_dim_text(op, whole), op_dims_text(op, lengths), op_dim_text(op, sum));
@@ -77,13 +75,11 @@ static Dim part_size(Op *op, Dim whole) {
   Dim part = is_scalar                        ? dims_at(lengths, 0)
              : op_rank(op, 1) == RANK_UNKNOWN ? dim_unknown()
                                               : listed_part_size(op, lengths, whole);
-  op_faults_are(op, is_scalar ? FAULTS_SHARED : FAULTS_OURS);
-  for (size_t i = 0; i < lengths.count; i++) {
-    if (op_less(op, lengths.at[i], dim_of(is_scalar))) {
-      op_fail(op, RULE_INVALID_OPERAND, "cannot make a part of length %s", op_dim_text(op, lengths.at[i]));
-      op_help(op, "a scalar 'split' must be positive, and the members of a list must not be negative");
-      break;
-    }
+  op_faults_are_shared_if(op, is_scalar);
+  Dim length;
+  if (op_find_outside(op, lengths, dim_of(is_scalar), dim_unknown(), &length)) {
+    op_fail(op, RULE_INVALID_OPERAND, "cannot make a part of length %s", op_dim_text(op, length));
+    op_help(op, "a scalar 'split' must be positive, and the members of a list must not be negative");
   }
   op_faults_are(op, FAULTS_OURS);
   op_require_rank_between(op, 1, 0, 1);

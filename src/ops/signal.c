@@ -2,23 +2,19 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "ops/lists.h"
 #include "ops/operators.h"
 
 // Where the mel scale turns from linear to logarithmic.
 #define MEL_BREAK_HERTZ 700.0
 
-// Runtimes take one element at any rank, but onnx.checker wants a scalar of those that it reads.
+// Runtimes take one element at any rank, but onnx.checker wants a scalar of those that it reads. Changes the
+// class of faults.
 static void require_scalar(Op *op, size_t input, bool is_read_by_reference) {
   if (is_read_by_reference && op_is_constant(op, input)) {
     op_faults_are(op, FAULTS_SHARED);
     op_require_rank(op, input, 0);
   }
-  op_faults_are(op, FAULTS_OURS);
-  op_require_single(op, input);
-  op_faults_are(op, FAULTS_TOLERATED);
-  op_require_rank(op, input, 0);
-  op_faults_are(op, FAULTS_OURS);
+  op_require_scalar(op, input);
 }
 
 static void require_at_least(Op *op, Dim size, const char *name, int64_t lowest) {
@@ -73,11 +69,11 @@ static void dft(Op *op) {
   op_faults_are(op, op_rank(op, 0) != RANK_UNKNOWN && has_known_axis ? FAULTS_SHARED : FAULTS_TOLERATED);
   op_require_rank(op, 2, 0);
   require_scalar(op, 1, op_rank(op, 0) != RANK_UNKNOWN && has_known_axis);
+  op_faults_are(op, FAULTS_OURS);
   require_real_or_complex(op);
   require_at_least(op, op_integer(op, 1), "dft_length", 1);
 
   Shape shape = shape_slice(op_shape(op, 0), 0, -1);
-
   Dim length = has_length ? op_integer(op, 1) : shape_dim(shape, axis);
   if (gives_reals && !has_length)
     length = op_multiply(op, dim_of(2), op_subtract(op, length, dim_of(1)));
@@ -93,11 +89,8 @@ static Dim stft_frame_length(Op *op, bool is_shared) {
   op_faults_are(op, is_shared ? FAULTS_SHARED : FAULTS_TOLERATED);
   Dim window = op_require_rank(op, 2, 1) ? op_dim(op, 2, 0) : dim_unknown();
   require_scalar(op, 3, is_shared);
-  faults_are_shared_if(op, is_shared);
-  Dim length = op_unify(op, op_integer(op, 3), window, "frame_length and the length of the window");
-  op_faults_are(op, FAULTS_OURS);
-  require_at_least(op, length, "frame length", 1);
-  return length;
+  op_faults_are_shared_if(op, is_shared);
+  return op_unify(op, op_integer(op, 3), window, "frame_length and the length of the window");
 }
 
 static void stft(Op *op) {
@@ -106,10 +99,12 @@ static void stft(Op *op) {
   bool is_shared =
       dim_is_number(samples) && op_is_constant(op, 1) && (!op_has_input(op, 3) || op_is_constant(op, 3));
   Dim length = stft_frame_length(op, is_shared);
+  op_faults_are(op, FAULTS_OURS);
+  require_at_least(op, length, "frame length", 1);
   op_require_rank_between(op, 0, 2, 3);
   if (op_rank(op, 0) == 3)
     require_real_or_complex(op);
-  require_scalar(op, 1, false);
+  op_require_scalar(op, 1);
   require_at_least(op, step, "frame_step", 1);
   if (op_less(op, samples, length)) {
     op_fail(op, RULE_SHAPE_MISMATCH, "has frames of %s samples, but %s has only %s", op_dim_text(op, length),
@@ -137,7 +132,7 @@ static void window(Op *op) {
   bool is_constant = op_is_constant(op, 0);
   Dim size = op_integer(op, 0);
   require_scalar(op, 0, true);
-  faults_are_shared_if(op, is_constant);
+  op_faults_are_shared_if(op, is_constant);
   require_at_least(op, size, "size", is_constant ? 1 : 0);
   if (!is_constant)
     op_outputs_are_ours(op);
@@ -174,6 +169,7 @@ static void mel_weight_matrix(Op *op) {
   Dim bands = op_integer(op, 0), length = op_integer(op, 1);
   for (size_t i = 0; i < op_input_count(op); i++)
     require_scalar(op, i, is_shared && i < 2);
+  op_faults_are(op, FAULTS_OURS);
   require_at_least(op, bands, "num_mel_bins", 0);
   require_at_least(op, op_integer(op, 2), "sample_rate", 1);
   // Runtimes round half of -1 to 0.

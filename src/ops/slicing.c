@@ -1,19 +1,14 @@
 // Operators that cut or extend a tensor at the ends of its axes.
 #include "ops/slicing.h"
 
-#include "ops/lists.h"
 #include "ops/operators.h"
-
-static bool is_at_least(const Op *op, Dim a, Dim b) {
-  return dim_always_at_least(op_algebra(op), a, b);
-}
 
 // A negative index counts from the end.
 static Dim from_front(const Op *op, Dim index, Dim size) {
   // size - 1 is negative only for an empty axis, where it makes no difference.
-  if (is_at_least(op, index, dim_of(0)) || dim_same(index, op_subtract(op, size, dim_of(1))))
+  if (op_always_at_least(op, index, dim_of(0)) || dim_same(index, op_subtract(op, size, dim_of(1))))
     return index;
-  if (is_at_least(op, dim_of(-1), index))
+  if (op_always_at_least(op, dim_of(-1), index))
     return op_add(op, index, size);
   Dim is_negative = op_min(op, op_max(op, op_subtract(op, dim_of(0), index), dim_of(0)), dim_of(1));
   return op_add(op, index, op_multiply(op, is_negative, size));
@@ -21,15 +16,16 @@ static Dim from_front(const Op *op, Dim index, Dim size) {
 
 static Stretch forward(const Op *op, Dim start, Dim end, Dim step, Dim size) {
   Dim zero = dim_of(0);
-  start = is_at_least(op, zero, start) ? zero : start;
-  end = is_at_least(op, end, size) ? size : end;
-  if (is_at_least(op, start, end) || is_at_least(op, zero, end))
+  start = op_always_at_least(op, zero, start) ? zero : start;
+  end = op_always_at_least(op, end, size) ? size : end;
+  if (op_always_at_least(op, start, end) || op_always_at_least(op, zero, end))
     return (Stretch){zero, step, zero};
   // This is min(end, size) - max(start, 0), spread out so that more of it cancels.
   Dim span = op_min(op, op_min(op, op_subtract(op, end, start), end),
                     op_min(op, op_subtract(op, size, start), size));
   span = op_max(op, span, zero);
-  Dim count = is_at_least(op, step, span) ? op_min(op, span, dim_of(1)) : op_ceil_divide(op, span, step);
+  Dim count =
+      op_always_at_least(op, step, span) ? op_min(op, span, dim_of(1)) : op_ceil_divide(op, span, step);
   return (Stretch){op_max(op, start, zero), step, count};
 }
 
@@ -43,10 +39,10 @@ Stretch slice_stretch(const Op *op, const SliceOperands *operands, size_t index,
   Dim step = operands->steps.is_present ? dims_at(operands->steps, index) : dim_of(1);
   Dim start = from_front(op, dims_at(operands->starts, index), size);
   Dim end = from_front(op, dims_at(operands->ends, index), size);
-  if (is_at_least(op, step, dim_of(0)))
+  if (op_always_at_least(op, step, dim_of(0)))
     return forward(op, start, end, step, size);
   // Going backward to the largest integer takes nothing by the specification, but all in ONNX Runtime.
-  if (is_at_least(op, dim_of(0), step) && !dim_is(end, INT32_MAX) && !dim_is(end, INT64_MAX))
+  if (op_always_at_least(op, dim_of(0), step) && !dim_is(end, INT32_MAX) && !dim_is(end, INT64_MAX))
     return backward(op, start, end, step, size);
   return (Stretch){0};
 }
@@ -54,8 +50,8 @@ Stretch slice_stretch(const Op *op, const SliceOperands *operands, size_t index,
 SliceOperands slice_operands(Op *op) {
   SliceOperands operands = {op_operand(op, "starts", 1), op_operand(op, "ends", 2), op_operand(op, "axes", 3),
                             op_integers(op, 4)};
-  int64_t count = list_length(operands.starts.is_counted ? operands.starts : operands.ends);
-  operands.axes = list_axes_or_first(op, operands.axes, count);
+  int64_t count = dims_length(operands.starts.is_counted ? operands.starts : operands.ends);
+  operands.axes = op_axes_or_first(op, operands.axes, count);
   return operands;
 }
 
@@ -68,7 +64,7 @@ static bool is_constant_slice(const Op *op) {
 }
 
 static void require_steps(Op *op, const SliceOperands *operands) {
-  if (list_has(operands->steps, 0)) {
+  if (dims_have(operands->steps, 0)) {
     op_fail(op, RULE_INVALID_OPERAND, "has a step of 0 in %s", op_dims_text(op, operands->steps));
     op_help(op,
             "use 1 to take every element; the inputs are data, starts, ends, axes and steps, in that order");
@@ -76,14 +72,14 @@ static void require_steps(Op *op, const SliceOperands *operands) {
 }
 
 static Shape sliced(Op *op, Shape shape, const SliceOperands *operands, bool is_constant) {
-  Dim *dims = dims_copy(op, shape);
+  Dim *dims = op_copy_dims(op, shape);
   if (!dims)
     return shape_unknown();
-  bool is_shared = is_constant && (op_version(op) >= 10 || list_is_ascending(operands->axes));
+  bool is_shared = is_constant && (op_version(op) >= 10 || dims_are_ascending(operands->axes));
   for (int i = 0; !is_shared && i < shape.rank; i++)
     dims[i] = op_ours(op, dims[i]);
   for (size_t i = 0; i < operands->axes.count; i++) {
-    Dim *size = &dims[axis_at(operands->axes, i, shape.rank)];
+    Dim *size = &dims[dims_axis_at(operands->axes, i, shape.rank)];
     Dim taken = slice_stretch(op, operands, i, *size).count;
     *size = dim_is_number(*size) ? taken : op_ours(op, taken);
   }
@@ -94,16 +90,16 @@ static void slice(Op *op) {
   Shape shape = op_shape(op, 0);
   SliceOperands operands = slice_operands(op);
   bool is_constant = is_constant_slice(op);
-  faults_are_shared_if(op, is_constant);
-  int64_t count = list_length(operands.starts);
-  list_require_length(op, operands.ends, "ends", count, "as many values as 'starts'");
-  list_require_length(op, operands.axes, "axes", count, "as many values as 'starts'");
-  list_require_length(op, operands.steps, "steps", count, "as many values as 'starts'");
-  faults_are_shared_if(op, is_constant && op_version(op) >= 10);
+  op_faults_are_shared_if(op, is_constant);
+  int64_t count = dims_length(operands.starts);
+  op_require_values(op, operands.ends, "ends", count, "as many values as 'starts'");
+  op_require_values(op, operands.axes, "axes", count, "as many values as 'starts'");
+  op_require_values(op, operands.steps, "steps", count, "as many values as 'starts'");
+  op_faults_are_shared_if(op, is_constant && op_version(op) >= 10);
   Axes axes = op_distinct_axes(op, operands.axes, shape.rank);
   require_steps(op, &operands);
   for (size_t input = 1; input < op_input_count(op); input++)
-    list_require_vector(op, input, FAULTS_TOLERATED, FAULTS_OURS);
+    op_require_vector(op, input, FAULTS_TOLERATED, FAULTS_OURS);
   if (!op_has_failed(op))
     op_set_shape(op, 0,
                  axes.is_known ? sliced(op, shape, &operands, is_constant) : op_any_shape(op, shape.rank));
@@ -119,9 +115,9 @@ static void require_something_to_copy(Op *op, int axis, Dim padded) {
 }
 
 static Shape padded(Op *op, Shape shape, Dims axes, Dims pads) {
-  Dim *dims = dims_copy(op, shape);
+  Dim *dims = op_copy_dims(op, shape);
   for (size_t i = 0; dims && i < axes.count; i++) {
-    int axis = axis_at(axes, i, shape.rank);
+    int axis = dims_axis_at(axes, i, shape.rank);
     dims[axis] = op_add(op, dims[axis], op_add(op, dims_at(pads, i), dims_at(pads, axes.count + i)));
     require_something_to_copy(op, axis, dims[axis]);
   }
@@ -136,19 +132,20 @@ static void pad(Op *op) {
     op_outputs_are_ours(op);
   if (shape.rank == RANK_UNKNOWN && !listed.is_present && pads.is_counted)
     shape = op_any_shape(op, (int64_t)pads.count / 2);
-  listed = list_axes_or_first(op, listed, shape.rank);
-  faults_are_shared_if(op, has_known_axes);
+  listed = op_axes_or_first(op, listed, shape.rank);
+  op_faults_are_shared_if(op, has_known_axes);
   Axes axes = op_distinct_axes(op, listed, shape.rank);
   bool is_shared = has_known_axes && (op_version(op) == 2 || op_is_constant(op, 1));
-  faults_are_shared_if(op, is_shared);
-  list_require_length(op, pads, "pads", 2 * list_length(listed),
-                      "two values for each axis: those for all the beginnings, then those for all the ends");
+  op_faults_are_shared_if(op, is_shared);
+  op_require_values(op, pads, "pads", 2 * dims_length(listed),
+                    "two values for each axis: those for all the beginnings, then those for all the ends");
   // ONNX Runtime takes pads of shape [1, n].
   Dim rows = op_dim(op, 1, 0);
   bool is_row = op_rank(op, 1) == 2 && (!dim_is_number(rows) || dim_is(rows, 1));
   op_faults_are(op, is_shared ? FAULTS_SHARED : is_row ? FAULTS_TOLERATED : FAULTS_OURS);
   op_require_rank(op, 1, 1);
-  list_require_vector(op, 3, FAULTS_OURS, FAULTS_OURS);
+  op_faults_are(op, FAULTS_OURS);
+  op_require_rank(op, 3, 1);
   op_require_single(op, 2);
   if (op_has_failed(op))
     return;
@@ -159,20 +156,20 @@ static void pad(Op *op) {
 
 static void center_crop_pad(Op *op) {
   Shape shape = op_shape(op, 0);
-  Dims sizes = op_integers(op, 1), listed = list_axes_or_first(op, op_operand(op, "axes", 2), shape.rank);
+  Dims sizes = op_integers(op, 1), listed = op_axes_or_first(op, op_attribute_dims(op, "axes"), shape.rank);
   bool is_constant = op_is_constant(op, 1) && shape.rank != RANK_UNKNOWN;
-  faults_are_shared_if(op, is_constant);
+  op_faults_are_shared_if(op, is_constant);
   if (!is_constant)
     op_outputs_are_ours(op);
   Axes axes = op_distinct_axes(op, listed, shape.rank);
-  list_require_length(op, sizes, "shape", list_length(listed), "one size for each axis");
-  list_require_vector(op, 1, FAULTS_TOLERATED, FAULTS_OURS);
+  op_require_values(op, sizes, "shape", dims_length(listed), "one size for each axis");
+  op_require_vector(op, 1, FAULTS_TOLERATED, FAULTS_OURS);
   op_faults_are(op, FAULTS_TOLERATED);
-  list_require_sizes(op, sizes, "shape");
-  Dim *dims = axes.is_known ? dims_copy(op, shape) : NULL;
+  op_require_not_negative(op, sizes, "shape");
+  Dim *dims = axes.is_known ? op_copy_dims(op, shape) : NULL;
   for (size_t i = 0; dims && i < listed.count; i++) {
     Dim size = dims_at(sizes, i);
-    dims[axis_at(listed, i, shape.rank)] = dim_is_number(size) && size.number < 0 ? dim_unknown() : size;
+    dims[dims_axis_at(listed, i, shape.rank)] = dim_is_negative(size) ? dim_unknown() : size;
   }
   if (dims)
     op_set_shape(op, 0, (Shape){dims, shape.rank});

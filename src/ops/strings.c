@@ -44,7 +44,7 @@ static void regex_full_match(Op *op) {
             flaw.offset, op_slice_text(op, pattern));
     op_help(op, "write the pattern in RE2's syntax; a backslash makes a punctuation mark stand for itself");
   }
-  op_set_shape(op, 0, op_shape(op, 0));
+  op_keep_shape(op);
 }
 
 // 'ngram_counts' says where the 1-grams, the 2-grams and so on start in the pool. Returns how many they are.

@@ -30,8 +30,6 @@ bool op_run_graph(Op *op, const Graph *graph, GraphRun run);
 // Whether the work budget has room for a trial.
 bool op_can_try(Op *op);
 bool op_is_in_trial(const Op *op);
-// Whether this pass is to know no more than onnx.checker does.
-bool op_is_plain(const Op *op);
 // Whether the elements that the rule has read may decide what runs: no caller can override them.
 bool op_is_certain(const Op *op);
 // The same, provided that the declared shapes that lead here are right.

@@ -1,7 +1,5 @@
 // The optimisers and Gradient, of ai.onnx.preview.training.
-#include "ops/lists.h"
 #include "ops/operators.h"
-#include "ops/subgraphs.h"
 
 // The learning rate and the update count come first. Then there are groups of equal length: the tensors,
 // their gradients, and each kind of state. The outputs are the same groups without the gradients.
@@ -36,7 +34,7 @@ static void optimizer(Op *op) {
             PLURAL(given), groups);
     op_help(op, "list the tensors, then their gradients, then their accumulated state");
   }
-  faults_are_shared_if(op, op_output_count(op) < updates);
+  op_faults_are_shared_if(op, op_output_count(op) < updates);
   if (op_output_count(op) != updates) {
     op_fail(op, RULE_INVALID_OPERAND, "has %zu output%s, but needs %zu", op_output_count(op),
             PLURAL(op_output_count(op)), updates);

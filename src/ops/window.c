@@ -112,14 +112,11 @@ static Dim slack_of(const Op *op, Span span, Dim size) {
   return op_add(op, size, op_subtract(op, op_add(op, span.before, span.after), span.extent));
 }
 
-static bool is_negative(Dim dim) {
-  return dim_is_number(dim) && dim.number < 0;
-}
-
 static Dim positions_within(const Op *op, Span span, Dim size, bool rounds_up) {
   Dim slack = slack_of(op, span, size);
   // Runtimes and onnx.checker divide towards zero.
-  Dim steps = (rounds_up || is_negative(slack) ? op_ceil_divide : op_floor_divide)(op, slack, span.stride);
+  Dim steps =
+      (rounds_up || dim_is_negative(slack) ? op_ceil_divide : op_floor_divide)(op, slack, span.stride);
   return op_add(op, steps, dim_of(1));
 }
 
@@ -141,13 +138,13 @@ static Dim positions_of(const Op *op, const Window *window, Span span, Dim size)
 
 static void require_fit(Op *op, const Window *window, int axis, Span span, Dim size) {
   Dim slack = slack_of(op, span, size);
-  if (!is_negative(slack))
+  if (!dim_is_negative(slack))
     return;
   Dim positions = positions_of(op, window, span, size);
   if (window->rounds_up && dim_is_number(positions) && positions.number > 0)
     return;
   if (window->may_overhang)
-    op_faults_are(op, is_negative(positions) ? FAULTS_OURS : FAULTS_TOLERATED);
+    op_faults_are(op, dim_is_negative(positions) ? FAULTS_OURS : FAULTS_TOLERATED);
   op_fail(op, RULE_SHAPE_MISMATCH,
           "has a window of %s along spatial axis %d, where the padded input has only %s",
           op_dim_text(op, span.extent), axis, op_dim_text(op, op_add(op, slack, span.extent)));

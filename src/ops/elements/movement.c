@@ -1,6 +1,5 @@
 // The elements of operators that only move them.
 #include "ops/elements/view.h"
-#include "ops/lists.h"
 #include "ops/operators.h"
 #include "ops/slicing.h"
 
@@ -30,7 +29,7 @@ static void slice(Op *op) {
   if (!view.rank || !dims_are_numbers(operands.axes))
     return;
   for (size_t i = 0; i < operands.axes.count; i++) {
-    Track *track = &view.tracks[axis_at(operands.axes, i, view.rank)];
+    Track *track = &view.tracks[dims_axis_at(operands.axes, i, view.rank)];
     Stretch stretch = slice_stretch(op, &operands, i, dim_of(track->size));
     if (!dim_is_number(stretch.first) || !dim_is_number(stretch.step) || !dim_is_number(stretch.count))
       return;

@@ -15,11 +15,11 @@ typedef struct {
 } Fraction;
 
 static bool is_at_least(const Op *op, Dim a, int64_t b) {
-  return dim_always_at_least(op_algebra(op), a, dim_of(b));
+  return op_always_at_least(op, a, dim_of(b));
 }
 
 static bool is_at_most(const Op *op, Dim a, int64_t b) {
-  return dim_always_at_least(op_algebra(op), dim_of(b), a);
+  return op_always_at_least(op, dim_of(b), a);
 }
 
 static Dim negate(const Op *op, Dim dim) {
@@ -133,7 +133,7 @@ Scalar scalar_equal(const Op *op, Scalar a, Scalar b) {
     return scalar_of(dim_of(a.real == b.real));
   Dim x, y;
   align(op, a, b, &x, &y);
-  return truth(dim_same(x, y), dim_always_differs(op_algebra(op), x, y));
+  return truth(dim_same(x, y), op_always_differs(op, x, y));
 }
 
 Scalar scalar_less(const Op *op, Scalar a, Scalar b) {
@@ -141,8 +141,7 @@ Scalar scalar_less(const Op *op, Scalar a, Scalar b) {
     return scalar_of(dim_of(a.real < b.real));
   Dim x, y;
   align(op, a, b, &x, &y);
-  return truth(dim_always_at_least(op_algebra(op), y, op_add(op, x, dim_of(1))),
-               dim_always_at_least(op_algebra(op), x, y));
+  return truth(op_always_less(op, x, y), op_always_at_least(op, x, y));
 }
 
 // Rounding a quotient to a float never carries it past a whole number, so the exact one can stand for it.
@@ -204,7 +203,7 @@ Scalar scalar_convert(const Op *op, Scalar scalar, Element to) {
   case NUMBER_BOOL:
     if (scalar.is_real)
       return scalar_of(dim_of(scalar.real != 0));
-    return truth(dim_always_differs(op_algebra(op), scalar.integer, dim_of(0)), dim_is(scalar.integer, 0));
+    return truth(op_always_differs(op, scalar.integer, dim_of(0)), dim_is(scalar.integer, 0));
   case NUMBER_SIGNED:
   case NUMBER_UNSIGNED:
     return scalar_of(to_integer(op, scalar, info));

@@ -119,7 +119,7 @@ static void label_encoder(Op *op) {
     column_require_flat(op, "default_tensor");
     column_require_length(op, "default_tensor", 1, "exactly one element");
   }
-  op_faults_are(op, op_version(op) >= 4 ? FAULTS_SHARED : FAULTS_OURS);
+  op_faults_are_shared_if(op, op_version(op) >= 4);
   column_require_length(op, values.name, column_length(op, keys.name), "a value for each key");
 }
 

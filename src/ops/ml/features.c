@@ -5,8 +5,7 @@
 #include "ops/operators.h"
 
 static void require_feature_index(Op *op, Dim index, Dim features) {
-  bool is_outside = op_less(op, op_subtract(op, features, dim_of(1)), index) ||
-                    op_less(op, op_add(op, index, features), dim_of(0));
+  bool is_outside = op_outside_axis(op, index, features);
   if (!is_outside && !op_less(op, index, dim_of(0)))
     return;
   op_faults_are(op, is_outside ? FAULTS_OURS : FAULTS_TOLERATED);
@@ -28,10 +27,6 @@ static void array_feature_extractor(Op *op) {
     op_outputs_are_ours(op);
   op_set_shape(op, 0,
                op_append(op, is_one_row ? SHAPE(dim_of(1)) : shape_slice(op_shape(op, 0), 0, -1), count));
-}
-
-static void same_shape(Op *op) {
-  op_set_shape(op, 0, op_shape(op, 0));
 }
 
 // Runtimes pad or cut a row to its stated width, and take the number of rows from the first input.
@@ -69,7 +64,7 @@ static void require_one_for_each_feature(Op *op, const char *name) {
       !op_differ(op, features, dim_of(count)))
     return;
   op_fail(op, RULE_SHAPE_MISMATCH, "has %" PRId64 " members in '%s', but %s has %s feature%s", count, name,
-          op_input_text(op, 0), op_dim_text(op, features), dim_is(features, 1) ? "" : "s");
+          op_input_text(op, 0), op_dim_text(op, features), dim_plural(features));
   op_help(op, "give one member for each feature, or one for all; was the model fitted on other columns?");
 }
 
@@ -85,13 +80,13 @@ static void imputer(Op *op) {
     op_help(op, "use 'imputed_value_floats' for floats and 'imputed_value_int64s' for integers");
   }
   require_one_for_each_feature(op, values);
-  same_shape(op);
+  op_keep_shape(op);
 }
 
 static void normalizer(Op *op) {
   op_faults_are(op, FAULTS_OURS);
   op_require_rank_between(op, 0, 1, 2);
-  same_shape(op);
+  op_keep_shape(op);
 }
 
 static void scaler(Op *op) {
@@ -104,12 +99,12 @@ static void scaler(Op *op) {
   int64_t offsets = column_length(op, "offset");
   op_faults_are(op, offsets == 1 || column_length(op, "scale") == 1 ? FAULTS_TOLERATED : FAULTS_OURS);
   column_require_length(op, "scale", offsets, "as many members as 'offset'");
-  same_shape(op);
+  op_keep_shape(op);
 }
 
 static const Operator operators[] = {
     {"ArrayFeatureExtractor", 1, array_feature_extractor},
-    {"Binarizer", 1, same_shape},
+    {"Binarizer", 1, op_keep_shape},
     {"FeatureVectorizer", 1, feature_vectorizer},
     {"Imputer", 1, imputer},
     {"Normalizer", 1, normalizer},

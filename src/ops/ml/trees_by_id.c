@@ -7,7 +7,6 @@
 #include "ops/ml/node_index.h"
 #include "ops/ml/rows.h"
 #include "ops/operators.h"
-#include "ops/subgraphs.h"
 
 // A list of floats, and the tensor that may replace it from version 3.
 typedef struct {
@@ -144,7 +143,7 @@ static void require_input_and_spellings(Op *op, const Votes *votes) {
   const RealColumn columns[] = {thresholds, hit_rates, base_values, votes->weights};
   for (size_t i = 0; i < COUNT_OF(columns); i++)
     column_require_not_both(op, columns[i].list, columns[i].tensor);
-  op_faults_are(op, op_version(op) >= 3 ? FAULTS_SHARED : FAULTS_OURS);
+  op_faults_are_shared_if(op, op_version(op) >= 3);
   op_require_rank_between(op, 0, op_version(op) >= 3 ? 2 : 1, 2);
 }
 

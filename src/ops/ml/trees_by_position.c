@@ -5,7 +5,6 @@
 #include "ops/ml/forest.h"
 #include "ops/ml/rows.h"
 #include "ops/operators.h"
-#include "ops/subgraphs.h"
 #include "wire/tensor_reader.h"
 
 // The last of the modes.

@@ -42,6 +42,14 @@ int64_t op_int(const Op *op, const char *name) {
   return op_int_or(op, name, 0);
 }
 
+Dim op_size_attribute(Op *op, const char *name) {
+  int64_t size = op_int(op, name);
+  if (size > 0)
+    return dim_of(size);
+  op_require_at_least(op, name, 1);
+  return dim_unknown();
+}
+
 float op_float(const Op *op, const char *name) {
   const Attribute *attribute = typed(op, name, ATTRIBUTE_FLOAT);
   if (attribute)
@@ -159,12 +167,23 @@ bool op_require_at_least(Op *op, const char *attribute, int64_t lowest) {
   return op_require_between(op, attribute, lowest, INT64_MAX);
 }
 
-bool op_require_length(Op *op, const char *attribute, int64_t length, const char *meaning) {
-  uint32_t count = op_list(op, attribute).count;
-  if (length < 0 || count == length || !op_has_attribute(op, attribute))
-    return true;
-  op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "attribute '%s' has %u member%s, but needs %" PRId64, attribute,
-          count, PLURAL(count), length);
+bool op_require_flag(Op *op, const char *attribute) {
+  FaultClass before = op->fault_class;
+  op_faults_are(op, FAULTS_TOLERATED);
+  bool is_flag = op_require_between(op, attribute, 0, 1);
+  op_faults_are(op, before);
+  return is_flag;
+}
+
+bool op_fail_length(Op *op, const char *attribute, int64_t length, int64_t needed, const char *meaning) {
+  op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "attribute '%s' has %" PRId64 " member%s, but needs %" PRId64,
+          attribute, length, PLURAL(length), needed);
   op_help(op, "'%s' must have %s", attribute, meaning);
   return false;
+}
+
+bool op_require_length(Op *op, const char *attribute, int64_t length, const char *meaning) {
+  uint32_t count = op_list(op, attribute).count;
+  return length < 0 || count == length || !op_has_attribute(op, attribute) ||
+         op_fail_length(op, attribute, count, length, meaning);
 }

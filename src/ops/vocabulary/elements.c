@@ -123,18 +123,32 @@ bool op_real(Op *op, size_t input, double *real) {
   return reals.count == 1;
 }
 
-Dims op_operand(Op *op, const char *attribute, size_t input) {
-  const AttributeSchema *schema = schema_attribute(op->schema, slice_of(attribute));
-  if (!schema)
-    return op_integers(op, input);
-  if (!schema->has_default && !op_has_attribute(op, attribute))
+static Dims dims_of_attribute(Op *op, const AttributeSchema *schema) {
+  if (!schema || (!schema->has_default && !op_has_attribute(op, schema->name)))
     return (Dims){0};
-  int64_t single = op_int(op, attribute);
-  Ints ints = schema->type == ATTRIBUTE_INT ? (Ints){&single, 1} : op_ints(op, attribute);
+  int64_t single = op_int(op, schema->name);
+  Ints ints = schema->type == ATTRIBUTE_INT ? (Ints){&single, 1} : op_ints(op, schema->name);
   Dim *at = ARENA_NEW(op->scratch, Dim, ints.count);
   for (size_t i = 0; at && i < ints.count; i++)
     at[i] = dim_of(ints.at[i]);
   return (Dims){at, at ? ints.count : 0, true, at != NULL};
+}
+
+Dims op_attribute_dims(Op *op, const char *name) {
+  return dims_of_attribute(op, schema_attribute(op->schema, slice_of(name)));
+}
+
+Reals op_attribute_reals(Op *op, const char *name) {
+  Floats floats = op_floats(op, name);
+  double *at = ARENA_NEW(op->scratch, double, floats.count);
+  for (size_t i = 0; at && i < floats.count; i++)
+    at[i] = floats.at[i];
+  return (Reals){at, at ? floats.count : 0, at != NULL};
+}
+
+Dims op_operand(Op *op, const char *attribute, size_t input) {
+  const AttributeSchema *schema = schema_attribute(op->schema, slice_of(attribute));
+  return schema ? dims_of_attribute(op, schema) : op_integers(op, input);
 }
 
 bool dims_are_numbers(Dims dims) {
@@ -142,4 +156,11 @@ bool dims_are_numbers(Dims dims) {
     if (!dim_is_number(dims.at[i]))
       return false;
   return dims.is_counted;
+}
+
+bool dims_have(Dims dims, int64_t number) {
+  for (size_t i = 0; i < dims.count; i++)
+    if (dim_is(dims.at[i], number))
+      return true;
+  return false;
 }

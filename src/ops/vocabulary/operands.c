@@ -29,6 +29,10 @@ bool op_has_output(const Op *op, size_t output) {
   return output < op->node->output_count && node_outputs(op->node)[output].name->length;
 }
 
+bool op_is_plain(const Op *op) {
+  return op->inference->is_plain;
+}
+
 const Model *op_model(const Op *op) {
   return op->inference->model;
 }
@@ -67,6 +71,10 @@ Dim op_dim(const Op *op, size_t input, int64_t axis) {
 
 Dim op_count(const Op *op, size_t input) {
   return op_product(op, op_shape(op, input));
+}
+
+bool op_count_differs(const Op *op, size_t input, Dim count) {
+  return op_always_differs(op, op_count(op, input), count);
 }
 
 Dim op_add(const Op *op, Dim a, Dim b) {
@@ -113,4 +121,25 @@ Dim op_product(const Op *op, Shape shape) {
     product = i ? op_multiply(op, product, shape.dims[i]) : shape.dims[i];
   }
   return product;
+}
+
+Dim op_sum(const Op *op, Dims dims) {
+  Dim sum = dims.is_counted ? dim_of(0) : dim_unknown();
+  for (size_t i = 0; i < dims.count; i++)
+    sum = op_add(op, sum, dims.at[i]);
+  return sum;
+}
+
+bool op_always_differs(const Op *op, Dim a, Dim b) {
+  return dim_always_differs(op_algebra(op), a, b);
+}
+
+bool op_always_at_least(const Op *op, Dim a, Dim b) {
+  return dim_always_at_least(op_algebra(op), a, b);
+}
+
+bool op_always_less(const Op *op, Dim a, Dim b) {
+  if (dim_is_number(a) && dim_is_number(b))
+    return a.number < b.number;
+  return op_always_at_least(op, b, op_add(op, a, dim_of(1)));
 }

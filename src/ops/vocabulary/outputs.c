@@ -18,7 +18,7 @@ const Type *op_output_type(Op *op, size_t output) {
 
 static bool has_negative_size(Op *op, Shape shape) {
   for (int i = 0; i < shape.rank; i++) {
-    if (dim_is_number(shape.dims[i]) && shape.dims[i].number < 0) {
+    if (dim_is_negative(shape.dims[i])) {
       FaultClass before = op->fault_class;
       op_faults_are(op, FAULTS_OURS);
       op_fail(op, RULE_SHAPE_MISMATCH, "would give an output the shape %s, which has a negative size",
@@ -64,6 +64,10 @@ void op_set_shape(Op *op, size_t output, Shape shape) {
     op_set_tensor(op, output, type_element(type), shape);
   else if (!has_negative_size(op, shape))
     op_set_type(op, output, type_with_shape(op_types(op), type, shape));
+}
+
+void op_keep_shape(Op *op) {
+  op_set_shape(op, 0, op_shape(op, 0));
 }
 
 void op_set_element(Op *op, size_t output, Element element) {

@@ -1,4 +1,4 @@
-// Requirements on ranks, dimensions and axes.
+// Requirements on the ranks, dimensions and values of inputs.
 #include <inttypes.h>
 
 #include "ops/vocabulary/context.h"
@@ -12,18 +12,37 @@ static bool concluded(Op *op, bool holds, Dim a, Dim b) {
 
 bool op_differ(Op *op, Dim a, Dim b) {
   return dim_is_known(a) && dim_is_known(b) && !dim_same(a, b) &&
-         concluded(op, dim_always_differs(op_algebra(op), a, b), a, b);
+         concluded(op, op_always_differs(op, a, b), a, b);
 }
 
 bool op_less(Op *op, Dim a, Dim b) {
-  if (dim_is_number(a) && dim_is_number(b))
-    return concluded(op, a.number < b.number, a, b);
-  return concluded(op, dim_always_at_least(op_algebra(op), b, op_add(op, a, dim_of(1))), a, b);
+  return concluded(op, op_always_less(op, a, b), a, b);
 }
 
 bool op_indivisible(Op *op, Dim dividend, Dim divisor) {
   Dim rest = op_modulo(op, dividend, divisor);
   return concluded(op, dim_is_number(rest) && rest.number != 0, dividend, divisor);
+}
+
+bool op_outside(Op *op, Dim value, Dim lowest, Dim highest) {
+  return (dim_is_known(lowest) && op_less(op, value, lowest)) ||
+         (dim_is_known(highest) && op_less(op, highest, value));
+}
+
+bool op_outside_axis(Op *op, Dim index, Dim size) {
+  if (dim_is_number(index) && dim_is_number(size) && index.number >= 0 && index.number < size.number)
+    return false;
+  return op_outside(op, index, op_subtract(op, dim_of(0), size), op_subtract(op, size, dim_of(1)));
+}
+
+bool op_find_outside(Op *op, Dims values, Dim lowest, Dim highest, Dim *found) {
+  for (size_t i = 0; i < values.count; i++) {
+    if (op_outside(op, values.at[i], lowest, highest)) {
+      *found = values.at[i];
+      return true;
+    }
+  }
+  return false;
 }
 
 static const char *role_of(const Op *op, size_t input) {
@@ -65,6 +84,37 @@ bool op_require_single(Op *op, size_t input) {
   return true;
 }
 
+void op_require_scalar(Op *op, size_t input) {
+  FaultClass before = op->fault_class;
+  op_faults_are(op, FAULTS_OURS);
+  op_require_single(op, input);
+  op_faults_are(op, FAULTS_TOLERATED);
+  op_require_rank(op, input, 0);
+  op_faults_are(op, before);
+}
+
+void op_require_vector(Op *op, size_t input, FaultClass if_scalar, FaultClass if_higher) {
+  FaultClass before = op->fault_class;
+  op_faults_are(op, op_rank(op, input) == 0 ? if_scalar : if_higher);
+  op_require_rank(op, input, 1);
+  op_faults_are(op, before);
+}
+
+void op_require_count(Op *op, size_t input, Dim count, const char *meaning) {
+  if (op_differ(op, op_count(op, input), count)) {
+    op_fail(op, RULE_SHAPE_MISMATCH, "needs %s element%s in %s", op_dim_text(op, count), dim_plural(count),
+            op_input_text(op, input));
+    op_help(op, "it must hold %s", meaning);
+  }
+}
+
+void op_require_together(Op *op, size_t first, size_t second) {
+  if (op_has_input(op, first) != op_has_input(op, second)) {
+    op_fail(op, RULE_INVALID_OPERAND, "has only one of %s and %s", role_of(op, first), role_of(op, second));
+    op_help(op, "pass both or neither");
+  }
+}
+
 Dim op_require_dim(Op *op, size_t input, int64_t axis, Dim expected, const char *meaning) {
   Dim actual = op_dim(op, input, axis);
   if (op_differ(op, actual, expected)) {
@@ -80,7 +130,7 @@ Shape op_require_shape(Op *op, size_t input, Shape expected, const char *meaning
   Shape actual = op_shape(op, input);
   if (expected.rank == RANK_UNKNOWN)
     return actual;
-  Dim *merged = arena_copy(op->scratch, expected.dims, (size_t)expected.rank, sizeof(Dim));
+  Dim *merged = op_copy_dims(op, expected);
   if (!merged)
     return shape_unknown();
   if (actual.rank == RANK_UNKNOWN)
@@ -138,7 +188,7 @@ Shape op_broadcast(Op *op, Shape a, Shape b) {
     return a;
   Shape longer = a.rank < b.rank ? b : a;
   int shared = a.rank < b.rank ? a.rank : b.rank;
-  Dim *dims = arena_copy(op->scratch, longer.dims, (size_t)longer.rank, sizeof(Dim));
+  Dim *dims = op_copy_dims(op, longer);
   if (!dims)
     return shape_unknown();
   for (int back = 1; back <= shared; back++) {
@@ -182,39 +232,21 @@ Shape op_broadcast_target(Op *op, size_t input, Shape target) {
   return target;
 }
 
-int op_axis(Op *op, int64_t axis, int rank) {
-  if (rank < 0)
-    return axis >= 0 && axis < LIMIT_RANK ? (int)axis : AXIS_UNKNOWN;
-  if (axis >= -rank && axis < rank)
-    return (int)(axis < 0 ? axis + rank : axis);
-  op_fail(op, RULE_AXIS_OUT_OF_RANGE, "has axis %" PRId64 ", which a tensor of rank %d does not have", axis,
-          rank);
-  if (rank)
-    op_help(op, "use an axis from %d to %d", -rank, rank - 1);
-  else
-    op_help(op, "a scalar has no axes; Unsqueeze it first");
-  return AXIS_UNKNOWN;
+bool op_require_values(Op *op, Dims values, const char *name, int64_t length, const char *meaning) {
+  if (!values.is_counted || length < 0 || dims_length(values) == length)
+    return true;
+  op_fail(op, RULE_INVALID_OPERAND, "has %zu value%s in '%s', but needs %" PRId64, values.count,
+          PLURAL(values.count), name, length);
+  op_help(op, "'%s' must have %s", name, meaning);
+  return false;
 }
 
-Axes op_axes(Op *op, Dims axes, int rank) {
-  Axes result = {.is_known = axes.is_counted && rank >= 0};
-  for (size_t i = 0; i < axes.count; i++) {
-    int axis = dim_is_number(axes.at[i]) ? op_axis(op, axes.at[i].number, rank) : AXIS_UNKNOWN;
-    if (axis < 0 || axis >= LIMIT_RANK) {
-      result.is_known = false;
-      continue;
-    }
-    result.has_repeats |= axes_have(result, axis);
-    result.set |= UINT64_C(1) << axis;
-  }
-  return result;
-}
-
-Axes op_distinct_axes(Op *op, Dims axes, int rank) {
-  Axes result = op_axes(op, axes, rank);
-  if (result.has_repeats) {
-    op_fail(op, RULE_INVALID_OPERAND, "has the axes %s, which name one axis twice", op_dims_text(op, axes));
-    op_help(op, "list each axis once; a negative axis counts from the end");
-  }
-  return result;
+bool op_require_not_negative(Op *op, Dims values, const char *name) {
+  Dim negative;
+  if (!op_find_outside(op, values, dim_of(0), dim_unknown(), &negative))
+    return true;
+  op_fail(op, RULE_INVALID_OPERAND, "has the negative value %s in '%s' %s", op_dim_text(op, negative), name,
+          op_dims_text(op, values));
+  op_help(op, "each value must be 0 or more; only Reshape reads -1 as 'work it out'");
+  return false;
 }

@@ -58,6 +58,10 @@ Shape op_shape_of(Op *op, Dims dims) {
   return (Shape){dims.at, (int)dims.count};
 }
 
+Dim *op_copy_dims(Op *op, Shape shape) {
+  return shape.rank < 0 ? NULL : arena_copy(op->scratch, shape.dims, (size_t)shape.rank, sizeof(Dim));
+}
+
 // `before`, `middle` and `after` in a row.
 static Shape splice(Op *op, Shape before, Shape middle, Shape after) {
   if (before.rank == RANK_UNKNOWN || middle.rank == RANK_UNKNOWN || after.rank == RANK_UNKNOWN)
@@ -84,8 +88,8 @@ Shape op_append(Op *op, Shape shape, Dim dim) {
 // Replaces `removed` dimensions at `axis`, which counts from the end of the longer of the two shapes if
 // negative.
 static Shape edit(Op *op, Shape shape, int axis, int removed, Shape inserted) {
-  if (shape.rank == RANK_UNKNOWN)
-    return shape;
+  if (shape.rank == RANK_UNKNOWN || inserted.rank == RANK_UNKNOWN)
+    return shape_unknown();
   int positions = shape.rank + 1 - removed;
   axis += axis < 0 ? positions : 0;
   if (axis < 0 || axis >= positions)
@@ -95,6 +99,10 @@ static Shape edit(Op *op, Shape shape, int axis, int removed, Shape inserted) {
 
 Shape op_with_dim(Op *op, Shape shape, int axis, Dim dim) {
   return edit(op, shape, axis, 1, SHAPE(dim));
+}
+
+Shape op_with_dims(Op *op, Shape shape, int axis, Shape dims) {
+  return edit(op, shape, axis, 1, dims);
 }
 
 Shape op_without_dim(Op *op, Shape shape, int axis) {

@@ -44,10 +44,6 @@ bool op_can_try(Op *op) {
   return !op->inference->is_plain && op->inference->can_try(op->inference);
 }
 
-bool op_is_plain(const Op *op) {
-  return op->inference->is_plain;
-}
-
 bool op_is_certain(const Op *op) {
   return !op->inference->is_plain && !op->doubts;
 }
