@@ -189,35 +189,11 @@ static void transpose(Op *op) {
   op_set_shape(op, 0, (Shape){dims, shape.rank});
 }
 
-// The requirements that DepthToSpace and SpaceToDepth share.
-static Dim block_size(Op *op) {
-  op_require_at_least(op, "blocksize", 1);
-  op_require_rank(op, 0, 4);
-  op_faults_are(op, FAULTS_OURS);
-  return dim_of(op_int(op, "blocksize"));
-}
-
-static void depth_to_space(Op *op) {
-  Dim block = block_size(op);
-  Dim channels = op_require_multiple(op, op_dim(op, 0, 1), "the channels", op_multiply(op, block, block),
-                                     "blocksize squared");
-  op_set_shape(op, 0,
-               SHAPE(op_dim(op, 0, 0), channels, op_multiply(op, op_dim(op, 0, 2), block),
-                     op_multiply(op, op_dim(op, 0, 3), block)));
-}
-
-static void space_to_depth(Op *op) {
-  Dim block = block_size(op);
-  Dim height = op_require_multiple(op, op_dim(op, 0, 2), "the height", block, "blocksize");
-  Dim width = op_require_multiple(op, op_dim(op, 0, 3), "the width", block, "blocksize");
-  Dim channels = op_multiply(op, op_dim(op, 0, 1), op_multiply(op, block, block));
-  op_set_shape(op, 0, SHAPE(op_dim(op, 0, 0), channels, height, width));
-}
-
 static const Operator operators[] = {
-    {"DepthToSpace", 13, depth_to_space}, {"Flatten", 25, flatten},
-    {"SpaceToDepth", 13, space_to_depth}, {"Squeeze", 25, squeeze},
-    {"Transpose", 25, transpose},         {"Unsqueeze", 25, unsqueeze},
+    {"Flatten", 25, flatten},
+    {"Squeeze", 25, squeeze},
+    {"Transpose", 25, transpose},
+    {"Unsqueeze", 25, unsqueeze},
 };
 
 const Family layout_family = {"", operators, COUNT_OF(operators)};

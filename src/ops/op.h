@@ -37,6 +37,8 @@ Arena *op_scratch(const Op *op);
 
 // Inputs
 
+// Its name in the specification.
+const char *op_input_role(const Op *op, size_t input);
 const Type *op_type(const Op *op, size_t input);
 Element op_element(const Op *op, size_t input);
 Shape op_shape(const Op *op, size_t input);

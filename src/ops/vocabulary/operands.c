@@ -49,6 +49,11 @@ Arena *op_scratch(const Op *op) {
   return op->scratch;
 }
 
+const char *op_input_role(const Op *op, size_t input) {
+  const OperandSchema *operand = schema_operand(&op->schema->inputs, input);
+  return operand ? operand->name : "?";
+}
+
 const Type *op_type(const Op *op, size_t input) {
   return input < op->node->input_count ? op->inputs[input]->type : NULL;
 }

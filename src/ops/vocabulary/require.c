@@ -45,11 +45,6 @@ bool op_find_outside(Op *op, Dims values, Dim lowest, Dim highest, Dim *found) {
   return false;
 }
 
-static const char *role_of(const Op *op, size_t input) {
-  const OperandSchema *operand = schema_operand(&op->schema->inputs, input);
-  return operand ? operand->name : "?";
-}
-
 bool op_require_rank_between(Op *op, size_t input, int lowest, int highest) {
   int rank = op_rank(op, input);
   if (rank == RANK_UNKNOWN || lowest < 0 || (rank >= lowest && rank <= highest))
@@ -57,7 +52,7 @@ bool op_require_rank_between(Op *op, size_t input, int lowest, int highest) {
   const char *bound = lowest == highest ? "" : rank < lowest ? "at least " : "at most ";
   int needed = rank < lowest ? lowest : highest;
   op_fail(op, RULE_RANK_MISMATCH, "needs input %s to have %s%d dimension%s, but %s has %d",
-          role_of(op, input), bound, needed, PLURAL(needed), op_input_text(op, input), rank);
+          op_input_role(op, input), bound, needed, PLURAL(needed), op_input_text(op, input), rank);
   op_help(op, "%s or Reshape it first, or check that the inputs are in the right order",
           rank < lowest ? "Unsqueeze" : "Squeeze");
   return false;
@@ -76,7 +71,7 @@ bool op_require_single(Op *op, size_t input) {
   for (int i = 0; i < shape.rank; i++) {
     if (op_differ(op, shape.dims[i], dim_of(1))) {
       op_fail(op, RULE_SHAPE_MISMATCH, "needs input %s to hold exactly one element, but it is %s",
-              role_of(op, input), op_input_text(op, input));
+              op_input_role(op, input), op_input_text(op, input));
       op_help(op, "pass a scalar");
       return false;
     }
@@ -110,7 +105,8 @@ void op_require_count(Op *op, size_t input, Dim count, const char *meaning) {
 
 void op_require_together(Op *op, size_t first, size_t second) {
   if (op_has_input(op, first) != op_has_input(op, second)) {
-    op_fail(op, RULE_INVALID_OPERAND, "has only one of %s and %s", role_of(op, first), role_of(op, second));
+    op_fail(op, RULE_INVALID_OPERAND, "has only one of %s and %s", op_input_role(op, first),
+            op_input_role(op, second));
     op_help(op, "pass both or neither");
   }
 }
@@ -121,7 +117,7 @@ Dim op_require_dim(Op *op, size_t input, int64_t axis, Dim expected, const char 
     axis += axis < 0 ? op_rank(op, input) : 0;
     op_fail(op, RULE_SHAPE_MISMATCH, "needs dimension %" PRId64 " of %s to be %s, but it is %s", axis,
             op_input_text(op, input), op_dim_text(op, expected), op_dim_text(op, actual));
-    op_help(op, "dimension %" PRId64 " of input %s must equal %s", axis, role_of(op, input), meaning);
+    op_help(op, "dimension %" PRId64 " of input %s must equal %s", axis, op_input_role(op, input), meaning);
   }
   return op_better(op, expected, actual);
 }
@@ -143,7 +139,7 @@ Shape op_require_shape(Op *op, size_t input, Shape expected, const char *meaning
   if (differs) {
     op_fail(op, actual.rank == expected.rank ? RULE_SHAPE_MISMATCH : RULE_RANK_MISMATCH,
             "needs %s to have the shape %s", op_input_text(op, input), op_shape_text(op, expected));
-    op_help(op, "the shape of input %s must be %s", role_of(op, input), meaning);
+    op_help(op, "the shape of input %s must be %s", op_input_role(op, input), meaning);
   }
   return (Shape){merged, expected.rank};
 }
@@ -160,76 +156,6 @@ Dim op_require_multiple(Op *op, Dim dividend, const char *what, Dim divisor, con
     op_fail(op, RULE_SHAPE_MISMATCH, "needs %s (%s) to be a multiple of %s (%s)", what,
             op_dim_text(op, dividend), divisor_name, op_dim_text(op, divisor));
   return op_floor_divide(op, dividend, divisor);
-}
-
-// Whether `dim` can neither stretch to `target` nor be equal to it.
-static bool cannot_stretch(Op *op, Dim dim, Dim target) {
-  return !dim_same(dim, target) && op_differ(op, dim, dim_of(1)) && op_differ(op, dim, target);
-}
-
-static Dim broadcast_dims(Op *op, Dim a, Dim b) {
-  if (dim_same(a, b) || dim_is(b, 1))
-    return a;
-  if (dim_is(a, 1))
-    return b;
-  if (dim_is_number(a) || dim_is_number(b))
-    return dim_is_number(a) ? a : b;
-  // Either may turn out to be 1. A maximum over other symbols than the inputs' would tell nobody anything.
-  Dim larger = op_max(op, a, b);
-  bool is_telling =
-      dim_same(larger, a) || dim_same(larger, b) || dim_origin(op_algebra(op), larger) == ORIGIN_INPUT;
-  return is_telling ? larger : dim_unknown();
-}
-
-Shape op_broadcast(Op *op, Shape a, Shape b) {
-  if (a.rank == RANK_UNKNOWN || b.rank == RANK_UNKNOWN)
-    return shape_unknown();
-  if (!b.rank || (a.dims == b.dims && a.rank == b.rank))
-    return a;
-  Shape longer = a.rank < b.rank ? b : a;
-  int shared = a.rank < b.rank ? a.rank : b.rank;
-  Dim *dims = op_copy_dims(op, longer);
-  if (!dims)
-    return shape_unknown();
-  for (int back = 1; back <= shared; back++) {
-    Dim left = a.dims[a.rank - back], right = b.dims[b.rank - back];
-    if (cannot_stretch(op, left, right) && cannot_stretch(op, right, left)) {
-      op_fail(op, RULE_SHAPE_MISMATCH, "cannot broadcast %s with %s: %s differs from %s, and neither is 1",
-              op_shape_text(op, a), op_shape_text(op, b), op_dim_text(op, left), op_dim_text(op, right));
-      op_help(op, "shapes are lined up from their last dimensions; Unsqueeze or Transpose an input so that "
-                  "the sizes meet");
-    }
-    op->rests_on_symbols = false;
-    dims[longer.rank - back] = broadcast_dims(op, left, right);
-  }
-  return (Shape){dims, longer.rank};
-}
-
-bool op_require_broadcast_to(Op *op, size_t input, Shape target, const char *meaning) {
-  Shape shape = op_shape(op, input);
-  if (shape.rank == RANK_UNKNOWN || target.rank == RANK_UNKNOWN)
-    return true;
-  bool fits = shape.rank <= target.rank;
-  for (int back = 1; fits && back <= shape.rank; back++)
-    fits = !cannot_stretch(op, shape.dims[shape.rank - back], target.dims[target.rank - back]);
-  if (fits) {
-    op->rests_on_symbols = false;
-    return true;
-  }
-  op_fail(op, RULE_SHAPE_MISMATCH, "cannot broadcast %s to %s", op_input_text(op, input),
-          op_shape_text(op, target));
-  op_help(op, "counting from the last, each dimension of input %s must be 1 or match %s", role_of(op, input),
-          meaning);
-  return false;
-}
-
-Shape op_broadcast_target(Op *op, size_t input, Shape target) {
-  for (int back = 1; back <= target.rank; back++) {
-    Dim size = op_dim(op, input, -back);
-    if (dim_is_number(size) && size.number != 1 && !dim_is_number(shape_dim(target, -back)))
-      target = op_with_dim(op, target, -back, size);
-  }
-  return target;
 }
 
 bool op_require_values(Op *op, Dims values, const char *name, int64_t length, const char *meaning) {
