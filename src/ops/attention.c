@@ -61,7 +61,7 @@ static Dim past_length(Op *op, size_t input, Heads *heads, Dim length) {
 static void require_mask(Op *op, size_t input, Heads q, Dim total) {
   // A shorter last dimension is padded.
   Dim length = op_dim(op, input, -1);
-  bool is_too_long = !dim_is(length, 1) && op_less(op, total, length);
+  bool is_too_long = !dim_is(length, 1) && op_always_less(op, total, length);
   op_require_broadcast_to(op, input, SHAPE(q.batch, q.heads, q.length, is_too_long ? total : dim_unknown()),
                           "[batch_size, q_num_heads, q_sequence_length, total_sequence_length]");
 }

@@ -71,7 +71,8 @@ static void concat(Op *op) {
   size_t row = count_from(shape, axis), inner = count_from(shape, axis + 1), column = 0;
   for (size_t input = 0; input < op_input_count(op); input++) {
     Dim size = op_dim(op, input, axis);
-    if (!dim_is_number(size))
+    // A later input's formula may be negative, and so make the result shorter than this input.
+    if (!dim_is_number(size) || (size_t)size.number > (row - column) / inner)
       return;
     Scalars part = op_scalars(op, input);
     size_t width = (size_t)size.number * inner;

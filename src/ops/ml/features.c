@@ -34,7 +34,7 @@ static void array_feature_extractor(Op *op) {
 static void require_block(Op *op, size_t input, Dim rows, int64_t width) {
   op_faults_are(op, FAULTS_OURS);
   op_require_rank_at_least(op, input, 1);
-  op_faults_are(op, op_less(op, rows, rows_count(op, input)) ? FAULTS_OURS : FAULTS_TOLERATED);
+  op_faults_are(op, op_always_less(op, rows, rows_count(op, input)) ? FAULTS_OURS : FAULTS_TOLERATED);
   op_unify(op, rows, rows_count(op, input), "the inputs' numbers of rows");
   op_faults_are(op, FAULTS_TOLERATED);
   Dim features = op_product(op, shape_from(op_shape(op, input), op_rank(op, input) > 1));

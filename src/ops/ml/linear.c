@@ -12,7 +12,7 @@ static void require_matrix(Op *op, const char *name, int64_t rows, const char *r
                            FaultClass if_spare) {
   Dim features = op_dim(op, 0, -1), needed = op_multiply(op, dim_of(rows), features);
   int64_t count = column_length(op, name);
-  op_faults_are(op, op_less(op, needed, dim_of(count)) ? if_spare : FAULTS_OURS);
+  op_faults_are(op, op_always_less(op, needed, dim_of(count)) ? if_spare : FAULTS_OURS);
   if (dim_is_number(needed) && op_differ(op, needed, dim_of(count))) {
     op_fail(op, RULE_SHAPE_MISMATCH,
             "has %" PRId64 " member%s in '%s', but needs %" PRId64 ": %" PRId64 " (the %s) times the %" PRId64
@@ -122,7 +122,8 @@ static int64_t require_pairwise_machines(Op *op, int64_t classes, int64_t suppor
 
 // Without support vectors there is a row of coefficients for each class. Runtimes round its length down.
 static void require_linear_machines(Op *op, int64_t classes) {
-  bool is_too_narrow = op_less(op, op_dim(op, 0, -1), dim_of(column_length(op, "coefficients") / classes));
+  bool is_too_narrow =
+      op_always_less(op, op_dim(op, 0, -1), dim_of(column_length(op, "coefficients") / classes));
   require_matrix(op, "coefficients", classes, "classes", is_too_narrow ? FAULTS_OURS : FAULTS_TOLERATED);
 }
 

@@ -1,5 +1,5 @@
 // Broadcasting.
-#include "ops/vocabulary/context.h"
+#include "ops/op.h"
 
 // Whether `dim` can neither stretch to `target` nor be equal to it.
 static bool cannot_stretch(Op *op, Dim dim, Dim target) {
@@ -38,7 +38,6 @@ Shape op_broadcast(Op *op, Shape a, Shape b) {
       op_help(op, "shapes are lined up from their last dimensions; Unsqueeze or Transpose an input so that "
                   "the sizes meet");
     }
-    op->rests_on_symbols = false;
     dims[longer.rank - back] = broadcast_dims(op, left, right);
   }
   return (Shape){dims, longer.rank};
@@ -51,10 +50,8 @@ bool op_require_broadcast_to(Op *op, size_t input, Shape target, const char *mea
   bool fits = shape.rank <= target.rank;
   for (int back = 1; fits && back <= shape.rank; back++)
     fits = !cannot_stretch(op, shape.dims[shape.rank - back], target.dims[target.rank - back]);
-  if (fits) {
-    op->rests_on_symbols = false;
+  if (fits)
     return true;
-  }
   op_fail(op, RULE_SHAPE_MISMATCH, "cannot broadcast %s to %s", op_input_text(op, input),
           op_shape_text(op, target));
   op_help(op, "counting from the last, each dimension of input %s must be 1 or match %s",

@@ -3,16 +3,15 @@
 
 #include "ops/vocabulary/context.h"
 
-// Notes whether a condition that holds needs symbols to.
+// Notes whether the condition holds, and needs symbols to. Only the last condition counts for a fault.
 static bool concluded(Op *op, bool holds, Dim a, Dim b) {
-  if (holds)
-    op->rests_on_symbols = !dim_is_number(a) || !dim_is_number(b);
+  op->rests_on_symbols = holds && (!dim_is_number(a) || !dim_is_number(b));
   return holds;
 }
 
 bool op_differ(Op *op, Dim a, Dim b) {
-  return dim_is_known(a) && dim_is_known(b) && !dim_same(a, b) &&
-         concluded(op, op_always_differs(op, a, b), a, b);
+  return concluded(op, dim_is_known(a) && dim_is_known(b) && !dim_same(a, b) && op_always_differs(op, a, b),
+                   a, b);
 }
 
 bool op_less(Op *op, Dim a, Dim b) {
