@@ -157,9 +157,12 @@ static void require_gate(Op *op, size_t input, const char *name, bool is_needed,
   q->batch = shape_dim(gate, 0);
   q->length = shape_dim(gate, 1);
   Dim width = shape_dim(gate, 2);
-  if (op_differ(op, width, narrow) && op_differ(op, width, wide))
+  if (op_differ(op, width, narrow) && op_differ(op, width, wide)) {
     op_fail(op, RULE_SHAPE_MISMATCH, "needs the last dimension of %s to be %s or %s",
             op_input_text(op, input), op_dim_text(op, narrow), op_dim_text(op, wide));
+    op_help(op, "'decay' has a value for each key head or for each of its elements, and 'beta' one for all "
+                "key heads or for each");
+  }
 }
 
 static void linear_attention(Op *op) {
@@ -208,9 +211,11 @@ static void rotary_embedding(Op *op) {
   op_require_at_least(op, "num_heads", 0);
   Heads x = split_heads(op, INPUT, "num_heads");
   Dim rotated = op_int(op, "rotary_embedding_dim") ? dim_of(op_int(op, "rotary_embedding_dim")) : x.size;
-  if (op_less(op, x.size, rotated))
+  if (op_less(op, x.size, rotated)) {
     op_fail(op, RULE_SHAPE_MISMATCH, "cannot rotate %s elements of a head of size %s",
             op_dim_text(op, rotated), op_dim_text(op, x.size));
+    op_help(op, "'rotary_embedding_dim' must be at most the head size; 0 rotates the whole head");
+  }
   Dim pairs = op_floor_divide(op, rotated, dim_of(2));
 
   bool has_positions = op_has_input(op, POSITIONS);

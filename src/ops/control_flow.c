@@ -2,7 +2,6 @@
 #include "ops/operators.h"
 #include "ops/subgraphs.h"
 
-// A carried value whose shape still changes after this many rounds of widening counts as unknown.
 // 0 or 1 if the input certainly holds that; else unknown.
 static Dim certain_truth(Op *op, size_t input) {
   Dim condition = op_integer(op, input);
@@ -34,7 +33,7 @@ static const Graph *run_branch(Op *op, const char *name, Reach reach) {
   return branch;
 }
 
-static void branch(Op *op) {
+static void run_if(Op *op) {
   require_single_controls(op, 1);
   Dim truth = certain_truth(op, 0);
   const Graph *then = run_branch(op, "then_branch", reach_of(op, true));
@@ -144,9 +143,11 @@ static void set_loop_outputs(Op *op, const Loop *loop, Dim trips) {
                            "has a body that gives back its input '%s' without declaring that output's type",
                            output->name->text);
     if (i >= loop->carried_count) {
-      if (result && result->kind != KIND_TENSOR)
+      if (result && result->kind != KIND_TENSOR) {
         op_fail(op, RULE_TYPE_NOT_ALLOWED, "can stack only tensors, but its body gives %s as output %zu",
                 op_type_text(op, result), 1 + i);
+        op_help(op, "carry a sequence or an optional from one iteration to the next instead");
+      }
       op_set_tensor(op, i, type_element(result), op_with_new_dim(op, type_shape(result), 0, trips));
       continue;
     }
@@ -182,7 +183,7 @@ static bool has_loop_signature(Op *op, size_t carried_count) {
          op_output_count(op) >= carried_count;
 }
 
-static void repeat(Op *op) {
+static void run_loop(Op *op) {
   size_t carried_count = op_input_count(op) > 2 ? op_input_count(op) - 2 : 0;
   Loop loop = {op_graph(op, "body"), carried_count, ARENA_NEW(op_scratch(op), Argument, 2 + carried_count),
                REACH_MAYBE};
@@ -217,8 +218,8 @@ static void repeat(Op *op) {
 }
 
 static const Operator operators[] = {
-    {"If", 25, branch},
-    {"Loop", 25, repeat},
+    {"If", 25, run_if},
+    {"Loop", 25, run_loop},
 };
 
 const Family control_flow_family = {"", operators, COUNT_OF(operators)};

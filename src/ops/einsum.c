@@ -131,7 +131,7 @@ static Shape explicit_output(Op *op, const Labels *labels, Term term) {
     is_taken[(int)letter] = true;
     if (labels->is_stretched[(int)letter]) {
       op_outputs_are_ours(op);
-      op_reference_refuses(op, "stretches the label '%c' from 1, where onnx keeps the 1", letter);
+      op_reference_refuses(op, "stretches the label '%c' from 1, where onnx.checker keeps the 1", letter);
     }
     shape = op_append(op, seen++ == term.ellipsis ? op_join(op, shape, labels->ellipsis) : shape,
                       labels->sizes[(int)letter]);

@@ -1,5 +1,4 @@
 // Operators that work on each element alone, with or without broadcasting.
-
 #include "ops/operators.h"
 
 // Before opset 7, B is broadcast only on request, and lines up with A's dimensions from `axis` on.

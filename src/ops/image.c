@@ -31,8 +31,10 @@ static void affine_grid(Op *op) {
   }
   op_faults_are(op, FAULTS_OURS);
   op_require_rank(op, THETA, 3);
-  if (op_less(op, dims_at(size, 0), dim_of(0)))
+  if (op_less(op, dims_at(size, 0), dim_of(0))) {
     op_fail(op, RULE_INVALID_OPERAND, "has the size %s, whose batch is negative", op_dims_text(op, size));
+    op_help(op, "give each size in full: -1 has no special meaning here");
+  }
   Shape image = op_shape_of(op, size);
   if (image.rank == RANK_UNKNOWN)
     return;

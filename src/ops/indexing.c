@@ -32,6 +32,7 @@ static void require_indices(Op *op, int first, int width) {
   } else if (dim_is(op_dim(op, DATA, first), 0) && op_less(op, dim_of(0), op_count(op, INDICES))) {
     op_fail(op, RULE_SHAPE_MISMATCH, "cannot index dimension %d of %s, because it is empty", first,
             op_input_text(op, DATA));
+    op_help(op, "an empty dimension has no valid index");
   }
 }
 

@@ -9,8 +9,8 @@ static void require_targets_in_range(Op *op, Dim classes) {
       continue;
     // The operator is defined by gathering, which counts a negative target from the end.
     if (op_outside_axis(op, target, classes)) {
-      op_fail(op, RULE_INVALID_OPERAND, "has the target %s, but only %s classes", op_dim_text(op, target),
-              op_dim_text(op, classes));
+      op_fail(op, RULE_INVALID_OPERAND, "has the target %s, but only %s class%s", op_dim_text(op, target),
+              op_dim_text(op, classes), dim_is(classes, 1) ? "" : "es");
       op_help(op, "targets count from 0; name one that stands for no class in 'ignore_index'");
       return;
     }

@@ -16,7 +16,6 @@ Shape pooling_shape(Op *op, Shape image) {
   window.rounds_up = op_int(op, "ceil_mode") == 1;
   window.may_overhang = true;
   window_require_steps(op, &window);
-
   window_require_pads(op, &window);
 
   op_faults_are(op, FAULTS_TOLERATED);

@@ -17,8 +17,10 @@ static void multinomial(Op *op) {
   op_faults_are(op, FAULTS_OURS);
   op_require_at_least(op, "sample_size", 0);
   op_set_tensor(op, 0, element, SHAPE(op_dim(op, 0, 0), dim_of(op_int(op, "sample_size"))));
-  if (dim_is(op_dim(op, 0, 1), 0))
+  if (dim_is(op_dim(op, 0, 1), 0)) {
     op_fail(op, RULE_SHAPE_MISMATCH, "has no classes to draw from in %s", op_input_text(op, 0));
+    op_help(op, "the input is [batch_size, class_size], with at least one class");
+  }
 }
 
 static const Operator operators[] = {

@@ -54,14 +54,14 @@ Recurrence recurrent_cell(Op *op, int gates, Dim hidden_by_weights) {
   op_set_shape(op, 2, state);
 
   op_require_shape(op, B, SHAPE(directions, op_multiply(op, dim_of(2), rows)),
-                   "[num_directions, 2*gates*hidden_size]");
+                   "[num_directions, 2*gates*hidden_size]" RECURRENT_HINT);
   require_lengths(op, steps, batch);
   for (size_t input = INITIAL_H; input <= INITIAL_C; input++)
     op_require_shape(op, input, state,
-                     is_batch_first ? "[batch_size, num_directions, hidden_size]"
-                                    : "[num_directions, batch_size, hidden_size]");
+                     is_batch_first ? "[batch_size, num_directions, hidden_size]" RECURRENT_HINT
+                                    : "[num_directions, batch_size, hidden_size]" RECURRENT_HINT);
   op_require_shape(op, P, SHAPE(directions, op_multiply(op, dim_of(3), hidden)),
-                   "[num_directions, 3*hidden_size]");
+                   "[num_directions, 3*hidden_size]" RECURRENT_HINT);
   require_known_activations(op);
   return (Recurrence){directions, hidden, rows};
 }
@@ -77,27 +77,27 @@ static void cell(Op *op, int gates, int activations) {
   // ONNX Runtime reads an LSTM's weights without looking at their shapes.
   op_faults_are(op, op_is(op, "LSTM") ? FAULTS_TOLERATED : FAULTS_OURS);
   op_require_shape(op, W, SHAPE(sizes.directions, sizes.rows, op_dim(op, X, 2)),
-                   "[num_directions, gates*hidden_size, input_size]");
+                   "[num_directions, gates*hidden_size, input_size]" RECURRENT_HINT);
   op_require_shape(op, R, SHAPE(sizes.directions, sizes.rows, sizes.hidden),
-                   "[num_directions, gates*hidden_size, hidden_size]");
+                   "[num_directions, gates*hidden_size, hidden_size]" RECURRENT_HINT);
 }
 
-static void simple(Op *op) {
+static void rnn(Op *op) {
   cell(op, 1, 1);
 }
 
-static void gated(Op *op) {
+static void gru(Op *op) {
   cell(op, 3, 2);
 }
 
-static void long_short_term(Op *op) {
+static void lstm(Op *op) {
   cell(op, 4, 3);
 }
 
 static const Operator operators[] = {
-    {"GRU", 22, gated},
-    {"LSTM", 22, long_short_term},
-    {"RNN", 22, simple},
+    {"GRU", 22, gru},
+    {"LSTM", 22, lstm},
+    {"RNN", 22, rnn},
 };
 
 const Family recurrent_family = {"", operators, COUNT_OF(operators)};

@@ -3,6 +3,9 @@
 
 #include "ops/op.h"
 
+// Ends the help on an input's shape, since the fault is as often in the attributes.
+#define RECURRENT_HINT "; is 'hidden_size' or 'direction' wrong?"
+
 typedef struct {
   Dim directions, hidden;
   Dim rows; // gates times hidden

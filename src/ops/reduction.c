@@ -64,6 +64,7 @@ static void locate_extreme(Op *op) {
     op_faults_are(op, FAULTS_OURS);
     op_fail(op, RULE_SHAPE_MISMATCH, "has nothing to choose from: axis %d of %s is empty", axis,
             op_input_text(op, 0));
+    op_help(op, "correct 'axis', or keep the input from being empty along it");
   }
   op_require_flag(op, "keepdims");
 }

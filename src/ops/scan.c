@@ -16,8 +16,8 @@ static bool count_operands(Op *op, Scan *scan) {
   scan->scanned_count = (size_t)op_int(op, "num_scan_inputs");
   scan->state_count = inputs - scan->scanned_count;
   if (op_output_count(op) < scan->state_count) {
-    op_fail(op, RULE_SUBGRAPH_SIGNATURE, "has %zu states, but only %zu output%s", scan->state_count,
-            op_output_count(op), PLURAL(op_output_count(op)));
+    op_fail(op, RULE_SUBGRAPH_SIGNATURE, "has %zu state%s, but only %zu output%s", scan->state_count,
+            PLURAL(scan->state_count), op_output_count(op), PLURAL(op_output_count(op)));
     op_help(op, "the inputs before the last 'num_scan_inputs' are states, and each needs an output");
     return false;
   }
@@ -62,9 +62,11 @@ static void set_outputs(Op *op, const Scan *scan, const Graph *body, const Argum
   Ints axes = op_ints(op, "scan_output_axes");
   for (size_t i = 0; i < op_output_count(op); i++) {
     const Type *result = op_graph_output(op, body, i);
-    if (result && result->kind != KIND_TENSOR)
+    if (result && result->kind != KIND_TENSOR) {
       op_fail(op, RULE_TYPE_NOT_ALLOWED, "works on tensors alone, but its body gives %s as output %zu",
               op_type_text(op, result), i);
+      op_help(op, "use Loop, which can carry a sequence or an optional");
+    }
     if (i < scan->state_count)
       result = final_state(op, scan->first_input + i, arguments[i].type, result);
     Shape shape = type_shape(result);
@@ -81,7 +83,7 @@ static void require_directions(Op *op, const char *attribute, size_t count, cons
   op_require_between(op, attribute, 0, 1);
 }
 
-static void scan_inputs(Op *op) {
+static void run_scan(Op *op) {
   Scan scan = {.is_batched = op_version(op) == 8, .first_input = op_version(op) == 8};
   const Graph *body = op_graph(op, "body");
   Argument *arguments = ARENA_NEW(op_scratch(op), Argument, op_input_count(op));
@@ -110,7 +112,7 @@ static void scan_inputs(Op *op) {
 }
 
 static const Operator operators[] = {
-    {"Scan", 25, scan_inputs},
+    {"Scan", 25, run_scan},
 };
 
 const Family scan_family = {"", operators, COUNT_OF(operators)};

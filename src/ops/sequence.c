@@ -17,11 +17,11 @@ static void require_position(Op *op, size_t input) {
   op_require_single(op, input);
 }
 
-static void empty(Op *op) {
+static void sequence_empty(Op *op) {
   set_sequence(op, 0, op_element_attribute(op, "dtype", ELEMENT_FLOAT), shape_unknown());
 }
 
-static void construct(Op *op) {
+static void sequence_construct(Op *op) {
   const Type *member = op_type(op, 0), *any = member;
   for (size_t i = 1; i < op_input_count(op); i++) {
     member = type_union(op_types(op), member, op_type(op, i));
@@ -30,7 +30,7 @@ static void construct(Op *op) {
   set_sequence(op, 0, type_element(any), type_shape(member));
 }
 
-static void insert(Op *op) {
+static void sequence_insert(Op *op) {
   const Type *member = member_of(op, 0), *added = op_type(op, 1);
   if (types_conflict(member, added)) {
     const char *tensor = op_input_text(op, 1);
@@ -42,17 +42,17 @@ static void insert(Op *op) {
   require_position(op, 2);
 }
 
-static void pick(Op *op) {
+static void sequence_at(Op *op) {
   op_set_type(op, 0, member_of(op, 0));
   require_position(op, 1);
 }
 
-static void erase(Op *op) {
+static void sequence_erase(Op *op) {
   op_set_type(op, 0, op_type(op, 0));
   require_position(op, 1);
 }
 
-static void scalar(Op *op) {
+static void give_scalar(Op *op) {
   op_set_shape(op, 0, shape_scalar());
 }
 
@@ -87,7 +87,7 @@ static Dim part_size(Op *op, Dim whole) {
   return !is_scalar || dim_is(op_modulo(op, whole, part), 0) ? part : dim_unknown();
 }
 
-static void split(Op *op) {
+static void split_to_sequence(Op *op) {
   Shape shape = op_shape(op, 0);
   int axis = op_axis(op, op_int(op, "axis"), shape.rank);
   if (op_has_input(op, 1))
@@ -98,7 +98,7 @@ static void split(Op *op) {
   set_sequence(op, 0, op_element(op, 0), shape);
 }
 
-static void concatenate(Op *op) {
+static void concat_from_sequence(Op *op) {
   Shape shape = type_shape(member_of(op, 0));
   bool stacks = op_int(op, "new_axis");
   op_faults_are(op, shape.rank == RANK_UNKNOWN ? FAULTS_TOLERATED : FAULTS_SHARED);
@@ -110,7 +110,7 @@ static void concatenate(Op *op) {
   op_set_tensor(op, 0, type_element(member_of(op, 0)), shape);
 }
 
-static void map_sequence(Op *op) {
+static void sequence_map(Op *op) {
   const Graph *body = op_graph(op, "body");
   Argument *arguments = ARENA_NEW(op_scratch(op), Argument, op_input_count(op));
   if (!arguments ||
@@ -124,7 +124,7 @@ static void map_sequence(Op *op) {
     op_set_type(op, i, type_sequence(op_types(op), op_graph_output(op, body, i)));
 }
 
-static void wrap(Op *op) {
+static void optional(Op *op) {
   if (!op_has_input(op, 0) && !op_has_attribute(op, "type")) {
     op_fail(op, RULE_INVALID_OPERAND, "has neither an input nor the attribute 'type'");
     op_help(op, "an empty optional needs 'type' to say what it would hold");
@@ -134,24 +134,24 @@ static void wrap(Op *op) {
       type_optional(op_types(op), op_has_input(op, 0) ? op_type(op, 0) : op_type_attribute(op, "type")));
 }
 
-static void unwrap(Op *op) {
+static void optional_get_element(Op *op) {
   const Type *type = op_type(op, 0);
   op_set_type(op, 0, type && type->kind == KIND_OPTIONAL ? type->inner : type);
 }
 
 static const Operator operators[] = {
-    {"ConcatFromSequence", 11, concatenate},
-    {"Optional", 15, wrap},
-    {"OptionalGetElement", 18, unwrap},
-    {"OptionalHasElement", 18, scalar},
-    {"SequenceAt", 11, pick},
-    {"SequenceConstruct", 11, construct},
-    {"SequenceEmpty", 11, empty},
-    {"SequenceErase", 11, erase},
-    {"SequenceInsert", 11, insert},
-    {"SequenceLength", 11, scalar},
-    {"SequenceMap", 17, map_sequence},
-    {"SplitToSequence", 24, split},
+    {"ConcatFromSequence", 11, concat_from_sequence},
+    {"Optional", 15, optional},
+    {"OptionalGetElement", 18, optional_get_element},
+    {"OptionalHasElement", 18, give_scalar},
+    {"SequenceAt", 11, sequence_at},
+    {"SequenceConstruct", 11, sequence_construct},
+    {"SequenceEmpty", 11, sequence_empty},
+    {"SequenceErase", 11, sequence_erase},
+    {"SequenceInsert", 11, sequence_insert},
+    {"SequenceLength", 11, give_scalar},
+    {"SequenceMap", 17, sequence_map},
+    {"SplitToSequence", 24, split_to_sequence},
 };
 
 const Family sequence_family = {"", operators, COUNT_OF(operators)};

@@ -19,8 +19,9 @@ static void require_scalar(Op *op, size_t input, bool is_read_by_reference) {
 
 static void require_at_least(Op *op, Dim size, const char *name, int64_t lowest) {
   if (op_less(op, size, dim_of(lowest))) {
-    op_fail(op, RULE_INVALID_OPERAND, "has the %s %s", name, op_dim_text(op, size));
-    op_help(op, "the %s must be at least %" PRId64, name, lowest);
+    op_fail(op, RULE_INVALID_OPERAND, "has the %s %s, but it must be at least %" PRId64, name,
+            op_dim_text(op, size), lowest);
+    op_help(op, "correct the %s, or check that the inputs are in the right order", name);
   }
 }
 

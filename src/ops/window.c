@@ -54,6 +54,7 @@ Window window_read(Op *op, int axis_count, Shape kernel, bool is_checked) {
   return window;
 }
 
+// Looks the attribute up again only to report a fault.
 static void require_members(Op *op, const char *name, Ints list, int64_t lowest) {
   for (size_t i = 0; i < list.count; i++) {
     if (list.at[i] < lowest) {

@@ -108,7 +108,7 @@ static Scalar power(const Op *op, Scalar base, Scalar exponent) {
   return scalar_of(product);
 }
 
-static Scalar negation(const Op *op, Scalar x) {
+static Scalar logical_not(const Op *op, Scalar x) {
   return scalar_of(op_subtract(op, dim_of(1), x.integer));
 }
 
@@ -121,7 +121,7 @@ static Scalar disjunction(const Op *op, Scalar a, Scalar b) {
 }
 
 static Scalar unequal(const Op *op, Scalar a, Scalar b) {
-  return negation(op, scalar_equal(op, a, b));
+  return logical_not(op, scalar_equal(op, a, b));
 }
 
 static Scalar greater(const Op *op, Scalar a, Scalar b) {
@@ -129,7 +129,8 @@ static Scalar greater(const Op *op, Scalar a, Scalar b) {
 }
 
 static Scalar at_least(const Op *op, Scalar a, Scalar b) {
-  return a.is_real && b.is_real ? scalar_of(dim_of(a.real >= b.real)) : negation(op, scalar_less(op, a, b));
+  return a.is_real && b.is_real ? scalar_of(dim_of(a.real >= b.real))
+                                : logical_not(op, scalar_less(op, a, b));
 }
 
 static Scalar at_most(const Op *op, Scalar a, Scalar b) {
@@ -215,7 +216,7 @@ static void reduce(Op *op, Binary *function) {
   X(Mod, 13, fold, remainder_of)             \
   X(Mul, 14, fold, scalar_multiply)          \
   X(Neg, 13, map, negative)                  \
-  X(Not, 1, map, negation)                   \
+  X(Not, 1, map, logical_not)                \
   X(Or, 7, fold, disjunction)                \
   X(Pow, 15, fold, power)                    \
   X(Reciprocal, 13, map, reciprocal)         \
