@@ -1,6 +1,4 @@
 // Operators that keep a value's shape, and change at most its element type.
-#include <strings.h>
-
 #include "ops/operators.h"
 
 static void identity(Op *op) {
@@ -10,11 +8,9 @@ static void identity(Op *op) {
 // The first version names the type, as in "FLOAT".
 static Element named_element(Op *op) {
   Slice name = op_string(op, "to");
-  for (Element element = ELEMENT_FLOAT; element < ELEMENT_COUNT; element++) {
-    const char *known = element_name(element);
-    if (name.length == strlen(known) && strncasecmp(name.data, known, name.length) == 0)
+  for (Element element = ELEMENT_FLOAT; element < ELEMENT_COUNT; element++)
+    if (slice_is_in_any_case(name, element_name(element)))
       return element;
-  }
   op_faults_are(op, FAULTS_OURS);
   op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has to='%s', which is no element type", op_slice_text(op, name));
   op_help(op, "before opset 6 it takes the name of a TensorProto.DataType, such as 'FLOAT' or 'INT64'");

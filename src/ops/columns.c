@@ -8,6 +8,10 @@ int64_t column_length(const Op *op, const char *name) {
   return tensor_count(tensor, &count) ? count : 0;
 }
 
+Element column_label_element(const Op *op, const char *name) {
+  return op_list(op, name).kind == LIST_STRINGS ? ELEMENT_STRING : ELEMENT_INT64;
+}
+
 bool column_require_present(Op *op, const char *name) {
   if (op_has_attribute(op, name))
     return true;
@@ -59,6 +63,16 @@ const char *column_choose(Op *op, const char *first, const char *second, FaultCl
   }
   op_faults_are(op, FAULTS_OURS);
   return has_first ? first : second;
+}
+
+void column_require_searchable(Op *op, const char *name, const char *entry, const char *for_strings,
+                               const char *for_numbers) {
+  Element element = op_element(op, 0);
+  if (element && (element == ELEMENT_STRING) != (column_label_element(op, name) == ELEMENT_STRING)) {
+    op_fail(op, RULE_TYPE_MISMATCH, "looks %s up in '%s', so it finds no %s", op_input_text(op, 0), name,
+            entry);
+    op_help(op, "use '%s' for strings and '%s' for numbers", for_strings, for_numbers);
+  }
 }
 
 bool column_require_flat(Op *op, const char *name) {

@@ -5,6 +5,8 @@
 
 // The members of a list or the elements of a tensor; 0 if the node has no such attribute.
 int64_t column_length(const Op *op, const char *name);
+// The type of the labels or categories in a list, which holds strings or integers.
+Element column_label_element(const Op *op, const char *name);
 bool column_require_present(Op *op, const char *name);
 bool column_require_filled(Op *op, const char *name);
 // An absent column counts as empty. `meaning` completes "it must have ...".
@@ -17,6 +19,10 @@ bool column_require_not_both(Op *op, const char *first, const char *second);
 // `if_none`, and having both one of the class `if_both`. Leaves the fault class at FAULTS_OURS.
 const char *column_choose(Op *op, const char *first, const char *second, FaultClass if_none,
                           FaultClass if_both);
+// The first input holds strings if the list does, and only then. `entry` is what the list has, such as
+// "category", and the last two name the lists for each type.
+void column_require_searchable(Op *op, const char *name, const char *entry, const char *for_strings,
+                               const char *for_numbers);
 // If the attribute is a tensor, it has one dimension.
 bool column_require_flat(Op *op, const char *name);
 // If the attribute is a tensor and both types are known, they are the same. `meaning` says where `element`

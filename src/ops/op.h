@@ -81,6 +81,9 @@ const Type *op_type_attribute(Op *op, const char *name);
 // The element type that an integer attribute names: a fault if it names none, `fallback` if it is absent.
 Element op_element_attribute(Op *op, const char *name, Element fallback);
 
+// For the few names that runtimes read without regard to case.
+bool slice_is_in_any_case(Slice slice, const char *name);
+
 static inline int64_t ints_at(Ints ints, size_t index, int64_t fallback) {
   return index < ints.count ? ints.at[index] : fallback;
 }

@@ -1,8 +1,6 @@
 // RNN, GRU and LSTM.
 #include "ops/recurrent.h"
 
-#include <strings.h>
-
 #include "ops/operators.h"
 
 enum { X, W, R, B, SEQUENCE_LENS, INITIAL_H, INITIAL_C, P };
@@ -15,8 +13,7 @@ static void require_known_activations(Op *op) {
   for (size_t i = 0; i < activations.count; i++) {
     Slice name = activations.at[i];
     size_t at = 0;
-    while (at < COUNT_OF(known) &&
-           (strlen(known[at]) != name.length || strncasecmp(known[at], name.data, name.length) != 0))
+    while (at < COUNT_OF(known) && !slice_is_in_any_case(name, known[at]))
       at++;
     if (at == COUNT_OF(known)) {
       op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has the activation '%s', which is not one that it offers",

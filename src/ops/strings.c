@@ -77,11 +77,7 @@ static void require_pool(Op *op) {
     column_require_length(op, "weights", indexes, "a member for each of 'ngram_indexes'");
   op_faults_are(op, FAULTS_TOLERATED);
   column_require_length(op, "ngram_indexes", ngrams, "a member for each n-gram in the pool");
-  Element element = op_element(op, 0);
-  if (element && (element == ELEMENT_STRING) != (op_list(op, pool).kind == LIST_STRINGS)) {
-    op_fail(op, RULE_TYPE_MISMATCH, "looks %s up in '%s', so it finds no n-gram", op_input_text(op, 0), pool);
-    op_help(op, "use 'pool_strings' for strings and 'pool_int64s' for integers");
-  }
+  column_require_searchable(op, pool, "n-gram", "pool_strings", "pool_int64s");
 }
 
 static void tf_idf_vectorizer(Op *op) {

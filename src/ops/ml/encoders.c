@@ -40,7 +40,7 @@ static void zip_map(Op *op) {
       column_choose(op, "classlabels_int64s", "classlabels_strings", FAULTS_SHARED, FAULTS_OURS);
   op_require_dim(op, 0, -1, dim_of(column_length(op, keys)), "the number of class labels");
   Types *types = op_types(op);
-  Element key = op_list(op, keys).kind == LIST_STRINGS ? ELEMENT_STRING : ELEMENT_INT64;
+  Element key = column_label_element(op, keys);
   op_set_type(op, 0,
               type_sequence(types, type_map(types, key, type_tensor(types, ELEMENT_FLOAT, shape_scalar()))));
 }
@@ -129,13 +129,8 @@ static void one_hot_encoder(Op *op) {
   bool has_any = op_has_attribute(op, "cats_strings") || op_has_attribute(op, "cats_int64s");
   const char *categories =
       column_choose(op, "cats_strings", "cats_int64s", has_any ? FAULTS_OURS : FAULTS_SHARED, FAULTS_SHARED);
-  Element element = op_element(op, 0);
   op_faults_are(op, FAULTS_TOLERATED);
-  if (element && (element == ELEMENT_STRING) != (op_list(op, categories).kind == LIST_STRINGS)) {
-    op_fail(op, RULE_TYPE_MISMATCH, "looks %s up in '%s', so it finds no category", op_input_text(op, 0),
-            categories);
-    op_help(op, "use 'cats_strings' for strings and 'cats_int64s' for numbers");
-  }
+  column_require_searchable(op, categories, "category", "cats_strings", "cats_int64s");
   op_set_shape(op, 0, op_append(op, op_shape(op, 0), dim_of(column_length(op, categories))));
 }
 

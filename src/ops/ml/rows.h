@@ -11,9 +11,15 @@ static inline Dim rows_count(const Op *op, size_t input) {
   return op_rank(op, input) == 1 ? dim_of(1) : op_dim(op, input, 0);
 }
 
+// How many values a forest gives each row; unknown after a fault.
+static inline Dim rows_targets(Op *op) {
+  column_require_present(op, "n_targets");
+  return op_size_attribute(op, "n_targets");
+}
+
 // `labels` is the attribute that lists them.
 static inline void rows_set_classes(Op *op, const char *labels, Dim scores) {
-  Element element = op_list(op, labels).kind == LIST_STRINGS ? ELEMENT_STRING : ELEMENT_INT64;
+  Element element = column_label_element(op, labels);
   op_set_tensor(op, 0, element, SHAPE(rows_count(op, 0)));
   op_set_shape(op, 1, SHAPE(rows_count(op, 0), scores));
 }

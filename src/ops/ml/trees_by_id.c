@@ -176,10 +176,9 @@ static void regressor(Op *op) {
   op_attributes_stand_alone(op);
   require_input_and_spellings(op, &target_votes);
   op_faults_are(op, FAULTS_OURS);
-  bool has_targets = column_require_present(op, "n_targets") && op_require_at_least(op, "n_targets", 1);
+  Dim targets = rows_targets(op);
   require_trees(op, &target_votes, op_int(op, "n_targets"));
-  op_set_shape(op, 0,
-               SHAPE(rows_count(op, 0), has_targets ? dim_of(op_int(op, "n_targets")) : dim_unknown()));
+  op_set_shape(op, 0, SHAPE(rows_count(op, 0), targets));
 }
 
 static const Operator operators[] = {

@@ -167,8 +167,8 @@ static void tree_ensemble(Op *op) {
   op_require_rank(op, 0, 2);
   Sizes sizes = require_lists(op);
   op_faults_are(op, FAULTS_OURS);
-  bool has_targets = column_require_present(op, "n_targets") && op_require_at_least(op, "n_targets", 1);
-  op_set_shape(op, 0, SHAPE(op_dim(op, 0, 0), has_targets ? dim_of(op_int(op, "n_targets")) : dim_unknown()));
+  Dim targets = rows_targets(op);
+  op_set_shape(op, 0, SHAPE(op_dim(op, 0, 0), targets));
   if (op_has_failed(op) || op_is_plain(op))
     return;
   require_roots(op, sizes.nodes);

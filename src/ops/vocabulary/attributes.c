@@ -1,5 +1,6 @@
 // Reading attributes, and requirements on their values.
 #include <inttypes.h>
+#include <strings.h>
 
 #include "ops/vocabulary/context.h"
 
@@ -68,6 +69,10 @@ Slice op_string(const Op *op, const char *name) {
 
 bool op_string_is(const Op *op, const char *name, const char *value) {
   return slice_is(op_string(op, name), value);
+}
+
+bool slice_is_in_any_case(Slice slice, const char *name) {
+  return slice.length == strlen(name) && strncasecmp(slice.data, name, slice.length) == 0;
 }
 
 static const void *items_of(const Op *op, const Attribute *attribute, size_t *count) {
