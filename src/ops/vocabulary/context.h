@@ -43,6 +43,7 @@ typedef struct Inference {
   Situation situation;
   Map reported;       // the faults so far, which other calls and iterations must not repeat
   size_t fault_count; // trials included
+  bool has_error;     // even one whose rule is off
   bool has_given_up[GAVE_UP_COUNT];
 
   // What the walk does for the vocabulary.
@@ -83,6 +84,8 @@ typedef struct {
 bool fault_is_shared(Inference *inference, Fault fault);
 // Reports it under the rule that the situation calls for. Returns false if it is left out.
 bool fault_report(Inference *inference, Fault fault, const char *format, ...) PRINTF_LIKE(3);
+// What to do about a part that went unchecked.
+#define HELP_PAST_LIMIT "faults that depend on it are not found; test this part in a runtime"
 // Reports a limit, once for each kind.
 void fault_give_up(Inference *inference, GiveUp kind, Place place);
 

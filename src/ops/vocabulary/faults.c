@@ -1,8 +1,9 @@
 // Wording a node's faults.
+#include "base/utf8.h"
 #include "ir/place.h"
 #include "ops/vocabulary/context.h"
 
-enum { MOST_INPUTS_LISTED = 3, MENTION_BITS = 64 };
+enum { MOST_INPUTS_LISTED = 3, MOST_NAME_BYTES_LISTED = 40, MENTION_BITS = 64 };
 
 static Text new_text(const Op *op) {
   return (Text){.heap = op->scratch->heap};
@@ -21,14 +22,18 @@ const char *op_type_text(Op *op, const Type *type) {
   return finish(op, &text);
 }
 
+static void add_input_type(Op *op, Text *text, size_t input) {
+  if (op_type(op, input))
+    text_format(text, " (%s)", op_type_text(op, op_type(op, input)));
+}
+
 const char *op_input_text(Op *op, size_t input) {
   if (!op_has_input(op, input))
     return "(left out)";
   op->mentioned |= input < MENTION_BITS ? UINT64_C(1) << input : 0;
   Text text = new_text(op);
   text_format(&text, "'%s'", node_inputs(op->node)[input].name->text);
-  if (op_type(op, input))
-    text_format(&text, " (%s)", op_type_text(op, op_type(op, input)));
+  add_input_type(op, &text, input);
   return text_finish(&text, op->scratch);
 }
 
@@ -71,6 +76,20 @@ bool op_has_failed(const Op *op) {
   return op->has_failed;
 }
 
+// Exporters name a value after the path of its module, whose end says the most.
+static void add_brief_name(Op *op, Text *text, const Name *name) {
+  if (name->length <= MOST_NAME_BYTES_LISTED + strlen("...")) {
+    text_format(text, "'%s'", name->text);
+    return;
+  }
+  const char *end = name->bytes + name->length, *start = end - MOST_NAME_BYTES_LISTED;
+  size_t cut_word = strcspn(start, "/._");
+  start += cut_word < MOST_NAME_BYTES_LISTED / 2 ? cut_word + 1 : 0;
+  while (start < end && utf8_is_continuation(*start))
+    start++;
+  text_format(text, "'...%s'", op_slice_text(op, (Slice){start, (size_t)(end - start)}));
+}
+
 static void add_other_inputs(Op *op, Text *message) {
   const char *opening = op->mentioned ? "; it also reads " : "; it reads ";
   size_t listed = 0;
@@ -81,7 +100,9 @@ static void add_other_inputs(Op *op, Text *message) {
       text_add(message, " and more");
       return;
     }
-    text_format(message, "%s%s", listed++ ? ", " : opening, op_input_text(op, i));
+    text_add(message, listed++ ? ", " : opening);
+    add_brief_name(op, message, node_inputs(op->node)[i].name);
+    add_input_type(op, message, i);
   }
 }
 
@@ -166,5 +187,5 @@ void op_give_up(Op *op, const char *format, ...) {
   va_start(arguments, format);
   report(op, RULE_ANALYSIS_LIMIT, RULE_ANALYSIS_LIMIT, format, arguments);
   va_end(arguments);
-  op_help(op, "faults that depend on it are not found; test this part in a runtime");
+  op_help(op, HELP_PAST_LIMIT);
 }
