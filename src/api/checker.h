@@ -30,7 +30,7 @@ onnxcheck_status checker_conclude(onnxcheck_checker *checker, onnxcheck_status s
 onnxcheck_status checker_refuse(onnxcheck_checker *checker, const char *format, ...) PRINTF_LIKE(2);
 
 // InferSettings.infer_custom: runs the callbacks that the node's operator was registered with.
-void infer_with_callbacks(void *context, struct Op *op);
+void infer_with_callbacks(struct Op *op);
 
 // Whether the rule is `name`, or is in the group of that name. "all" covers every rule.
 bool rule_is_covered(RuleId id, const char *name);

@@ -55,8 +55,7 @@ static void run_infer(onnxcheck_node *node, onnxcheck_infer_callback infer, void
     onnxcheck_node_fail(node, "is refused by its infer callback", NULL);
 }
 
-void infer_with_callbacks(void *context, Op *op) {
-  (void)context;
+void infer_with_callbacks(Op *op) {
   const Callbacks *callbacks = op->schema->callbacks;
   onnxcheck_node node = {.op = op};
   op_faults_are(op, FAULTS_OURS);

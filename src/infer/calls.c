@@ -83,7 +83,7 @@ static void add_attribute(Text *signature, const Attribute *attribute) {
         (Slice){list->items, list->count * (attribute->type == ATTRIBUTE_INTS ? sizeof(int64_t) : 1)});
   } else {
     // Where the value is in memory stands for the value.
-    add_word(signature, UINT64_MAX);
+    add_word(signature, UINT64_MAX - list->count);
     add_word(signature, (uintptr_t)list->items);
   }
 }
@@ -116,16 +116,38 @@ static void walk_body(Walker *walker, const Call *call, const Fact *arguments) {
     if (body->inputs.at[i].value)
       *fact_of(walker, body->inputs.at[i].value) = arguments ? arguments[i] : walker->unknown;
   walker->was_run[body->index] = true;
+  walker->open_calls[body->position]++;
   walk_graph(walker, body);
+  walker->open_calls[body->position]--;
   walker->inference.situation.call = call->caller;
 }
 
+// The facts of a function's values, those in its subgraphs included.
+typedef struct {
+  Fact *table, *copy;
+  size_t count;
+} SavedFacts;
+
+// A graph that was passed to a function may call that function, whose first call then needs its facts back.
+static SavedFacts save_open_call(Walker *walker, const Function *function, Arena *scratch) {
+  if (!walker->open_calls[function->body->position])
+    return (SavedFacts){0};
+  const Model *model = walker->inference.model;
+  size_t first = walker->first_value[function->body->index], end = first;
+  while (end < model->values.count && model->values.at[end]->graph->function == function)
+    end++;
+  walker_spend(walker, end - first);
+  Fact *table = walker->inference.table->facts + first;
+  return (SavedFacts){table, arena_copy(scratch, table, end - first, sizeof *table), end - first};
+}
+
 // The facts of the function's outputs, or NULL past a limit.
-static Fact *follow(Walker *walker, const Call *call, const Fact *arguments) {
+static Fact *follow(Walker *walker, const Call *call, const Fact *arguments, Arena *scratch) {
   if (walker->depth >= LIMIT_INFERENCE_DEPTH) {
     fault_give_up(&walker->inference, GAVE_UP_DEPTH, place_of_node(call->node));
     return NULL;
   }
+  SavedFacts saved = save_open_call(walker, call->function, scratch);
   walk_body(walker, call, arguments);
   const Graph *body = call->function->body;
   Fact *results = ARENA_NEW(walker->arena, Fact, body->outputs.count);
@@ -135,12 +157,43 @@ static Fact *follow(Walker *walker, const Call *call, const Fact *arguments) {
     results[i] = walker->inference.is_plain ? (Fact){.type = fact->type} : *fact;
     results[i].is_absent = false;
   }
+  if (saved.copy)
+    memcpy(saved.table, saved.copy, saved.count * sizeof *saved.copy);
   return results;
 }
 
+static bool is_unnamed(const Algebra *algebra, Dim dim) {
+  return dim_is_known(dim) && dim_origin(algebra, dim) == ORIGIN_UNNAMED;
+}
+
+static bool has_unnamed_size(const Algebra *algebra, const Fact *fact) {
+  Shape shape = type_shape(type_innermost(fact->type));
+  for (int axis = 0; axis < shape.rank; axis++)
+    if (is_unnamed(algebra, shape.dims[axis]))
+      return true;
+  const Contents *contents = fact->contents;
+  for (size_t i = 0; contents && !contents->are_reals && i < contents->count; i++)
+    if (is_unnamed(algebra, contents->elements[i].integer))
+      return true;
+  return false;
+}
+
 typedef struct {
-  Fact *results; // NULL until a call has been followed
+  Fact *results;   // NULL until a call has been followed
+  bool has_fault;  // which a trial must learn of each time
+  bool is_its_own; // the results may hold a size that depends on the data, as NonZero's does
 } Outcome;
+
+static Outcome find_outcome(Walker *walker, const Call *call, const Fact *arguments, Arena *scratch) {
+  const Algebra *algebra = walker_types(walker)->algebra;
+  size_t faults_before = walker->inference.fault_count, fresh_before = algebra_fresh_count(algebra);
+  Outcome outcome = {.results = follow(walker, call, arguments, scratch)};
+  outcome.has_fault = walker->inference.fault_count != faults_before;
+  bool has_made_sizes = outcome.results && algebra_fresh_count(algebra) != fresh_before;
+  for (size_t i = 0; has_made_sizes && i < call->function->body->outputs.count; i++)
+    outcome.is_its_own |= has_unnamed_size(algebra, &outcome.results[i]);
+  return outcome;
+}
 
 // The outcome that calls with this signature share, or else `unshared`.
 static Outcome *outcome_of(Walker *walker, const Call *call, const Fact *arguments, Outcome *unshared) {
@@ -149,8 +202,10 @@ static Outcome *outcome_of(Walker *walker, const Call *call, const Fact *argumen
     return unshared;
   Slice key = text_slice(&walker->signature);
   void **slot = map_slot(&walker->calls, key.data, key.length);
-  if (slot && !*slot)
+  if (slot && !*slot) {
+    walker_spend(walker, key.length / LIMIT_ITEMS_PER_STEP);
     *slot = ARENA_NEW(walker->arena, Outcome, 1);
+  }
   // A signature that memory did not suffice for may be another function's.
   return slot && *slot && !walker->arena->heap->exhausted ? *slot : unshared;
 }
@@ -177,8 +232,10 @@ void walk_call(Walker *walker, Op *op) {
     arguments[i] = argument_of(op, i);
 
   Outcome unshared = {0}, *outcome = outcome_of(walker, &call, arguments, &unshared);
-  if (!outcome->results)
-    outcome->results = follow(walker, &call, arguments);
+  if (!outcome->results || outcome->is_its_own)
+    *outcome = find_outcome(walker, &call, arguments, op->scratch);
+  else
+    walker->inference.fault_count += outcome->has_fault;
   const Fact *results = outcome->results;
   for (size_t i = 0; results && i < body->outputs.count && i < op->node->output_count; i++)
     op->outputs[i] = results[i];

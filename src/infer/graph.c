@@ -14,14 +14,14 @@ static const Type *initializer_type(Walker *walker, const Graph *graph, const Te
 
 static void start_default(Walker *walker, const Value *input) {
   const Graph *graph = input->graph;
+  const Declaration *declaration = &graph->inputs.at[input->position];
   Fact preset = {.type = initializer_type(walker, graph, input->initializer)};
   const Type *type = preset.type;
-  apply_declaration(walker, graph, &graph->inputs.at[input->position], &preset,
-                    place_of_initializer(graph, input->initializer), FAULTS_SHARED);
+  apply_declaration(walker, graph, declaration, &preset, place_of_initializer(graph, input->initializer),
+                    FAULTS_SHARED);
 
-  // Before IR 4 every initializer is listed as an input, and none can be overridden.
   Fact *fact = fact_of(walker, input);
-  bool is_constant = walker->inference.model->ir_version < 4;
+  bool is_constant = input_is_weight(walker->inference.model, declaration);
   if (!fact->type || is_constant)
     fact->type = preset.type;
   if (!types_conflict(fact->type, type) && !type_shapes_conflict(fact->type, type)) {
@@ -94,7 +94,7 @@ void walk_graph(Walker *walker, const Graph *graph) {
 
   Arena scratch = {.heap = walker->arena->heap};
   for (size_t i = 0; i < graph->nodes.count && !scratch.heap->exhausted; i++) {
-    walk_node(walker, &graph->nodes.at[graph->order ? graph->order[i] : i], &scratch);
+    walk_node(walker, graph_node_in_order(graph, i), &scratch);
     arena_reset(&scratch);
   }
   arena_free(&scratch);

@@ -5,13 +5,6 @@
 #include "infer/walker.h"
 #include "ir/place.h"
 
-typedef struct PlainPass {
-  Walker walker;
-  ValueTable table;
-  Findings findings;
-  SeveritySettings severities;
-} PlainPass;
-
 // What an earlier run found must not pass for this one's.
 static void forget_outputs(Walker *walker, const Graph *graph) {
   for (size_t i = 0; i < graph->outputs.count; i++)
@@ -44,8 +37,6 @@ static bool can_try(const Inference *inference) {
   return ((const Walker *)inference)->work_left > LIMIT_REPEATED_WORK / 2;
 }
 
-static const Inference *plain_pass(Inference *inference);
-
 static size_t work_allowed(const Model *model) {
   uint64_t nodes = 0;
   for (size_t i = 0; i < model->graphs.count; i++)
@@ -54,7 +45,6 @@ static size_t work_allowed(const Model *model) {
   return work < SIZE_MAX ? (size_t)work : SIZE_MAX;
 }
 
-// The walker has its model, table, findings, schemas and settings. Free it either way.
 static bool walker_start(Walker *walker) {
   Inference *inference = &walker->inference;
   const Model *model = inference->model;
@@ -71,6 +61,7 @@ static bool walker_start(Walker *walker) {
   walker->work_left = work_allowed(model);
   walker->code = heap_array(arena->heap, schemas_count(walker->schemas), sizeof *walker->code);
   walker->was_run = heap_array(arena->heap, model->graphs.count, sizeof *walker->was_run);
+  walker->open_calls = heap_array(arena->heap, model->functions.count, sizeof *walker->open_calls);
   walker->first_value = heap_array(arena->heap, model->graphs.count, sizeof *walker->first_value);
   for (size_t i = model->values.count; walker->first_value && i-- > 0;)
     walker->first_value[model->values.at[i]->graph->index] = (uint32_t)i;
@@ -79,17 +70,20 @@ static bool walker_start(Walker *walker) {
   return types_start(&inference->table->types, arena) && !arena->heap->exhausted;
 }
 
-static void walker_free(Walker *walker) {
+void walker_free(Walker *walker) {
   map_free(&walker->inference.reported);
   map_free(&walker->symbols);
   map_free(&walker->calls);
   text_free(&walker->signature);
   free(walker->code);
   free(walker->was_run);
+  free(walker->open_calls);
   free(walker->first_value);
 }
 
-static void walk_model(Walker *walker) {
+void walk_model(Walker *walker) {
+  if (!walker_start(walker))
+    return;
   const Model *model = walker->inference.model;
   if (model->graph) {
     start_main_inputs(walker, model->graph);
@@ -111,40 +105,6 @@ static void walk_model(Walker *walker) {
       walk_uncalled_function(walker, &model->functions.at[i]);
 }
 
-static const Inference *plain_pass(Inference *inference) {
-  Walker *walker = (Walker *)inference;
-  if (walker->plain)
-    return &walker->plain->walker.inference;
-  PlainPass *plain = walker->plain = ARENA_NEW(walker->arena, PlainPass, 1);
-  if (!plain)
-    return NULL;
-  plain->findings = (Findings){.arena = walker->arena, .settings = &plain->severities};
-  plain->walker = (Walker){.inference = {.model = inference->model,
-                                         .table = &plain->table,
-                                         .findings = &plain->findings,
-                                         .is_plain = true},
-                           .schemas = walker->schemas,
-                           .settings = walker->settings};
-  if (walker_start(&plain->walker))
-    walk_model(&plain->walker);
-  return &plain->walker.inference;
-}
-
-// A warning makes what follows it unknown, which can hide a fault that onnx.checker rejects the model for.
-static void adopt_hidden_errors(Findings *findings, const Findings *plain) {
-  for (size_t i = 0; i < findings->all.count; i++)
-    if (findings->all.at[i].severity == SEVERITY_ERROR)
-      return;
-  for (size_t i = 0; i < plain->all.count; i++) {
-    const Finding *finding = &plain->all.at[i];
-    if (finding->severity != SEVERITY_ERROR)
-      continue;
-    findings_add(findings, finding->rule, finding->place, "%s", finding->message);
-    if (finding->help)
-      findings_help(findings, "%s", finding->help);
-  }
-}
-
 bool infer_model(const Model *model, const Schemas *schemas, const InferSettings *settings, ValueTable *table,
                  Findings *findings, Text *error) {
   if (model->graph && !settings_fit(settings, model->graph, error))
@@ -153,14 +113,8 @@ bool infer_model(const Model *model, const Schemas *schemas, const InferSettings
   Walker walker = {.inference = {.model = model, .table = table, .findings = findings},
                    .schemas = schemas,
                    .settings = settings};
-  if (walker_start(&walker))
-    walk_model(&walker);
-  if (walker.plain) {
-    adopt_hidden_errors(findings, &walker.plain->findings);
-    findings_free(&walker.plain->findings);
-    value_table_free(&walker.plain->table);
-    walker_free(&walker.plain->walker);
-  }
+  walk_model(&walker);
+  finish_plain_passes(&walker);
   walker_free(&walker);
   return true;
 }

@@ -22,8 +22,7 @@ typedef struct {
   ARRAY(const DimSetting) dims;
   ARRAY(const ShapeSetting) shapes;
   // Runs in place of an operator's rule where the schema has `callbacks`.
-  void (*infer_custom)(void *context, struct Op *op);
-  void *context;
+  void (*infer_custom)(struct Op *op);
 } InferSettings;
 
 // Fills `table`, which starts zeroed. Returns false, with the cause in `error`, if a setting does not fit the

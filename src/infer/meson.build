@@ -3,7 +3,9 @@ library_sources += files(
   'declarations.c',
   'graph.c',
   'infer.c',
+  'negatives.c',
   'node.c',
+  'plain.c',
   'settings.c',
   'symbols.c',
 )

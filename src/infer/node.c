@@ -52,7 +52,7 @@ static void apply_rule(Walker *walker, Op *op, OperatorCode rule) {
   if (op->schema->origin == SCHEMA_CUSTOM)
     copy_named_shapes(op);
   if (op->schema->callbacks && walker->settings->infer_custom)
-    walker->settings->infer_custom(walker->settings->context, op);
+    walker->settings->infer_custom(op);
   else if (rule)
     rule(op);
   op_faults_are(op, FAULTS_SHARED);
@@ -112,6 +112,7 @@ static void walk_remaining_graphs(Walker *walker, const Node *node) {
     const Attribute *attribute = &node->attributes[i];
     for (size_t j = 0; j < attribute_graph_count(attribute); j++) {
       const Graph *graph = attribute->graphs.at[j];
+      walker_spend(walker, 1);
       if (!walker->was_run[graph->index] && !walker->inference.is_plain)
         walk_nested_graph(walker, graph, (GraphRun){.reach = REACH_MAYBE}, 0);
       walker->was_run[graph->index] = false;

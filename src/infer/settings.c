@@ -41,17 +41,23 @@ static bool fail_unknown(Text *error, const char *noun, const Choices *choices) 
 
 static bool dim_fits(const DimSetting *setting, const Graph *graph, Text *error) {
   Choices choices = {.suggestion = suggestion_for(slice_of(setting->symbol))};
+  bool has_unnamed = false;
   for (size_t i = 0; i < graph->inputs.count; i++) {
     const DeclaredType *type = declared_innermost(graph->inputs.at[i].type);
     for (size_t axis = 0; type && axis < type->dims.count; axis++) {
-      const Name *symbol = type->dims.at[axis].symbol;
-      if (symbol && name_is(symbol, setting->symbol))
+      const DeclaredDim *dim = &type->dims.at[axis];
+      if (!dim->symbol)
+        has_unnamed |= !dim->has_size || dim->size < 0;
+      else if (name_is(dim->symbol, setting->symbol))
         return true;
-      if (symbol)
-        offer(&choices, symbol);
+      else
+        offer(&choices, dim->symbol);
     }
   }
-  return fail_unknown(error, "input dimension named", &choices);
+  fail_unknown(error, "input dimension named", &choices);
+  if (has_unnamed && !choices.suggestion.best.data)
+    text_add(error, "; set a size that has no name with --input-shape");
+  return false;
 }
 
 static const DimSetting *dim_setting(const InferSettings *settings, const Name *symbol) {

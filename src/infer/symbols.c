@@ -1,5 +1,4 @@
 // What the symbols in declared shapes stand for.
-
 #include <inttypes.h>
 
 #include "infer/walker.h"
@@ -19,7 +18,7 @@ static bool is_formula(const Name *name) {
   return strpbrk(name->bytes, "+-*/%(");
 }
 
-static const Dim *find_symbol(const Walker *walker, const Name *name) {
+static Dim *find_symbol(const Walker *walker, const Name *name) {
   return name ? map_get(&walker->symbols, &name->id, sizeof name->id) : NULL;
 }
 
@@ -108,6 +107,17 @@ static const Type *input_type(Walker *walker, const Graph *graph, const Declarat
   return shape.rank == RANK_UNKNOWN ? type : type_with_shape(walker_types(walker), type, shape);
 }
 
+// A size that was set for a placeholder says nothing of the others that are spelt like it.
+static void forget_set_placeholders(Walker *walker) {
+  const InferSettings *settings = walker->settings;
+  for (size_t i = 0; i < settings->dims.count; i++) {
+    const Name *name = names_find(&walker->inference.model->names, slice_of(settings->dims.at[i].symbol));
+    Dim *dim = name && is_placeholder(name) ? find_symbol(walker, name) : NULL;
+    if (dim)
+      *dim = dim_unknown();
+  }
+}
+
 void start_main_inputs(Walker *walker, const Graph *graph) {
   define_set_sizes(walker, graph);
   // A formula may name the symbols of later inputs.
@@ -116,6 +126,7 @@ void start_main_inputs(Walker *walker, const Graph *graph) {
   for (size_t i = 0; i < graph->inputs.count; i++)
     if (graph->inputs.at[i].value)
       fact_of(walker, graph->inputs.at[i].value)->type = input_type(walker, graph, &graph->inputs.at[i]);
+  forget_set_placeholders(walker);
 
   // The user has fixed the inputs, not what the rest of the model declares; onnx.checker would see it so.
   if (walker->inference.is_plain)

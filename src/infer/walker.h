@@ -18,6 +18,7 @@ typedef struct Walker {
 
   SchemaCode *code;      // by schema id
   bool *was_run;         // by graph index: since its node started, or ever for a function's body
+  uint32_t *open_calls;  // by a function's position: how many calls of it are being followed
   uint32_t *first_value; // by graph index: where its inputs and initializers start in the model's values
   Fact absent, unknown;
 
@@ -28,7 +29,7 @@ typedef struct Walker {
   int depth;
   bool has_seen_external_shape;
 
-  struct PlainPass *plain; // NULL until it is needed
+  struct PlainPass *plain_as_stored, *plain_as_set; // without and with the user's sizes; NULL until needed
 } Walker;
 
 static inline Fact *fact_of(const Walker *walker, const Value *value) {
@@ -42,6 +43,19 @@ static inline Types *walker_types(const Walker *walker) {
 static inline void walker_spend(Walker *walker, size_t work) {
   walker->work_left -= work < walker->work_left ? work : walker->work_left;
 }
+
+// infer.c
+
+// Makes the pass, for a walker that has its model, table, findings, schemas and settings. Free it afterwards.
+void walk_model(Walker *walker);
+void walker_free(Walker *walker);
+
+// plain.c
+
+// The plain pass that judges faults in the current situation, run when first needed. NULL without memory.
+const Inference *plain_pass(Inference *inference);
+// Reports the errors that only they have found, and frees them.
+void finish_plain_passes(Walker *walker);
 
 // graph.c
 
@@ -86,4 +100,7 @@ void apply_declaration(Walker *walker, const Graph *graph, const Declaration *de
 void check_spare_declarations(Walker *walker, const Graph *graph);
 // Gives an input that is also an output the output's declared type, as onnx.checker does.
 void believe_outputs(Walker *walker, const Graph *graph);
+
+// negatives.c
+
 void report_negative_dimensions(const Model *model, Findings *findings);

@@ -29,6 +29,8 @@ typedef enum {
 Dim dim_symbol(Algebra *algebra, const Name *name, Origin origin);
 // A new unnamed symbol.
 Dim dim_fresh(Algebra *algebra);
+// How many of those have been made.
+size_t algebra_fresh_count(const Algebra *algebra);
 // ORIGIN_UNNAMED for an unknown dimension.
 Origin dim_origin(const Algebra *algebra, Dim dim);
 

@@ -16,9 +16,8 @@ Algebra *algebra_new(Arena *arena) {
 void algebra_free(Algebra *algebra) {
   if (!algebra)
     return;
-  for (size_t kind = 0; kind < FORM_KIND_COUNT; kind++) {
+  for (size_t kind = 0; kind < FORM_KIND_COUNT; kind++)
     free(algebra->tables[kind].ids.at);
-  }
   free(algebra->forms.at);
   free(algebra->recollections);
 }
@@ -69,7 +68,12 @@ Dim dim_symbol(Algebra *algebra, const Name *name, Origin origin) {
   return form_dim(intern(algebra, form, name->bytes, name->length));
 }
 
+size_t algebra_fresh_count(const Algebra *algebra) {
+  return algebra->fresh_count;
+}
+
 Dim dim_fresh(Algebra *algebra) {
+  algebra->fresh_count++;
   return form_dim(append(algebra, (Form){.kind = FORM_SYMBOL, .size = 1, .origin = ORIGIN_UNNAMED}));
 }
 

@@ -56,6 +56,7 @@ struct Algebra {
   VECTOR(Form) forms; // by FormId, less one
   FormTable tables[FORM_KIND_COUNT];
   struct Recollection *recollections; // recent results
+  size_t fresh_count;
   bool has_overflowed;
 };
 

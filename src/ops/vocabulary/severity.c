@@ -88,6 +88,7 @@ bool fault_report(Inference *inference, Fault fault, const char *format, ...) {
     fault.rule = RULE_CONDITIONAL_FAULT;
   else if (is_error && fault.fault_class == FAULTS_TOLERATED)
     fault.rule = RULE_TOLERATED_FAULT;
+  inference->has_error |= rule_get(fault.rule)->severity == SEVERITY_ERROR;
   if (!findings_wanted(inference->findings, fault.rule) || is_repeat(inference, fault))
     return false;
 
@@ -125,8 +126,7 @@ void fault_give_up(Inference *inference, GiveUp kind, Place place) {
   inference->has_given_up[kind] = true;
   findings_add(inference->findings, RULE_ANALYSIS_LIMIT, place, "%s %d %s", limits[kind].before,
                limits[kind].limit, limits[kind].after);
-  findings_help(inference->findings,
-                kind == GAVE_UP_EXPRESSION
-                    ? "check real sizes with --dim or --input-shape"
-                    : "faults that depend on it are not found; test this part in a runtime");
+  findings_help(inference->findings, kind == GAVE_UP_EXPRESSION
+                                         ? "check real sizes with --dim or --input-shape"
+                                         : HELP_PAST_LIMIT);
 }
