@@ -69,8 +69,22 @@ static Dim listed_part_size(Op *op, Dims lengths, Dim whole) {
   return part;
 }
 
+// ONNX Runtime reads an empty list as none at all, and onnx.checker rejects a constant one.
+static void fail_empty_list(Op *op, Dim whole) {
+  bool is_seen = op_is_constant(op, 1) && op_rank(op, 0) != RANK_UNKNOWN;
+  op_faults_are(op, is_seen ? FAULTS_IF_SHARED : FAULTS_TOLERATED);
+  if (is_seen || op_differ(op, whole, dim_of(0))) {
+    op_fail(op, RULE_INVALID_OPERAND, "has an empty list of lengths in %s", op_input_text(op, 1));
+    op_help(op, "list the lengths of the parts, or leave 'split' out for parts of length 1");
+  }
+}
+
 static Dim part_size(Op *op, Dim whole) {
   Dims lengths = op_integers(op, 1);
+  if (dims_length(lengths) == 0) {
+    fail_empty_list(op, whole);
+    return dim_unknown();
+  }
   bool is_scalar = op_rank(op, 1) == 0;
   Dim part = is_scalar                        ? dims_at(lengths, 0)
              : op_rank(op, 1) == RANK_UNKNOWN ? dim_unknown()
@@ -81,7 +95,8 @@ static Dim part_size(Op *op, Dim whole) {
     op_fail(op, RULE_INVALID_OPERAND, "cannot make a part of length %s", op_dim_text(op, length));
     op_help(op, "a scalar 'split' must be positive, and the members of a list must not be negative");
   }
-  op_faults_are(op, FAULTS_OURS);
+  // ONNX Runtime reads the lengths at any rank.
+  op_faults_are(op, FAULTS_TOLERATED);
   op_require_rank_between(op, 1, 0, 1);
   // With a scalar, the last part takes what is left.
   return !is_scalar || dim_is(op_modulo(op, whole, part), 0) ? part : dim_unknown();
