@@ -114,7 +114,7 @@ static void check_outputs(Checker *checker, Node *call) {
                call->function->name->text, count);
   findings_help(checker->findings, "list one name for each output of the function");
   call->is_faulty = true;
-  // The reference refuses a node with no operands wherever it is.
+  // onnx.checker refuses a node with no operands wherever it is.
   if (call->output_count || call->input_count)
     tolerate_if_unused(checker, NULL);
 }

@@ -3,7 +3,7 @@
 #include "check/arguments.h"
 #include "check/digraph.h"
 
-// Past these, the reference refuses a model.
+// Past these, onnx.checker refuses a model.
 enum { REFERENCE_MOST_FUNCTIONS = 10000, REFERENCE_DEEPEST_CALLS = 100 };
 
 static uint32_t position_of(const Function *function) {

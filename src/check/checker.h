@@ -1,4 +1,4 @@
-// What the parts of the structural check share, and how they keep to one finding for one fault.
+// What the parts of the structural check share.
 #pragma once
 
 #include "base/map.h"
@@ -8,7 +8,17 @@
 #include "ir/place.h"
 #include "schema/registry.h"
 
-enum { IR_WITH_OPSETS = 3, IR_WITH_CONSTANT_INITIALIZERS = 4, IR_WITH_FUNCTIONS = 8 };
+// The IR version that each feature came with.
+enum {
+  IR_WITH_OPSETS = 3,
+  IR_WITH_CONSTANT_INITIALIZERS = 4,
+  IR_WITH_SPARSE_TENSORS = 6,
+  IR_WITH_TRAINING = 7,
+  IR_WITH_FUNCTIONS = 8,
+  IR_WITH_DEFAULTS = 9,
+  IR_WITH_OVERLOADS = 10,
+  IR_WITH_DEVICES = 11,
+};
 
 // A read of a name: a node's input, or else a graph's output.
 typedef struct {
@@ -64,12 +74,25 @@ typedef struct {
   } newest_feature; // of those that the model's IR version lacks
 } Checker;
 
+// checker.c
+
 // Maps whose keys are two pointers.
 void **pair_slot(Map *map, const void *first, const void *second);
 void *pair_get(const Map *map, const void *first, const void *second);
 
-// The main graph, function body, default or training graph that the graph is in.
-const Graph *graph_root(const Graph *graph);
+// Pays for one comparison; false once the check has spent its budget for suggestions.
+bool spend_on_suggestion(Checker *checker);
+// Pays, and offers the candidate.
+bool offer_within_budget(Checker *checker, Suggestion *suggestion, Slice candidate);
+// Gives the last finding "did you mean" as its help, if there is a suggestion.
+bool help_with_suggestion(Checker *checker, const Suggestion *suggestion);
+
+// Records that the model uses something that came with that IR version. `what` is static.
+void note_feature(Checker *checker, int64_t ir_version, const char *what, Place place);
+// Reports repeated metadata keys. `notes` may be NULL.
+void check_notes(Checker *checker, const Notes *notes, Place owner);
+
+// faults.c
 
 // A fault that may show in many places. Baselines know it by its rule, name, qualifier and scope.
 typedef struct {
@@ -84,7 +107,7 @@ bool report_once(Checker *checker, Fault fault, Place place, const char *format,
 // Whether the fault has a finding already, which then counts one more place. For where a message is costly.
 bool counted_again(Checker *checker, Fault fault, const Graph *graph);
 
-// Makes the last finding a warning: here the reference and runtimes put up with the fault.
+// Makes the last finding a warning: here onnx.checker and runtimes put up with the fault.
 void tolerate(Checker *checker);
 // The same, if nothing reads `value` (which may be NULL) or calls the function that the finding is in.
 void tolerate_if_unused(Checker *checker, const Value *value);
@@ -94,15 +117,3 @@ void tolerate_fault_if_unused(Checker *checker, Fault fault, const Graph *graph,
 void tolerate_rest_if_unused(Checker *checker, size_t first);
 // Adds the counts and settles the severities, once the whole model has been seen.
 void settle_findings(Checker *checker);
-
-// Pays for one comparison; false once the check has spent its budget for suggestions.
-bool spend_on_suggestion(Checker *checker);
-// Pays, and offers the candidate.
-bool offer_within_budget(Checker *checker, Suggestion *suggestion, Slice candidate);
-// Gives the last finding "did you mean" as its help, if there is a suggestion.
-bool help_with_suggestion(Checker *checker, const Suggestion *suggestion);
-
-// Records that the model uses something that came with that IR version. `what` is static.
-void note_feature(Checker *checker, int64_t ir_version, const char *what, Place place);
-// Reports repeated metadata keys. `notes` may be NULL.
-void check_notes(Checker *checker, const Notes *notes, Place owner);

@@ -98,8 +98,7 @@ static void check_interface_type(Checker *checker, const Typed *typed, const Dec
                  typed->role, typed->name->text);
     findings_help(findings,
                   "declare its element type and shape; `onnxcheck shapes` shows what can be inferred");
-  } else if (check_type(checker, typed, type) && !type->has_shape &&
-             (type->kind == KIND_TENSOR || type->kind == KIND_SPARSE_TENSOR)) {
+  } else if (check_type(checker, typed, type) && !type->has_shape && kind_is_tensor(type->kind)) {
     findings_add(findings, RULE_MISSING_SHAPE, typed->place, "%s '%s' of the main graph has no shape",
                  typed->role, typed->name->text);
     findings_help(findings,

@@ -2,14 +2,6 @@
 
 #include <inttypes.h>
 
-enum {
-  IR_WITH_TRAINING = 7,
-
-  IR_WITH_DEFAULTS = 9,
-  IR_WITH_OVERLOADS = 10,
-  IR_WITH_DEVICES = 11
-};
-
 static void check_ir_version(Checker *checker) {
   const Model *model = checker->model;
   Findings *findings = checker->findings;

@@ -9,6 +9,7 @@ library_sources += files(
   'digraph.c',
   'encoding.c',
   'external_data.c',
+  'faults.c',
   'function.c',
   'gradient.c',
   'graph.c',

@@ -27,7 +27,7 @@ bool check_attribute_form(Checker *checker, const Attribute *attribute, Place pl
   return false;
 }
 
-// False if the reference leaves the attribute without a value.
+// False if nothing can give the attribute a value.
 static bool check_reference(Checker *checker, const Node *node, const Attribute *attribute) {
   Findings *findings = checker->findings;
   const Function *function = node->graph->function;

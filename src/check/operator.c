@@ -28,7 +28,7 @@ static Standing standing_of(const Checker *checker, const Operator *op) {
   return function_named(checker, key.domain, key.op_type, NULL) ? STANDING_NO_OVERLOAD : STANDING_UNCHECKED;
 }
 
-size_t schema_required_count(const Schema *schema) {
+static size_t count_required(const Schema *schema) {
   size_t count = 0;
   for (size_t i = 0; i < schema->attribute_count; i++)
     count += schema->attributes[i].is_required;
@@ -53,7 +53,7 @@ static Operator *new_operator(Checker *checker, OperatorKey key) {
     return NULL;
   for (size_t i = 0; i < attribute_count; i++)
     names[i] = names_find(&checker->model->names, slice_of(schema->attributes[i].name));
-  *op = (Operator){key, schema, function, STANDING_GOOD, names, schema ? schema_required_count(schema) : 0};
+  *op = (Operator){key, schema, function, STANDING_GOOD, names, schema ? count_required(schema) : 0};
   op->standing = standing_of(checker, op);
   return op;
 }
@@ -84,9 +84,12 @@ bool help_with_newer_opset(Checker *checker, const Node *node) {
   return true;
 }
 
+static const Schema *later_version(const Checker *checker, const Node *node) {
+  return schemas_next(checker->schemas, name_slice(node->domain), name_slice(node->op_type), node->opset);
+}
+
 static bool help_with_later_opset(Checker *checker, const Node *node) {
-  const Schema *next =
-      schemas_next(checker->schemas, name_slice(node->domain), name_slice(node->op_type), node->opset);
+  const Schema *next = later_version(checker, node);
   if (next)
     findings_help(checker->findings, "%s is in opset %d and later: export or convert the model to that opset",
                   next->name, next->since);
@@ -178,8 +181,7 @@ static void report_runtime_only(Checker *checker, const Node *node, const Operat
                    "%s is not in opset %d of ONNX; only ONNX Runtime has it in the default domain",
                    node->op_type->text, node->opset))
     return;
-  const Schema *next =
-      schemas_next(checker->schemas, name_slice(node->domain), name_slice(node->op_type), node->opset);
+  const Schema *next = later_version(checker, node);
   const char *remedy = next ? arena_format(&checker->arena, "move to opset %d", next->since)
                             : "use the model from before its optimiser ran";
   findings_help(checker->findings, "ONNX Runtime accepts it, and --target allows it; for other runtimes, %s",

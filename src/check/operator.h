@@ -32,6 +32,5 @@ const Operator *operator_of(Checker *checker, const Node *node);
 // Says what is amiss with an operator whose standing is not good.
 void report_operator(Checker *checker, const Node *node, const Operator *op);
 
-size_t schema_required_count(const Schema *schema);
 // Gives the last finding help, if the node's opset is newer than we know.
 bool help_with_newer_opset(Checker *checker, const Node *node);

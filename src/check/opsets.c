@@ -179,7 +179,7 @@ void check_opset_agreement(Checker *checker, const Node *node, const Import *imp
                    outside ? "is another version" : "does not exist"))
     return;
   findings_help(checker->findings, "convert the function and the model to one opset");
-  // The reference compares only the nodes of the body itself, and only in an IR version that has functions.
+  // onnx.checker compares only the nodes of the body itself, and only in an IR version that has functions.
   if (node->graph->role != GRAPH_FUNCTION || checker->ir_version < IR_WITH_FUNCTIONS)
     tolerate(checker);
 }

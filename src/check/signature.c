@@ -319,7 +319,7 @@ static void explain(Fit fit) {
   fit.reports_left = fitting ? 1 : SIZE_MAX;
   size_t first = findings->all.count;
   compare(&fit);
-  // The reference does not know these, and a runtime meets them only if their function is called.
+  // onnx.checker does not know these, and a runtime meets them only if their function is called.
   if (is_vendor(&fit))
     tolerate_rest_if_unused(fit.checker, first);
   const Finding *last = findings_last(findings);

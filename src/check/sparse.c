@@ -4,7 +4,7 @@
 
 #include "wire/tensor_reader.h"
 
-enum { IR_WITH_SPARSE_TENSORS = 6, BATCH = 256 };
+enum { BATCH = 256 };
 
 typedef struct {
   Checker *checker;

@@ -143,7 +143,7 @@ static bool check_size(Checker *checker, const Tensor *tensor, const TensorSite 
                tensor_type_text(checker, tensor), needed, unit, PLURAL(needed), field_names[field], held);
   help_with_size(checker, tensor, count, held, is_raw);
 
-  // The reference measures only packed types, and takes an entry of int32_data for four bytes of them.
+  // onnx.checker measures only packed types, and takes an entry of int32_data for four bytes of them.
   bool is_packed = info->bits && info->bits < 8, is_short = is_packed && held * (is_raw ? 1 : 4) < needed;
   bool is_refused = !count || !tensor->payload_fields || is_short || site->part;
   if (!is_refused && tensor->has_segment) {

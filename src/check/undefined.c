@@ -70,7 +70,7 @@ static void report_use(Checker *checker, Use use, const Value *elsewhere) {
     return;
   bool is_reported = elsewhere ? report_out_of_scope(checker, fault, use, elsewhere)
                                : report_defined_nowhere(checker, fault, use);
-  // The reference does not look at a function's outputs.
+  // onnx.checker does not look at a function's outputs.
   if (is_reported && !use.node && use.graph->role == GRAPH_FUNCTION)
     tolerate_if_unused(checker, NULL);
 }

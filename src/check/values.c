@@ -22,9 +22,9 @@ static void report_redefinition(Checker *checker, const Value *value, const Valu
     return;
   }
   // These two only borrow the scope around them, which the specification does not say that they are in.
-  GraphRole root = graph_root(value->graph)->role;
+  GraphRole root = graph_root_role(value->graph);
   bool is_borrowed = root == GRAPH_FUNCTION_DEFAULT || root == GRAPH_TRAINING_INITIALIZATION;
-  if (is_borrowed && graph_root(earlier->graph)->role != root)
+  if (is_borrowed && graph_root_role(earlier->graph) != root)
     return;
   findings_add(findings, value->kind == VALUE_NODE_OUTPUT ? RULE_SHADOWED_NAME : RULE_SHADOWING_INPUT, place,
                "%s '%s' shadows the value that an enclosing graph defines at %s", kind_text(value),
@@ -37,7 +37,7 @@ static void define(Checker *checker, const Walk *walk, Value *value) {
     findings_add(checker->findings, RULE_MISSING_NAME, place_of_value(value), "the %s has no name",
                  kind_text(value));
     findings_help(checker->findings, "name it, or remove it");
-    // The reference takes it for a name like any other in a function, and so objects only to a second one.
+    // onnx.checker takes it for a name like any other in a function, and so objects only to a second one.
     if (walk->graph->role == GRAPH_FUNCTION && !marks_repeat(&checker->marks, value->name, value->position))
       tolerate(checker);
     return;

@@ -116,11 +116,15 @@ static inline bool domain_is_default(const Name *domain) {
   return !domain->length || name_is(domain, "ai.onnx");
 }
 
-// The role of the outermost graph around this one, or its own.
-static inline GraphRole graph_root_role(const Graph *graph) {
+// The main graph, function body, default or training graph that this one is, or is in.
+static inline const Graph *graph_root(const Graph *graph) {
   while (graph->parent)
     graph = graph->parent->graph;
-  return graph->role;
+  return graph;
+}
+
+static inline GraphRole graph_root_role(const Graph *graph) {
+  return graph_root(graph)->role;
 }
 
 // Counts in an order in which producers come before their readers, cycles aside.
