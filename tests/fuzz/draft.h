@@ -12,6 +12,7 @@ typedef struct {
   Random random;
   const Schemas *schemas;
   Onnx__ModelProto *model;
+  size_t body_count; // of the subgraphs that were grown, since each can ask for more
 } Draft;
 
 // Bytes that do not parse give an empty model.

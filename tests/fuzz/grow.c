@@ -2,7 +2,7 @@
 #include "base/macros.h"
 #include "draft.h"
 
-enum { MOST_ELEMENTS = 300, MOST_NODES_IN_BODY = 2 };
+enum { MOST_ELEMENTS = 300, MOST_NODES_IN_BODY = 2, MOST_FILLED_BODIES = 4 };
 
 const char *random_symbol(Random *random) {
   static const char *const symbols[] = {"n",
@@ -187,7 +187,8 @@ static void add_input(Draft *draft, Onnx__GraphProto *graph, Onnx__NodeProto *no
 
 static size_t choose_count(Random *random, const OperandSchemas *operands) {
   size_t most = operands->most < operands->count + 8 ? operands->most : operands->count + 8;
-  return operands->fewest + (most > operands->fewest ? random_below(random, most - operands->fewest + 1) : 0);
+  return most > operands->fewest ? operands->fewest + random_below(random, most - operands->fewest + 1)
+                                 : most;
 }
 
 // Attributes.
@@ -197,7 +198,8 @@ static Onnx__GraphProto *new_body(Draft *draft, const Onnx__NodeProto *holder) {
   SET(body, name, new_name(draft));
   for (size_t i = 0; i < holder->n_input && !is_named(holder->op_type, "If"); i++)
     APPEND(draft, body, input, new_declaration(draft, new_name(draft), NULL));
-  for (size_t count = random_below(&draft->random, MOST_NODES_IN_BODY + 1); count; count--)
+  size_t most = draft->body_count++ < MOST_FILLED_BODIES ? MOST_NODES_IN_BODY : 0;
+  for (size_t count = random_below(&draft->random, most + 1); count; count--)
     grow_node(draft, body,
               schemas_at(draft->schemas, random_below(&draft->random, schemas_count(draft->schemas))));
   for (size_t i = 0; i < holder->n_output + is_named(holder->op_type, "Loop"); i++)
