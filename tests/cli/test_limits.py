@@ -95,6 +95,11 @@ def test_rank(check):
     assert (result.returncode, f"at most {LIMITS['RANK']}" in result.stderr) == (2, True)
 
 
+def test_the_rank_of_a_weight(check):
+    dims = ",".join("1" * (LIMITS["RANK"] + 1))
+    assert_gives_up(check(f"g (float[1] x) => (float[1] x) <float[{dims}] w = {{0}}> {{ y = Relu(w) }}"), "RANK")
+
+
 @pytest.mark.parametrize(
     "nodes",
     [
@@ -146,6 +151,11 @@ def function_chain(length, body, last="y = Relu(x)", dims="1", attributes=""):
 def test_call_depth(check, branches):
     model = function_chain(LIMITS["INFERENCE_DEPTH"] // (branches + 1) + 2, in_branches("y0 = NEXT(x, c)", branches))
     assert_gives_up(check(model, "--target=onnxruntime-1.26", "--ignore=target"), "INFERENCE_DEPTH")
+
+
+def test_a_long_chain_of_calls_is_cut_in_a_message(check):
+    [diagnostic] = check(function_chain(20, "y = NEXT(x, c)", "y = Add(x, c)")).diagnostics
+    assert len(re.findall(r"F\d+", diagnostic["message"])) == LIMITS["CALLS_SHOWN"]
 
 
 def test_functions_that_call_each_other_twice_are_followed_once_each(check):

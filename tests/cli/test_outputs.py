@@ -150,3 +150,10 @@ def test_a_narrow_terminal_gets_lines_broken_between_words(write_model, onnxchec
     assert lines[:2] == ["error[undefined-name]: input 'hiden' is not", "      defined in this graph"]
     os.close(terminal)
     os.close(device)
+
+
+@pytest.mark.parametrize("arguments", [["-o", ".onnxcheck.json"], ["-o", "same", "--write-baseline", "./same"]])
+def test_a_report_replaces_no_settings(write_model, onnxcheck, arguments):
+    config = write_model(b"{}", ".onnxcheck.json")
+    result = onnxcheck(*arguments, write_model(CLEAN))
+    assert (result.returncode, "would overwrite" in result.stderr, config.read_text()) == (2, True, "{}")

@@ -143,3 +143,21 @@ def test_help_names_a_command_that_works(run, onnxcheck):
     (found,) = run("com.example.Scale(x)").diagnostics
     command = re.search("`onnxcheck (.*)`", found["help"])[1]
     assert "factor" in onnxcheck(*command.replace("FILE", "ops.json").split()).stdout
+
+
+def test_the_allowed_values_of_a_float_attribute(write_model, onnxcheck):
+    attributes = [{"name": "f", "type": "float", "values": [0.1, 2]}, {"name": "fs", "type": "floats", "values": [0.1]}]
+    operator = {
+        "domain": "d",
+        "name": "Op",
+        "outputs": [{"name": "Y", "type": "tensor(float)"}],
+        "attributes": attributes,
+    }
+    schemas = write_model(json.dumps({"version": 1, "operators": [operator]}).encode(), "ops.json")
+    for given, rules in [
+        ("f=0.1, fs=[0.1]", []),
+        ("f=0.2", ["invalid-attribute-value"]),
+        ("fs=[0.1,2.0]", ["invalid-attribute-value"]),
+    ]:
+        model = write_model(f'<opset_import: ["": 22, "d": 1]> g () => (float[1] y) {{ y = d.Op<{given}>() }}')
+        assert onnxcheck("--format=json", "--ignore=lint", "--schemas", schemas, model).rules == rules
