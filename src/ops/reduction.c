@@ -8,10 +8,10 @@ static bool is_set(const Op *op, const char *flag) {
   return op_int(op, flag) == 1;
 }
 
-// Before opset 11 onnx.checker does not look at the axes, and runtimes take any axis of a scalar.
+// onnx.checker does not look at the axes of older versions, and runtimes take any axis of a scalar.
 static FaultClass class_of_bad_axis(const Op *op) {
   bool is_scalar = op_rank(op, 0) == 0;
-  if (op_version(op) >= 11)
+  if (op_version(op) >= (op_is(op, "ReduceMax") || op_is(op, "ReduceMin") ? 12 : 11))
     return is_scalar ? FAULTS_IF_SHARED : FAULTS_SHARED;
   return is_scalar ? FAULTS_TOLERATED : FAULTS_OURS;
 }
@@ -48,7 +48,7 @@ static void reduce(Op *op) {
   op_faults_are(op, class_of_bad_axis(op));
   op_set_shape(op, 0, does_nothing ? op_shape(op, 0) : reduction_shape(op, op_shape(op, 0), axes));
   op_faults_are(op, FAULTS_TOLERATED);
-  if (!op_require_rank(op, 1, 1) && op_rank(op, 1) > 1)
+  if (!op_require_rank(op, 1, 1) && op_rank(op, 1) > 1 && !dims_are_numbers(axes))
     op_set_shape(op, 0, shape_unknown());
   op_require_flag(op, "keepdims");
   op_require_flag(op, "noop_with_empty_axes");
