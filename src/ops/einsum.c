@@ -16,6 +16,7 @@ typedef struct {
   size_t uses[LETTERS];
   bool is_stretched[LETTERS]; // its first size was 1, and a later one was not
   Shape ellipsis;             // what all the ellipses broadcast to
+  int ellipsis_rank;          // of the last one; RANK_UNKNOWN before the first
 } Labels;
 
 static bool is_letter(char c) {
@@ -86,6 +87,19 @@ static void label(Op *op, Labels *labels, char letter, Dim size) {
   }
 }
 
+static void require_same_ellipsis(Op *op, Labels *labels, Shape hidden) {
+  if (hidden.rank == RANK_UNKNOWN)
+    return;
+  if (labels->ellipsis_rank != RANK_UNKNOWN && labels->ellipsis_rank != hidden.rank) {
+    op_faults_are(op, FAULTS_IF_SHARED);
+    op_fail(op, RULE_RANK_MISMATCH, "has a '...' that stands for %d dimension%s, and another for %d",
+            labels->ellipsis_rank, PLURAL(labels->ellipsis_rank), hidden.rank);
+    op_help(op, "every '...' must stand for as many dimensions; Unsqueeze the shorter input");
+    op_faults_are(op, FAULTS_OURS);
+  }
+  labels->ellipsis_rank = hidden.rank;
+}
+
 static void label_input(Op *op, Labels *labels, size_t input, Term term) {
   Shape shape = op_shape(op, input);
   op_faults_are(op, FAULTS_SHARED);
@@ -102,6 +116,7 @@ static void label_input(Op *op, Labels *labels, size_t input, Term term) {
   }
   if (term.ellipsis >= 0) {
     Shape hidden = shape_slice(shape, term.ellipsis, (int64_t)shape.rank - term.letter_count + term.ellipsis);
+    require_same_ellipsis(op, labels, hidden);
     labels->ellipsis = op_broadcast(op, labels->ellipsis, hidden);
   }
 }
@@ -152,7 +167,7 @@ static void einsum(Op *op) {
     return;
   }
 
-  Labels labels = {.ellipsis = shape_scalar()};
+  Labels labels = {.ellipsis = shape_scalar(), .ellipsis_rank = RANK_UNKNOWN};
   Term result = read_term(output), malformed = result;
   for (size_t i = 0; i < term_count; i++) {
     Term term = read_term(take_until(&inputs, ","));

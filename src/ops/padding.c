@@ -58,11 +58,14 @@ static void center_crop_pad(Op *op) {
   if (!is_constant)
     op_outputs_are_ours(op);
   Axes axes = op_distinct_axes(op, listed, shape.rank);
-  op_require_values(op, sizes, "shape", dims_length(listed), "one size for each axis");
+  // The operator's definition broadcasts a single size.
+  if (!is_constant && sizes.count == 1)
+    op_faults_are(op, FAULTS_TOLERATED);
+  bool fits = op_require_values(op, sizes, "shape", dims_length(listed), "one size for each axis");
   op_require_vector(op, 1, FAULTS_TOLERATED, FAULTS_OURS);
   op_faults_are(op, FAULTS_TOLERATED);
   op_require_not_negative(op, sizes, "shape");
-  Dim *dims = axes.is_known ? op_copy_dims(op, shape) : NULL;
+  Dim *dims = axes.is_known && fits ? op_copy_dims(op, shape) : NULL;
   for (size_t i = 0; dims && i < listed.count; i++) {
     Dim size = dims_at(sizes, i);
     dims[dims_axis_at(listed, i, shape.rank)] = dim_is_negative(size) ? dim_unknown() : size;

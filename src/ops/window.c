@@ -11,6 +11,8 @@ static void class_faults(Op *op, const Window *window, bool may_run) {
 static bool may_be_longer(const Op *op, const char *name) {
   if (strcmp(name, "strides") == 0)
     return op_is(op, "Conv") || op_is(op, "ConvTranspose");
+  if (strcmp(name, "pads") == 0)
+    return op_is(op, "Conv") || op_is(op, "ConvInteger") || op_is(op, "QLinearConv");
   return strcmp(name, "dilations") == 0 || strcmp(name, "output_shape") == 0 ||
          strcmp(name, "output_padding") == 0;
 }
@@ -49,7 +51,10 @@ Window window_read(Op *op, int axis_count, Shape kernel, bool is_checked) {
     window.axis_count = window.kernel.rank;
   window.strides = window_list(op, &window, "strides", 1, each_axis);
   window.dilations = window_list(op, &window, "dilations", 1, each_axis);
+  // onnx.checker stops before the pads when it does not know a convolution's kernel.
+  window.is_checked &= op_is(op, "Col2Im") || dims_are_numbers(dims_of_shape(window.kernel));
   window.pads = window_list(op, &window, "pads", 2, "a start for each spatial axis, then an end for each");
+  window.is_checked = is_checked;
   class_faults(op, &window, false);
   return window;
 }
