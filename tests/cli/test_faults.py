@@ -14,7 +14,9 @@ from harness.model_text import write_files
 HELPERS = program.BINARY.parent / "tests" / "faults"
 NOT_STRUCK = 10
 # Every case of the suite takes some minutes.
-EVERY_NTH_CASE = int(os.environ.get("ONNXCHECK_FAULTS_STEP", "25"))
+EVERY_NTH_CASE = int(os.environ.get("ONNXCHECK_FAULTS_STEP", "100" if program.IS_SANITIZED else "25"))
+# A sanitized program takes ten times as long to start.
+EVERY_NTH_ALLOCATION = 11 if program.IS_SANITIZED and EVERY_NTH_CASE > 1 else 1
 # The helpers count their allocations, which is quicker than the sanitizer's search for leaks.
 ENVIRONMENT = program.ENVIRONMENT | {"ASAN_OPTIONS": "exitcode=99:detect_leaks=0"}
 
@@ -90,7 +92,7 @@ def faulty_runs(kind, arguments, folder, prepare, piped=b""):
     what it left in the folder."""
     runs = []
     while True:
-        point = len(runs)
+        point = len(runs) * (EVERY_NTH_ALLOCATION if kind in ("allocation", "memory") else 1)
         prepare()
         run = subprocess.run(
             [HELPERS / "faulty-program", *arguments],

@@ -15,8 +15,6 @@ LIMITS = {
     for name, text in re.findall(r"#define LIMIT_(\w+) (.*)", (ROOT / "src/base/limits.h").read_text())
 }
 MIB = 1 << 20
-# A sanitizer reserves terabytes, and makes frames and steps many times larger.
-IS_SANITIZED = program.BINARY.exists() and re.search(rb"__[at]san_init", program.BINARY.read_bytes())
 HEADER = '<opset_import: ["": 22, "local": 1]>\n'
 
 
@@ -29,7 +27,8 @@ def caps(memory=512 * MIB):
         }.items():
             resource.setrlimit(kind, (most, most))
 
-    return None if IS_SANITIZED else apply
+    # A sanitizer reserves terabytes, and makes frames and steps many times larger.
+    return None if program.IS_SANITIZED else apply
 
 
 @pytest.fixture
@@ -219,7 +218,7 @@ def test_long_names_are_cut(check):
     assert len(diagnostic["location"]["node"]) == LIMITS["NAME_REPORTED"]
 
 
-@pytest.mark.skipif(bool(IS_SANITIZED), reason="a sanitizer needs more address space")
+@pytest.mark.skipif(program.IS_SANITIZED, reason="a sanitizer needs more address space")
 @pytest.mark.parametrize("jobs", [1, 4 * LIMITS["JOBS"]])
 def test_too_little_memory_for_one_model_spares_the_others(write_model, onnxcheck, jobs):
     large = parse_model(CLEAN).SerializeToString() + b"\x3a\x80\x80\x80\x01" + b"\x0a\x00" * MIB  # a million nodes

@@ -3,12 +3,14 @@
 import functools
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
 from .proto import ROOT
 
 BINARY = Path(os.environ.get("ONNXCHECK", ROOT / "build" / "onnxcheck")).resolve()
+IS_SANITIZED = BINARY.exists() and bool(re.search(rb"__[at]san_init", BINARY.read_bytes()))
 STATUSES = (0, 1, 2)
 HANG_SECONDS = 120
 
