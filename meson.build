@@ -71,12 +71,28 @@ if link.startswith('static') or (link == 'auto' and not is_inspected)
 endif
 
 # From the objects, since the archive `core` would bring its shared libraries along.
+program_objects = library_objects
+recompiled_sources = []
+program_c_args = []
+# Optimising across files saves 6% of a check. The libraries must hold plain objects, so the sources are compiled again.
+if get_option('whole_program') and not is_inspected and cc.get_id() == 'gcc'
+  if cc.links('int main(void) { return 0; }', args: '-flto=auto', name: '-flto=auto')
+    recompiled_sources = library_sources
+    program_objects = decoder_library.extract_all_objects(recursive: true)
+    program_libraries += decoder.partial_dependency(includes: true, sources: true)
+    program_c_args = ['-flto', version_argument]
+    program_link_args += '-flto=auto'
+  endif
+endif
+
 onnxcheck = executable(
   'onnxcheck',
   program_sources,
-  objects: library_objects,
+  recompiled_sources,
+  objects: program_objects,
   include_directories: includes,
   dependencies: program_libraries,
+  c_args: program_c_args,
   link_args: program_link_args,
   install: true,
 )

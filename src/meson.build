@@ -8,6 +8,7 @@ foreach folder : [
 endforeach
 
 library_dependencies = [decoder, jansson, protobuf_c, libm]
+version_argument = '-DONNXCHECK_VERSION="@0@"'.format(meson.project_version())
 
 # The library with its internal functions still visible, for the program and the unit tests.
 core = static_library(
@@ -15,9 +16,10 @@ core = static_library(
   library_sources,
   include_directories: includes,
   dependencies: library_dependencies,
-  c_args: '-DONNXCHECK_VERSION="@0@"'.format(meson.project_version()),
+  c_args: version_argument,
   gnu_symbol_visibility: 'hidden',
   pic: true,
+  build_by_default: false,
 )
 core_dependency = declare_dependency(
   link_with: core,

@@ -57,6 +57,12 @@ static bool add_block(Arena *arena, size_t needed) {
   return true;
 }
 
+void arena_expect_much(Arena *arena) {
+  // If this fails, the arena carries on as it was.
+  if (arena->is_bulky && arena->room <= LARGEST_BLOCK_BEFORE_HUGE)
+    (void)add_block(arena, LARGEST_BLOCK_BEFORE_HUGE + 1);
+}
+
 void *arena_allocate_slowly(Arena *arena, size_t size) {
   size_t padded;
   bool fits = checked_add_sizes(size, GAP + ARENA_ALIGNMENT, &padded);

@@ -59,6 +59,9 @@ char *arena_string(Arena *arena, Slice text);
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 char *arena_vformat(Arena *arena, const char *format, va_list arguments) VPRINTF_LIKE(2);
 
+// Moves a bulky arena to huge pages at once, which saves the small blocks on the way.
+void arena_expect_much(Arena *arena);
+
 // Releases every allocation, and keeps the newest block for the next ones.
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);

@@ -2,6 +2,9 @@
 // as they go by.
 #include "wire/loader.h"
 
+// A model with this many nodes and initializers will fill a good part of a huge page.
+enum { MANY_RECORDS = 1024 };
+
 static Graph *new_graph(Loader *loader, const Part *part, GraphRole role, size_t position) {
   Model *model = loader->model;
   Graph *graph = ARENA_NEW(loader->arena, Graph, 1);
@@ -29,6 +32,8 @@ static void stream_body(Loader *loader, Record *record, uint32_t node_number, ui
                         Graph *graph) {
   size_t counts[2];
   record_count_ahead(record, (const uint32_t[]){node_number, tensor_number}, counts);
+  if (graph->role == GRAPH_MAIN && counts[0] + counts[1] >= MANY_RECORDS)
+    arena_expect_much(loader->arena);
   graph->nodes.at = ARENA_NEW(loader->arena, Node, counts[0]);
   graph->initializers.at = ARENA_NEW(loader->arena, Tensor, counts[1]);
   // Most nodes bring two new names: their own and their output's.

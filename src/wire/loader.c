@@ -112,7 +112,7 @@ const Notes *load_notes(Loader *loader, Record *record, uint32_t doc_number, Pro
   return notes;
 }
 
-void load_name_pair(Loader *loader, const Part *part, void *item) {
+static void decode_name_pair(Loader *loader, const Part *part, NamePair *pair) {
   Record *record = record_frame(&loader->decoder, part);
   const Onnx__StringStringEntryProto *proto = record_decode(record);
   if (!proto)
@@ -125,5 +125,18 @@ void load_name_pair(Loader *loader, const Part *part, void *item) {
     if (!value.data || !source_read(loader->decoder.source, start, value.data, size))
       return;
   }
-  *(NamePair *)item = (NamePair){load_name(loader, proto->key), load_name(loader, value)};
+  *pair = (NamePair){load_name(loader, proto->key), load_name(loader, value)};
+}
+
+// The tensors of one file of external data repeat its location, and often their length.
+void load_name_pair(Loader *loader, const Part *part, void *item) {
+  NamePair *pair = item;
+  Repeat *repeat = repeats_find(&loader->repeats, &loader->decoder, part);
+  if (repeat && repeat->loaded) {
+    *pair = *(const NamePair *)repeat->loaded;
+    return;
+  }
+  decode_name_pair(loader, part, pair);
+  if (pair->key)
+    repeats_remember(repeat, part, pair);
 }

@@ -1,4 +1,4 @@
-// Exporters write the same few attributes, types and imports over and over. A small cache finds a message's
+// Exporters write the same few attributes, types and entries over and over. A small cache finds a message's
 // earlier twin by its bytes, so that it is decoded and stored only once.
 #pragma once
 
