@@ -40,7 +40,7 @@ bool profile_read_words(ProfileReader *reader, const json_t *object, const char 
       return json_file_fail_at(reader->file, list, i, "each item of '%s' must be a string", key);
     words->at[i] = arena_string(reader->arena, slice_of(word));
   }
-  return !reader->arena->heap->exhausted;
+  return words->at && !reader->arena->heap->exhausted;
 }
 
 static bool read_text(ProfileReader *reader, const char *key, bool is_required, const char **text) {
