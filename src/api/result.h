@@ -10,6 +10,7 @@ struct onnxcheck_diagnostic {
   const Finding *finding;
   const char *path;
   const char *excerpt; // or NULL
+  Slice node_name;     // with a NUL after it, or zeroed
   Identity identity;
 };
 

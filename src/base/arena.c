@@ -19,6 +19,8 @@ enum { GAP = 0 };
 enum {
   FIRST_BLOCK = 8 << 10,
   LARGEST_BLOCK = 1 << 20,
+  FIRST_INNER_BLOCK = 1 << 10,
+  LARGEST_INNER_BLOCK = 32 << 10,
   LARGEST_BLOCK_BEFORE_HUGE = 256 << 10, // its page faults cost as much as clearing a huge page
   HUGE_BLOCK = 16 << 20,
 };
@@ -36,10 +38,15 @@ static void start_block(Arena *arena, ArenaBlock *block) {
   ASAN_POISON_MEMORY_REGION(block->memory, block->size);
 }
 
+static size_t next_block_size(const Arena *arena) {
+  if (!arena->blocks)
+    return arena->parent ? FIRST_INNER_BLOCK : FIRST_BLOCK;
+  size_t largest = arena->parent ? LARGEST_INNER_BLOCK : LARGEST_BLOCK;
+  return arena->blocks->size < largest / 2 ? arena->blocks->size * 2 : largest;
+}
+
 static bool add_block(Arena *arena, size_t needed) {
-  size_t size = FIRST_BLOCK;
-  if (arena->blocks)
-    size = arena->blocks->size < LARGEST_BLOCK / 2 ? arena->blocks->size * 2 : LARGEST_BLOCK;
+  size_t size = next_block_size(arena);
   bool is_huge = arena->is_bulky && (size > LARGEST_BLOCK_BEFORE_HUGE || needed > LARGEST_BLOCK_BEFORE_HUGE);
   if (is_huge)
     size = HUGE_BLOCK - sizeof(ArenaBlock);
@@ -48,7 +55,9 @@ static bool add_block(Arena *arena, size_t needed) {
   size_t bytes;
   if (!checked_add_sizes(size, sizeof(ArenaBlock), &bytes))
     return false;
-  ArenaBlock *block = is_huge ? pages_allocate(bytes) : malloc(bytes);
+  ArenaBlock *block = arena->parent ? arena_allocate(arena->parent, bytes)
+                      : is_huge     ? pages_allocate(bytes)
+                                    : malloc(bytes);
   if (!block)
     return false;
   block->older = arena->blocks;

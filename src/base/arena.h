@@ -19,13 +19,20 @@
 
 enum { ARENA_ALIGNMENT = 8 };
 
-typedef struct {
+typedef struct Arena {
   Heap *heap;
+  struct Arena *parent; // or NULL: see arena_within()
   char *next;
   size_t room; // a multiple of ARENA_ALIGNMENT
   struct ArenaBlock *blocks;
   bool is_bulky; // it may come to hold a whole model, so it moves to huge pages once it has grown
 } Arena;
+
+// An arena that takes its blocks from another, and goes with it: it is never reset or freed. That keeps
+// things of one kind together, so that a pass over them reads nothing else.
+static inline Arena arena_within(Arena *parent) {
+  return (Arena){.heap = parent->heap, .parent = parent};
+}
 
 void *arena_allocate_slowly(Arena *arena, size_t size);
 

@@ -3,5 +3,9 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_position) __attribute__((format(printf, format_position, (format_position) + 1)))
 #define VPRINTF_LIKE(format_position) __attribute__((format(printf, format_position, 0)))
+// For a function that only faults lead to. The compiler moves those paths out of the way of the others.
+#define COLD __attribute__((cold))
+// How many items ahead a loop over a large model asks for scattered memory, so that it is there in time.
+enum { LOOKAHEAD = 8 };
 // For "%zu input%s".
 #define PLURAL(count) ((count) == 1 ? "" : "s")

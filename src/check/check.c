@@ -17,6 +17,7 @@ static bool start(Checker *checker) {
   checker->arena = checker->scratch = (Arena){.heap = heap};
   checker->model_opsets = checker->all_operators = checker->functions = checker->parameters =
       checker->data_files = checker->repeats = map_new(&checker->arena);
+  checker->repeated_node_names = (Names){.arena = &checker->arena};
   checker->first_finding = checker->findings->all.count;
   checker->ir_version = model->ir_version > 0 ? model->ir_version : schemas_newest_ir();
 

@@ -44,6 +44,8 @@ typedef struct {
   const Name *empty_name;
   int64_t ir_version; // the model's, or the newest if it states none
   Marks marks;
+  ARRAY(uint32_t) node_table; // for check_node_names()
+  Names repeated_node_names;
 
   // Values.
   ScopeTable defined;           // what is visible where the walk has got to
@@ -74,6 +76,12 @@ typedef struct {
   } newest_feature; // of those that the model's IR version lacks
 } Checker;
 
+// An initializer's name was stored when a node first read it, far from the one before.
+static inline void prefetch_initializer_name(const Graph *graph, size_t current) {
+  if (current + LOOKAHEAD < graph->initializers.count)
+    __builtin_prefetch(graph->initializers.at[current + LOOKAHEAD].name);
+}
+
 // checker.c
 
 // Maps whose keys are two pointers.
@@ -103,7 +111,7 @@ typedef struct {
 } Fault;
 
 // Adds a finding and returns true, unless the fault has one already, which then counts this place too.
-bool report_once(Checker *checker, Fault fault, Place place, const char *format, ...) PRINTF_LIKE(4);
+bool report_once(Checker *checker, Fault fault, Place place, const char *format, ...) COLD PRINTF_LIKE(4);
 // Whether the fault has a finding already, which then counts one more place. For where a message is costly.
 bool counted_again(Checker *checker, Fault fault, const Graph *graph);
 

@@ -5,40 +5,10 @@
 #include "check/declarations.h"
 #include "check/gradient.h"
 #include "check/node.h"
+#include "check/node_names.h"
 #include "check/order.h"
 #include "check/sparse.h"
 #include "check/values.h"
-
-static bool is_constant(const Node *node) {
-  return name_is(node->op_type, "Constant") && domain_is_default(node->domain);
-}
-
-static void report_node_name(Checker *checker, const Node *node, size_t position) {
-  const Node *first = &node->graph->nodes.at[marks_position(&checker->marks, node->name)];
-  // ONNX Runtime turns a Constant into an initializer before it compares names.
-  bool is_tolerated = is_constant(first) || is_constant(node);
-  if (is_constant(first))
-    marks_set(&checker->marks, node->name, position);
-  Fault fault = {RULE_DUPLICATE_NODE_NAME, "repeats", node->name, .scope = is_tolerated ? NULL : node->graph};
-  if (counted_again(checker, fault, node->graph) ||
-      !report_once(checker, fault, place_of_node(node), "node name '%s' is already that of %s",
-                   node->name->text, place_path(&checker->arena, place_of_node(first))))
-    return;
-  findings_help(checker->findings, "give each node of a graph its own name, or none");
-  if (is_tolerated)
-    tolerate(checker);
-  else
-    tolerate_if_unused(checker, NULL);
-}
-
-static void check_node_names(Checker *checker, const Graph *graph) {
-  marks_start_list(&checker->marks, graph->nodes.count);
-  for (size_t i = 0; i < graph->nodes.count; i++) {
-    const Node *node = &graph->nodes.at[i];
-    if (node->name->length && marks_repeat(&checker->marks, node->name, i))
-      report_node_name(checker, node, i);
-  }
-}
 
 // One of the messages that the attribute holds, in its singular or its repeated field.
 static Place place_of_member(Place attribute, bool is_single, const char *single, const char *list,
@@ -50,7 +20,7 @@ void check_attribute_contents(Checker *checker, Walk *walk, const Node *node, At
                               Place place) {
   AttributeType type = attribute->type;
   TensorSite site = {.attribute = attribute};
-  if (node && node->output_count == 1 && is_constant(node))
+  if (node && node->output_count == 1 && node_is_constant(node))
     site.value = node_outputs(node)->value;
 
   if (type == ATTRIBUTE_TENSOR || type == ATTRIBUTE_TENSORS) {
@@ -106,6 +76,7 @@ static void check_initializers(Checker *checker, const Walk *walk) {
   Place owner = place_of_graph(graph);
   for (size_t i = 0; i < graph->initializers.count; i++) {
     Tensor *tensor = &graph->initializers.at[i];
+    prefetch_initializer_name(graph, i);
     TensorSite site = {.place = place_at(place_item(owner, "initializer", i), tensor->offset),
                        .value = scope_this_graph_has(&walk->scope, tensor->name)};
     check_tensor(checker, tensor, &site);

@@ -15,6 +15,7 @@ library_sources += files(
   'graph.c',
   'header.c',
   'node.c',
+  'node_names.c',
   'operator.c',
   'opsets.c',
   'order.c',

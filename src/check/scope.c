@@ -4,7 +4,9 @@
 
 bool scope_table_start(ScopeTable *table, const Model *model) {
   Heap *heap = model->arena->heap;
-  *table = (ScopeTable){.heap = heap, .innermost = ARENA_NEW(model->arena, Value *, model->names.all.count)};
+  size_t count = model->names.all.count;
+  *table =
+      (ScopeTable){.heap = heap, .innermost = ARENA_NEW(model->arena, Value *, count), .name_count = count};
   return table->innermost != NULL;
 }
 
@@ -19,6 +21,12 @@ Scope scope_enter(ScopeTable *table, const Scope *parent, const Graph *graph) {
 
 void scope_leave(const Scope *scope, Values values) {
   ScopeTable *table = scope->table;
+  // Visiting a value's name costs more than clearing this many entries.
+  enum { CLEARED_FOR_A_VISIT = 16 };
+  if (!scope->parent && values.count >= table->name_count / CLEARED_FOR_A_VISIT) {
+    memset((void *)table->innermost, 0, table->name_count * sizeof(Value *));
+    return;
+  }
   for (size_t i = 0; i < values.count; i++) {
     Value **slot = &table->innermost[values.at[i].name->id];
     if (*slot == &values.at[i])

@@ -9,7 +9,8 @@ typedef ARRAY(Value) Values;
 
 typedef struct {
   Heap *heap;
-  Value **innermost;      // by Name.id
+  Value **innermost; // by Name.id
+  size_t name_count;
   VECTOR(Value *) hidden; // values whose name an inner scope has taken
 } ScopeTable;
 

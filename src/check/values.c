@@ -90,6 +90,7 @@ static void define_initializers(Checker *checker, const Walk *walk) {
   Graph *graph = walk->graph;
   for (size_t i = 0; i < graph->initializers.count; i++) {
     const Tensor *tensor = &graph->initializers.at[i];
+    prefetch_initializer_name(graph, i);
     Value *input = take_as_default(walk, tensor->name);
     if (input) {
       input->initializer = tensor;
@@ -119,7 +120,7 @@ static bool reserve_values(Checker *checker, const Graph *graph) {
   size_t most = graph->inputs.count + graph->initializers.count + graph->sparse_initializers.count;
   for (size_t i = 0; i < graph->nodes.count; i++)
     most += graph->nodes.at[i].output_count;
-  Value *values = ARENA_NEW(model->arena, Value, most);
+  Value *values = arena_allocate_items(model->arena, most, sizeof(Value));
   checker->values[graph->index].at = values;
   return values && VECTOR_RESERVE(checker->heap, model->values, model->values.count + most);
 }
@@ -139,7 +140,7 @@ bool make_values(Checker *checker, Walk *walk) {
     const Node *node = &graph->nodes.at[i];
     Operand *outputs = node_outputs(node);
     for (size_t j = 0; j < node->output_count; j++) {
-      if (!outputs[j].name->length)
+      if (outputs[j].name == checker->empty_name)
         continue;
       outputs[j].value = add_value(checker, graph, outputs[j].name, VALUE_NODE_OUTPUT, j);
       outputs[j].value->producer = node;

@@ -54,7 +54,7 @@ bool findings_wanted(const Findings *findings, RuleId rule);
 
 // A message is a lower-case clause without a full stop, with names in single quotes. Its arguments may hold
 // any bytes: it is made printable here.
-void findings_add(Findings *findings, RuleId rule, Place place, const char *format, ...) PRINTF_LIKE(4);
+void findings_add(Findings *findings, RuleId rule, Place place, const char *format, ...) COLD PRINTF_LIKE(4);
 // Says what to do about the finding that was added last.
 void findings_help(Findings *findings, const char *format, ...) PRINTF_LIKE(2);
 void findings_vhelp(Findings *findings, const char *format, va_list arguments) VPRINTF_LIKE(2);

@@ -93,7 +93,8 @@ typedef struct {
 } DeviceConfiguration;
 
 typedef struct {
-  Arena *arena; // holds everything here but the vectors
+  Arena *arena;     // holds everything here but the vectors
+  Arena name_arena; // within that one
   Names names;
   struct Source *source; // the bytes, for stored lists: see wire/source.h
 

@@ -23,14 +23,14 @@ typedef struct {
 
   size_t count;
   Place place; // of the first
-  const Name *names[LIMIT_FOLDED_NAMES];
+  Slice names[LIMIT_FOLDED_NAMES];
 } Fold;
 
 void fold_add(const Linter *linter, Fold *fold, Place place, const Name *name);
+// Under what users know a node by: its name, or else its first output.
+void fold_add_node(const Linter *linter, Fold *fold, const Node *node);
 // Reports the occurrences that fold_add() has not.
 void fold_report(const Linter *linter, const Fold *fold);
-// What users know a node by: its name, or else its first output.
-const Name *node_label(const Node *node);
 // Whether the node calls this operator of the default domain, and fits its schema.
 static inline bool node_is(const Node *node, const char *op_type) {
   return name_is(node->op_type, op_type) && node->schema && !node->schema->domain[0] && !node->is_faulty;

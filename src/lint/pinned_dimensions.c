@@ -82,7 +82,7 @@ static void add_pin(Pins *pins, const Node *reshape, Dim dim) {
                             : NULL;
   }
   if (pins->fold.help)
-    fold_add(pins->linter, &pins->fold, place_of_node(reshape), node_label(reshape));
+    fold_add_node(pins->linter, &pins->fold, reshape);
 }
 
 // Looks for a dynamic dimension that the target neither copies with a 0 nor leaves to a -1.

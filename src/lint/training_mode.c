@@ -64,7 +64,7 @@ void lint_training_mode(const Linter *linter) {
       const Node *node = &graph->nodes.at[i];
       if ((node_is(node, "Dropout") && dropout_trains(linter, node)) ||
           (node_is(node, "BatchNormalization") && batch_normalization_trains(node)))
-        fold_add(linter, &fold, place_of_node(node), node_label(node));
+        fold_add_node(linter, &fold, node);
     }
   }
   fold_report(linter, &fold);

@@ -47,7 +47,7 @@ static void fold_unused_nodes(const Linter *linter, const Graph *graph, Fold *fo
   if (dead.count)
     add_feeders(heap, graph, &dead);
   for (size_t i = 0; i < dead.count; i++)
-    fold_add(linter, fold, place_of_node(dead.at[i]), node_label(dead.at[i]));
+    fold_add_node(linter, fold, dead.at[i]);
   free(dead.at);
 }
 

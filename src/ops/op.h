@@ -241,7 +241,7 @@ static inline void op_faults_are_shared_if(Op *op, bool is_shared) {
 void op_attributes_stand_alone(Op *op);
 // The message follows the operator's name ("Conv " + "has ..."). The inputs that it does not mention through
 // op_input_text() are listed after it, unless it is about an attribute. Returns false.
-bool op_fail(Op *op, RuleId rule, const char *format, ...) PRINTF_LIKE(3);
+bool op_fail(Op *op, RuleId rule, const char *format, ...) COLD PRINTF_LIKE(3);
 // Says what to do about the fault that the call just before this one reported, if it did.
 void op_help(Op *op, const char *format, ...) PRINTF_LIKE(2);
 // Warns that onnx.checker will refuse this valid node.

@@ -120,7 +120,10 @@ static bool judge(const Decoder *decoder, const Model *model, const Layout *layo
 }
 
 bool model_load(Model *model, Source *source, Arena *arena, Findings *findings) {
-  *model = (Model){.arena = arena, .names = {.arena = arena}, .source = source};
+  *model = (Model){.arena = arena,
+                   .name_arena = arena_within(arena),
+                   .names = {.arena = &model->name_arena},
+                   .source = source};
   if (source->size > LIMIT_MODEL_BYTES) {
     if (!identify_by_signature(source, findings))
       damage_report_size(source, findings);
@@ -130,6 +133,7 @@ bool model_load(Model *model, Source *source, Arena *arena, Findings *findings) 
   Loader loader = {.decoder = {.source = source, .arena = {.heap = arena->heap}, .model_end = size},
                    .model = model,
                    .arena = arena,
+                   .operand_arena = arena_within(arena),
                    .empty_name = names_intern(&model->names, slice_of(""))};
   loader.last_output = loader.empty_name;
   const Layout *layout = layout_of_model(&loader.decoder.arena);

@@ -34,11 +34,11 @@ static void stream_body(Loader *loader, Record *record, uint32_t node_number, ui
   record_count_ahead(record, (const uint32_t[]){node_number, tensor_number}, counts);
   if (graph->role == GRAPH_MAIN && counts[0] + counts[1] >= MANY_RECORDS)
     arena_expect_much(loader->arena);
-  graph->nodes.at = ARENA_NEW(loader->arena, Node, counts[0]);
+  graph->nodes.at = arena_allocate_items(loader->arena, counts[0], sizeof(Node));
   graph->initializers.at = ARENA_NEW(loader->arena, Tensor, counts[1]);
-  // Most nodes bring two new names: their own and their output's.
+  // Most nodes bring one new name, their output's.
   if (graph->role == GRAPH_MAIN)
-    names_reserve(&loader->model->names, 2 * counts[0] + counts[1]);
+    names_reserve(&loader->model->names, counts[0] + counts[1]);
 
   uint32_t streamed = field_bit(node_number) | field_bit(tensor_number);
   Part part;
@@ -46,7 +46,7 @@ static void stream_body(Loader *loader, Record *record, uint32_t node_number, ui
        !loader->arena->heap->exhausted && (number = record_advance(record, streamed, &part));) {
     if (number == node_number && graph->nodes.count < counts[0]) {
       Node *node = &graph->nodes.at[graph->nodes.count++];
-      node->graph = graph;
+      *node = (Node){.graph = graph};
       load_node(loader, &part, node);
     } else if (number == tensor_number && graph->initializers.count < counts[1]) {
       load_tensor(loader, &part, &graph->initializers.at[graph->initializers.count++]);

@@ -184,22 +184,17 @@ static const NodeExtras *load_extras(Loader *loader, Record *record, const Onnx_
   return extras;
 }
 
-// A name that is likely to be new to the table, whose slot is fetched while other work goes on.
-typedef struct {
-  Slice bytes;
-  uint32_t prepared;
-} AwaitedName;
-
-static AwaitedName await_name(const Loader *loader, ProtobufCBinaryData data) {
-  Slice bytes = {(const char *)data.data, data.len};
-  return (AwaitedName){bytes, bytes.length ? names_prepare(&loader->model->names, bytes) : 0};
-}
-
-static const Name *load_awaited(Loader *loader, AwaitedName awaited) {
-  const Name *name = awaited.bytes.length
-                         ? names_intern_prepared(&loader->model->names, awaited.bytes, awaited.prepared)
-                         : NULL;
-  return name ? name : loader->empty_name;
+// Exporters write the operands first. Their slots in the table of names can arrive while protobuf-c works.
+static void prefetch_operands(const Loader *loader, const Record *record) {
+  const unsigned char *bytes = record->own_fields.at;
+  size_t size = record->own_fields.count;
+  for (size_t at = 0; at + 2 <= size && bytes[at + 1] < 0x80 && at + 2 + bytes[at + 1] <= size;
+       at += 2U + bytes[at + 1]) {
+    bool is_input = bytes[at] == tag_of(FIELD_NODE_INPUT, WIRE_LENGTH);
+    if (!is_input && bytes[at] != tag_of(FIELD_NODE_OUTPUT, WIRE_LENGTH))
+      return;
+    names_prefetch(&loader->model->names, (Slice){(const char *)bytes + at + 2, bytes[at + 1]});
+  }
 }
 
 // Most nodes read what the one before wrote, and comparing costs less than hashing.
@@ -209,25 +204,35 @@ static const Name *load_input(Loader *loader, ProtobufCBinaryData data) {
   return is_last_output ? loader->last_output : load_name(loader, data);
 }
 
-static void load_inputs(Loader *loader, const Onnx__NodeProto *proto, Node *node) {
-  // protobuf-c holds as many items of this size, so the product cannot overflow.
-  node->operands = arena_allocate(loader->arena, (proto->n_input + proto->n_output) * sizeof(Operand));
+static void load_operands(Loader *loader, const Onnx__NodeProto *proto, Node *node) {
+  node->operands =
+      arena_allocate_items(&loader->operand_arena, proto->n_input + proto->n_output, sizeof(Operand));
   if (!node->operands)
     return;
   node->input_count = (uint32_t)proto->n_input;
   node->output_count = (uint32_t)proto->n_output;
   for (size_t i = 0; i < proto->n_input; i++)
-    node->operands[i] = (Operand){.name = load_input(loader, proto->input[i])};
+    node_inputs(node)[i] = (Operand){.name = load_input(loader, proto->input[i])};
+  for (size_t i = 0; i < proto->n_output; i++)
+    node_outputs(node)[i] = (Operand){.name = load_name(loader, proto->output[i])};
+  loader->last_output = proto->n_output ? node_outputs(node)->name : loader->empty_name;
+}
+
+static void load_node_name(Loader *loader, ProtobufCBinaryData name, Node *node) {
+  const Name *output = loader->last_output;
+  bool is_in_output = name.len && name.len <= output->length && output->length - name.len <= UINT8_MAX &&
+                      output->text == output->bytes && memcmp(name.data, output->bytes, name.len) == 0;
+  node->name_holder = is_in_output ? output : load_name(loader, name);
+  node->name_cut = is_in_output ? (uint8_t)(output->length - name.len) : 0;
 }
 
 static void decode_node(Loader *loader, const Part *part, Node *node) {
   Record *record = record_frame(&loader->decoder, part);
+  if (record && names_are_many(&loader->model->names))
+    prefetch_operands(loader, record);
   const Onnx__NodeProto *proto = record_decode(record);
   if (!proto)
     return;
-  AwaitedName name = await_name(loader, proto->name);
-  AwaitedName output = await_name(loader, proto->n_output ? proto->output[0] : (ProtobufCBinaryData){0});
-  load_inputs(loader, proto, node);
   node->op_type = load_name(loader, proto->op_type);
   node->domain = load_name(loader, proto->domain);
   node->offset = part->offset;
@@ -236,15 +241,13 @@ static void decode_node(Loader *loader, const Part *part, Node *node) {
       load_items(loader, record, FIELD_NODE_ATTRIBUTE, load_attribute, sizeof(Attribute), &count);
   node->attribute_count = (uint32_t)count;
   node->extras = load_extras(loader, record, proto);
-  node->name = load_awaited(loader, name);
-  loader->last_output = load_awaited(loader, output);
-  for (size_t i = 0; i < node->output_count; i++)
-    node_outputs(node)[i] = (Operand){.name = i ? load_name(loader, proto->output[i]) : loader->last_output};
+  load_operands(loader, proto, node);
+  load_node_name(loader, proto->name, node);
   record_close(record);
 }
 
 static void copy_node(Loader *loader, const Node *twin, const Part *part, Node *node) {
-  Operand *operands = arena_copy(loader->arena, twin->operands,
+  Operand *operands = arena_copy(&loader->operand_arena, twin->operands,
                                  (size_t)twin->input_count + twin->output_count, sizeof *operands);
   if (!operands)
     return;

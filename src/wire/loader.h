@@ -10,6 +10,7 @@ typedef struct {
   Repeats repeats;
   Model *model;
   Arena *arena;
+  Arena operand_arena; // within that one
   const Name *empty_name;
   const Name *last_output;  // the first of the node that was decoded last, or the empty name
   const Function *function; // the one being loaded, or NULL

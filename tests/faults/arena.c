@@ -7,6 +7,8 @@ void *allocate_from_block(Arena *arena, size_t size);
 #undef arena_allocate_slowly
 
 void *arena_allocate_slowly(Arena *arena, size_t size) {
+  if (arena->parent)
+    return arena_allocate_slowly(arena->parent, size);
   ArenaBlock *block = size < SIZE_MAX / 2 ? malloc(sizeof *block + size) : NULL;
   if (!block) {
     arena->heap->exhausted = true;

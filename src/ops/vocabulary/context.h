@@ -83,7 +83,7 @@ typedef struct {
 // Whether onnx.checker would report it.
 bool fault_is_shared(Inference *inference, Fault fault);
 // Reports it under the rule that the situation calls for. Returns false if it is left out.
-bool fault_report(Inference *inference, Fault fault, const char *format, ...) PRINTF_LIKE(3);
+bool fault_report(Inference *inference, Fault fault, const char *format, ...) COLD PRINTF_LIKE(3);
 // What to do about a part that went unchecked.
 #define HELP_PAST_LIMIT "faults that depend on it are not found; test this part in a runtime"
 // Reports a limit, once for each kind.

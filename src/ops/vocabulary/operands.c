@@ -26,7 +26,7 @@ bool op_has_input(const Op *op, size_t input) {
 }
 
 bool op_has_output(const Op *op, size_t output) {
-  return output < op->node->output_count && node_outputs(op->node)[output].name->length;
+  return output < op->node->output_count && node_outputs(op->node)[output].value;
 }
 
 bool op_is_plain(const Op *op) {

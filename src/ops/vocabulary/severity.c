@@ -62,8 +62,9 @@ static void add_calls(Text *text, const Call *call) {
     }
     text_format(text, "%s function '%s', called from ", shown ? " in" : "; in", call->function->name->text);
     place_add_path(text, place_of_node(call->node));
-    if (call->node->name->length)
-      text_format(text, " '%s'", call->node->name->text);
+    Slice name = node_name_text(call->node);
+    if (name.length)
+      text_format(text, " '%.*s'", (int)name.length, name.data);
   }
 }
 
