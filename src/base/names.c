@@ -94,17 +94,25 @@ __attribute__((noinline)) static const Name *add(Names *names, Slice bytes, uint
   return name;
 }
 
-const Name *names_intern(Names *names, Slice bytes) {
-  if (!names->slots && !grow(names, FIRST_SLOT_COUNT))
-    return NULL;
-  uint32_t hash = hash_of(names, bytes);
+static inline const Name *find_or_add(Names *names, Slice bytes, uint32_t hash) {
   NameSlot *slot = probe(names, bytes, hash);
   return slot->id_plus_one ? names->all.at[slot->id_plus_one - 1] : add(names, bytes, hash, slot);
 }
 
-void names_prefetch(const Names *names, Slice bytes) {
-  if (names->slots)
-    __builtin_prefetch(&names->slots[hash_of(names, bytes) & (names->slot_count - 1)]);
+const Name *names_intern(Names *names, Slice bytes) {
+  if (!names->slots && !grow(names, FIRST_SLOT_COUNT))
+    return NULL;
+  return find_or_add(names, bytes, hash_of(names, bytes));
+}
+
+uint32_t names_prepare(const Names *names, Slice bytes) {
+  uint32_t hash = hash_of(names, bytes);
+  __builtin_prefetch(&names->slots[hash & (names->slot_count - 1)]);
+  return hash;
+}
+
+const Name *names_intern_prepared(Names *names, Slice bytes, uint32_t prepared) {
+  return find_or_add(names, bytes, prepared);
 }
 
 const Name *names_find(const Names *names, Slice bytes) {

@@ -28,17 +28,14 @@ typedef struct {
 
 // NULL when memory runs out.
 const Name *names_intern(Names *names, Slice bytes);
-// In a large table most of a lookup is the wait for its slot. This asks for the slot ahead of time.
-void names_prefetch(const Names *names, Slice bytes);
+// names_intern() in two steps, for a table that has a name already. In a large table most of the cost is the
+// wait for the slot, and the caller can work between them.
+uint32_t names_prepare(const Names *names, Slice bytes);
+const Name *names_intern_prepared(Names *names, Slice bytes, uint32_t prepared);
 // NULL when the bytes were never interned.
 const Name *names_find(const Names *names, Slice bytes);
 // Makes room for that many more at once, which is cheaper than growing by steps.
 void names_reserve(Names *names, size_t more);
-
-// Whether the table has outgrown a processor's nearer caches, so that names_prefetch() pays.
-static inline bool names_are_many(const Names *names) {
-  return names->slot_count >= 1 << 15;
-}
 
 static inline Slice name_slice(const Name *name) {
   return (Slice){name->bytes, name->length};

@@ -8,6 +8,7 @@
 typedef struct {
   Decoder decoder;
   Repeats repeats;
+  Repeats whole_nodes; // apart, since the same bytes can also be the end of a node
   Model *model;
   Arena *arena;
   Arena operand_arena; // within that one
@@ -49,8 +50,14 @@ void load_declared_type(Loader *loader, const Part *part, void *item);
 void load_declaration(Loader *loader, const Part *part, void *item);
 void load_attribute(Loader *loader, const Part *part, void *item);
 void load_node(Loader *loader, const Part *part, void *item);
+void load_node_devices(Loader *loader, const Part *part, void *item);
 void load_function(Loader *loader, const Part *part, void *item);
 void load_opset_import(Loader *loader, const Part *part, void *item);
+
+// Whether a copy will do for its twin. Graphs and external data are filled in later, each for itself.
+bool attribute_can_be_copied(const Attribute *attribute);
+// For the same bytes, `distance` further on in the file (modulo 2^32).
+void copy_attribute(Loader *loader, const Attribute *twin, uint32_t distance, Attribute *attribute);
 
 // NULL for no part.
 Graph *load_graph(Loader *loader, const Part *part, GraphRole role, size_t position);

@@ -6,6 +6,8 @@ library_sources += files(
   'layout.c',
   'list_reader.c',
   'load.c',
+  'load_attribute.c',
+  'load_devices.c',
   'load_graph.c',
   'load_node.c',
   'load_tensor.c',

@@ -2,9 +2,6 @@
 
 #include <stdlib.h>
 
-// A record up to this size is brought into view whole, so that reading its parts never goes back in the file.
-enum { LONGEST_PREFETCH = 2 << 10 };
-
 static bool fail(Decoder *decoder, Flaw flaw, uint32_t offset) {
   if (!decoder->flaw) {
     decoder->flaw = flaw;
@@ -250,17 +247,25 @@ uint32_t record_advance(Record *record, uint32_t streamed, Part *part) {
 void record_count_ahead(const Record *record, const uint32_t numbers[2], size_t counts[2]) {
   Window *window = &record->decoder->source->window;
   const uint32_t tags[] = {tag_of(numbers[0], WIRE_LENGTH), tag_of(numbers[1], WIRE_LENGTH)};
-  counts[0] = counts[1] = 0;
-  for (const Part *part = record->part; part; part = part->merges ? part->next : NULL) {
-    Field field;
-    for (uint32_t at = part->start; at < part->end; at = field.end) {
-      if (!field_frame_quickly(window, at, part->end, &field) &&
-          field_frame(window, at, part->end, part->depth, &field))
-        return;
-      counts[0] += field.tag == tags[0];
-      counts[1] += field.tag == tags[1];
+  size_t first = 0, second = 0;
+  bool is_sound = true;
+  for (const Part *part = record->part; part && is_sound; part = part->merges ? part->next : NULL) {
+    for (uint32_t at = part->start, end = part->end; at < end;) {
+      Field field;
+      if (!field_frame_quickly(window, at, end, &field)) {
+        Field unusual; // its address is taken, and `field` stays in registers
+        is_sound = !field_frame(window, at, end, part->depth, &unusual);
+        if (!is_sound)
+          break;
+        field = unusual;
+      }
+      first += field.tag == tags[0];
+      second += field.tag == tags[1];
+      at = field.end;
     }
   }
+  counts[0] = first;
+  counts[1] = second;
 }
 
 Record *record_frame(Decoder *decoder, const Part *part) {
@@ -271,15 +276,27 @@ Record *record_frame(Decoder *decoder, const Part *part) {
   return decoder->flaw ? NULL : record;
 }
 
-const void *record_decode(Record *record) {
-  if (!record || record->decoder->flaw)
-    return NULL;
-  const void *message = protobuf_c_message_unpack(record->part->layout->descriptor, &record->allocator,
-                                                  record->own_fields.count, record->own_fields.at);
+static const void *unpack(Record *record, const unsigned char *bytes, size_t size) {
+  const void *message =
+      protobuf_c_message_unpack(record->part->layout->descriptor, &record->allocator, size, bytes);
   // Framing has vetted these bytes. Unless memory ran out, they changed between two reads.
   if (!message)
     record_fail_as_changed(record);
   return message;
+}
+
+const void *record_decode(Record *record) {
+  return record && !record->decoder->flaw ? unpack(record, record->own_fields.at, record->own_fields.count)
+                                          : NULL;
+}
+
+const void *record_decode_strings(Decoder *decoder, const Part *part) {
+  Record *record = record_open(decoder, part);
+  size_t size = part->end - part->start;
+  const unsigned char *bytes = record ? window_at(&decoder->source->window, part->start, size) : NULL;
+  if (!bytes)
+    give_up(decoder);
+  return bytes ? unpack(record, bytes, size) : NULL;
 }
 
 void record_fail_as_changed(Record *record) {

@@ -13,6 +13,9 @@
 // A bulk field of more bytes than this is not decoded.
 enum { LONGEST_DECODED_BULK = 256 };
 
+// A record up to this size is brought into view whole, so that reading its parts never goes back in the file.
+enum { LONGEST_PREFETCH = 2 << 10 };
+
 // A stretch of the file: a message, some bytes, or the fields of a list from its first to its last.
 typedef struct Part {
   struct Part *next; // of the same field
@@ -65,6 +68,9 @@ void record_count_ahead(const Record *record, const uint32_t numbers[2], size_t 
 Record *record_frame(Decoder *decoder, const Part *part);
 // The framed record's protobuf-c struct, without inner messages. NULL for NULL, and after a flaw.
 const void *record_decode(Record *record);
+// Opens and decodes a part that is in view, and that the caller has found to hold only short strings of
+// ROLE_VALUE. It needs no framing and no closing.
+const void *record_decode_strings(Decoder *decoder, const Part *part);
 
 // For bytes that do not say what they said when they were first read. That fails the source, not the model.
 void record_fail_as_changed(Record *record);
