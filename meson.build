@@ -41,6 +41,12 @@ threads = dependency('threads')
 
 includes = include_directories('include', 'src')
 
+# On x86, gcc clears and copies structs with `rep`, which takes longer to start than a few stores take to finish.
+plain_stores = cc.get_supported_arguments(
+  '-mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign',
+  '-mmemcpy-strategy=vector_loop:512:noalign,libcall:-1:noalign',
+)
+
 subdir('proto')
 subdir('src')
 
@@ -80,8 +86,8 @@ if get_option('whole_program') and not is_inspected and cc.get_id() == 'gcc'
     recompiled_sources = library_sources
     program_objects = decoder_library.extract_all_objects(recursive: true)
     program_libraries += decoder.partial_dependency(includes: true, sources: true)
-    program_c_args = ['-flto', version_argument]
-    program_link_args += '-flto=auto'
+    program_c_args = ['-flto', version_argument] + plain_stores
+    program_link_args += ['-flto=auto'] + plain_stores
   endif
 endif
 

@@ -12,7 +12,7 @@ decoder_sources = custom_target(
 decoder_library = static_library(
   'onnx-proto',
   decoder_sources,
-  c_args: '-w',
+  c_args: ['-w'] + plain_stores,
   dependencies: protobuf_c,
   gnu_symbol_visibility: 'hidden',
   pic: true,

@@ -32,6 +32,7 @@ void onnxcheck_free(onnxcheck_checker *checker) {
   onnxcheck_result_free(checker->interface);
   schemas_free(&checker->schemas);
   catalog_free(&checker->targets);
+  free(checker->codes.at);
   free(checker->dims.at);
   free(checker->shapes.at);
   text_free(&checker->cause);

@@ -22,6 +22,10 @@ struct onnxcheck_checker {
   Schemas schemas;
   Catalog targets;
   onnxcheck_result *interface; // the older model, or NULL
+
+  // Worked out by the first check that needs them, for all.
+  const struct Layout *layout;
+  OperatorCodes codes;
 };
 
 // Every call that returns a status returns it through one of these, which ready the checker for the next.

@@ -28,7 +28,8 @@ static bool is_sound(const onnxcheck_result *result) {
 
 // False if there is no model to go on with.
 static bool load(const onnxcheck_checker *checker, onnxcheck_result *result) {
-  if (!model_load(&result->model, &result->source, &result->arena, &result->findings) || !is_sound(result))
+  if (!model_load(&result->model, checker->layout, &result->source, &result->arena, &result->findings) ||
+      !is_sound(result))
     return false;
   check_structure(&result->model, &checker->schemas, &result->findings);
   return is_sound(result);
@@ -40,8 +41,8 @@ static onnxcheck_status analyse(onnxcheck_checker *checker, onnxcheck_result *re
   InferSettings settings = {.dims = {checker->dims.at, checker->dims.count},
                             .shapes = {checker->shapes.at, checker->shapes.count},
                             .infer_custom = infer_with_callbacks};
-  if (checker->features[ONNXCHECK_INFER] &&
-      !infer_model(model, &checker->schemas, &settings, &result->table, findings, &checker->cause))
+  if (checker->features[ONNXCHECK_INFER] && !infer_model(model, &checker->schemas, &checker->codes, &settings,
+                                                         &result->table, findings, &checker->cause))
     return ONNXCHECK_BAD_SETTING;
   if (is_sound(result))
     lint_model(model, &result->table, findings);
@@ -117,7 +118,9 @@ static onnxcheck_status fill(onnxcheck_checker *checker, onnxcheck_result *resul
 }
 
 static onnxcheck_status run(onnxcheck_checker *checker, Input input, Passes passes, onnxcheck_result **made) {
-  onnxcheck_result *result = heap_array(&checker->heap, 1, sizeof *result);
+  if (!checker->layout)
+    checker->layout = layout_of_model(&checker->arena);
+  onnxcheck_result *result = checker->layout ? heap_array(&checker->heap, 1, sizeof *result) : NULL;
   onnxcheck_status status =
       checker_conclude(checker, result ? fill(checker, result, input, passes) : ONNXCHECK_NO_MEMORY);
   if (status != ONNXCHECK_OK) {

@@ -10,8 +10,8 @@ Values *values_reserve(const Model *model, const ValueTable *table) {
   if (values)
     *values = (Values){.model = model,
                        .table = table,
-                       .at = heap_array(heap, model->values.count, sizeof *values->at),
-                       .by_name = heap_array(heap, model->names.all.count, sizeof *values->by_name),
+                       .at = heap_untouched(heap, model->values.count, sizeof *values->at),
+                       .by_name = heap_untouched(heap, model->names.all.count, sizeof *values->by_name),
                        .spelling = {.heap = heap},
                        .texts = {.arena = model->arena, .is_never_shown = true}};
   return values;
@@ -29,8 +29,9 @@ static const Values *listed(const onnxcheck_result *result) {
   Values *values = result->values;
   if (!values || values->is_listed)
     return values;
+  memset(values->by_name, 0, values->model->names.all.count * sizeof *values->by_name);
   for (size_t i = 0; i < values->model->values.count; i++) {
-    const Value *value = values->model->values.at[i];
+    const Value *value = &values->model->values.at[i];
     if (graph_root_role(value->graph) != GRAPH_MAIN)
       continue;
     values->at[values->count++] = (onnxcheck_value){values, value};

@@ -13,6 +13,13 @@ void *heap_array(Heap *heap, size_t count, size_t size) {
   return memory;
 }
 
+void *heap_untouched(Heap *heap, size_t count, size_t size) {
+  size_t bytes;
+  void *memory = checked_multiply_sizes(count ? count : 1, size, &bytes) ? malloc(bytes) : NULL;
+  heap->exhausted |= !memory;
+  return memory;
+}
+
 bool heap_grow(Heap *heap, void *items, size_t *capacity, size_t needed, size_t size) {
   size_t wanted = *capacity <= SIZE_MAX / 2 ? *capacity * 2 : needed;
   wanted = wanted < FIRST_CAPACITY ? FIRST_CAPACITY : wanted;

@@ -12,6 +12,9 @@ typedef struct {
 // Zeroed memory, to release with free().
 void *heap_array(Heap *heap, size_t count, size_t size);
 
+// The same, uninitialised: its pages cost nothing until they are written.
+void *heap_untouched(Heap *heap, size_t count, size_t size);
+
 // A growing array, empty when zeroed. Release it with free(vector.at).
 #define VECTOR(Item)        \
   struct {                  \

@@ -10,6 +10,7 @@
 #include "check/opsets.h"
 #include "check/training.h"
 #include "check/undefined.h"
+#include "check/values.h"
 
 static bool start(Checker *checker) {
   Model *model = checker->model;
@@ -24,11 +25,10 @@ static bool start(Checker *checker) {
   checker->empty_name = names_intern(&model->names, slice_of(""));
   size_t name_count = model->names.all.count;
   checker->marks.at = ARENA_NEW(checker->model->arena, uint32_t, name_count);
-  checker->imports = heap_array(heap, name_count, sizeof(struct Import *));
-  checker->operators = heap_array(heap, name_count, sizeof(struct Operator *));
+  imports_start(checker);
   checker->values = ARENA_NEW(&checker->arena, Values, model->graphs.count);
   checker->is_called = ARENA_NEW(&checker->arena, bool, model->functions.count);
-  return scope_table_start(&checker->defined, model) && !heap->exhausted;
+  return reserve_values(model) && scope_table_start(&checker->defined, model) && !heap->exhausted;
 }
 
 static void finish(Checker *checker) {
@@ -38,8 +38,7 @@ static void finish(Checker *checker) {
     map_free(maps[i]);
   scope_table_free(&checker->defined);
   scope_table_free(&checker->upcoming);
-  free(checker->imports);
-  free(checker->operators);
+  free(checker->imports.at);
   free(checker->undefined.at);
   free(checker->calls.at);
   free(checker->conditionals.at);

@@ -20,6 +20,8 @@ enum {
   IR_WITH_DEVICES = 11,
 };
 
+enum { RECENT_OPERATORS = 256 };
+
 // A read of a name: a node's input, or else a graph's output.
 typedef struct {
   const Graph *graph;
@@ -48,22 +50,22 @@ typedef struct {
   Names repeated_node_names;
 
   // Values.
-  ScopeTable defined;           // what is visible where the walk has got to
-  ScopeTable upcoming;          // all that the open graphs define; filled only when a lookup fails
-  Values *values;               // by Graph.index
-  VECTOR(Use) undefined;        // in the main graph or function that is being walked
-  size_t suggestion_work;       // comparisons made so far
-  bool has_devices;             // some node has a device configuration
-  struct Import **imports;      // by Name.id of the domain: those in force
-  Map model_opsets;             // domain -> the first Import of the model, or else of a function
-  struct Operator **operators;  // by Name.id of the op_type: what it meant when it was last seen
-  Map all_operators;            // OperatorKey -> Operator
-  Map functions;                // (domain, name, overload) -> Function
-  Map parameters;               // (Function, attribute name) -> Parameter
-  VECTOR(Node *) calls;         // of the model's functions
-  bool *is_called;              // by a function's position: the main graph leads to it
-  Map data_files;               // location -> DataFile
-  struct ModelFolders *folders; // NULL until external data needs them
+  ScopeTable defined;             // what is visible where the walk has got to
+  ScopeTable upcoming;            // all that the open graphs define; filled only when a lookup fails
+  Values *values;                 // by Graph.index
+  VECTOR(Use) undefined;          // in the main graph or function that is being walked
+  size_t suggestion_work;         // comparisons made so far
+  bool has_devices;               // some node has a device configuration
+  ARRAY(struct Import *) imports; // by Name.id of the domain: those in force
+  Map model_opsets;               // domain -> the first Import of the model, or else of a function
+  struct Operator *operators[RECENT_OPERATORS]; // by the low bits of the op_type's id: the last one seen
+  Map all_operators;                            // OperatorKey -> Operator
+  Map functions;                                // (domain, name, overload) -> Function
+  Map parameters;                               // (Function, attribute name) -> Parameter
+  VECTOR(Node *) calls;                         // of the model's functions
+  bool *is_called;                              // by a function's position: the main graph leads to it
+  Map data_files;                               // location -> DataFile
+  struct ModelFolders *folders;                 // NULL until external data needs them
 
   // Findings.
   size_t first_finding;

@@ -108,8 +108,9 @@ bool graph_enter(Checker *checker, Walk *walk, Walk *parent, Graph *graph) {
   *walk = (Walk){.parent = parent,
                  .graph = graph,
                  .scope = scope_enter(&checker->defined, parent ? &parent->scope : NULL, graph)};
-  if (checker->heap->exhausted || !make_values(checker, walk))
+  if (checker->heap->exhausted)
     return false;
+  make_values(checker, walk);
   check_graph_fields(checker, graph);
   check_node_names(checker, graph);
   check_initializers(checker, walk);

@@ -61,9 +61,9 @@ static Operator *new_operator(Checker *checker, OperatorKey key) {
 const Operator *operator_of(Checker *checker, const Node *node) {
   OperatorKey key = {node->op_type, domain_key(checker, node->domain),
                      node->extras ? node->extras->overload : checker->empty_name, node->opset};
-  Operator **last = &checker->operators[key.op_type->id];
-  if (*last && (*last)->key.domain == key.domain && (*last)->key.overload == key.overload &&
-      (*last)->key.opset == key.opset)
+  Operator **last = &checker->operators[key.op_type->id % RECENT_OPERATORS];
+  if (*last && (*last)->key.op_type == key.op_type && (*last)->key.domain == key.domain &&
+      (*last)->key.overload == key.overload && (*last)->key.opset == key.opset)
     return *last;
   void **slot = map_slot(&checker->all_operators, &key, sizeof key);
   if (slot && !*slot)

@@ -79,15 +79,15 @@ void report_undefined(Checker *checker, size_t first_value) {
   if (!checker->undefined.count || checker->heap->exhausted)
     return;
   size_t count = checker->model->values.count - first_value;
-  Value **values = count ? checker->model->values.at + first_value : NULL;
+  const Value *values = checker->model->values.at + first_value;
   marks_start_list(&checker->marks, count);
   for (size_t i = count; i--;)
-    marks_set(&checker->marks, values[i]->name, i);
+    marks_set(&checker->marks, values[i].name, i);
   for (size_t i = 0; i < checker->undefined.count; i++) {
     Use use = checker->undefined.at[i];
     const Name *name = use_name(use);
     report_use(checker, use,
-               marks_has(&checker->marks, name) ? values[marks_position(&checker->marks, name)] : NULL);
+               marks_has(&checker->marks, name) ? &values[marks_position(&checker->marks, name)] : NULL);
   }
   checker->undefined.count = 0;
 }

@@ -54,7 +54,7 @@ void define_outputs(Checker *checker, const Walk *walk, const Node *node) {
       define(checker, walk, outputs[i].value);
 }
 
-// There is room for it, in the graph's values and in the model's.
+// The graph's values are the last of the model's, and reserve_values() has left room.
 static Value *add_value(Checker *checker, Graph *graph, const Name *name, ValueKind kind, size_t position) {
   Model *model = checker->model;
   Values *values = &checker->values[graph->index];
@@ -64,7 +64,7 @@ static Value *add_value(Checker *checker, Graph *graph, const Name *name, ValueK
                    .index = (uint32_t)model->values.count,
                    .position = (uint32_t)position,
                    .kind = (uint8_t)kind};
-  model->values.at[model->values.count++] = value;
+  model->values.count++;
   return value;
 }
 
@@ -115,20 +115,21 @@ static void define_initializers(Checker *checker, const Walk *walk) {
   }
 }
 
-static bool reserve_values(Checker *checker, const Graph *graph) {
-  Model *model = checker->model;
-  size_t most = graph->inputs.count + graph->initializers.count + graph->sparse_initializers.count;
-  for (size_t i = 0; i < graph->nodes.count; i++)
-    most += graph->nodes.at[i].output_count;
-  Value *values = arena_allocate_items(model->arena, most, sizeof(Value));
-  checker->values[graph->index].at = values;
-  return values && VECTOR_RESERVE(checker->heap, model->values, model->values.count + most);
+bool reserve_values(Model *model) {
+  size_t most = 0;
+  for (size_t g = 0; g < model->graphs.count; g++) {
+    const Graph *graph = model->graphs.at[g];
+    most += graph->inputs.count + graph->initializers.count + graph->sparse_initializers.count;
+    for (size_t i = 0; i < graph->nodes.count; i++)
+      most += graph->nodes.at[i].output_count;
+  }
+  model->values.at = arena_allocate_items(model->arena, most, sizeof(Value));
+  return model->values.at != NULL;
 }
 
-bool make_values(Checker *checker, Walk *walk) {
+void make_values(Checker *checker, Walk *walk) {
   Graph *graph = walk->graph;
-  if (!reserve_values(checker, graph))
-    return false;
+  checker->values[graph->index].at = checker->model->values.at + checker->model->values.count;
   marks_start_list(&checker->marks, graph->inputs.count);
   for (size_t i = 0; i < graph->inputs.count; i++) {
     Declaration *input = &graph->inputs.at[i];
@@ -146,7 +147,6 @@ bool make_values(Checker *checker, Walk *walk) {
       outputs[j].value->producer = node;
     }
   }
-  return true;
 }
 
 // Fills the second table, which a valid model never needs, with all that the open graphs define.

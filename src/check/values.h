@@ -3,9 +3,10 @@
 
 #include "check/graph.h"
 
-// Makes all the graph's values, and brings its inputs and initializers into scope. False when memory runs
-// out.
-bool make_values(Checker *checker, Walk *walk);
+// Makes room for the values of all graphs. False when memory runs out.
+bool reserve_values(Model *model);
+// Makes all the graph's values, and brings its inputs and initializers into scope.
+void make_values(Checker *checker, Walk *walk);
 void define_outputs(Checker *checker, const Walk *walk, const Node *node);
 void bind_inputs(Checker *checker, Walk *walk, const Node *node);
 // The value that a use reads; NULL if there is none, which report_undefined() will say.

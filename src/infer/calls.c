@@ -134,7 +134,7 @@ static SavedFacts save_open_call(Walker *walker, const Function *function, Arena
     return (SavedFacts){0};
   const Model *model = walker->inference.model;
   size_t first = walker->first_value[function->body->index], end = first;
-  while (end < model->values.count && model->values.at[end]->graph->function == function)
+  while (end < model->values.count && model->values.at[end].graph->function == function)
     end++;
   walker_spend(walker, end - first);
   Fact *table = walker->inference.table->facts + first;

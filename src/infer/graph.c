@@ -59,7 +59,7 @@ static void start_sparse_initializer(Walker *walker, const Value *value) {
 static void start_initializers(Walker *walker, const Graph *graph) {
   const Model *model = walker->inference.model;
   for (size_t i = walker->first_value[graph->index]; i < model->values.count; i++) {
-    const Value *value = model->values.at[i];
+    const Value *value = &model->values.at[i];
     if (value->kind == VALUE_NODE_OUTPUT || value->graph != graph)
       return;
     if (value->kind == VALUE_INPUT) {

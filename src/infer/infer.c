@@ -59,12 +59,11 @@ static bool walker_start(Walker *walker) {
   walker->signature.heap = arena->heap;
   walker->absent.is_absent = true;
   walker->work_left = work_allowed(model);
-  walker->code = heap_array(arena->heap, schemas_count(walker->schemas), sizeof *walker->code);
   walker->was_run = heap_array(arena->heap, model->graphs.count, sizeof *walker->was_run);
   walker->open_calls = heap_array(arena->heap, model->functions.count, sizeof *walker->open_calls);
   walker->first_value = heap_array(arena->heap, model->graphs.count, sizeof *walker->first_value);
   for (size_t i = model->values.count; walker->first_value && i-- > 0;)
-    walker->first_value[model->values.at[i]->graph->index] = (uint32_t)i;
+    walker->first_value[model->values.at[i].graph->index] = (uint32_t)i;
   inference->table->contents = (Names){.arena = arena, .is_never_shown = true};
   inference->table->facts = ARENA_NEW(arena, Fact, model->values.count);
   return types_start(&inference->table->types, arena) && !arena->heap->exhausted;
@@ -75,7 +74,6 @@ void walker_free(Walker *walker) {
   map_free(&walker->symbols);
   map_free(&walker->calls);
   text_free(&walker->signature);
-  free(walker->code);
   free(walker->was_run);
   free(walker->open_calls);
   free(walker->first_value);
@@ -105,13 +103,26 @@ void walk_model(Walker *walker) {
       walk_uncalled_function(walker, &model->functions.at[i]);
 }
 
-bool infer_model(const Model *model, const Schemas *schemas, const InferSettings *settings, ValueTable *table,
-                 Findings *findings, Text *error) {
+// Schemas may have been added since the last model.
+static bool cover_schemas(OperatorCodes *codes, const Schemas *schemas, Heap *heap) {
+  size_t count = schemas_count(schemas);
+  if (!VECTOR_RESERVE(heap, *codes, count))
+    return false;
+  while (codes->count < count)
+    codes->at[codes->count++] = (SchemaCode){0};
+  return true;
+}
+
+bool infer_model(const Model *model, const Schemas *schemas, OperatorCodes *codes,
+                 const InferSettings *settings, ValueTable *table, Findings *findings, Text *error) {
   if (model->graph && !settings_fit(settings, model->graph, error))
     return false;
+  if (!cover_schemas(codes, schemas, findings->arena->heap))
+    return true;
   report_negative_dimensions(model, findings);
   Walker walker = {.inference = {.model = model, .table = table, .findings = findings},
                    .schemas = schemas,
+                   .code = codes->at,
                    .settings = settings};
   walk_model(&walker);
   finish_plain_passes(&walker);

@@ -25,8 +25,12 @@ typedef struct {
   void (*infer_custom)(struct Op *op);
 } InferSettings;
 
+// Which code stands for each schema, as far as it has been looked up. Start it zeroed, keep it for as many
+// models as you like, and free(codes.at).
+typedef VECTOR(struct SchemaCode) OperatorCodes;
+
 // Fills `table`, which starts zeroed. Returns false, with the cause in `error`, if a setting does not fit the
 // model.
-bool infer_model(const Model *model, const Schemas *schemas, const InferSettings *settings, ValueTable *table,
-                 Findings *findings, Text *error);
+bool infer_model(const Model *model, const Schemas *schemas, OperatorCodes *codes,
+                 const InferSettings *settings, ValueTable *table, Findings *findings, Text *error);
 void value_table_free(ValueTable *table);

@@ -18,6 +18,7 @@ static PlainPass *run_pass(const Walker *walker, const InferSettings *settings) 
                                         .findings = &pass->findings,
                                         .is_plain = true},
                           .schemas = walker->schemas,
+                          .code = walker->code,
                           .settings = settings};
   walk_model(&pass->walker);
   return pass;

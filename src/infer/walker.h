@@ -5,7 +5,7 @@
 #include "ops/operators.h"
 #include "ops/vocabulary/context.h"
 
-typedef struct {
+typedef struct SchemaCode {
   OperatorCode rule, elements;
   bool is_looked_up;
 } SchemaCode;
@@ -13,10 +13,10 @@ typedef struct {
 typedef struct Walker {
   Inference inference; // first, so that the vocabulary's callbacks can find the walker
   const Schemas *schemas;
+  SchemaCode *code; // by schema id
   const InferSettings *settings;
   Arena *arena;
 
-  SchemaCode *code;      // by schema id
   bool *was_run;         // by graph index: since its node started, or ever for a function's body
   uint32_t *open_calls;  // by a function's position: how many calls of it are being followed
   uint32_t *first_value; // by graph index: where its inputs and initializers start in the model's values
@@ -46,7 +46,8 @@ static inline void walker_spend(Walker *walker, size_t work) {
 
 // infer.c
 
-// Makes the pass, for a walker that has its model, table, findings, schemas and settings. Free it afterwards.
+// Makes the pass, for a walker that has its model, table, findings, schemas, code and settings. Free it
+// afterwards.
 void walk_model(Walker *walker);
 void walker_free(Walker *walker);
 

@@ -93,7 +93,7 @@ typedef struct {
 } DeviceConfiguration;
 
 typedef struct {
-  Arena *arena;     // holds everything here but the vectors
+  Arena *arena;     // holds everything here but the vector
   Arena name_arena; // within that one
   Names names;
   struct Source *source; // the bytes, for stored lists: see wire/source.h
@@ -109,7 +109,7 @@ typedef struct {
   ARRAY(DeviceConfiguration) configurations;
 
   VECTOR(Graph *) graphs; // every graph and function body; each comes before those inside it
-  VECTOR(Value *) values; // set by the structural check
+  ARRAY(Value) values;    // set by the structural check; those of one graph are together
 } Model;
 
 // The default domain has two spellings.

@@ -14,7 +14,7 @@ static Element element_of(const Linter *linter, const Value *value) {
 static bool has_stray_float64(const Linter *linter) {
   size_t narrower = 0, doubles = 0;
   for (size_t i = 0; i < linter->model->values.count; i++) {
-    Element element = element_of(linter, linter->model->values.at[i]);
+    Element element = element_of(linter, &linter->model->values.at[i]);
     narrower += element == ELEMENT_FLOAT || element == ELEMENT_FLOAT16 || element == ELEMENT_BFLOAT16;
     doubles += element == ELEMENT_DOUBLE;
   }
@@ -31,7 +31,7 @@ void lint_stray_float64(const Linter *linter) {
                .help = "many accelerators have no float64: make the source float32 (NumPy "
                        "arrays are float64 unless told otherwise)"};
   for (size_t i = 0; i < linter->model->values.count; i++) {
-    const Value *value = linter->model->values.at[i];
+    const Value *value = &linter->model->values.at[i];
     if (element_of(linter, value) == ELEMENT_DOUBLE)
       fold_add(linter, &fold, place_of_value(value), value->name);
   }

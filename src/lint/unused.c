@@ -80,7 +80,7 @@ void lint_unused_values(const Linter *linter) {
                        .plural = "are never used",
                        .help = "remove what is unused to make the model smaller, or connect it"};
   for (size_t i = 0; i < linter->model->values.count; i++) {
-    const Value *value = linter->model->values.at[i];
+    const Value *value = &linter->model->values.at[i];
     if (value->use_count || value->kind == VALUE_NODE_OUTPUT)
       continue;
     // The inputs of a subgraph or function are laid down by what calls it.
@@ -152,6 +152,13 @@ static void lint_unused_functions(const Linter *linter) {
   fold_report(linter, &fold);
 }
 
+static bool imports_other_domains(const Model *model) {
+  for (size_t i = 0; i < model->opsets.count; i++)
+    if (!domain_is_default(model->opsets.at[i].domain))
+      return true;
+  return false;
+}
+
 // Nodes in functions count too, since a runtime inlines them under the model's imports.
 static void lint_unused_imports(const Linter *linter) {
   const Model *model = linter->model;
@@ -180,7 +187,7 @@ static void lint_unused_imports(const Linter *linter) {
 void lint_unused_definitions(const Linter *linter) {
   if (linter->model->functions.count && findings_wanted(linter->findings, RULE_UNUSED_FUNCTION))
     lint_unused_functions(linter);
-  if (findings_wanted(linter->findings, RULE_UNUSED_OPSET_IMPORT))
+  if (imports_other_domains(linter->model) && findings_wanted(linter->findings, RULE_UNUSED_OPSET_IMPORT))
     lint_unused_imports(linter);
 }
 

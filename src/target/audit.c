@@ -206,7 +206,7 @@ static void walk_model(Walk *walk) {
       check_node(walk, &graph->nodes.at[j]);
   }
   for (size_t i = 0; !walk->has_refused_opset && i < model->values.count; i++)
-    check_element(walk->audit, model->values.at[i]);
+    check_element(walk->audit, &model->values.at[i]);
 }
 
 void audit_model(Catalog *catalog, const Target *target, Candidate candidate, Findings *findings) {

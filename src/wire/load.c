@@ -119,7 +119,7 @@ static bool judge(const Decoder *decoder, const Model *model, const Layout *layo
   return true;
 }
 
-bool model_load(Model *model, Source *source, Arena *arena, Findings *findings) {
+bool model_load(Model *model, const Layout *layout, Source *source, Arena *arena, Findings *findings) {
   *model = (Model){.arena = arena,
                    .name_arena = arena_within(arena),
                    .names = {.arena = &model->name_arena},
@@ -136,16 +136,14 @@ bool model_load(Model *model, Source *source, Arena *arena, Findings *findings) 
                    .operand_arena = arena_within(arena),
                    .empty_name = names_intern(&model->names, slice_of(""))};
   loader.last_output = loader.empty_name;
-  const Layout *layout = layout_of_model(&loader.decoder.arena);
-  if (layout)
+  if (loader.empty_name)
     load_model(&loader, &(Part){.layout = layout, .end = size});
-  bool is_model = layout && judge(&loader.decoder, model, layout, findings);
+  bool is_model = judge(&loader.decoder, model, layout, findings);
   decoder_free(&loader.decoder);
   return is_model;
 }
 
 void model_free(Model *model) {
   free(model->graphs.at);
-  free(model->values.at);
   *model = (Model){0};
 }

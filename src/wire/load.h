@@ -5,7 +5,10 @@
 #include "ir/model.h"
 #include "wire/source.h"
 
+// How the messages are framed. One serves any number of loads; NULL when memory runs out.
+const struct Layout *layout_of_model(Arena *arena);
+
 // Returns false if there is no model to check: a finding then says what the file is instead, unless memory
 // ran out or the source could not be read. Call model_free() either way.
-bool model_load(Model *model, Source *source, Arena *arena, Findings *findings);
+bool model_load(Model *model, const struct Layout *layout, Source *source, Arena *arena, Findings *findings);
 void model_free(Model *model);

@@ -94,7 +94,7 @@ static void open_source(void) {
 
 static Graph *load(void) {
   open_source();
-  assert_true(model_load(&the.model, &the.source, &the.arena, &the.findings));
+  assert_true(model_load(&the.model, layout_of_model(&the.arena), &the.source, &the.arena, &the.findings));
   return the.model.graph;
 }
 
@@ -281,7 +281,7 @@ TEST(a_file_that_shrinks_while_it_loads_gives_no_finding) {
   put_many_nodes();
   open_source();
   assert_int_equal(ftruncate(fileno(the.file), MANY), 0);
-  assert_false(model_load(&the.model, &the.source, &the.arena, &the.findings));
+  assert_false(model_load(&the.model, layout_of_model(&the.arena), &the.source, &the.arena, &the.findings));
   assert_int_equal(the.source.read_error, SOURCE_SHRANK);
   assert_int_equal(the.findings.all.count, 0);
 }

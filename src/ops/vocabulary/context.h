@@ -33,6 +33,13 @@ typedef enum {
   GAVE_UP_COUNT
 } GiveUp;
 
+// Constants that the loader found to be twins share their payload, which is then read once.
+enum { RECENT_CONSTANTS = 64 };
+typedef struct {
+  const void *payload;
+  const Contents *contents;
+} RecentConstant;
+
 // One pass over a model. Where a fault's severity depends on whether onnx.checker reports it too, a second,
 // plain pass settles that: it uses only what onnx.checker works out, and finds only FAULTS_SHARED.
 typedef struct Inference {
@@ -45,6 +52,7 @@ typedef struct Inference {
   size_t fault_count; // trials included
   bool has_error;     // even one whose rule is off
   bool has_given_up[GAVE_UP_COUNT];
+  RecentConstant constants[RECENT_CONSTANTS];
 
   // What the walk does for the vocabulary.
   void (*run_graph)(Op *op, const Graph *graph, GraphRun run);

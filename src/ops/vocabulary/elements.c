@@ -50,8 +50,14 @@ static const Contents *read_contents(const Model *model, const Tensor *tensor, s
 void fact_load_contents(Inference *inference, Fact *fact, Arena *scratch) {
   if (fact->contents || !fact->tensor)
     return;
-  const Contents *contents = read_contents(inference->model, fact->tensor, LIMIT_COMPUTED_ELEMENTS, scratch);
-  fact->contents = contents ? contents_intern(inference->table, contents) : NULL;
+  const Tensor *tensor = fact->tensor;
+  const void *payload = tensor->payload.count && !tensor->is_faulty ? tensor->payload.items : NULL;
+  RecentConstant *recent = &inference->constants[(uintptr_t)payload / ARENA_ALIGNMENT % RECENT_CONSTANTS];
+  if (!payload || recent->payload != payload) {
+    const Contents *contents = read_contents(inference->model, tensor, LIMIT_COMPUTED_ELEMENTS, scratch);
+    *recent = (RecentConstant){payload, contents ? contents_intern(inference->table, contents) : NULL};
+  }
+  fact->contents = recent->contents;
 }
 
 bool op_has_elements(const Op *op, size_t input) {
