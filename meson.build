@@ -41,11 +41,8 @@ threads = dependency('threads')
 
 includes = include_directories('include', 'src')
 
-# On x86, gcc clears and copies structs with `rep`, which takes longer to start than a few stores take to finish.
-plain_stores = cc.get_supported_arguments(
-  '-mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign',
-  '-mmemcpy-strategy=vector_loop:512:noalign,libcall:-1:noalign',
-)
+# On x86, gcc clears a struct with `rep stos`, which takes longer to start than a few stores take to finish.
+plain_stores = cc.get_supported_arguments('-mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign')
 
 subdir('proto')
 subdir('src')

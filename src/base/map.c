@@ -6,6 +6,11 @@ Map map_new(Arena *arena) {
   return (Map){.keys = {.arena = arena, .is_never_shown = true}};
 }
 
+void map_reserve(Map *map, size_t more) {
+  if (more && VECTOR_RESERVE(map->keys.arena->heap, map->values, map->values.count + more + 1))
+    names_reserve(&map->keys, more);
+}
+
 void **map_slot(Map *map, const void *key, size_t size) {
   if (!VECTOR_RESERVE(map->keys.arena->heap, map->values, map->values.count + 1))
     return NULL;

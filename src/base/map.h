@@ -9,6 +9,8 @@ typedef struct {
 } Map;
 
 Map map_new(Arena *arena);
+// Makes room for that many more keys at once, which takes less memory than growing by steps.
+void map_reserve(Map *map, size_t more);
 // Where the key's value is kept, NULL at first; valid until the next insertion. NULL when memory runs out.
 void **map_slot(Map *map, const void *key, size_t size);
 void *map_get(const Map *map, const void *key, size_t size);

@@ -60,12 +60,12 @@ typedef struct {
   Map model_opsets;               // domain -> the first Import of the model, or else of a function
   struct Operator *operators[RECENT_OPERATORS]; // by the low bits of the op_type's id: the last one seen
   Map all_operators;                            // OperatorKey -> Operator
-  Map functions;                                // (domain, name, overload) -> Function
-  Map parameters;                               // (Function, attribute name) -> Parameter
-  VECTOR(Node *) calls;                         // of the model's functions
-  bool *is_called;                              // by a function's position: the main graph leads to it
-  Map data_files;                               // location -> DataFile
-  struct ModelFolders *folders;                 // NULL until external data needs them
+  Map functions;                // (domain, name) -> the first Function; (that one, overload) -> another
+  Map parameters;               // (Function, attribute name) -> Parameter
+  VECTOR(Node *) calls;         // of the model's functions
+  bool *is_called;              // by a function's position: the main graph leads to it
+  Map data_files;               // location -> DataFile
+  struct ModelFolders *folders; // NULL until external data needs them
 
   // Findings.
   size_t first_finding;

@@ -7,24 +7,42 @@
 
 const Function *function_named(const Checker *checker, const Name *domain, const Name *name,
                                const Name *overload) {
-  const Name *key[] = {domain, name, overload};
-  return map_get(&checker->functions, key, sizeof key);
+  const Function *first = pair_get(&checker->functions, domain, name);
+  if (!first || !overload || first->overload == overload)
+    return first;
+  return pair_get(&checker->functions, first, overload);
 }
 
-// Returns the function that has the key: this one, unless another had it first.
-static const Function *add_function(Checker *checker, Function *function, const Name *overload) {
-  const Name *key[] = {domain_key(checker, function->domain), function->name, overload};
-  void **slot = map_slot(&checker->functions, key, sizeof key);
+static const Function *file_under(Checker *checker, const void *first, const void *second,
+                                  Function *function) {
+  void **slot = pair_slot(&checker->functions, first, second);
   if (slot && !*slot)
     *slot = function;
   return slot ? *slot : function;
 }
 
+// Returns the function that has its domain, name and overload: this one, unless another had them first.
+static const Function *add_function(Checker *checker, Function *function) {
+  const Function *first =
+      file_under(checker, domain_key(checker, function->domain), function->name, function);
+  return first->overload == function->overload ? first
+                                               : file_under(checker, first, function->overload, function);
+}
+
+static void reserve_maps(Checker *checker) {
+  const Model *model = checker->model;
+  size_t parameters = 0;
+  for (size_t i = 0; i < model->functions.count; i++)
+    parameters += model->functions.at[i].attributes.count + model->functions.at[i].defaults.count;
+  map_reserve(&checker->functions, model->functions.count);
+  map_reserve(&checker->parameters, parameters);
+}
+
 void index_functions(Checker *checker) {
+  reserve_maps(checker);
   for (size_t i = 0; i < checker->model->functions.count; i++) {
     Function *function = &checker->model->functions.at[i];
-    add_function(checker, function, NULL);
-    const Function *first = add_function(checker, function, function->overload);
+    const Function *first = add_function(checker, function);
     if (first == function)
       continue;
     findings_add(checker->findings, RULE_DUPLICATE_FUNCTION, place_of_graph(function->body),

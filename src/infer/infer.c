@@ -56,6 +56,7 @@ static bool walker_start(Walker *walker) {
   inference->plain_pass = plain_pass;
   walker->symbols = map_new(arena);
   walker->calls = map_new(arena);
+  map_reserve(&walker->calls, model->functions.count);
   walker->signature.heap = arena->heap;
   walker->absent.is_absent = true;
   walker->work_left = work_allowed(model);
