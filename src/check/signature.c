@@ -345,7 +345,20 @@ static void check_text_attributes(const Fit *fit) {
   }
 }
 
+// Most nodes have no attribute and leave no operand out, and then the counts are all there is to compare.
+static bool plainly_fits(const Node *node, const Operator *op) {
+  if (node->attribute_count || op->required_count)
+    return false;
+  for (size_t i = 0; i < (size_t)node->input_count + node->output_count; i++)
+    if (!node->operands[i].value)
+      return false;
+  return allows_count(&op->schema->inputs, node->input_count) &&
+         allows_count(&op->schema->outputs, node->output_count);
+}
+
 bool check_signature(Checker *checker, const Node *node, const Operator *op) {
+  if (plainly_fits(node, op))
+    return true;
   Fit fit = {.checker = checker, .node = node, .schema = op->schema, .op = op};
   compare(&fit);
   bool is_excused = op->standing == STANDING_DEPRECATED || op->standing == STANDING_EXPERIMENTAL;

@@ -83,6 +83,18 @@ static void start_initializers(Walker *walker, const Graph *graph) {
   }
 }
 
+static void walk_nodes(Walker *walker, const Graph *graph) {
+  Heap *heap = walker->arena->heap;
+  Arena scratch = walker->spare_scratch.count ? walker->spare_scratch.at[--walker->spare_scratch.count]
+                                              : (Arena){.heap = heap};
+  for (size_t i = 0; i < graph->nodes.count && !heap->exhausted; i++) {
+    walk_node(walker, graph_node_in_order(graph, i), &scratch);
+    arena_reset(&scratch);
+  }
+  if (!VECTOR_PUSH(heap, walker->spare_scratch, scratch))
+    arena_free(&scratch);
+}
+
 void walk_graph(Walker *walker, const Graph *graph) {
   bool was_blind = walker->inference.situation.reference_is_blind;
   walker_spend(walker, graph->inputs.count + graph->initializers.count + graph->sparse_initializers.count +
@@ -91,14 +103,7 @@ void walk_graph(Walker *walker, const Graph *graph) {
   start_initializers(walker, graph);
   if (walker->inference.is_plain)
     believe_outputs(walker, graph);
-
-  Arena scratch = {.heap = walker->arena->heap};
-  for (size_t i = 0; i < graph->nodes.count && !scratch.heap->exhausted; i++) {
-    walk_node(walker, graph_node_in_order(graph, i), &scratch);
-    arena_reset(&scratch);
-  }
-  arena_free(&scratch);
-
+  walk_nodes(walker, graph);
   if (!walker->inference.is_plain)
     check_spare_declarations(walker, graph);
   walker->depth--;

@@ -75,6 +75,9 @@ void walker_free(Walker *walker) {
   map_free(&walker->symbols);
   map_free(&walker->calls);
   text_free(&walker->signature);
+  for (size_t i = 0; i < walker->spare_scratch.count; i++)
+    arena_free(&walker->spare_scratch.at[i]);
+  free(walker->spare_scratch.at);
   free(walker->was_run);
   free(walker->open_calls);
   free(walker->first_value);

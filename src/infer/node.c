@@ -5,17 +5,24 @@
 
 static bool gather_operands(Walker *walker, Op *op) {
   const Node *node = op->node;
-  op->inputs = arena_allocate(op->scratch, (size_t)node->input_count * sizeof(Fact *));
-  op->outputs = ARENA_NEW(op->scratch, Fact, node->output_count);
-  if (!op->inputs || !op->outputs)
+  Fact **inputs = op->inputs = arena_allocate_items(op->scratch, node->input_count, sizeof(Fact *));
+  // A constant count spares most nodes a call of memset.
+  op->outputs = node->output_count == 1 ? ARENA_NEW(op->scratch, Fact, 1)
+                                        : ARENA_NEW(op->scratch, Fact, node->output_count);
+  if (!inputs || !op->outputs)
     return false;
+  Doubts doubts = 0;
+  bool has_known_elements = false;
   for (size_t i = 0; i < node->input_count; i++) {
     const Operand *input = &node_inputs(node)[i];
-    op->inputs[i] = input->value          ? fact_of(walker, input->value)
-                    : input->name->length ? &walker->unknown
-                                          : &walker->absent;
-    op->doubts |= op->inputs[i]->doubts;
+    inputs[i] = input->value          ? fact_of(walker, input->value)
+                : input->name->length ? &walker->unknown
+                                      : &walker->absent;
+    doubts |= inputs[i]->doubts;
+    has_known_elements |= inputs[i]->contents || inputs[i]->tensor;
   }
+  op->doubts = doubts;
+  op->has_known_elements = has_known_elements;
   return true;
 }
 
@@ -43,7 +50,7 @@ static bool may_have_elements(const Op *op) {
     known += op->inputs[i]->contents || op->inputs[i]->tensor;
     present += !op->inputs[i]->is_absent;
   }
-  const Type *type = known && op->node->output_count ? op->outputs[0].type : NULL;
+  const Type *type = op->node->output_count ? op->outputs[0].type : NULL;
   return type && shape_is_small(type_shape(type), LIMIT_COMPUTED_ELEMENTS, &count) &&
          (known == present || !element_is_float(type_element(type)));
 }
@@ -90,7 +97,8 @@ static void warn_of_external_shapes(Walker *walker, const Op *op) {
 static void apply_schema(Walker *walker, Op *op) {
   if (!op_check_signature(op))
     return;
-  warn_of_external_shapes(walker, op);
+  if (op->has_known_elements)
+    warn_of_external_shapes(walker, op);
   const SchemaCode *code = code_of(walker, op->schema);
   if (walker->inference.is_plain) {
     apply_rule_plainly(walker, op, code->rule);
@@ -98,7 +106,7 @@ static void apply_schema(Walker *walker, Op *op) {
   }
   apply_rule(walker, op, code->rule);
   Doubts shape_doubts = op->doubts;
-  if (code->elements && !op->has_failed && may_have_elements(op))
+  if (code->elements && !op->has_failed && op->has_known_elements && may_have_elements(op))
     code->elements(op);
   for (size_t i = 0; i < op->node->output_count; i++) {
     op->outputs[i].doubts = shape_doubts;
@@ -144,7 +152,7 @@ static size_t reading_work(const Op *op) {
         attribute->type == ATTRIBUTE_FLOATS || attribute->type == ATTRIBUTE_STRINGS)
       items += attribute->list.count;
   }
-  for (size_t i = 0; i < op->node->input_count; i++) {
+  for (size_t i = 0; op->has_known_elements && i < op->node->input_count; i++) {
     int64_t count;
     if (op->inputs[i]->tensor && tensor_count(op->inputs[i]->tensor, &count) &&
         count <= LIMIT_CONSTANT_ELEMENTS)

@@ -30,6 +30,9 @@ typedef struct {
 bool types_start(Types *types, Arena *arena);
 void types_free(Types *types);
 
+// Whether any tensor type with this element has been made.
+bool types_include(const Types *types, Element element);
+
 const Type *type_tensor(Types *types, Element element, Shape shape);
 const Type *type_sparse_tensor(Types *types, Element element, Shape shape);
 const Type *type_sequence(Types *types, const Type *inner);

@@ -151,16 +151,21 @@ static void decode_node(Loader *loader, const Part *part, Node *node) {
   load_node_name(loader, proto->name, node);
 }
 
-static void copy_node(Loader *loader, const Node *twin, const Part *part, Node *node) {
-  Operand *operands = arena_copy(&loader->operand_arena, twin->operands,
-                                 (size_t)twin->input_count + twin->output_count, sizeof *operands);
+static void copy_node(Loader *loader, const Repeat *repeat, const Part *part, Node *node) {
+  const Node *twin = repeat->loaded;
+  size_t count = (size_t)twin->input_count + twin->output_count;
+  Operand *operands = arena_allocate_items(&loader->operand_arena, count, sizeof *operands);
   if (!operands)
     return;
-  Graph *graph = node->graph;
-  *node = *twin;
+  for (size_t i = 0; i < count; i++)
+    operands[i] = (Operand){.name = twin->operands[i].name};
   node->operands = operands;
-  node->graph = graph;
+  node->input_count = twin->input_count;
+  node->output_count = twin->output_count;
+  node->name_holder = twin->name_holder;
+  node->name_cut = twin->name_cut;
   node->offset = part->offset;
+  copy_rest(loader, twin, part->start - repeat->part.start, node);
 }
 
 // Each function has its own names, so the bodies of like modules repeat whole nodes.
@@ -168,10 +173,10 @@ void load_node(Loader *loader, const Part *part, void *item) {
   Node *node = item;
   Repeat *repeat = loader->function ? repeats_find(&loader->whole_nodes, &loader->decoder, part) : NULL;
   if (repeat && repeat->loaded) {
-    copy_node(loader, repeat->loaded, part, node);
+    copy_node(loader, repeat, part, node);
     return;
   }
   decode_node(loader, part, node);
-  if (!node->attribute_count && !node->extras)
+  if (repeat && rest_can_be_copied(node))
     repeats_remember(repeat, part, node);
 }

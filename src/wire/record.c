@@ -101,19 +101,9 @@ static inline void append_part(Record *record, Occurrences *field, Part part) {
   field->last = copy;
 }
 
-static inline Part message_part(const Record *record, Field field, uint32_t offset) {
-  const Layout *layout = record->part->layout;
-  return (Part){.layout = layout->messages[field_number(field)],
-                .offset = offset,
-                .start = field.start,
-                .end = field.end,
-                .depth = (uint8_t)(record->part->depth + 1),
-                .merges = layout->fields[field_number(field)]->label != PROTOBUF_C_LABEL_REPEATED};
-}
-
 static inline void note_message(Record *record, Field field, uint32_t offset) {
   Occurrences *messages = occurrences(record, field_number(field));
-  Part part = message_part(record, field, offset);
+  Part part = record_part_of(record, field, offset);
   messages->count = part.merges ? 1 : messages->count + 1;
   append_part(record, messages, part);
   record->unread |= field_bit(field_number(field));
@@ -214,7 +204,7 @@ static uint32_t advance_in_part(Record *record, uint32_t streamed, Part *part) {
       break;
     Role role = layout_role(layout, field);
     if (role == ROLE_MESSAGE && streamed & field_bit(field_number(field))) {
-      *part = message_part(record, field, at);
+      *part = record_part_of(record, field, at);
       record->at = field.end;
       return pass_on(record, run, at) ? field_number(field) : 0;
     }
@@ -233,7 +223,7 @@ static uint32_t advance_in_part(Record *record, uint32_t streamed, Part *part) {
   return 0;
 }
 
-uint32_t record_advance(Record *record, uint32_t streamed, Part *part) {
+uint32_t record_advance_slowly(Record *record, uint32_t streamed, Part *part) {
   while (!record->decoder->flaw) {
     uint32_t number = advance_in_part(record, streamed, part);
     if (number || !record->part->merges || !record->part->next)
@@ -272,7 +262,7 @@ Record *record_frame(Decoder *decoder, const Part *part) {
   Record *record = record_open(decoder, part);
   Part unused;
   if (record)
-    (void)record_advance(record, 0, &unused);
+    (void)record_advance_slowly(record, 0, &unused);
   return decoder->flaw ? NULL : record;
 }
 

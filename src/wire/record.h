@@ -59,9 +59,32 @@ void decoder_free(Decoder *decoder);
 
 // NULL after a flaw, and when memory runs out.
 Record *record_open(Decoder *decoder, const Part *part);
+uint32_t record_advance_slowly(Record *record, uint32_t streamed, Part *part);
+
+// The message in a field of the record, whose tag is at `offset`.
+static inline Part record_part_of(const Record *record, Field field, uint32_t offset) {
+  const Layout *layout = record->part->layout;
+  return (Part){.layout = layout->messages[field_number(field)],
+                .offset = offset,
+                .start = field.start,
+                .end = field.end,
+                .depth = (uint8_t)(record->part->depth + 1),
+                .merges = layout->fields[field_number(field)]->label != PROTOBUF_C_LABEL_REPEATED};
+}
+
 // Frames up to the next message of a repeated field in the `streamed` mask, and returns that field's number
 // with the message in `part`. Returns 0 at the end, and after a flaw.
-uint32_t record_advance(Record *record, uint32_t streamed, Part *part);
+static inline uint32_t record_advance(Record *record, uint32_t streamed, Part *part) {
+  Field field;
+  if (record->decoder->flaw ||
+      !field_frame_quickly(&record->decoder->source->window, record->at, record->part->end, &field) ||
+      field_wire_type(field) != WIRE_LENGTH || !(streamed & field_bit(field_number(field))))
+    return record_advance_slowly(record, streamed, part);
+  *part = record_part_of(record, field, record->at);
+  record->at = field.end;
+  return field_number(field);
+}
+
 // How many messages of each of two repeated fields an open record has ahead of it, up to its first flaw.
 void record_count_ahead(const Record *record, const uint32_t numbers[2], size_t counts[2]);
 // Opens a record and frames all of it. NULL after a flaw.

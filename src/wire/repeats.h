@@ -6,14 +6,16 @@
 
 enum { LONGEST_REPEAT = 96, REPEAT_SLOTS = 512 };
 
-typedef struct {
-  const void *loaded; // what the message became; NULL until the caller sets it
-  Part part;          // where that was
+typedef struct Repeat {
+  const void *loaded;      // what the message became; NULL until the caller sets it
+  Part part;               // where that was
+  struct Repeat *follower; // the entry that was found after this one last time, or NULL
   unsigned char bytes[LONGEST_REPEAT];
 } Repeat;
 
 typedef struct {
   Repeat *slots[REPEAT_SLOTS];
+  Repeat *last; // found, or NULL
 } Repeats;
 
 // The entry for the message's bytes, or NULL if it is long or split. An entry is taken over by the next

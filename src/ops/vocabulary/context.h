@@ -71,7 +71,8 @@ struct Op {
   Fact *outputs;
   const Type **bound; // the type that the inputs give each parameter
 
-  Doubts doubts; // of all that the rule has looked at
+  bool has_known_elements; // of some input
+  Doubts doubts;           // of all that the rule has looked at
   FaultClass fault_class;
   uint64_t mentioned; // a bit for each input that the message under way names
   bool rests_on_symbols;
