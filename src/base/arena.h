@@ -37,7 +37,7 @@ static inline Arena arena_within(Arena *parent) {
 void *arena_allocate_slowly(Arena *arena, size_t size);
 
 // Uninitialised memory. Like everything here, it returns NULL only when memory runs out.
-static inline void *arena_allocate(Arena *arena, size_t size) {
+static ALWAYS_INLINE void *arena_allocate(Arena *arena, size_t size) {
   if (ARENA_GUARDED || size >= arena->room)
     return arena_allocate_slowly(arena, size);
   size_t padded = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
@@ -47,13 +47,13 @@ static inline void *arena_allocate(Arena *arena, size_t size) {
   return memory;
 }
 
-static inline void *arena_allocate_items(Arena *arena, size_t count, size_t size) {
+static ALWAYS_INLINE void *arena_allocate_items(Arena *arena, size_t count, size_t size) {
   size_t bytes;
   return arena_allocate(arena, checked_multiply_sizes(count, size, &bytes) ? bytes : SIZE_MAX);
 }
 
 // Zeroed memory.
-static inline void *arena_array(Arena *arena, size_t count, size_t size) {
+static ALWAYS_INLINE void *arena_array(Arena *arena, size_t count, size_t size) {
   void *memory = arena_allocate_items(arena, count, size);
   return memory ? memset(memory, 0, count * size) : NULL;
 }

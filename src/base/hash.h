@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/macros.h"
+
 typedef struct {
   uint64_t low, high;
 } HashKey;
@@ -28,7 +30,7 @@ static inline uint64_t hash_word(const unsigned char *bytes, size_t size) {
   return word;
 }
 
-static inline uint64_t hash_bytes(HashKey key, const void *data, size_t length) {
+static ALWAYS_INLINE uint64_t hash_bytes(HashKey key, const void *data, size_t length) {
   const unsigned char *bytes = data;
   uint64_t state = key.high + length, first = 0, last = 0;
   if (length > 16) {

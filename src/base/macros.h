@@ -5,6 +5,8 @@
 #define VPRINTF_LIKE(format_position) __attribute__((format(printf, format_position, 0)))
 // For a function that only faults lead to. The compiler moves those paths out of the way of the others.
 #define COLD __attribute__((cold))
+// For the few small functions that every node goes through, which the compiler would stop inlining.
+#define ALWAYS_INLINE inline __attribute__((always_inline))
 // How many items ahead a loop over a large model asks for scattered memory, so that it is there in time.
 enum { LOOKAHEAD = 8 };
 // For "%zu input%s".

@@ -80,7 +80,8 @@ Flaw field_frame(Window *window, uint32_t offset, uint32_t limit, int depth, Fie
 
 // The same for what nearly all fields are: in view, with a tag of one byte, and a varint of one byte or a
 // length of one or two. False for any other.
-static inline bool field_frame_quickly(const Window *window, uint32_t offset, uint32_t limit, Field *field) {
+static ALWAYS_INLINE bool field_frame_quickly(const Window *window, uint32_t offset, uint32_t limit,
+                                              Field *field) {
   if (offset < window->start || offset + 3 > window->end)
     return false;
   const unsigned char *bytes = window->bytes + (offset - window->start);

@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/macros.h"
+
 enum { WINDOW_BYTES = 128 << 10 };
 
 typedef struct {
@@ -21,7 +23,7 @@ Window window_over(struct Source *source, int64_t limit, unsigned char *storage,
 const unsigned char *window_move(Window *window, int64_t offset, size_t size);
 
 // At least `size` bytes, which must fit the capacity, valid until the window moves. NULL if the source fails.
-static inline const unsigned char *window_at(Window *window, int64_t offset, size_t size) {
+static ALWAYS_INLINE const unsigned char *window_at(Window *window, int64_t offset, size_t size) {
   if (offset >= window->start && offset + (int64_t)size <= window->end)
     return window->bytes + (offset - window->start);
   return window_move(window, offset, size);
