@@ -36,7 +36,6 @@ typedef struct {
     ARRAY(struct Graph *) graphs;
     ARRAY(DeclaredType) types;
   };
-  uint32_t offset;
   uint16_t fields; // a bit for each AttributeType whose field is present or not empty
   uint8_t type;    // AttributeType; that of the first field present if the file states none
   bool has_type;

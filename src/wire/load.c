@@ -6,20 +6,17 @@
 #include "wire/identify.h"
 #include "wire/loader.h"
 
+static void decode_opset_import(Loader *loader, const Part *part, void *item) {
+  const Onnx__OperatorSetIdProto *proto = record_decode(record_frame(&loader->decoder, part));
+  if (proto)
+    *(OpsetImport *)item = (OpsetImport){.domain = load_name(loader, proto->domain),
+                                         .version = proto->version,
+                                         .has_version = proto->has_version};
+}
+
 void load_opset_import(Loader *loader, const Part *part, void *item) {
   OpsetImport *import = item;
-  Repeat *repeat = repeats_find(&loader->repeats, &loader->decoder, part);
-  if (repeat && repeat->loaded) {
-    *import = *(const OpsetImport *)repeat->loaded;
-  } else {
-    const Onnx__OperatorSetIdProto *proto = record_decode(record_frame(&loader->decoder, part));
-    if (!proto)
-      return;
-    *import = (OpsetImport){.domain = load_name(loader, proto->domain),
-                            .version = proto->version,
-                            .has_version = proto->has_version};
-    repeats_remember(repeat, part, import);
-  }
+  load_or_copy(loader, part, decode_opset_import, import, sizeof *import);
   import->offset = part->offset;
 }
 

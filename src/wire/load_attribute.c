@@ -93,7 +93,6 @@ static void decode_attribute(Loader *loader, const Part *part, Attribute *attrib
     return;
   attribute->name = load_name(loader, proto->name);
   attribute->reference = proto->ref_attr_name.len ? load_name(loader, proto->ref_attr_name) : NULL;
-  attribute->offset = part->offset;
   attribute->fields = present_values(record, proto);
   attribute->has_type = proto->has_type;
   if (proto->has_type && (unsigned)proto->type < ATTRIBUTE_TYPE_COUNT)
@@ -113,7 +112,6 @@ bool attribute_can_be_copied(const Attribute *attribute) {
 
 void copy_attribute(Loader *loader, const Attribute *twin, uint32_t distance, Attribute *attribute) {
   *attribute = *twin;
-  attribute->offset += distance;
   Tensor *tensor = attribute->type == ATTRIBUTE_TENSOR ? arena_allocate(loader->arena, sizeof *tensor) : NULL;
   if (!tensor)
     return;
@@ -127,7 +125,6 @@ void load_attribute(Loader *loader, const Part *part, void *item) {
   Repeat *repeat = repeats_find(&loader->repeats, &loader->decoder, part);
   if (repeat && repeat->loaded) {
     copy_attribute(loader, repeat->loaded, part->start - repeat->part.start, attribute);
-    attribute->offset = part->offset; // the tag and length before it may be spelled differently
     return;
   }
   decode_attribute(loader, part, attribute);

@@ -23,6 +23,17 @@ void *load_optional(Loader *loader, Record *record, uint32_t number, LoadItem lo
   return load_items(loader, record, number, load_item, size, &count);
 }
 
+void load_or_copy(Loader *loader, const Part *part, LoadItem decode, void *item, size_t size) {
+  Repeat *repeat = repeats_find(&loader->repeats, &loader->decoder, part);
+  if (repeat && repeat->loaded) {
+    memcpy(item, repeat->loaded, size);
+    return;
+  }
+  decode(loader, part, item);
+  if (!loader->decoder.flaw)
+    repeats_remember(repeat, part, item);
+}
+
 static ListKind list_kind(const ProtobufCFieldDescriptor *field) {
   switch (field->type) {
   case PROTOBUF_C_TYPE_BYTES:
@@ -112,7 +123,7 @@ const Notes *load_notes(Loader *loader, Record *record, uint32_t doc_number, Pro
   return notes;
 }
 
-static void decode_name_pair(Loader *loader, const Part *part, NamePair *pair) {
+static void decode_name_pair(Loader *loader, const Part *part, void *item) {
   Record *record = record_frame(&loader->decoder, part);
   const Onnx__StringStringEntryProto *proto = record_decode(record);
   if (!proto)
@@ -125,18 +136,10 @@ static void decode_name_pair(Loader *loader, const Part *part, NamePair *pair) {
     if (!value.data || !source_read(loader->decoder.source, start, value.data, size))
       return;
   }
-  *pair = (NamePair){load_name(loader, proto->key), load_name(loader, value)};
+  *(NamePair *)item = (NamePair){load_name(loader, proto->key), load_name(loader, value)};
 }
 
 // The tensors of one file of external data repeat its location, and often their length.
 void load_name_pair(Loader *loader, const Part *part, void *item) {
-  NamePair *pair = item;
-  Repeat *repeat = repeats_find(&loader->repeats, &loader->decoder, part);
-  if (repeat && repeat->loaded) {
-    *pair = *(const NamePair *)repeat->loaded;
-    return;
-  }
-  decode_name_pair(loader, part, pair);
-  if (pair->key)
-    repeats_remember(repeat, part, pair);
+  load_or_copy(loader, part, decode_name_pair, item, sizeof(NamePair));
 }

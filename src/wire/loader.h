@@ -28,6 +28,9 @@ void *load_items(Loader *loader, Record *record, uint32_t number, LoadItem load_
 // A singular message; NULL if it is absent.
 void *load_optional(Loader *loader, Record *record, uint32_t number, LoadItem load_item, size_t size);
 
+// For an item that is the same wherever it stands: copies an earlier twin, or else has `decode` fill it.
+void load_or_copy(Loader *loader, const Part *part, LoadItem decode, void *item, size_t size);
+
 // Never NULL.
 static inline const Name *load_name(Loader *loader, ProtobufCBinaryData bytes) {
   const Name *name =

@@ -24,6 +24,7 @@ def test_identities_never_change(identities):
     words = ["unknown-attribute", "Relu", "act", "attribute", "slope"]
     expected = hashlib.sha1("".join(f"{word}\0" for word in words).encode()).hexdigest()[:16]
     assert identities("[act] y = Relu<slope=1>(x)") == [expected]
+    assert identities("[act] act_output_0 = Relu<slope=1>(x)") == [expected]
 
 
 def test_adding_and_moving_nodes_changes_none(identities):

@@ -42,7 +42,7 @@ TEST(a_result_outlives_its_checker_and_holds_no_file) {
   assert_int_equal(onnxcheck_count(result, ONNXCHECK_ERROR), 2);
   assert_int_equal(onnxcheck_count(result, ONNXCHECK_WARNING), 1);
   assert_string_equal(part(result, 0, ONNXCHECK_RULE), "shape-mismatch");
-  assert_string_equal(part(result, 0, ONNXCHECK_NODE), "/stem");
+  assert_string_equal(part(result, 0, ONNXCHECK_NODE), "feature");
   assert_string_equal(part(result, 0, ONNXCHECK_OPERATOR), "Gemm");
   assert_string_equal(part(result, 1, ONNXCHECK_PATH), "graph.node[3].attribute[0]");
   assert_null(part(result, 1, ONNXCHECK_NODE));

@@ -48,6 +48,19 @@ TEST(arena_allocations_are_aligned_and_apart) {
   arena_free(&arena);
 }
 
+TEST(an_arena_within_another_keeps_its_items_together) {
+  Heap heap = {0};
+  Arena outer = {.heap = &heap}, inner = arena_within(&outer);
+  char *first = arena_allocate(&inner, 8), *between = arena_allocate(&outer, 8),
+       *second = arena_allocate(&inner, 8);
+  assert_true(first < second && second < between);
+  char *large = ARENA_NEW(&inner, char, 1 << 20);
+  assert_int_equal(large[(1 << 20) - 1], 0);
+  assert_null(arena_allocate(&inner, SIZE_MAX / 2));
+  assert_true(heap.exhausted);
+  arena_free(&outer);
+}
+
 TEST(arena_reuses_memory_after_a_reset) {
   Heap heap = {0};
   Arena arena = {.heap = &heap};
@@ -146,6 +159,7 @@ int main(void) {
       cmocka_unit_test(arithmetic_refuses_to_overflow),
       cmocka_unit_test(vector_keeps_its_items_when_it_cannot_grow),
       cmocka_unit_test(arena_allocations_are_aligned_and_apart),
+      cmocka_unit_test(an_arena_within_another_keeps_its_items_together),
       cmocka_unit_test(arena_reuses_memory_after_a_reset),
       cmocka_unit_test(arena_remembers_an_impossible_size),
       cmocka_unit_test(hash_depends_on_every_byte_and_on_the_key),

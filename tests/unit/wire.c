@@ -363,7 +363,6 @@ TEST(a_repeated_attribute_has_its_own_tensor_and_offsets) {
   }
   const Attribute *attributes = load()->nodes.at->attributes;
   for (size_t i = 0; i < 2; i++) {
-    assert_int_equal(attributes[i].offset, offsets[i] - 5);
     assert_int_equal(attributes[i].tensors.at->offset, offsets[i]);
   }
 }
