@@ -24,9 +24,12 @@ bool offer_within_budget(Checker *checker, Suggestion *suggestion, Slice candida
 }
 
 bool help_with_suggestion(Checker *checker, const Suggestion *suggestion) {
-  if (suggestion->best.data)
-    findings_help(checker->findings, "did you mean '%s'?", text_shown(&checker->arena, suggestion->best));
-  return suggestion->best.data != NULL;
+  if (!suggestion->best.data)
+    return false;
+  findings_help(checker->findings, "did you mean '%s'?", text_shown(&checker->arena, suggestion->best));
+  if (findings_last(checker->findings))
+    findings_last(checker->findings)->has_suggestion = true;
+  return true;
 }
 
 void note_feature(Checker *checker, int64_t ir_version, const char *what, Place place) {

@@ -32,6 +32,7 @@ typedef struct {
   const char *subject;       // or NULL: see findings_subject()
   const struct Graph *scope; // the graph that the subject is in; NULL for the whole model
   size_t sequence;
+  bool has_suggestion; // the help names what was probably meant
 } Finding;
 
 // What the user asked for. Zeroed, it leaves every rule as it is, and notes off.

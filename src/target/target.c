@@ -13,7 +13,7 @@ static void raise_finding(Findings *findings, Finding *finding, const Target *ta
   finding->severity = SEVERITY_ERROR;
   set_text(&finding->message,
            arena_format(findings->arena, "%s, and %s refuses that", finding->message, target->name));
-  if (finding->rule == RULE_VENDOR_SCHEMA_MISMATCH && finding->help && !strstr(finding->help, "did you mean"))
+  if (finding->rule == RULE_VENDOR_SCHEMA_MISMATCH && finding->help && !finding->has_suggestion)
     finding->help = "remove it, or deploy on the runtime that the model was made for";
 }
 
