@@ -21,6 +21,7 @@ onnxcheck_checker *onnxcheck_new(void) {
     return NULL;
   checker->arena.heap = checker->cause.heap = checker->error.heap = checker->description.heap =
       &checker->heap;
+  checker->dims = checker->shapes = map_new(&checker->arena);
   checker->targets.arena = &checker->arena;
   checker->features[ONNXCHECK_INFER] = true;
   return checker;
@@ -33,8 +34,8 @@ void onnxcheck_free(onnxcheck_checker *checker) {
   schemas_free(&checker->schemas);
   catalog_free(&checker->targets);
   free(checker->codes.at);
-  free(checker->dims.at);
-  free(checker->shapes.at);
+  map_free(&checker->dims);
+  map_free(&checker->shapes);
   text_free(&checker->cause);
   text_free(&checker->error);
   text_free(&checker->description);
@@ -118,28 +119,21 @@ onnxcheck_status onnxcheck_set_severity(onnxcheck_checker *checker, const char *
   return covers_any ? ONNXCHECK_OK : checker_refuse_rules(checker, rules);
 }
 
+// It takes the place of an earlier one of that name.
+static bool keep_setting(Map *settings, const char *name, const void *setting, size_t size) {
+  void *copy = arena_copy(settings->keys.arena, setting, 1, size);
+  void **slot = copy ? map_slot(settings, name, strlen(name)) : NULL;
+  if (slot)
+    *slot = copy;
+  return slot != NULL;
+}
+
 onnxcheck_status onnxcheck_set_dim(onnxcheck_checker *checker, const char *symbol, int64_t size) {
   if (size < 0)
     return checker_refuse(checker, "dimension '%s' cannot have the negative size %" PRId64, symbol, size);
-  for (size_t i = 0; i < checker->dims.count; i++) {
-    if (strcmp(checker->dims.at[i].symbol, symbol) == 0) {
-      checker->dims.at[i].size = size;
-      return ONNXCHECK_OK;
-    }
-  }
   DimSetting setting = {arena_string(&checker->arena, slice_of(symbol)), size};
-  bool is_kept = setting.symbol && VECTOR_PUSH(&checker->heap, checker->dims, setting);
+  bool is_kept = setting.symbol && keep_setting(&checker->dims, symbol, &setting, sizeof setting);
   return checker_conclude(checker, is_kept ? ONNXCHECK_OK : ONNXCHECK_NO_MEMORY);
-}
-
-static bool keep_shape(onnxcheck_checker *checker, ShapeSetting setting) {
-  for (size_t i = 0; i < checker->shapes.count; i++) {
-    if (strcmp(checker->shapes.at[i].input, setting.input) == 0) {
-      checker->shapes.at[i] = setting;
-      return true;
-    }
-  }
-  return VECTOR_PUSH(&checker->heap, checker->shapes, setting);
 }
 
 onnxcheck_status onnxcheck_set_input_shape(onnxcheck_checker *checker, const char *input,
@@ -152,7 +146,8 @@ onnxcheck_status onnxcheck_set_input_shape(onnxcheck_checker *checker, const cha
       return checker_refuse(checker, "input '%s' cannot have the negative size %" PRId64, input, sizes[i]);
   ShapeSetting setting = {arena_string(&checker->arena, slice_of(input)),
                           arena_copy(&checker->arena, sizes, rank, sizeof *sizes), rank};
-  bool is_kept = setting.input && setting.sizes && keep_shape(checker, setting);
+  bool is_kept =
+      setting.input && setting.sizes && keep_setting(&checker->shapes, input, &setting, sizeof setting);
   return checker_conclude(checker, is_kept ? ONNXCHECK_OK : ONNXCHECK_NO_MEMORY);
 }
 

@@ -17,8 +17,7 @@ struct onnxcheck_checker {
 
   bool features[FEATURE_COUNT];
   SeveritySettings severities;
-  VECTOR(DimSetting) dims;
-  VECTOR(ShapeSetting) shapes;
+  Map dims, shapes; // as in InferSettings
   Schemas schemas;
   Catalog targets;
   onnxcheck_result *interface; // the older model, or NULL

@@ -38,9 +38,8 @@ static bool load(const onnxcheck_checker *checker, onnxcheck_result *result) {
 static onnxcheck_status analyse(onnxcheck_checker *checker, onnxcheck_result *result) {
   const Model *model = &result->model;
   Findings *findings = &result->findings;
-  InferSettings settings = {.dims = {checker->dims.at, checker->dims.count},
-                            .shapes = {checker->shapes.at, checker->shapes.count},
-                            .infer_custom = infer_with_callbacks};
+  InferSettings settings = {
+      .dims = checker->dims, .shapes = checker->shapes, .infer_custom = infer_with_callbacks};
   if (checker->features[ONNXCHECK_INFER] && !infer_model(model, &checker->schemas, &checker->codes, &settings,
                                                          &result->table, findings, &checker->cause))
     return ONNXCHECK_BAD_SETTING;

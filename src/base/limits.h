@@ -16,7 +16,7 @@
 #define LIMIT_RANK 64
 // A computed tensor carries its elements up to this many: the pads of a tensor of the highest rank.
 #define LIMIT_COMPUTED_ELEMENTS 128
-// A larger constant is a weight, and inference does not read it.
+// A larger constant is a weight to inference, which reads it only to check the range of indices.
 #define LIMIT_CONSTANT_ELEMENTS 4096
 // Symbols and operations in one dimension. Exported models stay below 30.
 #define LIMIT_EXPRESSION_SIZE 96
@@ -56,8 +56,6 @@
 #define LIMIT_FOLDED_NAMES 3
 // A row of `onnxcheck targets MODEL` shows this many reasons; its JSON has them all.
 #define LIMIT_REASONS_SHOWN 3
-// Paths and stack traces are looked for in this many bytes of each text. A stack trace has a few thousand.
-#define LIMIT_METADATA_SEARCHED (1 << 20)
 // Longer names get no suggestion, which bounds the cost of one comparison.
 #define LIMIT_SUGGESTION_LENGTH 160
 // Comparisons that the structural check spends on suggestions, so that many faults in a large model do not

@@ -18,7 +18,7 @@ bool strings_are_utf8(Checker *checker, List strings, size_t *position, const ch
     for (Slice string; is_valid && list_read_string(reader, &string); *position += is_valid)
       is_valid = is_utf8(checker, string, shown);
   } else {
-    is_valid = is_utf8(checker, list_bytes(checker->model, strings, strings.count, &checker->scratch), shown);
+    is_valid = is_utf8(checker, list_bytes(checker->model, strings, &checker->scratch), shown);
   }
   arena_reset(&checker->scratch);
   return is_valid;

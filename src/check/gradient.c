@@ -23,7 +23,7 @@ static void check_attribute(Checker *checker, const Walk *walk, const Node *node
                             const Attribute *attribute) {
   Arena scratch = {.heap = checker->heap};
   if (attribute->type == ATTRIBUTE_STRING) {
-    look_up(checker, walk, node, attribute, list_bytes(checker->model, attribute->list, SIZE_MAX, &scratch));
+    look_up(checker, walk, node, attribute, list_bytes(checker->model, attribute->list, &scratch));
   } else if (attribute->type == ATTRIBUTE_STRINGS) {
     ListReader *reader = list_open(checker->model, attribute->list, &scratch);
     for (Slice text; list_read_string(reader, &text);)

@@ -49,7 +49,7 @@ static bool walker_start(Walker *walker) {
   Inference *inference = &walker->inference;
   const Model *model = inference->model;
   Arena *arena = walker->arena = inference->findings->arena;
-  inference->reported = map_new(arena);
+  inference->reported = inference->extremes = map_new(arena);
   inference->run_graph = run_graph;
   inference->resolve_type = resolve_type;
   inference->can_try = can_try;
@@ -72,6 +72,7 @@ static bool walker_start(Walker *walker) {
 
 void walker_free(Walker *walker) {
   map_free(&walker->inference.reported);
+  map_free(&walker->inference.extremes);
   map_free(&walker->symbols);
   map_free(&walker->calls);
   text_free(&walker->signature);

@@ -1,6 +1,7 @@
 // Type and shape inference over a model that has been through the structural check.
 #pragma once
 
+#include "base/map.h"
 #include "diag/findings.h"
 #include "ir/value_table.h"
 #include "schema/registry.h"
@@ -19,8 +20,8 @@ typedef struct {
 struct Op;
 
 typedef struct {
-  ARRAY(const DimSetting) dims;
-  ARRAY(const ShapeSetting) shapes;
+  Map dims;   // from a symbol to its DimSetting
+  Map shapes; // from an input's name to its ShapeSetting
   // Runs in place of an operator's rule where the schema has `callbacks`.
   void (*infer_custom)(struct Op *op);
 } InferSettings;

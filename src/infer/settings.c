@@ -1,5 +1,6 @@
 // Whether the sizes that the user has set fit the model's inputs.
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/suggest.h"
 #include "infer/walker.h"
@@ -39,7 +40,7 @@ static bool fail_unknown(Text *error, const char *noun, const Choices *choices) 
   return false;
 }
 
-static bool dim_fits(const DimSetting *setting, const Graph *graph, Text *error) {
+static bool fail_unknown_dim(const DimSetting *setting, const Graph *graph, Text *error) {
   Choices choices = {.suggestion = suggestion_for(slice_of(setting->symbol))};
   bool has_unnamed = false;
   for (size_t i = 0; i < graph->inputs.count; i++) {
@@ -48,8 +49,6 @@ static bool dim_fits(const DimSetting *setting, const Graph *graph, Text *error)
       const DeclaredDim *dim = &type->dims.at[axis];
       if (!dim->symbol)
         has_unnamed |= !dim->has_size || dim->size < 0;
-      else if (name_is(dim->symbol, setting->symbol))
-        return true;
       else
         offer(&choices, dim->symbol);
     }
@@ -61,17 +60,11 @@ static bool dim_fits(const DimSetting *setting, const Graph *graph, Text *error)
 }
 
 static const DimSetting *dim_setting(const InferSettings *settings, const Name *symbol) {
-  for (size_t i = settings->dims.count; symbol && i-- > 0;)
-    if (name_is(symbol, settings->dims.at[i].symbol))
-      return &settings->dims.at[i];
-  return NULL;
+  return symbol ? map_get(&settings->dims, symbol->bytes, symbol->length) : NULL;
 }
 
 const ShapeSetting *settings_shape(const InferSettings *settings, const Name *input) {
-  for (size_t i = settings->shapes.count; i-- > 0;)
-    if (name_is(input, settings->shapes.at[i].input))
-      return &settings->shapes.at[i];
-  return NULL;
+  return map_get(&settings->shapes, input->bytes, input->length);
 }
 
 static bool sizes_fit(const InferSettings *settings, const ShapeSetting *shape, const Declaration *input,
@@ -107,25 +100,51 @@ static bool sizes_fit(const InferSettings *settings, const ShapeSetting *shape, 
   return true;
 }
 
-static bool shape_fits(const InferSettings *settings, const ShapeSetting *shape, const Graph *graph,
-                       Text *error) {
+static bool fail_unknown_input(const ShapeSetting *shape, const Graph *graph, Text *error) {
   Choices choices = {.suggestion = suggestion_for(slice_of(shape->input))};
   for (size_t i = 0; i < graph->inputs.count; i++) {
     const Declaration *input = &graph->inputs.at[i];
-    if (name_is(input->name, shape->input))
-      return settings_shape(settings, input->name) != shape || sizes_fit(settings, shape, input, error);
     if (!input->value || !input->value->has_default)
       offer(&choices, input->name);
   }
   return fail_unknown(error, "input", &choices);
 }
 
-bool settings_fit(const InferSettings *settings, const Graph *graph, Text *error) {
-  for (size_t i = 0; i < settings->dims.count; i++)
-    if (!dim_fits(&settings->dims.at[i], graph, error))
+// `users` has, for each of the settings in their order, the first input that it applies to.
+static void note_user(const Map *settings, const Name *name, const Declaration *input,
+                      const Declaration **users) {
+  const Name *key = name ? names_find(&settings->keys, name_slice(name)) : NULL;
+  if (key && !users[key->id])
+    users[key->id] = input;
+}
+
+static bool all_fit(const InferSettings *settings, const Graph *graph, const Declaration **dim_users,
+                    const Declaration **shape_users, Text *error) {
+  for (size_t i = 0; i < graph->inputs.count; i++) {
+    const Declaration *input = &graph->inputs.at[i];
+    note_user(&settings->shapes, input->name, input, shape_users);
+    const DeclaredType *type = declared_innermost(input->type);
+    for (size_t axis = 0; type && axis < type->dims.count; axis++)
+      note_user(&settings->dims, type->dims.at[axis].symbol, input, dim_users);
+  }
+  for (size_t i = 0; i < settings->dims.values.count; i++)
+    if (!dim_users[i])
+      return fail_unknown_dim(settings->dims.values.at[i], graph, error);
+  for (size_t i = 0; i < settings->shapes.values.count; i++) {
+    if (!shape_users[i])
+      return fail_unknown_input(settings->shapes.values.at[i], graph, error);
+    if (!sizes_fit(settings, settings->shapes.values.at[i], shape_users[i], error))
       return false;
-  for (size_t i = 0; i < settings->shapes.count; i++)
-    if (!shape_fits(settings, &settings->shapes.at[i], graph, error))
-      return false;
+  }
   return true;
+}
+
+bool settings_fit(const InferSettings *settings, const Graph *graph, Text *error) {
+  size_t dim_count = settings->dims.values.count, count = dim_count + settings->shapes.values.count;
+  if (!count)
+    return true;
+  const Declaration **users = heap_array(error->heap, count, sizeof(const Declaration *));
+  bool fits = users && all_fit(settings, graph, users, users + dim_count, error);
+  free((void *)users);
+  return fits;
 }

@@ -69,12 +69,13 @@ static void define_set_size(Walker *walker, const Graph *graph, const Declaratio
 
 static void define_set_sizes(Walker *walker, const Graph *graph) {
   const InferSettings *settings = walker->settings;
-  for (size_t i = settings->dims.count; i-- > 0;) {
-    const Name *name = names_find(&walker->inference.model->names, slice_of(settings->dims.at[i].symbol));
+  for (size_t i = 0; i < settings->dims.values.count; i++) {
+    const DimSetting *setting = settings->dims.values.at[i];
+    const Name *name = names_find(&walker->inference.model->names, slice_of(setting->symbol));
     if (name)
-      define_symbol(walker, name, dim_of(settings->dims.at[i].size));
+      define_symbol(walker, name, dim_of(setting->size));
   }
-  for (size_t i = 0; i < graph->inputs.count && settings->shapes.count; i++) {
+  for (size_t i = 0; i < graph->inputs.count && settings->shapes.values.count; i++) {
     const ShapeSetting *shape = settings_shape(settings, graph->inputs.at[i].name);
     const DeclaredType *type = declared_innermost(graph->inputs.at[i].type);
     for (size_t axis = 0; shape && type && axis < type->dims.count && axis < shape->rank; axis++)
@@ -110,8 +111,9 @@ static const Type *input_type(Walker *walker, const Graph *graph, const Declarat
 // A size that was set for a placeholder says nothing of the others that are spelt like it.
 static void forget_set_placeholders(Walker *walker) {
   const InferSettings *settings = walker->settings;
-  for (size_t i = 0; i < settings->dims.count; i++) {
-    const Name *name = names_find(&walker->inference.model->names, slice_of(settings->dims.at[i].symbol));
+  for (size_t i = 0; i < settings->dims.values.count; i++) {
+    const DimSetting *setting = settings->dims.values.at[i];
+    const Name *name = names_find(&walker->inference.model->names, slice_of(setting->symbol));
     Dim *dim = name && is_placeholder(name) ? find_symbol(walker, name) : NULL;
     if (dim)
       *dim = dim_unknown();

@@ -89,7 +89,7 @@ void start_main_inputs(Walker *walker, const Graph *graph);
 
 // False, with the cause in `error`, if a setting names nothing in the graph or contradicts it.
 bool settings_fit(const InferSettings *settings, const Graph *graph, Text *error);
-// The last setting for the input, or NULL.
+// The setting for the input, or NULL.
 const ShapeSetting *settings_shape(const InferSettings *settings, const Name *input);
 
 // declarations.c

@@ -11,36 +11,63 @@ typedef struct {
   const char *sample; // its line
 } Leaks;
 
-// Where a marker stands at the start of a word, and so not inside a URL; NULL if none does.
-static const char *find_marker(Slice text) {
+// A long text is searched piece by piece. A piece goes on for the longest marker or sample past its last
+// place.
+enum { PIECE = 32 << 10, OVERLAP = LIMIT_EXCERPT_WORD };
+
+static bool starts_with_marker(Slice text) {
   static const char *const markers[] = {"/home/",      "/Users/",   "/root/",  "/tmp/",
                                         "/mnt/",       "/opt/",     "/usr/",   "/var/",
                                         "/workspace/", "/content/", "File \"", "Traceback (most recent call"};
-  for (size_t at = 0; at < text.length; at++) {
-    if (at && !strchr(" \t\r\n\"'(=[,", text.data[at - 1]))
-      continue;
-    Slice rest = {text.data + at, text.length - at};
-    bool is_drive = rest.data[0] >= 'A' && rest.data[0] <= 'Z';
-    if (is_drive && slice_starts_with((Slice){rest.data + 1, rest.length - 1}, ":\\"))
-      return rest.data;
-    for (size_t i = 0; i < COUNT_OF(markers); i++)
-      if (rest.data[0] == markers[i][0] && slice_starts_with(rest, markers[i]))
-        return rest.data;
+  bool is_drive = text.data[0] >= 'A' && text.data[0] <= 'Z';
+  if (is_drive && slice_starts_with((Slice){text.data + 1, text.length - 1}, ":\\"))
+    return true;
+  for (size_t i = 0; i < COUNT_OF(markers); i++)
+    if (text.data[0] == markers[i][0] && slice_starts_with(text, markers[i]))
+      return true;
+  return false;
+}
+
+// The piece from the first of its `places` where a marker starts a word, and so is not inside a URL; else
+// empty. `before` is the byte before the piece.
+static Slice find_marker(Slice piece, size_t places, char before) {
+  for (size_t at = 0; at < places; before = piece.data[at++]) {
+    char first = piece.data[at];
+    Slice rest = {piece.data + at, piece.length - at};
+    if ((first == '/' || (first >= 'A' && first <= 'Z')) && strchr(" \t\r\n\"'(=[,", before) &&
+        starts_with_marker(rest))
+      return rest;
   }
-  return NULL;
+  return (Slice){0};
+}
+
+// The result is in `buffer`.
+static Slice find_in_list(const Model *model, List list, Arena *buffer) {
+  size_t capacity = list.count < PIECE ? list.count + 1 : PIECE, kept = 0;
+  char *bytes = arena_allocate(buffer, capacity), before = ' ';
+  ListReader *reader = bytes ? list_open(model, list, buffer) : NULL;
+  while (reader) {
+    size_t length = kept + list_read(reader, bytes + kept, capacity - kept);
+    size_t places = length < capacity ? length : length - OVERLAP;
+    Slice found = find_marker((Slice){bytes, length}, places, before);
+    if (found.length || places == length)
+      return found;
+    before = bytes[places - 1];
+    kept = OVERLAP;
+    memmove(bytes, bytes + places, kept);
+  }
+  return (Slice){0};
 }
 
 static void search_text(Leaks *leaks, List list, Place place) {
   if (!list.count)
     return;
   arena_reset(&leaks->buffer);
-  Slice text = list_bytes(leaks->linter->model, list, LIMIT_METADATA_SEARCHED, &leaks->buffer);
-  const char *marker = find_marker(text);
-  if (!marker || leaks->count++)
+  Slice found = find_in_list(leaks->linter->model, list, &leaks->buffer);
+  if (!found.length || leaks->count++)
     return;
-  Slice line = {marker, 0};
-  while (marker + line.length < text.data + text.length && marker[line.length] != '\n' &&
-         line.length < LIMIT_EXCERPT_WORD)
+  Slice line = {found.data, 0};
+  while (line.length < found.length && found.data[line.length] != '\n' && line.length < LIMIT_EXCERPT_WORD)
     line.length++;
   leaks->place = place;
   leaks->sample = text_shown(leaks->linter->scratch, line);

@@ -193,8 +193,8 @@ static void linear_attention(Op *op) {
 
 static void require_positions(Op *op, size_t input, Dim count) {
   Dim position;
-  if (op_find_outside(op, op_integers(op, input), dim_unknown(), op_subtract(op, count, dim_of(1)),
-                      &position)) {
+  if (op_find_outside(op, op_integers_or_extremes(op, input, 1), dim_unknown(),
+                      op_subtract(op, count, dim_of(1)), &position)) {
     op_fail(op, RULE_INVALID_OPERAND, "has the position %s, but its caches hold only %s",
             op_dim_text(op, position), op_dim_text(op, count));
     op_help(op, "make cos_cache and sin_cache longer than the largest position");

@@ -26,7 +26,7 @@ static void require_indices(Op *op, int first, int width) {
     return;
   op_faults_are(op, FAULTS_OURS);
   if (op_has_elements(op, INDICES)) {
-    Dims indices = op_integers(op, INDICES);
+    Dims indices = op_integers_or_extremes(op, INDICES, (size_t)width);
     for (size_t i = 0; i < indices.count && require_index(op, indices.at[i], first + (int)(i % width)); i++) {
     }
   } else if (dim_is(op_dim(op, DATA, first), 0) && op_less(op, dim_of(0), op_count(op, INDICES))) {

@@ -65,6 +65,7 @@ library_sources += files(
   'vocabulary/axes.c',
   'vocabulary/broadcast.c',
   'vocabulary/elements.c',
+  'vocabulary/extremes.c',
   'vocabulary/faults.c',
   'vocabulary/operands.c',
   'vocabulary/outputs.c',

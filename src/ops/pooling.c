@@ -49,7 +49,8 @@ static void global_pool(Op *op) {
 
 static void require_indices_below(Op *op, size_t input, Dim limit, const char *limit_name) {
   Dim index;
-  if (op_find_outside(op, op_integers(op, input), dim_of(0), op_subtract(op, limit, dim_of(1)), &index)) {
+  if (op_find_outside(op, op_integers_or_extremes(op, input, 1), dim_of(0), op_subtract(op, limit, dim_of(1)),
+                      &index)) {
     op_fail(op, RULE_INVALID_OPERAND, "has the index %s in %s, but %s is %s", op_dim_text(op, index),
             op_input_text(op, input), limit_name, op_dim_text(op, limit));
     op_help(op, "each index must be at least 0 and below %s", limit_name);

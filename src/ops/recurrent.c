@@ -28,7 +28,7 @@ static void require_known_activations(Op *op) {
 static void require_lengths(Op *op, Dim steps, Dim batch) {
   op_require_shape(op, SEQUENCE_LENS, SHAPE(batch), "[batch_size]");
   Dim length;
-  if (op_find_outside(op, op_integers(op, SEQUENCE_LENS), dim_of(0), steps, &length)) {
+  if (op_find_outside(op, op_integers_or_extremes(op, SEQUENCE_LENS, 1), dim_of(0), steps, &length)) {
     op_fail(op, RULE_INVALID_OPERAND, "has the sequence length %s, but X has %s step%s",
             op_dim_text(op, length), op_dim_text(op, steps), dim_plural(steps));
     op_help(op, "each of 'sequence_lens' must be from 0 to the number of steps");

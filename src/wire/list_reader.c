@@ -254,7 +254,7 @@ const void *list_items(const Model *model, List list, Arena *arena) {
   if (!list.is_stored)
     return list.count ? list.items : &nothing;
   if (list.kind == LIST_BYTES) {
-    Slice bytes = list_bytes(model, list, list.count, arena);
+    Slice bytes = list_bytes(model, list, arena);
     return bytes.length ? bytes.data : NULL;
   }
   void *items = arena_array(arena, list.count, list_item_size(list));
@@ -266,8 +266,8 @@ const void *list_items(const Model *model, List list, Arena *arena) {
   return is_complete ? items : NULL;
 }
 
-Slice list_bytes(const Model *model, List list, size_t most, Arena *arena) {
-  size_t length = list.count < most ? list.count : most;
+Slice list_bytes(const Model *model, List list, Arena *arena) {
+  size_t length = list.count;
   if (!length || list.kind != LIST_BYTES)
     return slice_of("");
   if (!list.is_stored)

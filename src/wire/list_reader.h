@@ -19,5 +19,5 @@ bool list_read_string(ListReader *reader, Slice *string);
 // All the items, as List.items would hold them: in place if they are in memory, else read into `arena`.
 // NULL only when memory runs out or the source fails.
 const void *list_items(const Model *model, List list, Arena *arena);
-// At most the first `most` bytes of a list of bytes; empty on failure.
-Slice list_bytes(const Model *model, List list, size_t most, Arena *arena);
+// The same for a list of bytes; empty on failure.
+Slice list_bytes(const Model *model, List list, Arena *arena);

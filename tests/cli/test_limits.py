@@ -3,6 +3,7 @@
 import json
 import re
 import resource
+import struct
 import subprocess
 
 import pytest
@@ -206,9 +207,44 @@ def test_overlapping_weights(check):
     assert_gives_up(check(model(2 * LIMITS["DEEP_PASSES"]), "--deep"), "DEEP_PASSES")
 
 
-def test_the_largest_constant_that_is_read(check):
-    model = f"g (float[3] x) => (float[?] y) <int64[{LIMITS['CONSTANT_ELEMENTS']}] k = {{3...}}> {{ y = Gather(x, k) }}"
-    assert check(model).rules == ["invalid-operand"]
+@pytest.mark.parametrize("count", [LIMITS["CONSTANT_ELEMENTS"], LIMITS["CONSTANT_ELEMENTS"] + 1, 100_000])
+@pytest.mark.parametrize(("last", "is_inside"), [(2, True), (-3, True), (3, False), (-4, False)])
+def test_indices_are_checked_in_a_constant_of_any_size(check, count, last, is_inside):
+    model = parse_model(f"g (float[3] x) => (float[?] y) <int64[{count}] k = {{1...}}> {{ y = Gather(x, k) }}")
+    model.graph.initializer[0].int64_data[-1] = last
+    result = check(model)
+    assert result.rules == ([] if is_inside else ["invalid-operand"])
+    assert is_inside or f"index {last} " in result.diagnostics[0]["message"]
+
+
+@pytest.mark.parametrize(("last", "rules"), [([1, 8], []), ([8, 1], ["invalid-operand"])])
+def test_each_member_of_many_tuples_is_held_to_its_own_dimension(check, last, rules):
+    model = parse_model("g (float[2,9] x) => (float[?] y) <int64[5000,2] k = {raw: 0...}> { y = GatherND(x, k) }")
+    tensor = model.graph.initializer[0]
+    tensor.raw_data = tensor.raw_data[:-16] + struct.pack("<2q", *last)
+    assert check(model).rules == rules
+
+
+def test_a_large_constant_is_held_to_the_data_of_each_reader(check):
+    model = """g (float[9] wide, float[3] narrow) => (float[?] y, float[?] z) <int32[5000] k = {8, 0...}> {
+      y = Gather(wide, k)
+      [second] z = Gather(narrow, k)
+    }"""
+    assert [diagnostic["location"]["node"] for diagnostic in check(model).diagnostics] == ["second"]
+
+
+def test_metadata_is_searched_to_its_end(write_model, onnxcheck):
+    """Texts are read in pieces, whose seams lie near the powers of two."""
+    path = "/home/someone/" + "deep/" * 10 + "model.py"
+    lengths = [*range(2**15 - 80, 2**15 + 2), *range(2**16 - 150, 2**16 - 60, 7), 3 * MIB]
+    model, files = parse_model(CLEAN), []
+    for length in lengths:
+        for name, before in {"leak": " ", "url": "m"}.items():
+            model.doc_string = ("x" * length + before + path).encode()
+            files.append(write_model(model, f"{name}{length}.onnx"))
+    for file in onnxcheck("--format=json", "--warn=leaky-metadata", *files).json["files"]:
+        samples = [diagnostic["message"].split(": ")[-1] for diagnostic in file["diagnostics"]]
+        assert samples == ([path] if "/leak" in file["path"] else []), file["path"]
 
 
 def test_long_names_are_cut(check):

@@ -152,6 +152,16 @@ def metadata(n: int) -> bytes:
     return model(graph([])) + fields(14, (pair(key, "/home/a/b.py") for key in names(n)))
 
 
+def sizes_file(n: int) -> bytes:
+    sizes = {"dim": dict.fromkeys(names(n, "s"), 2), "input-shape": {name: [2] for name in names(n)}}
+    return json.dumps({"version": 1, **sizes}).encode()
+
+
+@shape("--config=sizes", sizes=sizes_file)
+def sizes_that_are_set(n: int) -> bytes:
+    return model(graph([], [value("v0"), *(value(f"x{i}", [f"s{i}"]) for i in range(n))]))
+
+
 @shape("--deep", weights=lambda n: bytes(4 * n))
 def external_tensors(n: int) -> bytes:
     stored = (tensor(f"x{i}", payload=external(location="weights", offset=str(4 * i), length="4")) for i in range(n))

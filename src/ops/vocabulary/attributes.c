@@ -62,7 +62,7 @@ float op_float(const Op *op, const char *name) {
 Slice op_string(const Op *op, const char *name) {
   const Attribute *attribute = typed(op, name, ATTRIBUTE_STRING);
   if (attribute)
-    return list_bytes(op_model(op), attribute->list, SIZE_MAX, op->scratch);
+    return list_bytes(op_model(op), attribute->list, op->scratch);
   Constants preset = default_of(op, name, ATTRIBUTE_STRING);
   return slice_of(preset.count ? preset.strings[0] : "");
 }

@@ -49,6 +49,7 @@ typedef struct Inference {
   bool is_plain;
   Situation situation;
   Map reported;       // the faults so far, which other calls and iterations must not repeat
+  Map extremes;       // of large constants
   size_t fault_count; // trials included
   bool has_error;     // even one whose rule is off
   bool has_given_up[GAVE_UP_COUNT];

@@ -1,0 +1,57 @@
+// Range checks on constants that are too large to hold, such as a table of relative positions.
+#include "ops/vocabulary/context.h"
+#include "wire/tensor_reader.h"
+
+enum { BATCH = 256 };
+
+// Fills two tuples of `width`. False if the elements cannot all be read.
+static bool read_extremes(Op *op, const Tensor *tensor, int64_t count, size_t width, Dim *extremes) {
+  Dim *least = extremes, *greatest = extremes + width;
+  for (size_t i = 0; i < width; i++) {
+    least[i] = dim_of(INT64_MAX);
+    greatest[i] = dim_of(INT64_MIN);
+  }
+  TensorReader *reader = tensor_open(op_model(op), tensor, op->scratch);
+  int64_t batch[BATCH];
+  size_t member = 0;
+  for (size_t read; (read = tensor_read_integers(reader, batch, BATCH)); count -= (int64_t)read) {
+    for (size_t i = 0; i < read; i++) {
+      least[member].number = batch[i] < least[member].number ? batch[i] : least[member].number;
+      greatest[member].number = batch[i] > greatest[member].number ? batch[i] : greatest[member].number;
+      member = member + 1 < width ? member + 1 : 0;
+    }
+  }
+  tensor_close(reader);
+  return !count;
+}
+
+// Many nodes may read one constant, so it is read once. NULL if it cannot be.
+static const Dim *extremes_of(Op *op, const Tensor *tensor, int64_t count, size_t width) {
+  const uintptr_t key[] = {(uintptr_t)tensor, width};
+  Map *known = &op->inference->extremes;
+  Dim *extremes = map_get(known, key, sizeof key);
+  if (!extremes) {
+    void **slot = map_slot(known, key, sizeof key);
+    extremes = slot ? ARENA_NEW(known->keys.arena, Dim, 2 * width) : NULL;
+    if (!extremes)
+      return NULL;
+    *slot = extremes;
+    if (!read_extremes(op, tensor, count, width, extremes))
+      extremes[0] = dim_unknown();
+  }
+  return dim_is_known(extremes[0]) ? extremes : NULL;
+}
+
+Dims op_integers_or_extremes(Op *op, size_t input, size_t width) {
+  const Tensor *tensor = op_has_elements(op, input) ? op->inputs[input]->tensor : NULL;
+  int64_t count;
+  bool is_large = tensor && tensor_count(tensor, &count) && count > LIMIT_CONSTANT_ELEMENTS;
+  if (!is_large || tensor->is_external || tensor_element(tensor) == ELEMENT_UINT64 || width > LIMIT_RANK ||
+      op->inference->is_plain)
+    return op_integers(op, input);
+  const Dim *extremes = extremes_of(op, tensor, count, width);
+  if (!extremes)
+    return (Dims){.is_present = true};
+  op->doubts |= op->inputs[input]->element_doubts;
+  return (Dims){extremes, 2 * width, true, true};
+}
