@@ -286,6 +286,11 @@ def unknown_operators(n: int) -> bytes:
     return model(graph(node(f"Relu{i}", ["v0"], f"x{i}") for i in range(n)))
 
 
+@shape("targets", TARGET, rule="unknown-operator")
+def verdicts_on_unknown_operators(n: int) -> bytes:
+    return unknown_operators(n)
+
+
 @shape(rule="unknown-attribute")
 def unknown_attributes(n: int) -> bytes:
     return model(graph([node("Relu", ["v0"], "y", (attribute(name, 1) for name in names(n)))]))
