@@ -1,4 +1,5 @@
 // The public API, on the model in api.txt.
+#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -47,6 +48,7 @@ TEST(a_result_outlives_its_checker_and_holds_no_file) {
   assert_string_equal(part(result, 1, ONNXCHECK_PATH), "graph.node[3].attribute[0]");
   assert_null(part(result, 1, ONNXCHECK_NODE));
   assert_null(part(result, 0, ONNXCHECK_EXCERPT));
+  assert_null(part(result, 0, (onnxcheck_diagnostic_part)99));
   assert_null(onnxcheck_diagnostic_at(result, 3));
   assert_null(onnxcheck_result_info(result));
   onnxcheck_result_free(result);
@@ -142,6 +144,8 @@ TEST(a_bad_setting_says_why_and_leaves_the_checker_usable) {
   assert_refused(checker, onnxcheck_set_dim(checker, "batch", -1), "negative");
   assert_refused(checker, onnxcheck_set_input_shape(checker, "image", (const int64_t[]){-2}, 1), "negative");
   assert_refused(checker, onnxcheck_enable(checker, (onnxcheck_feature)99, true), "feature 99");
+  assert_refused(checker, onnxcheck_set_severity(checker, "all", (onnxcheck_severity)99), "severity 99");
+  assert_refused(checker, onnxcheck_set_input_shape(checker, "image", (const int64_t[65]){0}, 65), "rank 65");
   assert_refused(checker, onnxcheck_add_operator(checker, "{\n oops", NULL, NULL, NULL, NULL), "schema:2:");
 
   onnxcheck_result *result;
@@ -177,6 +181,27 @@ TEST(a_descriptor_and_a_buffer_give_what_the_file_gives) {
   }
   for (size_t i = 0; i < 3; i++)
     onnxcheck_result_free(results[i]);
+}
+
+TEST(a_descriptor_that_is_not_open_is_unreadable) {
+  onnxcheck_checker *checker = onnxcheck_new();
+  onnxcheck_result *result;
+  assert_int_equal(onnxcheck_check_descriptor(checker, -1, &result), ONNXCHECK_UNREADABLE);
+  assert_null(result);
+  assert_non_null(strstr(onnxcheck_error(checker), strerror(EBADF)));
+  onnxcheck_free(checker);
+}
+
+TEST(a_terminal_is_not_waited_for) {
+  int terminal = open("/dev/ptmx", O_RDWR | O_NOCTTY);
+  if (!isatty(terminal))
+    skip();
+  onnxcheck_checker *checker = onnxcheck_new();
+  onnxcheck_result *result;
+  assert_int_equal(onnxcheck_check_descriptor(checker, terminal, &result), ONNXCHECK_UNREADABLE);
+  assert_non_null(strstr(onnxcheck_error(checker), "it is a terminal"));
+  onnxcheck_free(checker);
+  close(terminal);
 }
 
 TEST(what_is_no_model_is_a_result_with_an_error) {
@@ -240,6 +265,8 @@ int main(int count, char **arguments) {
       cmocka_unit_test(a_bad_setting_says_why_and_leaves_the_checker_usable),
       cmocka_unit_test(a_size_that_does_not_fit_the_model_gives_no_result),
       cmocka_unit_test(a_descriptor_and_a_buffer_give_what_the_file_gives),
+      cmocka_unit_test(a_descriptor_that_is_not_open_is_unreadable),
+      cmocka_unit_test(a_terminal_is_not_waited_for),
       cmocka_unit_test(what_is_no_model_is_a_result_with_an_error),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

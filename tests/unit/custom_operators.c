@@ -174,6 +174,34 @@ TEST(without_init_infer_gets_the_user_data_and_nothing_is_freed) {
   onnxcheck_result_free(result);
 }
 
+static onnxcheck_status calculate(onnxcheck_node *node, __attribute__((unused)) void *state) {
+  onnxcheck_dim batch = onnxcheck_node_input_dim(node, 0, 0);
+  onnxcheck_dim longer = onnxcheck_node_combine(node, batch, '+', 1);
+  onnxcheck_dim dims[] = {longer, onnxcheck_node_combine(node, longer, '-', batch),
+                          onnxcheck_node_combine(node, 2, '-', 3), onnxcheck_node_combine(node, 7, '%', 2)};
+  onnxcheck_node_set_output(node, 0, INT64, dims, 4);
+  return ONNXCHECK_OK;
+}
+
+TEST(a_negative_result_or_another_operation_is_unknown) {
+  onnxcheck_result *result = check_with(NULL, calculate, BEHAVE);
+  assert_summary(result, "plain", "int64[batch + 1,1,?,?]");
+  onnxcheck_result_free(result);
+}
+
+static onnxcheck_status give_65_dims(onnxcheck_node *node, __attribute__((unused)) void *state) {
+  onnxcheck_node_set_output(node, 0, INT64, (const onnxcheck_dim[65]){0}, 65);
+  return ONNXCHECK_OK;
+}
+
+TEST(a_rank_past_the_limit_is_unknown_and_no_error) {
+  onnxcheck_result *result = check_with(NULL, give_65_dims, BEHAVE);
+  assert_int_equal(onnxcheck_value_rank(onnxcheck_value_named(result, "plain")), ONNXCHECK_UNKNOWN);
+  assert_int_equal(onnxcheck_count(result, ONNXCHECK_ERROR), 1); // the node that does not fit
+  assert_non_null(strstr(first_part(result, ONNXCHECK_MESSAGE), "rank 65, and the limit is 64"));
+  onnxcheck_result_free(result);
+}
+
 int main(int count, char **arguments) {
   model_path = arguments[count - 1];
   const struct CMUnitTest tests[] = {
@@ -182,6 +210,8 @@ int main(int count, char **arguments) {
       cmocka_unit_test(a_failed_infer_is_a_fault_of_the_node),
       cmocka_unit_test(a_callback_that_runs_out_of_memory_ends_the_check),
       cmocka_unit_test(without_init_infer_gets_the_user_data_and_nothing_is_freed),
+      cmocka_unit_test(a_negative_result_or_another_operation_is_unknown),
+      cmocka_unit_test(a_rank_past_the_limit_is_unknown_and_no_error),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

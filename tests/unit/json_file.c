@@ -83,6 +83,7 @@ static void syntax_errors_have_a_place_and_a_cause(void **state) {
       {BYTES("{'a': 1}"), "f:1:2: JSON strings need double quotes"},
       {BYTES("{\u201ca\u201d: 1}"), "f:1:2: JSON strings need straight double quotes"},
       {BYTES("{a: 1}"), "f:1:2: a key needs double quotes"},
+      {BYTES("{\"a\":\u00a0 1}"), "f:1:6: this is a no-break space"},
       {BYTES("{\"a\": True}"), "f:1:7: JSON spells these words"},
       {BYTES("{\"a\": -Infinity}"), "f:1:7: JSON has only finite numbers"},
       {BYTES("{\"a\": 99999999999999999999}"), "f:1:7: this number is too large"},

@@ -270,6 +270,7 @@ TEST(external_data_is_read_from_its_offset_until_it_shrinks) {
   assert_int_equal(the.source.read_error, SOURCE_SHRANK);
   assert_string_equal(the.source.failed_path, path);
   assert_int_equal(close(descriptor) | unlink(path), 0);
+  assert_null(open_initializer(0));
 }
 
 static void put_many_nodes(void) {
@@ -308,6 +309,44 @@ TEST(a_list_that_changes_after_loading_fails_the_source) {
   assert_int_equal(pwrite(fileno(the.file), "\0\0", 2, MANY), 2);
   assert_null(list_items(&the.model, list, &the.arena));
   assert_int_equal(the.source.read_error, SOURCE_CHANGED);
+}
+
+static void expect_read_error(const char *words) {
+  Text error = {.heap = &the.heap};
+  source_add_error(&error, &the.source);
+  assert_non_null(strstr(text_string(&error), words));
+  text_free(&error);
+}
+
+TEST(a_number_that_loses_its_end_after_loading_fails_the_source) {
+  begin_tensor(FIELD_GRAPH_INITIALIZER, ELEMENT_INT64, MANY);
+  begin(FIELD_TENSOR_INT64_DATA);
+  for (size_t i = 0; i < MANY; i++)
+    put_varint(1);
+  List list = load()->initializers.at->payload;
+  assert_int_equal(pwrite(fileno(the.file), "\x80", 1, the.source.size - 1), 1);
+  assert_null(list_items(&the.model, list, &the.arena));
+  expect_read_error("the file changed while it was being read");
+}
+
+TEST(lists_that_are_cut_off_after_loading_fail_the_source) {
+  static const char zeros[4 * MANY];
+  put_raw_initializer(ELEMENT_FLOAT, MANY, zeros);
+  begin_tensor(FIELD_GRAPH_INITIALIZER, ELEMENT_FLOAT, MANY);
+  put_bytes(FIELD_TENSOR_FLOAT_DATA, zeros, sizeof zeros);
+  end();
+  begin_tensor(FIELD_GRAPH_INITIALIZER, ELEMENT_STRING, 1);
+  put_bytes(FIELD_TENSOR_STRING_DATA, zeros, sizeof zeros);
+  const Tensor *tensors = load()->initializers.at;
+  // From the back, so that each list loses only its end.
+  for (size_t i = 3; i-- > 0;) {
+    List list = tensors[i].payload;
+    assert_non_null(list_items(&the.model, list, &the.arena));
+    assert_int_equal(ftruncate(fileno(the.file), (off_t)(i * sizeof zeros + sizeof zeros / 2)), 0);
+    assert_null(list_items(&the.model, list, &the.arena));
+    expect_read_error("the file shrank while it was being read");
+    the.source.read_error = 0;
+  }
 }
 
 static void put_two_graphs(uint32_t attribute_number) {
@@ -381,6 +420,8 @@ int main(void) {
       IN_A_GRAPH(a_file_that_shrinks_while_it_loads_gives_no_finding),
       IN_A_GRAPH(a_record_that_changes_after_framing_fails_the_source),
       IN_A_GRAPH(a_list_that_changes_after_loading_fails_the_source),
+      IN_A_GRAPH(a_number_that_loses_its_end_after_loading_fails_the_source),
+      IN_A_GRAPH(lists_that_are_cut_off_after_loading_fail_the_source),
       IN_A_GRAPH(graphs_know_their_place_after_the_arrays_have_grown),
       IN_A_GRAPH(a_repeated_attribute_has_its_own_tensor_and_offsets),
   };
