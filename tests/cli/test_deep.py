@@ -139,3 +139,8 @@ def test_a_file_close_to_2_gib(write_model, onnxcheck):
     (found,) = onnxcheck("--format=json", "--ignore=unused-initializer", path).diagnostics
     assert found["rule"] == "near-size-limit"
     assert "93%" in found["message"]
+
+
+def test_a_tensor_without_elements_has_nothing_to_report(deep):
+    result = deep(*(TYPES(name=b"w%d" % code, data_type=code, dims=[0]) for code in (TYPES.FLOAT, TYPES.BOOL)))
+    assert (result.returncode, result.rules) == (0, [])

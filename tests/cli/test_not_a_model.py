@@ -11,13 +11,13 @@ import tarfile
 import zipfile
 
 import pytest
-from wire_bytes import FLOAT, INT64, RELU, X, declaration, field, graph, integer, model
+from wire_bytes import FLOAT, INT64, RELU, UNKNOWN, X, declaration, field, graph, integer, model
 
 
-def zipped(name):
+def zipped(name, content=None):
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as file:
-        file.writestr(name, model())
+        file.writestr(name, content or model())
     return archive.getvalue()
 
 
@@ -34,9 +34,11 @@ KINDS = {
     "json error": (b'{"error": "not found"}', "JSON document", "download"),
     "plain error": (b"Entry not found\n", "is text", "'Entry not found'"),
     "git-annex": (b"/annex/objects/SHA256E-s9--ab.onnx\n", "git-annex", "git annex get"),
+    "text that starts like a field": (b"Bad gateway\n", "is text", "'Bad gateway'"),
     "zip": (zipped("model.onnx"), "zip archive", "unpack"),
     "pytorch": (zipped("archive/data.pkl"), "PyTorch checkpoint", "torch.onnx.export"),
     "old pytorch": (pickle.dumps(0x1950A86A20F9469CFC6C, 2), "a PyTorch checkpoint", "torch.onnx.export"),
+    "keras": (zipped("metadata.json", '{"keras_version": "3.0.0"}'), "Keras model", "export"),
     "pickle": (pickle.dumps({"weights": [1.0]}, 4), "pickle", "skl2onnx"),
     "gzip": (gzip.compress(model()), "gzip", "gzip -dc"),
     "bzip2": (bz2.compress(model()), "bzip2", "bzip2 -dc"),
@@ -60,6 +62,7 @@ KINDS = {
     "onnx json": (b'{\n  "irVersion": "10",\n  "graph": {}\n}', "as JSON", '"json"'),
     "utf-16": (b"\xff\xfe" + model().decode("latin-1").encode("utf-16-le"), "UTF-16", "PowerShell"),
     "zeros": (bytes(4096), "bytes 00 00", "download"),
+    "another protobuf": (integer(UNKNOWN, 1), "bytes 98 06", "download"),
     "raw weights": (struct.pack("<4f", 0.1, 0.2, 0.3, 0.4), "bytes cd cc", "external data"),
 }
 

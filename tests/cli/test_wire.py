@@ -1,11 +1,13 @@
 """The wire is read as C++ protobuf reads it, since that is what runtimes parse with."""
 
+import math
 import os
 import struct
 import threading
 
 import pytest
 from wire_bytes import (
+    DOUBLE,
     END_GROUP,
     FIXED64,
     FLOAT,
@@ -59,6 +61,10 @@ def leaky_relu(*parts):
     return model(graph(node("LeakyRelu", ["x"], "y", attribute("alpha", real(2, 0.5), *parts))))
 
 
+def on_devices(configuration):
+    return model(graph(node("Relu", ["x"], "y", field(10, configuration))))
+
+
 VALID = {
     "plain": model(),
     "unknown fields": model(graph(), integer(UNKNOWN, 1), field(2**29 - 1, "?"), tag(UNKNOWN, FIXED64) + bytes(8)),
@@ -105,8 +111,19 @@ CORRUPT = {
     "ragged floats": (with_weight(DIMS, field(4, bytes(7))), "graph.initializer[0].float_data"),
     "ragged dims": (with_weight(field(1, b"\x82"), RAW), "middle of a number"),
     "long varint in a long list": (with_weight(field(7, bytes(70_001), varint(1, 11), bytes(99))), "more bytes"),
+    "long varint at the end of a list": (with_weight(field(7, varint(1, 11))), "more bytes"),
+    "long varint among unpacked items": (
+        with_weight(integer(7, 1) * 300, tag(7, VARINT), varint(1, 11), integer(7, 1) * 300),
+        "more bytes",
+    ),
     "in a value that the type ignores": (leaky_relu(integer(20, 1), field(6, BROKEN)), "attribute[0].g"),
     "in a segment": (with_weight(DIMS, RAW, field(3, BROKEN)), "segment"),
+    "in a sparse tensor": (model(graph(RELU, field(15, BROKEN))), "graph.sparse_initializer[0]"),
+    "in a sparse tensor's type": (typed(field(8, BROKEN)), "sparse_tensor_type"),
+    "in training": (model(graph(), field(20, BROKEN)), "training_info[0]"),
+    "in a node's devices": (on_devices(BROKEN), "node[0].device_configurations[0]"),
+    "in a sharding": (on_devices(field(2, BROKEN)), "sharding_spec[0]"),
+    "in a sharded dimension": (on_devices(field(2, field(4, BROKEN))), "sharded_dim[0]"),
     "in a oneof member that lost": (typed(field(4, BROKEN) + FLOAT_PAIR), "sequence_type"),
     "in a part that was cleared": (typed(tensor_type(BROKEN) + SEQUENCE + FLOAT_PAIR), "tensor_type"),
     "message split inside a field": (model(graph(), field(7, tag(2, LENGTH)), field(7, b"\1g")), "runs past"),
@@ -189,6 +206,10 @@ def test_a_truncated_file_says_where_it_ends_and_what_is_missing(check):
     assert f"after 1000 bytes, in graph.initializer[1].raw_data, and at least {len(whole) - 1000} more" in message
 
 
+def test_a_truncated_file_need_not_start_with_the_ir_version(check):
+    assert check(graph()[:-5]).rules == ["truncated-file"]
+
+
 def test_no_prefix_of_a_model_passes_or_is_called_corrupt(write_model, onnxcheck):
     whole = with_weight(DIMS, RAW)
     paths = [write_model(whole[:size], f"{size:03}.onnx") for size in range(1, len(whole))]
@@ -215,6 +236,21 @@ def test_2_gib_is_too_large(tmp_path, onnxcheck):
 
 def test_a_little_less_is_fine(tmp_path, onnxcheck):
     assert onnxcheck(write_sparsely(tmp_path / "m.onnx", 2**31 - 100)).returncode == 0
+
+
+def test_a_long_list_of_unpacked_doubles_is_read(write_model, onnxcheck):
+    items = [tag(10, FIXED64) + struct.pack("<d", value) for value in [1.0] * 99 + [math.nan]]
+    weight = field(5, integer(1, 100), integer(2, DOUBLE), field(8, "w"), *items)
+    result = onnxcheck("--format=json", "--deep", "--ignore=lint", write_model(model(graph(RELU, weight))))
+    [diagnostic] = result.diagnostics
+    assert "NaN" in diagnostic["message"] and diagnostic["message"].endswith("index 99")
+
+
+def test_a_long_location_of_external_data_is_read_whole(write_model, check):
+    location = "/".join(["folder" * 20] * 3) + "/w.bin"
+    write_model(bytes(8), location)
+    result = check(with_weight(DIMS, integer(14, 1), field(13, field(1, "location"), field(2, location))))
+    assert (result.returncode, result.rules) == (0, [])
 
 
 def with_a_bad_string(padding):

@@ -3,7 +3,7 @@
 import struct
 
 VARINT, FIXED64, LENGTH, GROUP, END_GROUP, FIXED32 = range(6)
-FLOAT, INT64, STRING = 1, 7, 8
+FLOAT, INT64, STRING, DOUBLE = 1, 7, 8, 11
 UNKNOWN = 99  # a field number that no ONNX message has
 
 
