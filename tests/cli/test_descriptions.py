@@ -41,6 +41,16 @@ file w.bin: zeros 1200000
     ]
 
 
+def test_info_shows_functions_domains_and_unknown_ranks(write_model, onnxcheck):
+    path = write_model("""<opset_import: ["": 22, "local": 1]>
+g (float[...] x) => (float[] y) { y = local.Flip(x) }
+<domain: "local"> Flip (a) => (b) { b = Neg(a) }
+""")
+    lines = words_by_line(onnxcheck("info", path))
+    assert {"Inputs x float", "Outputs y float[]", "Functions 1"} <= set(lines)
+    assert any(line.endswith("Flip 1 local") for line in lines)
+
+
 def test_info_says_what_is_wrong_only_with_a_file_that_is_no_model(write_model, onnxcheck):
     write_model(BROKEN, "a.onnx")
     write_model(b"", "b.onnx")

@@ -1,5 +1,7 @@
 """The node and its operands, as the text report shows them."""
 
+import re
+
 import pytest
 
 
@@ -42,6 +44,11 @@ def test_without_inference_the_declared_types_are_shown(excerpt):
     assert lines[1] == "  x  seq(float[n])   graph input"
 
 
+def test_without_inference_an_initializer_has_its_own_type(excerpt):
+    lines = excerpt("g () => (int64[2] y) <int64[2] w = {1,2}> { y = Identity<bad=1>(w) }", "--no-infer")
+    assert lines[1] == "  w  int64[2]   initializer"
+
+
 def test_a_function_has_no_types(excerpt):
     assert excerpt("""
         <opset_import: ["": 21, "local": 1]>
@@ -58,3 +65,10 @@ def test_it_is_bounded_and_keeps_the_operand_at_fault(excerpt):
     assert lines[-1].endswith("not defined")
     assert len(lines) == 3
     assert all(len(line) < 120 and "\\x" not in line for line in lines)
+
+
+@pytest.mark.parametrize("padding", ["", "a", "aa", "aaa"])
+def test_a_long_name_is_cut_between_characters(excerpt, padding):
+    name = padding + "😀" * 100 + padding
+    line = excerpt(f'g (float[1] x) => (float[1] x) {{ y = Relu("{name}") }}')[0]
+    assert re.fullmatch(rf"y = Relu\({padding}😀+\.\.\.😀+{padding}\)", line)

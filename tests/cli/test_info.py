@@ -60,6 +60,11 @@ def test_every_stored_tensor_is_counted(info):
     assert found["external_files"] == [{"location": "w.bin", "tensors": 2, "bytes": 32}]
 
 
+def test_a_tensor_without_strings_has_no_bytes(info):
+    found = info('g (float[1] x) => (float[1] x) <string[0] none = {}, string[1] one = {"abc"}> {}')
+    assert (found["parameters"], found["bytes_by_type"]) == (1, {"string": 3})
+
+
 def test_the_weights_that_ir_3_lists_are_no_inputs(info):
     found = info(
         '<ir_version: 3, opset_import: ["": 8]> g (float[1] x, float[1] w = {1}) => (float[1] y) { y = Mul(x, w) }'

@@ -85,6 +85,17 @@ MISTAKES = [
     ('"since": 1', '"max_inputs": ^0', "from 1 to 2"),
     ('"since": 1', '"input_counts": [1, ^3]', "from 1 to 2"),
     ('"since": 1', '"input_counts": ^[]', "is empty"),
+    ('"since": 1', '"input_counts": ^2', "'input_counts' must be a list"),
+    ('"since": 1', '"since": ^true', "must be an integer, not true"),
+    (
+        '"operators": [',
+        '"operators": [{"domain": "d", "name": "Op", "attributes": ^{}},',
+        "'attributes' must be a list",
+    ),
+    ('{"T": ["tensor(float)", "tensor(float16)"]}', '^["tensor(float)"]', "'types' must be an object"),
+    ('{"name": "X", "type": "T"}', '^{"name": "X"}', "'type' is missing"),
+    ('"optional"', "^true", "'option' must be a string"),
+    ('"required": true', '"values": [0.5, 2], "default": ^1.5', "not among"),
     ('["tensor(float)", "tensor(float16)"]', '^"tensor(float)"', "must be a list"),
     ('"tensor(float16)"', '^"tensor(flaot16)"', "did you mean 'tensor(float16)'?"),
     ('"tensor(float16)"', '^"tensor(float32)"', "'tensor(float)'"),
@@ -131,6 +142,48 @@ def test_a_file_can_come_through_a_pipe(onnxcheck):
     [scale] = result.json["operators"]
     [written] = json.loads(EXAMPLE)["operators"]
     assert (scale["inputs"], scale["outputs"]) == (written["inputs"], written["outputs"])
+
+
+def schema_file(*operators):
+    return json.dumps({"version": 1, "operators": [{"domain": "com.example"} | each for each in operators]})
+
+
+def test_a_file_without_operators_changes_nothing(run):
+    assert run("com.example.Scale(x)", schema_file()).rules == ["unchecked-operator"]
+
+
+@pytest.mark.parametrize(
+    "name", ["optional(tensor(int64))", "optional(seq(tensor(float)))", "sparse_tensor(float)", "seq(tensor(bool))"]
+)
+def test_an_output_that_allows_one_type_has_it(write_model, onnxcheck, name):
+    write_model(schema_file({"name": "Make", "outputs": [{"name": "Y", "type": name}]}).encode(), "ops.json")
+    path = write_model(
+        '<opset_import: ["": 22, "com.example": 1]> g (bool[] x) => (bool[] x) { y = com.example.Make() }'
+    )
+    values = onnxcheck("shapes", "--format=json", "--schemas=ops.json", path).json["files"][0]["values"]
+    assert (values[-1]["name"], values[-1]["type"]) == ("y", name)
+
+
+def test_limits_and_defaults_are_written_as_they_were_read(onnxcheck):
+    inputs = [{"name": "X", "type": "tensor(float)", "option": "variadic"}]
+    attributes = [{"name": "f", "type": "float", "values": [0.1, 2], "default": 0.1}]
+    text = schema_file({"name": "Join", "inputs": inputs, "max_inputs": 4, "attributes": attributes})
+    [join] = onnxcheck("schema", "Join", "--schemas=/dev/stdin", "--format=json", input=text.encode()).json["operators"]
+    assert (join["max_inputs"], join["attributes"][0]["default"]) == (4, 0.1)
+
+
+@pytest.mark.parametrize(("name", "domain"), [("Relu", ""), ("FastGelu", "com.example")])
+def test_a_name_alone_means_onnx_and_then_the_users_operator(onnxcheck, name, domain):
+    text = schema_file({"name": name})
+    found = onnxcheck("schema", name, "--schemas=/dev/stdin", "--format=json", input=text.encode()).json["operators"]
+    assert {schema["domain"] for schema in found} == {domain}
+
+
+def test_an_opset_before_a_domains_first_is_named(onnxcheck):
+    text = schema_file({"name": "Late", "since": 3})
+    result = onnxcheck("schema", "--domain=com.example", "--opset=2", "--schemas=/dev/stdin", input=text.encode())
+    assert result.returncode == 2
+    assert "opset 2 has no operators; the first are in opset 3" in result.stderr
 
 
 def test_our_own_output_changes_no_finding(run, onnxcheck):

@@ -53,6 +53,7 @@ def test_a_float_default_is_the_shortest_decimal(schemas):
         (["ZipMap", "--domain=ai.onnx"], "operator 'ZipMap' is in domain 'ai.onnx.ml', not 'ai.onnx'"),
         (["--domain=com.microsft"], "unknown domain 'com.microsft'; did you mean 'com.microsoft'?"),
         (["Relu", "--domain=org.example"], "a schema file can describe"),
+        (["--domain=ai.onnx.training"], "domain 'ai.onnx.training' has no operators"),
         (["\x1b[2J"], "unknown operator '\\x1b[2J'"),
     ],
 )
