@@ -116,6 +116,7 @@ def test_a_baseline_on_standard_output_is_alone_there(write_model, onnxcheck):
         ('{"version": 1, "findings": [1]}', "b.json:1:29"),
         ('{"version": 1, "findings": [{"path": "a", "rule": "b"}]}', "identity"),
         ('{"version": 1, "findings": [{"path": "a", "rule": "b", "identity": "c", "severity": "off"}]}', '"warning"'),
+        ('{"version": 1, "findings": [{"path": "a", "rule": "b", "identity": "c", "severity": 2}]}', "a string"),
     ],
 )
 def test_a_bad_baseline_stops_the_run(write_model, onnxcheck, content, words):

@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from cli_models import BROKEN, CLEAN, WARNED
+from cli_models import BROKEN, CLEAN, WARNED, with_faults
 
 from harness import ROOT
 
@@ -38,6 +38,14 @@ def test_a_linked_folder_keeps_the_configuration_of_the_project(write_model, con
     assert onnxcheck("models", "models/m.onnx", cwd=project).returncode == 0
 
 
+def test_a_path_through_a_missing_folder_is_reported_beside_the_others(write_model, configure, onnxcheck):
+    write_model(BROKEN)
+    configure({"ignore": "undefined-name"})
+    result = onnxcheck("--format=json", "missing/../model.onnx", "model.onnx")
+    assert (result.returncode, result.rules) == (2, [])
+    assert ["error" in file for file in result.json["files"]] == [True, False]
+
+
 def test_flags_win(write_model, configure, onnxcheck):
     write_model(BROKEN)
     configure({"ignore": ["undefined-name"], "format": "gitlab", "dim": {"n": 2}, "interface": "missing.onnx"})
@@ -58,12 +66,26 @@ def test_sizes(write_model, configure, onnxcheck, sizes):
         ({"dim": {"n": 2}}, "--input-shape=x=5,3"),
         ({"input-shape": {"x": [2, 3]}}, "--dim=n=5"),
         ({"no-infer": True}, "--dim=n=5"),
+        ({"no-infer": True}, "--input-shape=x=5,3"),
     ],
 )
 def test_sizes_on_the_command_line_win(write_model, configure, onnxcheck, settings, flag):
     configure(settings)
     write_model("g (float[n,3] x, float[5,3] w) => (float[5,3] y) { y = Add(x, w) }")
     assert [onnxcheck(given, "model.onnx").returncode for given in (flag, flag.replace("5", "4"))] == [0, 1]
+
+
+def test_no_infer(write_model, configure, onnxcheck):
+    path = write_model("g (float[2] x, float[3] w) => (float[2] y) { y = Add(x, w) }")
+    assert onnxcheck(path).returncode == 1
+    configure({"no-infer": True})
+    assert onnxcheck(path).returncode == 0
+
+
+def test_max_diagnostics(write_model, configure, onnxcheck):
+    configure({"max-diagnostics": 2})
+    [file] = onnxcheck("--format=json", write_model(with_faults(5))).json["files"]
+    assert (len(file["diagnostics"]), file["omitted"]) == (2, 3)
 
 
 def test_shapes_infers_whatever_is_configured(write_model, configure, onnxcheck):
@@ -124,6 +146,7 @@ def test_paths_are_relative_to_the_file(write_model, configure, onnxcheck, tmp_p
         ("x/**/a.onnx", {"x/a.onnx", "x/y/a.onnx"}),
         ("**/[b-c].onn?", {"x/y/b.onnx"}),
         ("y/a.onnx", set()),
+        ("a" * 5000, set()),
         ("**/" * 500 + "z", set()),
     ],
     ids=lambda value: str(value)[:20],
@@ -159,8 +182,13 @@ def test_excluding_is_never_a_silent_pass(write_model, configure, onnxcheck):
         ('"format": ["json"]', "a string"),
         ('"dim": {"n": 1.5}', "whole number"),
         ('"input-shape": {"x": [1, -1]}', "its sizes"),
+        ('"input-shape": {"x": [[1, 3]]}', "a list of whole numbers"),
+        ('"input-shape": {"x": [1, null]}', "a list of whole numbers"),
+        ('"exclude": [1]', "a list of patterns"),
+        ('"exclude": [""]', "a list of patterns"),
         ('"exclude": ["!a"]', "negated"),
         ('"version": 2', "version"),
+        ('"version": 0', "a positive integer"),
         ('"write-baseline": "b"', "on the command line"),
         ('"overrides": [{"strict": true}]', "'paths'"),
         ('"overrides": [{"paths": "a", "jobs": 1}]', "whole run"),

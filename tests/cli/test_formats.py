@@ -105,6 +105,7 @@ def test_github(odd_report):
 
 def test_github_has_no_annotation_for_a_clean_run(write_model, onnxcheck):
     assert onnxcheck("--format=github", write_model(CLEAN)).stdout == "onnxcheck: no problems in 1 file\n"
+    assert onnxcheck("--format=github", "--quiet", "model.onnx").stdout == ""
 
 
 def test_gitlab(odd_report):

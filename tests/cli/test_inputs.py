@@ -2,6 +2,7 @@
 
 import json
 import os
+import pty
 import subprocess
 
 import pytest
@@ -69,6 +70,47 @@ def test_standard_input_is_read_once(write_model, onnxcheck):
     assert "only once" in onnxcheck("-", "-", input=model).stderr
 
 
+def test_a_terminal_is_not_waited_for(onnxcheck):
+    terminal, device = pty.openpty()
+    result = onnxcheck("-", stdin=device)
+    os.close(terminal)
+    os.close(device)
+    assert result.returncode == 2
+    assert "standard input is a terminal" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("redirection", "words"),
+    [("<.", b"it is a folder"), ("0>written", b"Bad file descriptor")],
+    ids=["a folder", "open for writing"],
+)
+def test_standard_input_that_cannot_be_read(binary, tmp_path, redirection, words):
+    done = in_bash(binary, tmp_path, f"- {redirection}")
+    assert done.returncode == 2
+    assert words in done.stderr
+
+
+def test_a_non_blocking_pipe_is_read_to_its_end(write_model, binary):
+    """The model is many times what a pipe holds."""
+    content = write_model(f'<doc_string: "{"a" * 500_000}"> {CLEAN}').read_bytes()
+    reading, writing = os.pipe()
+    os.set_blocking(reading, False)
+    with subprocess.Popen([binary, "-"], stdin=reading, stdout=subprocess.PIPE) as process:
+        os.close(reading)
+        with open(writing, "wb", buffering=0) as pipe:
+            for start in range(0, len(content), 16):
+                pipe.write(content[start : start + 16])
+        assert process.stdout.read() == b"no problems in 1 file\n"
+
+
+@pytest.mark.skipif(os.geteuid() == 0, reason="root can read any file")
+def test_a_model_without_read_permission(write_model, onnxcheck):
+    write_model(CLEAN).chmod(0)
+    result = onnxcheck("model.onnx")
+    assert result.returncode == 2
+    assert "Permission denied" in result.stderr
+
+
 def test_process_substitution_and_fifos(write_model, binary, tmp_path):
     write_model(BROKEN)
     os.mkfifo(tmp_path / "fifo")
@@ -82,6 +124,15 @@ def test_a_piped_setting_serves_every_worker(write_model, binary, tmp_path):
         write_model(CLEAN, f"{number}.onnx")
     done = in_bash(binary, tmp_path, "--format=json -j4 --interface <(cat old) .")
     assert json.loads(done.stdout)["summary"] == {"files": 8, "errors": 8, "warnings": 0}
+
+
+def test_a_piped_setting_needs_a_temporary_folder(write_model, onnxcheck, tmp_path):
+    path = write_model(CLEAN)
+    result = onnxcheck(
+        "--interface=/dev/stdin", path, input=path.read_bytes(), env={"TMPDIR": str(tmp_path / "absent")}
+    )
+    assert (result.returncode, result.stdout) == (2, "")
+    assert "cannot copy '/dev/stdin' to a temporary file" in result.stderr
 
 
 @pytest.mark.parametrize("command", ["--format=text", "--format=sarif", "--format=junit", "shapes", "info"])

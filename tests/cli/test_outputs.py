@@ -70,11 +70,41 @@ def test_a_model_is_never_overwritten(write_model, onnxcheck, tmp_path, option, 
     assert (tmp_path / "a.bin").read_bytes() == (tmp_path / "b.onnx").read_bytes() == content
 
 
-@pytest.mark.parametrize("name", ["missing/out", ".", "/dev/full"])
+@pytest.mark.parametrize("name", ["missing/out", "model.onnx/out", ".", "/dev/full"])
 def test_a_file_that_cannot_be_written(write_model, onnxcheck, name):
     result = onnxcheck("-o", name, write_model(CLEAN))
     assert result.returncode == 2
     assert f"cannot write '{name}'" in result.stderr
+
+
+@pytest.mark.skipif(os.geteuid() == 0, reason="root can write any file")
+def test_a_read_only_file_is_not_replaced(write_model, onnxcheck):
+    old = write_model(b"old", "out")
+    old.chmod(0o444)
+    result = onnxcheck("-o", "out", write_model(CLEAN))
+    assert (result.returncode, old.read_text()) == (2, "old")
+    assert "cannot write 'out': Permission denied" in result.stderr
+
+
+def test_a_folder_that_takes_the_files_place_is_a_failed_write(write_model, binary, tmp_path):
+    model = write_model(BROKEN).read_bytes()
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([binary, "-j1", "-o", "out", "model.onnx", "-"], cwd=tmp_path, **pipes) as process:
+        assert process.stdout.readline().startswith(b"error")
+        (tmp_path / "out").mkdir()
+        _, complaint = process.communicate(model)
+    assert (process.returncode, names_in(tmp_path)) == (2, ["model.onnx", "out"])
+    assert b"cannot write 'out'" in complaint
+
+
+def test_a_non_blocking_pipe_gets_the_whole_report(onnxcheck, binary):
+    """The report is many times what a pipe holds."""
+    reading, writing = os.pipe()
+    os.set_blocking(writing, False)
+    with subprocess.Popen([binary, "schema"], stdout=writing) as process, open(reading, "rb", buffering=0) as pipe:
+        os.close(writing)
+        report = b"".join(iter(lambda: pipe.read(64), b""))
+    assert (process.returncode, report) == (0, onnxcheck("schema").stdout_bytes)
 
 
 def test_a_write_that_fails_halfway_loses_nothing(write_model, onnxcheck, tmp_path):
@@ -128,15 +158,19 @@ def read_until(terminal, words):
     return seen
 
 
-def test_a_terminal_gets_colour_and_a_progress_line_that_is_cleared(write_model, binary, tmp_path):
+@pytest.mark.parametrize(
+    ("paths", "progress"), [(["-"], b"[1 s] checking -"), (["clean.onnx", "-"], b" s] checking 2 of 2: -")]
+)
+def test_a_terminal_gets_colour_and_a_progress_line_that_is_cleared(write_model, binary, tmp_path, paths, progress):
     model = write_model(BROKEN).read_bytes()
+    write_model(CLEAN, "clean.onnx")
     terminal, device = pty.openpty()
     streams = {"stdin": subprocess.PIPE, "stdout": device, "stderr": device}
-    with subprocess.Popen([binary, "-"], cwd=tmp_path, env={"TERM": "xterm"}, **streams) as process:
-        read_until(terminal, b"[1 s] checking -")
+    with subprocess.Popen([binary, *paths], cwd=tmp_path, env={"TERM": "xterm"}, **streams) as process:
+        read_until(terminal, progress)
         process.stdin.write(model)
         process.stdin.close()
-        assert b"\r\x1b[K\x1b[1;31merror[undefined-name]" in read_until(terminal, b"1 error in 1 file")
+        assert b"\r\x1b[K\x1b[1;31merror[undefined-name]" in read_until(terminal, b"1 error in ")
     os.close(terminal)
     os.close(device)
 

@@ -45,12 +45,15 @@ def long_options(text):
         (["--dim", "n", "model.onnx"], "batch=8"),
         (["--dim", "n=8,", "model.onnx"], "batch=8"),
         (["--input-shape", "x=1,,3", "model.onnx"], "1,3,224,224"),
+        (["--input-shape", "1,3", "model.onnx"], "1,3,224,224"),
+        (["--input-shape", "=1,3", "model.onnx"], "1,3,224,224"),
         (["--input-shape", "x=1,3,", "model.onnx"], "1,3,224,224"),
         (["--input-shape", "x=" + "1," * 64 + "1", "model.onnx"], "at most 64"),
         (["--opset=3", "model.onnx"], "'check' has no option --opset"),
         (["info", "--format=sarif", "model.onnx"], "text and json"),
         (["--config=a", "--no-config", "model.onnx"], "contradict"),
         (["--schemas=missing.json", "model.onnx"], "missing.json"),
+        (["--schemas=", "model.onnx"], "--schemas takes FILE"),
     ],
 )
 def test_a_mistake_is_named(write_model, onnxcheck, arguments, words):
@@ -110,6 +113,12 @@ def test_files_named_like_commands_and_options(write_model, onnxcheck):
     report = onnxcheck("--format=json", "--", "info", "--strict").json
     assert [file["path"] for file in report["files"]] == ["info", "--strict"]
     assert onnxcheck("shape").returncode == 0
+
+
+def test_a_word_that_resembles_no_command_is_a_path(onnxcheck):
+    result = onnxcheck("resnet50")
+    assert result.returncode == 2
+    assert "'resnet50'" in result.stderr and "No such file" in result.stderr
 
 
 def test_version(onnxcheck):
