@@ -26,11 +26,12 @@ static Stance stance_on_vendor_mismatch(const Target *target, Place place) {
     return STANCE_UNSURE; // it is about a type
   for (size_t i = 0; i < op->forms.count; i++) {
     const Form *form = &op->forms.at[i];
-    if (attribute ? form_knows_attribute(form, attribute) || attribute->reference
+    if (attribute ? form_knows_attribute(form, attribute)
                   : node->input_count <= form->most_inputs && node->output_count <= form->most_outputs)
       return STANCE_LOADS;
   }
-  return STANCE_REFUSES;
+  // A reference comes to nothing only if the function's callers leave it unset.
+  return attribute && attribute->reference ? STANCE_UNSURE : STANCE_REFUSES;
 }
 
 static Stance stance_on_runtime_only(const Target *target, const Node *node) {

@@ -24,8 +24,14 @@ ACCELERATOR = {
 
 
 def model(body, element="float", opset=18, ir=8):
-    header = f'<ir_version: {ir}, opset_import: ["": {opset}, "com.example": 1]>'
+    header = f'<ir_version: {ir}, opset_import: ["": {opset}, "com.example": 1, "com.microsoft": 1]>'
     return f"{header} g ({element}[2,2] x) => ({element}[2,2] y) {{ {body} }}"
+
+
+def with_function(call, body):
+    """The model has a function local.F, with an attribute k."""
+    header = '<ir_version: 8, opset_import: ["": 18, "local": 1, "com.microsoft": 1]>'
+    return f'{header} g (float[2] x) => (float[2] y) {{ y = {call} }} <domain: "local"> F <k> (a) => (b) {{ {body} }}'
 
 
 @pytest.fixture
@@ -131,18 +137,59 @@ def operator(name, entry):
     return {"operators": {"ai.onnx": {name: entry}}}
 
 
+DETOUR = model("wide = Cast<to=DOUBLE>(x) y = Cast<to=FLOAT>(wide)")
+DEAD_END = model("wide = Cast<to=DOUBLE>(x) y = Cast<to=FLOAT>(x)")
+NEWER_GELU = {"operators": {"com.microsoft": {"Gelu": {"inputs": 2, "attributes": ["fast"]}}}}
+
+
+@pytest.mark.parametrize(
+    ("change", "text", "findings"),
+    [
+        (operator("Cast", True), DETOUR, ["error target-unsupported-type"]),
+        (operator("Cast", True), DEAD_END, ["error target-unsupported-type"]),
+        (operator("Cast", True) | {"prunes": ["dead-code"]}, DETOUR, ["error target-unsupported-type"]),
+        (operator("Cast", True) | {"prunes": ["dead-code"]}, DEAD_END, ["warning target-may-refuse"]),
+        (operator("Cast", True) | {"faults": {"target-unsupported-type": "loads"}}, DETOUR, []),
+        (NEWER_GELU, model("y = com.microsoft.Gelu<fast=1>(x)"), ["warning vendor-schema-mismatch"]),
+        (NEWER_GELU, model("y = com.microsoft.Gelu<slow=1>(x)"), ["error vendor-schema-mismatch"]),
+        (NEWER_GELU, model("y = com.microsoft.Gelu(x, x)"), ["warning vendor-schema-mismatch"]),
+        (NEWER_GELU, model("y = com.microsoft.Gelu(x, x, x)"), ["error vendor-schema-mismatch"]),
+    ],
+)
+def test_a_profile_decides_the_severity(onnxcheck, write_model, write_profile, change, text, findings):
+    path = write_profile(ACCELERATOR | change)
+    result = onnxcheck("--format=json", "--ignore=lint", "--target", path, write_model(text))
+    assert [f"{each['severity']} {each['rule']}" for each in result.diagnostics] == findings
+
+
+def test_types_that_no_single_change_mends_get_general_advice(onnxcheck, write_model, write_profile):
+    forms = [{"types": {key: [name] for key in ("T1", "T2", "T3")}} for name in ("float", "int8", "int64")]
+    text = """<opset_import: ["": 18]>
+        g (int64[2] at, int8[] depth, float[2] values) => (float[2,?] y) { y = OneHot(at, depth, values) }"""
+    path = write_profile(ACCELERATOR | operator("OneHot", forms))
+    [found] = onnxcheck("--format=json", "--target", path, write_model(text)).diagnostics
+    assert "int64 indices and int8 depth and float values" in found["message"]
+    assert found["help"] == "use other types"
+
+
 @pytest.mark.parametrize(
     ("change", "words"),
     [
         ({"version": 2}, "version"),
         ({"name": ""}, "'name' must not be empty"),
+        ({"name": 1}, "'name' must be a string"),
         ({"opset": 3}, "did you mean 'opsets'"),
         ({"extends": "onnxruntime-2"}, "no built-in target"),
+        ({"extends": ["onnxruntime-1.26"]}, "'extends' must be a string"),
         ({"ir": "9"}, "whole number"),
         ({"opsets": {"ai.onnx": [18, 11]}}, "[11, 17]"),
+        ({"opsets": 18}, "'opsets' must be an object"),
         ({"elements": ["float32"]}, "'float32' is no element type"),
         ({"elements": [1]}, "must be a string"),
         ({"prunes": ["all"]}, "constants, dead-code"),
+        ({"prunes": "constants"}, "'prunes' must be a list"),
+        ({"faults": ["missing-shape"]}, "'faults' must be an object"),
+        ({"faults": {"everything": "loads"}}, "`onnxcheck rules` lists them"),
         ({"faults": {"missing-shap": "loads"}}, "did you mean 'missing-shape'"),
         ({"faults": {"missing-shape": True}}, '"unsure"'),
         ({"operators": {"Relu": True}}, "holds domains"),
@@ -153,9 +200,12 @@ def operator(name, entry):
         (operator("Rleu", False), "did you mean 'Relu'"),
         (operator("Relu", {"type": {}}), "did you mean 'types'"),
         (operator("Relu", {"since": 9, "until": 8}), "below 'since'"),
+        (operator("Relu", {"since": "9"}), "'since' must be a whole number"),
         (operator("Relu", {"types": {"T1": ["float"]}}), "no type parameter or operand 'T1'"),
         (operator("Relu", {"types": {"T": ["fp16"]}}), "no type"),
         (operator("Relu", {"types": {"T": "float"}}), "'T'"),
+        (operator("Relu", {"types": ["float"]}), "'types' must be an object"),
+        (operator("Resize", {"refuses": ["mode"]}), "'refuses' must be an object"),
         (operator("Resize", {"refuses": {"mod": ["cubic"]}}), "no attribute 'mod'"),
         (operator("Resize", {"refuses": {"mode": [None]}}), "a number or a string"),
     ],
@@ -203,6 +253,33 @@ def test_the_table_says_which_targets_load_a_model(onnxcheck, write_model):
             "maybe +graph-w",
         ),
         (model("y = Neg(z)"), "refuses", "no +undefined-name"),
+        (model("y = Neg(x) y = Abs(x)"), "refuses", "no +duplicate-definition"),
+        (
+            model("y = Add(x, w)").replace("{", "<float[1] w = {1}, float[1] w = {2}> {"),
+            "unsure",
+            "maybe +duplicate-definition",
+        ),
+        (model("y = Neg(x)").replace("float[2,2] y", "y"), "loads", "yes +despite missing-type"),
+        (model("y = Neg(x)").replace("float[2,2] x", "x"), "unsure", "maybe +missing-type"),
+        (model("top = Constant<value=double[]{1}>() y = Clip(x, _, top)"), "refuses", "no +type-mismatch"),
+        (
+            model("s = SequenceConstruct(x) d = Cast<to=DOUBLE>(x) t = SequenceInsert(s, d) y = Neg(x)"),
+            "unsure",
+            "maybe +type-mismatch",
+        ),
+        (model("y = com.microsoft.Gelu(x)", "int32"), "unsure", "maybe +vendor-schema-mismatch"),
+        (with_function("Neg(x)", "b = Neg(z)"), "unsure", "maybe +undefined-name"),
+        (
+            with_function("local.F<k=1>(x)", "b = com.microsoft.Gelu<fast: int = @k>(a)"),
+            "unsure",
+            "maybe +vendor-schema-mismatch",
+        ),
+        (
+            model("y = Neg(x)")
+            + '\nmerge model: training_info { algorithm { name: "t" node { op_type: "Neg" input: "z" output: "u" } } }',
+            "loads",
+            "yes",
+        ),
         (model("a = Det(x) b = Det(x) y = Neg(x)", "double"), "refuses", r"no +has no kernel for Det .*\(2 nodes\)"),
     ],
 )
