@@ -1,6 +1,8 @@
 #include "ops/regex.h"
 
-enum { END = -1, NOT_A_CHARACTER = -2, LARGEST_REPEAT = 1000 };
+#include "base/utf8.h"
+
+enum { END = -1, OTHER_CHARACTER = -2, CHARACTER_SET = -3, LARGEST_REPEAT = 1000 };
 
 typedef struct {
   Slice pattern;
@@ -41,6 +43,11 @@ static void note(Scanner *scanner, const char *what, bool is_other_dialect) {
     scanner->flaw = (RegexFlaw){what, scanner->token, is_other_dialect};
 }
 
+static void skip_digits(Scanner *scanner, const char *digits, int most) {
+  for (int i = 0; i < most && is_one_of(peek(scanner), digits); i++)
+    take(scanner);
+}
+
 // After the backslash.
 static void scan_escape(Scanner *scanner) {
   int byte = take(scanner);
@@ -54,18 +61,25 @@ static void scan_escape(Scanner *scanner) {
     skip_past(scanner, "}");
   else if (is_one_of(byte, "pP"))
     take(scanner);
+  else if (byte == 'x')
+    skip_digits(scanner, "0123456789abcdefABCDEF", 2);
+  else if (is_one_of(byte, "01234567"))
+    skip_digits(scanner, "01234567", 2);
 }
 
 // Returns the member if it is a plain ASCII character.
 static int scan_class_member(Scanner *scanner) {
   int byte = take(scanner);
-  if (byte != '\\')
-    return byte < 0x80 ? byte : NOT_A_CHARACTER;
-  bool is_number = is_one_of(peek(scanner), "x01234567");
-  scan_escape(scanner);
-  while (is_number && is_one_of(peek(scanner), "0123456789abcdefABCDEF"))
+  if (byte == '\\') {
+    bool is_set = is_one_of(peek(scanner), "dDsSwWpP");
+    scan_escape(scanner);
+    return is_set ? CHARACTER_SET : OTHER_CHARACTER;
+  }
+  if (byte < 0x80)
+    return byte;
+  while (peek(scanner) != END && utf8_is_continuation((char)peek(scanner)))
     take(scanner);
-  return NOT_A_CHARACTER;
+  return OTHER_CHARACTER;
 }
 
 static bool accept_named_class(Scanner *scanner) {
@@ -91,7 +105,7 @@ static void scan_class(Scanner *scanner) {
       note(scanner, "a '[' that is never closed", false);
       return;
     }
-    if (accept(scanner, "-") && peek(scanner) != ']' && low >= 0) {
+    if (low != CHARACTER_SET && accept(scanner, "-") && peek(scanner) != ']') {
       int high = scan_class_member(scanner);
       if (high >= 0 && high < low)
         note(scanner, "a range that runs backwards", false);
