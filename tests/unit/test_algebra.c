@@ -127,12 +127,17 @@ static const struct {
     {"max(max(a, b), b)", "max(a, b)"},
     {"max(c, max(b, a))", "max(a, b, c)"},
     {"max(h, 2*(h//2))", "h"},
+    {"min(min(a, b) + 1, min(a, b + 5))", "min(a, b + 1)"},
+    {"max(max(a, b), max(a + 1, b - 1))", "max(a + 1, b)"},
+    {"min(min(a*b*c, 9223372036854775806) + 5, a*b*d)", "min(a*b*d, min(a*b*c, 9223372036854775806) + 5)"},
     {"max(0, seq)", "seq"},
     {"max(0, seq - 1)", "max(seq - 1, 0)"},
     // As exporters write them.
     {"(((height - 1)//16)) + 1", "(height + 15)//16"},
     {"floor(h/2 - 1/2) + 1", "(h + 1)//2"},
     {"floor(floor(h/2 - 1/2)/2) + 1", "(h + 3)//4"},
+    {"floor(h/2 + 1/3)", "h//2"},
+    {"floor(h/2 - 1/4)", "(h + 1)//2 - 1"},
     {"ceiling(h/4)", "(h + 3)//4"},
     {"floor(0.5*h) + floor(2.0*w)", "2*w + h//2"},
     {"Mod(a, 3)", "a%3"},
@@ -156,6 +161,7 @@ static void test_refuses_other_text(void **state) {
       "2a",      "h/2",      "h//0",         "h%0",         "f(a)",         "min(a)",
       "Mod(a)",  "a**b",     "a**-1",        "a**1000",     "a::b",         "floor(0.1*h)",
       "a/(b/0)", "(a/0)**0", "Mod(a, 2, 3)", "floor(a, b)", "0*unresolved", "9223372036854775808",
+
   };
   for (size_t i = 0; i < COUNT_OF(texts); i++)
     if (dim_is_known(parse(*state, texts[i])))
@@ -234,6 +240,7 @@ static void test_extreme_numbers(void **state) {
   assert_false(dim_is_known(dim_floor_divide(algebra, lowest, dim_of(-1))));
   assert_true(dim_is(dim_modulo(algebra, lowest, dim_of(-1)), 0));
   assert_true(dim_is(dim_ceil_divide(algebra, highest, dim_of(2)), INT64_MAX / 2 + 1));
+  assert_false(dim_is_known(parse(*state, "1.00000000000000000000*a")));
   assert_string_equal(show(*state, dim_add(algebra, parse(*state, "a"), lowest)), "a - 9223372036854775808");
   assert_false(algebra_take_overflow(algebra));
 }
@@ -280,6 +287,18 @@ static void test_too_large_is_reported_each_time(void **state) {
     assert_false(dim_is_known(operations[operation](f->algebra, last, operand)));
     assert_true(algebra_take_overflow(f->algebra));
   }
+}
+
+static void test_product_of_long_sums_is_too_large(void **state) {
+  Fixture *f = *state;
+  Dim a = dim_of(0), b = dim_of(0);
+  for (int i = 0; i < LIMIT_EXPRESSION_SIZE / 4; i++) {
+    a = dim_add(f->algebra, a, dim_fresh(f->algebra));
+    b = dim_add(f->algebra, b, dim_fresh(f->algebra));
+  }
+  assert_false(algebra_take_overflow(f->algebra));
+  assert_false(dim_is_known(dim_multiply(f->algebra, a, b)));
+  assert_true(algebra_take_overflow(f->algebra));
 }
 
 static void test_repeats_take_no_memory(void **state) {
@@ -437,6 +456,7 @@ int main(void) {
       TEST(test_symbols),
       TEST(test_strided_convolutions_stay_small),
       TEST(test_too_large_is_reported_each_time),
+      TEST(test_product_of_long_sums_is_too_large),
       TEST(test_repeats_take_no_memory),
       TEST(test_random_expressions),
   };
