@@ -131,6 +131,11 @@ static bool keep_setting(Map *settings, const char *name, const void *setting, s
 onnxcheck_status onnxcheck_set_dim(onnxcheck_checker *checker, const char *symbol, int64_t size) {
   if (size < 0)
     return checker_refuse(checker, "dimension '%s' cannot have the negative size %" PRId64, symbol, size);
+  DimSetting *earlier = map_get(&checker->dims, symbol, strlen(symbol));
+  if (earlier) {
+    earlier->size = size;
+    return ONNXCHECK_OK;
+  }
   DimSetting setting = {arena_string(&checker->arena, slice_of(symbol)), size};
   bool is_kept = setting.symbol && keep_setting(&checker->dims, symbol, &setting, sizeof setting);
   return checker_conclude(checker, is_kept ? ONNXCHECK_OK : ONNXCHECK_NO_MEMORY);

@@ -118,7 +118,7 @@ static onnxcheck_status fill(onnxcheck_checker *checker, onnxcheck_result *resul
 
 static onnxcheck_status run(onnxcheck_checker *checker, Input input, Passes passes, onnxcheck_result **made) {
   if (!checker->layout)
-    checker->layout = layout_of_model(&checker->arena);
+    checker->layout = model_layout(&checker->arena);
   onnxcheck_result *result = checker->layout ? heap_array(&checker->heap, 1, sizeof *result) : NULL;
   onnxcheck_status status =
       checker_conclude(checker, result ? fill(checker, result, input, passes) : ONNXCHECK_NO_MEMORY);

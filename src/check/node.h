@@ -4,10 +4,6 @@
 #include "check/checker.h"
 
 // Sets the node's schema, function, opset and is_faulty.
-static inline bool node_is_constant(const Node *node) {
-  return name_is(node->op_type, "Constant") && domain_is_default(node->domain);
-}
-
 void check_node(Checker *checker, Node *node);
 // Whether an attribute has a name, a type and no value of another type; a finding says what it lacks.
 bool check_attribute_form(Checker *checker, const Attribute *attribute, Place place);

@@ -1,8 +1,6 @@
 #include "check/node_names.h"
 
-#include "check/node.h"
-
-// Open addressing over a graph's nodes. A node's name is not interned, since nothing else looks it up.
+// Open addressing over a graph's nodes. A name that is kept in an output's has no id to look it up by.
 typedef struct {
   const Node *nodes;
   uint32_t *hashes; // by position; 0 for a node without a name

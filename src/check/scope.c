@@ -21,7 +21,7 @@ Scope scope_enter(ScopeTable *table, const Scope *parent, const Graph *graph) {
 
 void scope_leave(const Scope *scope, Values values) {
   ScopeTable *table = scope->table;
-  // Visiting a value's name costs more than clearing this many entries.
+  // An outermost scope hides nothing. Visiting a value's name costs more than clearing this many entries.
   enum { CLEARED_FOR_A_VISIT = 16 };
   if (!scope->parent && values.count >= table->name_count / CLEARED_FOR_A_VISIT) {
     memset((void *)table->innermost, 0, table->name_count * sizeof(Value *));

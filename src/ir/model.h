@@ -117,6 +117,10 @@ static inline bool domain_is_default(const Name *domain) {
   return !domain->length || name_is(domain, "ai.onnx");
 }
 
+static inline bool node_is_constant(const Node *node) {
+  return name_is(node->op_type, "Constant") && domain_is_default(node->domain);
+}
+
 // The main graph, function body, default or training graph that this one is, or is in.
 static inline const Graph *graph_root(const Graph *graph) {
   while (graph->parent)

@@ -146,7 +146,7 @@ static void require_room_in_cache(Op *op, int axis) {
             op_dim_text(op, length), op_dim_text(op, room));
     op_help(op, "along 'axis', the update must be no longer than the cache");
   }
-  Dims starts = op_integers(op, WRITE_INDICES);
+  Dims starts = op_integers_or_extremes(op, WRITE_INDICES, 1);
   bool is_linear = op_string_is(op, "mode", "linear");
   for (size_t i = 0; is_linear && i < starts.count; i++) {
     if (op_less(op, starts.at[i], dim_of(0)) || op_less(op, room, op_add(op, starts.at[i], length))) {

@@ -2,7 +2,7 @@
 #include "ops/operators.h"
 
 static void require_targets_in_range(Op *op, Dim classes) {
-  Dims targets = op_integers(op, 1);
+  Dims targets = op_integers_or_extremes(op, 1, 1);
   for (size_t i = 0; i < targets.count; i++) {
     Dim target = targets.at[i];
     if (op_has_attribute(op, "ignore_index") && dim_is(target, op_int(op, "ignore_index")))

@@ -111,8 +111,8 @@ bool op_has_elements(const Op *op, size_t input);
 // In row-major order, for any rank. If only the shape is known, that many unknowns. Booleans are 0 and 1, and
 // a float counts where it is a whole number.
 Dims op_integers(Op *op, size_t input);
-// For a range check of tuples of `width`: the same, but a larger constant in the model's file gives two
-// tuples, the least and the greatest of each member.
+// For a range check of tuples of `width`: the same, but a larger tensor in the model's file gives four
+// tuples, with the two least and the two greatest values of each member.
 Dims op_integers_or_extremes(Op *op, size_t input, size_t width);
 // The one element of an input; unknown if it has more or fewer.
 Dim op_integer(Op *op, size_t input);

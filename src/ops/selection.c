@@ -90,7 +90,7 @@ static void unique(Op *op) {
 }
 
 static void require_sequence_lengths(Op *op, Dim longest) {
-  Dims lengths = op_integers(op, 1);
+  Dims lengths = op_integers_or_extremes(op, 1, 1);
   op_require_not_negative(op, lengths, "sequence_lens");
   Dim length;
   if (op_find_outside(op, lengths, dim_unknown(), longest, &length)) {

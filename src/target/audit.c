@@ -156,7 +156,7 @@ static void check_node(Walk *walk, const Node *node) {
   if (calls_function(walk, node) || walk->is_domain_refused || is_unknown_to_onnx(node))
     return;
   Provision provision = provision_for(walk, node);
-  if (!provision.op && name_is(node->op_type, "Constant") && domain_is_default(node->domain))
+  if (!provision.op && node_is_constant(node))
     return; // as good as an initializer
   Use use;
   // A function's body is inlined, and so takes the model's opsets.

@@ -1,7 +1,5 @@
 #include "wire/layout.h"
 
-#include "wire/load.h"
-
 static bool is_bulk(const ProtobufCMessageDescriptor *message, const ProtobufCFieldDescriptor *field) {
   bool is_list = field->label == PROTOBUF_C_LABEL_REPEATED;
   if (field->type == PROTOBUF_C_TYPE_BYTES && strcmp(field->name, "doc_string") == 0)
@@ -53,7 +51,6 @@ static Layout *find_or_append(Layout **list, const ProtobufCMessageDescriptor *d
   return *list;
 }
 
-// That of ModelProto, which leads to all the others.
 const Layout *layout_of_model(Arena *arena) {
   Layout *all = NULL;
   for (Layout *layout = find_or_append(&all, &onnx__model_proto__descriptor, arena); layout;

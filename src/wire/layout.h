@@ -29,6 +29,8 @@ typedef struct Layout {
   struct Layout *next; // in the order of creation
 } Layout;
 
+// The layout of ModelProto, which leads to all the others. NULL when memory runs out.
+const Layout *layout_of_model(Arena *arena);
 // The size of a number in a packed field; 0 for a varint.
 size_t layout_item_width(const Layout *layout, uint32_t number);
 

@@ -6,7 +6,7 @@
 #include "wire/source.h"
 
 // How the messages are framed. One serves any number of loads; NULL when memory runs out.
-const struct Layout *layout_of_model(Arena *arena);
+const struct Layout *model_layout(Arena *arena);
 
 // Returns false if there is no model to check: a finding then says what the file is instead, unless memory
 // ran out or the source could not be read. Call model_free() either way.

@@ -89,7 +89,7 @@ static void load_operands(Loader *loader, const Onnx__NodeProto *proto, const He
 }
 
 static void load_node_name(Loader *loader, ProtobufCBinaryData name, Node *node) {
-  const Name *output = loader->last_output;
+  const Name *output = node->output_count ? node_outputs(node)->name : loader->empty_name;
   bool is_in_output = name.len && name.len <= output->length && output->length - name.len <= UINT8_MAX &&
                       output->text == output->bytes && memcmp(name.data, output->bytes, name.len) == 0;
   node->name_holder = is_in_output ? output : load_name(loader, name);

@@ -225,6 +225,32 @@ def test_each_member_of_many_tuples_is_held_to_its_own_dimension(check, last, ru
     assert check(model).rules == rules
 
 
+@pytest.mark.parametrize(
+    ("ignored", "targets", "is_inside"),
+    [(-100, "-100, 2", True), (-100, "-100, -50", False), (255, "2, 255", True), (255, "255, 255, 3", False)],
+)
+def test_an_ignored_target_hides_no_other_in_a_large_constant(check, ignored, targets, is_inside):
+    model = f"""g (float[5000,3] x) => (float[] y) <int64[5000] k = {{{targets}, 0...}}> {{
+      y = SoftmaxCrossEntropyLoss<ignore_index={ignored}>(x, k)
+    }}"""
+    assert check(model).rules == ([] if is_inside else ["invalid-operand"])
+
+
+@pytest.mark.parametrize(
+    "node",
+    [
+        "ReverseSequence<batch_axis=0, time_axis=1>(x, k)",
+        "ai.onnx.ml.ArrayFeatureExtractor(x, k)",
+        "TensorScatter<axis=1>(x, x, k)",
+    ],
+)
+@pytest.mark.parametrize(("first", "rules"), [(0, []), (4, ["invalid-operand"])])
+def test_other_readers_of_a_large_constant(check, node, first, rules):
+    model = f"""<opset_import: ["": 24, "ai.onnx.ml": 3]>
+      g (float[5000,3] x) => (float[?,?] y) <int64[5000] k = {{{first}, 0...}}> {{ y = {node} }}"""
+    assert check(model).rules == rules
+
+
 def test_a_large_constant_is_held_to_the_data_of_each_reader(check):
     model = """g (float[9] wide, float[3] narrow) => (float[?] y, float[?] z) <int32[5000] k = {8, 0...}> {
       y = Gather(wide, k)

@@ -85,7 +85,7 @@ static void read_model(Reading *reading, Source *source) {
   static const SeveritySettings defaults;
   reading->arena.heap = reading->scratch.heap = reading->seen.heap = &reading->heap;
   Findings findings = {.arena = &reading->arena, .settings = &defaults};
-  if (model_load(&reading->model, layout_of_model(&reading->arena), source, &reading->arena, &findings)) {
+  if (model_load(&reading->model, model_layout(&reading->arena), source, &reading->arena, &findings)) {
     read_notes(reading, reading->model.notes);
     for (size_t i = 0; i < reading->model.graphs.count; i++)
       read_graph(reading, reading->model.graphs.at[i]);

@@ -17,7 +17,7 @@ static void require_feature_index(Op *op, Dim index, Dim features) {
 static void array_feature_extractor(Op *op) {
   op_faults_are(op, FAULTS_OURS);
   op_require_rank_at_least(op, 0, 1);
-  Dims indices = op_integers(op, 1);
+  Dims indices = op_integers_or_extremes(op, 1, 1);
   for (size_t i = 0; i < indices.count && !op_has_failed(op); i++)
     require_feature_index(op, indices.at[i], op_dim(op, 0, -1));
 

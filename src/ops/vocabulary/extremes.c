@@ -4,20 +4,37 @@
 
 enum { BATCH = 256 };
 
-// Fills two tuples of `width`. False if the elements cannot all be read.
-static bool read_extremes(Op *op, const Tensor *tensor, int64_t count, size_t width, Dim *extremes) {
-  Dim *least = extremes, *greatest = extremes + width;
-  for (size_t i = 0; i < width; i++) {
-    least[i] = dim_of(INT64_MAX);
-    greatest[i] = dim_of(INT64_MIN);
+// The tuples. The runners-up serve a rule that lets one value pass, as a loss does its ignore_index.
+enum { LEAST, NEXT_LEAST, NEXT_GREATEST, GREATEST, TUPLE_COUNT };
+
+// A runner-up equals its extreme until there is a second value.
+static void note_toward(int64_t number, bool is_beyond, bool is_beyond_next, Dim *extreme, Dim *next) {
+  if (is_beyond) {
+    *next = *extreme;
+    extreme->number = number;
+  } else if (number != extreme->number && (is_beyond_next || next->number == extreme->number)) {
+    next->number = number;
   }
+}
+
+static void note(int64_t number, Dim *member, size_t width) {
+  if (!dim_is_known(*member))
+    for (size_t i = 0; i < TUPLE_COUNT; i++)
+      member[i * width] = dim_of(number);
+  Dim *least = &member[LEAST * width], *next_least = &member[NEXT_LEAST * width];
+  Dim *greatest = &member[GREATEST * width], *next_greatest = &member[NEXT_GREATEST * width];
+  note_toward(number, number < least->number, number < next_least->number, least, next_least);
+  note_toward(number, number > greatest->number, number > next_greatest->number, greatest, next_greatest);
+}
+
+// Fills the zeroed tuples. False if the elements cannot all be read.
+static bool read_extremes(Op *op, const Tensor *tensor, int64_t count, size_t width, Dim *extremes) {
   TensorReader *reader = tensor_open(op_model(op), tensor, op->scratch);
   int64_t batch[BATCH];
   size_t member = 0;
   for (size_t read; (read = tensor_read_integers(reader, batch, BATCH)); count -= (int64_t)read) {
     for (size_t i = 0; i < read; i++) {
-      least[member].number = batch[i] < least[member].number ? batch[i] : least[member].number;
-      greatest[member].number = batch[i] > greatest[member].number ? batch[i] : greatest[member].number;
+      note(batch[i], &extremes[member], width);
       member = member + 1 < width ? member + 1 : 0;
     }
   }
@@ -32,7 +49,7 @@ static const Dim *extremes_of(Op *op, const Tensor *tensor, int64_t count, size_
   Dim *extremes = map_get(known, key, sizeof key);
   if (!extremes) {
     void **slot = map_slot(known, key, sizeof key);
-    extremes = slot ? ARENA_NEW(known->keys.arena, Dim, 2 * width) : NULL;
+    extremes = slot ? ARENA_NEW(known->keys.arena, Dim, TUPLE_COUNT * width) : NULL;
     if (!extremes)
       return NULL;
     *slot = extremes;
@@ -53,5 +70,5 @@ Dims op_integers_or_extremes(Op *op, size_t input, size_t width) {
   if (!extremes)
     return (Dims){.is_present = true};
   op->doubts |= op->inputs[input]->element_doubts;
-  return (Dims){extremes, 2 * width, true, true};
+  return (Dims){extremes, TUPLE_COUNT * width, true, true};
 }
