@@ -56,7 +56,7 @@ TEST(an_arena_within_another_keeps_its_items_together) {
   assert_true(first < second && second < between);
   char *large = ARENA_NEW(&inner, char, 1 << 20);
   assert_int_equal(large[(1 << 20) - 1], 0);
-  assert_null(arena_allocate(&inner, SIZE_MAX / 2));
+  assert_null(arena_allocate(&inner, SIZE_MAX - 40));
   assert_true(heap.exhausted);
   arena_free(&outer);
 }
