@@ -10,7 +10,7 @@ static const char *kind_text(const Value *value) {
   return texts[value->kind];
 }
 
-static void report_redefinition(Checker *checker, const Value *value, const Value *earlier) {
+COLD static void report_redefinition(Checker *checker, const Value *value, const Value *earlier) {
   Findings *findings = checker->findings;
   Place place = place_of_value(value);
   const char *there = place_path(&checker->arena, place_of_value(earlier));
@@ -49,9 +49,11 @@ static void define(Checker *checker, const Walk *walk, Value *value) {
 
 void define_outputs(Checker *checker, const Walk *walk, const Node *node) {
   const Operand *outputs = node_outputs(node);
-  for (size_t i = 0; i < node->output_count; i++)
-    if (outputs[i].value)
-      define(checker, walk, outputs[i].value);
+  for (size_t i = 0; i < node->output_count; i++) {
+    const Value *earlier = outputs[i].value ? scope_add(&walk->scope, outputs[i].value) : NULL;
+    if (earlier)
+      report_redefinition(checker, outputs[i].value, earlier);
+  }
 }
 
 // The graph's values are the last of the model's, and reserve_values() has left room.

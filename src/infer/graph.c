@@ -87,10 +87,8 @@ static void walk_nodes(Walker *walker, const Graph *graph) {
   Heap *heap = walker->arena->heap;
   Arena scratch = walker->spare_scratch.count ? walker->spare_scratch.at[--walker->spare_scratch.count]
                                               : (Arena){.heap = heap};
-  for (size_t i = 0; i < graph->nodes.count && !heap->exhausted; i++) {
+  for (size_t i = 0; i < graph->nodes.count && !heap->exhausted; i++)
     walk_node(walker, graph_node_in_order(graph, i), &scratch);
-    arena_reset(&scratch);
-  }
   if (!VECTOR_PUSH(heap, walker->spare_scratch, scratch))
     arena_free(&scratch);
 }

@@ -161,7 +161,9 @@ static size_t reading_work(const Op *op) {
   return items / LIMIT_ITEMS_PER_STEP;
 }
 
-void walk_node(Walker *walker, const Node *node, Arena *scratch) {
+// Out of line, so that an echo does not pay for its frame. True if the outcome is unremarkable, and follows
+// from the inputs' facts.
+__attribute__((noinline)) static bool infer_node(Walker *walker, const Node *node, Arena *scratch) {
   Inference *inference = &walker->inference;
   const Type *bound[LIMIT_TYPE_PARAMETERS];
   Op op = {.inference = inference,
@@ -170,9 +172,9 @@ void walk_node(Walker *walker, const Node *node, Arena *scratch) {
            .schema = node->schema,
            .bound = bound,
            .attributes = {node->attributes, node->attribute_count}};
-  walker_spend(walker, (size_t)node->input_count + node->output_count + node->attribute_count + 1);
+  size_t faults_before = inference->fault_count;
   if (!gather_operands(walker, &op))
-    return;
+    return false;
 
   // After an operator that it does not know, onnx.checker reports nothing more in this graph.
   bool is_standard = node->function || (node->schema && node->schema->origin == SCHEMA_STANDARD);
@@ -188,6 +190,22 @@ void walk_node(Walker *walker, const Node *node, Arena *scratch) {
   }
   walk_remaining_graphs(walker, node);
   store_outputs(walker, &op);
-  if (algebra_take_overflow(walker_types(walker)->algebra))
+  bool has_overflowed = algebra_take_overflow(walker_types(walker)->algebra);
+  if (has_overflowed)
     fault_give_up(inference, GAVE_UP_EXPRESSION, place_of_node(node));
+  return !has_overflowed && !op.has_looked_upstream && !op.has_warned && !op.has_failed &&
+         inference->fault_count == faults_before;
+}
+
+void walk_node(Walker *walker, const Node *node, Arena *scratch) {
+  walker_spend(walker, (size_t)node->input_count + node->output_count + node->attribute_count + 1);
+  Echo echo = walker->inference.is_plain ? (Echo){0} : echo_of(node, walker->inference.table->facts);
+  if (echoes_have(&walker->echoes, echo)) {
+    *fact_of(walker, node_outputs(node)->value) = (Fact){.type = echo.type};
+    return;
+  }
+  if (infer_node(walker, node, scratch) && echo.type &&
+      fact_is_just(fact_of(walker, node_outputs(node)->value), echo.type))
+    echoes_add(&walker->echoes, echo);
+  arena_reset(scratch);
 }

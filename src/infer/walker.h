@@ -1,6 +1,7 @@
 // The state of one pass over a model, shared by the files of this folder.
 #pragma once
 
+#include "infer/echoes.h"
 #include "infer/infer.h"
 #include "ops/operators.h"
 #include "ops/vocabulary/context.h"
@@ -25,6 +26,7 @@ typedef struct Walker {
   Map symbols; // from a dim_param's name to the Dim that it stands for
   Map calls;   // from a call's signature to its outcome
   Text signature;
+  Echoes echoes;
   VECTOR(Arena) spare_scratch; // left by graphs that have been walked
   size_t work_left;
   int depth;
@@ -68,6 +70,7 @@ void walk_nested_graph(Walker *walker, const Graph *graph, GraphRun run, Doubts 
 
 // node.c
 
+// Leaves `scratch` empty.
 void walk_node(Walker *walker, const Node *node, Arena *scratch);
 
 // calls.c

@@ -79,6 +79,7 @@ struct Op {
   bool rests_on_symbols;
   bool has_failed, has_warned;
   bool takes_help;
+  bool has_looked_upstream; // at what made an input, so the outcome does not follow from the facts alone
   bool outputs_are_ours;
   bool attributes_stand_alone;
 };
