@@ -59,7 +59,7 @@ typedef struct {
   ARRAY(struct Import *) imports; // by Name.id of the domain: those in force
   Map model_opsets;               // domain -> the first Import of the model, or else of a function
   struct Operator *operators[RECENT_OPERATORS]; // by the low bits of the op_type's id: the last one seen
-  Map all_operators;                            // OperatorKey -> Operator
+  Map all_operators;                            // OperatorKey -> Operator, but for functions
   Map functions;                // (domain, name) -> the first Function; (that one, overload) -> another
   Map parameters;               // (Function, attribute name) -> Parameter
   VECTOR(Node *) calls;         // of the model's functions

@@ -65,10 +65,14 @@ const Operator *operator_of(Checker *checker, const Node *node) {
   if (*last && (*last)->key.op_type == key.op_type && (*last)->key.domain == key.domain &&
       (*last)->key.overload == key.overload && (*last)->key.opset == key.opset)
     return *last;
-  void **slot = map_slot(&checker->all_operators, &key, sizeof key);
-  if (slot && !*slot)
-    *slot = new_operator(checker, key);
-  *last = slot ? *slot : NULL;
+  *last = map_get(&checker->all_operators, &key, sizeof key);
+  if (*last)
+    return *last;
+  *last = new_operator(checker, key);
+  // Exporters write a function for each call, and those are filed already.
+  void **slot = *last && !(*last)->function ? map_slot(&checker->all_operators, &key, sizeof key) : NULL;
+  if (slot)
+    *slot = *last;
   return *last;
 }
 

@@ -50,6 +50,9 @@ static bool batch_normalization_trains(const Node *node) {
 }
 
 void lint_training_mode(const Linter *linter) {
+  const Names *names = &linter->model->names;
+  if (!names_find(names, slice_of("Dropout")) && !names_find(names, slice_of("BatchNormalization")))
+    return;
   Fold fold = {.rule = RULE_TRAINING_MODE,
                .noun = "node",
                .singular = "is in training mode",

@@ -59,6 +59,7 @@ static void load_graphs(Loader *loader, Record *record) {
     set_position(model->trainings.at[i].initialization, i);
     set_position(model->trainings.at[i].algorithm, i);
   }
+  names_reserve(&model->names, record_count(record, FIELD_MODEL_FUNCTIONS));
   // Last, because every graph from here on is in a function.
   LOAD_ARRAY(loader, record, FIELD_MODEL_FUNCTIONS, load_function, model->functions);
   for (size_t i = 0; i < model->functions.count; i++)
