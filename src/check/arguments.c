@@ -33,11 +33,9 @@ static void need_parameter(Needs *needs, Parameter *parameter, AttributeType typ
 
 static void learn_from_operator(Checker *checker, Needs *needs, const Node *node) {
   for (size_t i = 0; i < node->input_count; i++) {
-    const Value *value = node_inputs(node)[i].value;
-    const OperandSchema *formal =
-        value && value->kind == VALUE_INPUT ? schema_operand(&node->schema->inputs, i) : NULL;
+    const OperandSchema *formal = schema_operand(&node->schema->inputs, i);
     if (formal && formal->option == OPERAND_SINGLE)
-      need_input(needs, value);
+      need_input(needs, node_inputs(node)[i].value);
   }
   for (size_t i = 0; i < node->attribute_count; i++) {
     const Attribute *attribute = &node->attributes[i];

@@ -32,6 +32,12 @@ COLD static void report_redefinition(Checker *checker, const Value *value, const
   findings_help(findings, "rename it in the subgraph");
 }
 
+static inline void define_named(Checker *checker, const Walk *walk, Value *value) {
+  const Value *earlier = scope_add(&walk->scope, value);
+  if (earlier)
+    report_redefinition(checker, value, earlier);
+}
+
 static void define(Checker *checker, const Walk *walk, Value *value) {
   if (!value->name->length) {
     findings_add(checker->findings, RULE_MISSING_NAME, place_of_value(value), "the %s has no name",
@@ -42,18 +48,14 @@ static void define(Checker *checker, const Walk *walk, Value *value) {
       tolerate(checker);
     return;
   }
-  const Value *earlier = scope_add(&walk->scope, value);
-  if (earlier)
-    report_redefinition(checker, value, earlier);
+  define_named(checker, walk, value);
 }
 
 void define_outputs(Checker *checker, const Walk *walk, const Node *node) {
   const Operand *outputs = node_outputs(node);
-  for (size_t i = 0; i < node->output_count; i++) {
-    const Value *earlier = outputs[i].value ? scope_add(&walk->scope, outputs[i].value) : NULL;
-    if (earlier)
-      report_redefinition(checker, outputs[i].value, earlier);
-  }
+  for (size_t i = 0; i < node->output_count; i++)
+    if (outputs[i].value)
+      define_named(checker, walk, outputs[i].value);
 }
 
 // The graph's values are the last of the model's, and reserve_values() has left room.

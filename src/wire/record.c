@@ -237,25 +237,17 @@ uint32_t record_advance_slowly(Record *record, uint32_t streamed, Part *part) {
 void record_count_ahead(const Record *record, const uint32_t numbers[2], size_t counts[2]) {
   Window *window = &record->decoder->source->window;
   const uint32_t tags[] = {tag_of(numbers[0], WIRE_LENGTH), tag_of(numbers[1], WIRE_LENGTH)};
-  size_t first = 0, second = 0;
-  bool is_sound = true;
-  for (const Part *part = record->part; part && is_sound; part = part->merges ? part->next : NULL) {
-    for (uint32_t at = part->start, end = part->end; at < end;) {
-      Field field;
-      if (!field_frame_quickly(window, at, end, &field)) {
-        Field unusual; // its address is taken, and `field` stays in registers
-        is_sound = !field_frame(window, at, end, part->depth, &unusual);
-        if (!is_sound)
-          break;
-        field = unusual;
-      }
-      first += field.tag == tags[0];
-      second += field.tag == tags[1];
-      at = field.end;
+  counts[0] = counts[1] = 0;
+  for (const Part *part = record->part; part; part = part->merges ? part->next : NULL) {
+    Field field;
+    for (uint32_t at = part->start; at < part->end; at = field.end) {
+      if (!field_frame_quickly(window, at, part->end, &field) &&
+          field_frame(window, at, part->end, part->depth, &field))
+        return;
+      counts[0] += field.tag == tags[0];
+      counts[1] += field.tag == tags[1];
     }
   }
-  counts[0] = first;
-  counts[1] = second;
 }
 
 Record *record_frame(Decoder *decoder, const Part *part) {

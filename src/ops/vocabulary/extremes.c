@@ -46,13 +46,14 @@ static bool read_extremes(Op *op, const Tensor *tensor, int64_t count, size_t wi
 static const Dim *extremes_of(Op *op, const Tensor *tensor, int64_t count, size_t width) {
   const uintptr_t key[] = {(uintptr_t)tensor, width};
   Map *known = &op->inference->extremes;
-  Dim *extremes = map_get(known, key, sizeof key);
+  void **slot = map_slot(known, key, sizeof key);
+  if (!slot)
+    return NULL;
+  Dim *extremes = *slot;
   if (!extremes) {
-    void **slot = map_slot(known, key, sizeof key);
-    extremes = slot ? ARENA_NEW(known->keys.arena, Dim, TUPLE_COUNT * width) : NULL;
+    *slot = extremes = ARENA_NEW(known->keys.arena, Dim, TUPLE_COUNT * width);
     if (!extremes)
       return NULL;
-    *slot = extremes;
     if (!read_extremes(op, tensor, count, width, extremes))
       extremes[0] = dim_unknown();
   }
