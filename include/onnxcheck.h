@@ -87,6 +87,8 @@ ONNXCHECK_API onnxcheck_status onnxcheck_check_descriptor(onnxcheck_checker *che
 ONNXCHECK_API onnxcheck_status onnxcheck_check_buffer(onnxcheck_checker *checker, const void *data,
                                                       size_t size, onnxcheck_result **result);
 ONNXCHECK_API void onnxcheck_result_free(onnxcheck_result *result);
+/* The paths of the files of external data that were found. NULL past the last. */
+ONNXCHECK_API const char *onnxcheck_data_file_at(const onnxcheck_result *result, size_t index);
 
 /* Diagnostics, in model order */
 

@@ -2,12 +2,12 @@
 library_sources = []
 program_sources = []
 foreach folder : [
-  'base', 'diag', 'ir', 'wire', 'schema', 'ops', 'infer', 'check', 'lint', 'target', 'api', 'report', 'cli',
+  'port', 'base', 'diag', 'ir', 'wire', 'schema', 'ops', 'infer', 'check', 'lint', 'target', 'api', 'report', 'cli',
 ]
   subdir(folder)
 endforeach
 
-library_dependencies = [decoder, jansson, protobuf_c, libm]
+library_dependencies = [decoder, jansson, protobuf_c, libm, threads]
 version_argument = '-DONNXCHECK_VERSION="@0@"'.format(meson.project_version())
 
 # The library with its internal functions still visible, for the program and the unit tests.
@@ -35,7 +35,7 @@ endif
 shared = shared_library(
   'onnxcheck',
   link_whole: core,
-  dependencies: [jansson, protobuf_c, libm],
+  dependencies: [jansson, protobuf_c, libm, threads],
   version: meson.project_version(),
   install: true,
 )
@@ -63,5 +63,5 @@ install_headers('../include/onnxcheck.h')
 import('pkgconfig').generate(
   shared,
   description: 'Checks ONNX models',
-  libraries_private: [jansson, protobuf_c, libm],
+  libraries_private: [jansson, protobuf_c, libm, threads],
 )

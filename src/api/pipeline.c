@@ -168,6 +168,10 @@ void onnxcheck_result_free(onnxcheck_result *result) {
   free(result);
 }
 
+const char *onnxcheck_data_file_at(const onnxcheck_result *result, size_t index) {
+  return index < result->model.data_files.count ? result->model.data_files.at[index] : NULL;
+}
+
 const char *onnxcheck_result_info(const onnxcheck_result *result) {
   return result->info;
 }

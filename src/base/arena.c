@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
-#include "base/pages.h"
+#include "port/process.h"
 
 // Under AddressSanitizer a poisoned gap follows each allocation, so that overruns show.
 #if ARENA_GUARDED

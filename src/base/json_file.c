@@ -1,13 +1,12 @@
 #include "base/json_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 #include "base/json_parse.h"
 #include "base/json_text.h"
 #include "base/limits.h"
 #include "base/suggest.h"
+#include "port/files.h"
 
 enum { READ_SIZE = 8 << 10 };
 
@@ -27,9 +26,8 @@ static bool fail_for_memory(JsonFile *file) {
 static bool fail_for_system(JsonFile *file, int number) {
   if (number == EISDIR)
     return fail_file(file, "this is a folder, not a JSON file");
-  char reason[128];
   fail_file(file, "cannot be read: ");
-  text_add(file->error, strerror_r(number, reason, sizeof reason) == 0 ? reason : "unknown error");
+  text_add(file->error, error_text(number).text);
   return false;
 }
 
@@ -107,12 +105,7 @@ static bool parse_content(JsonFile *file) {
 }
 
 bool json_file_parse(JsonFile *file, const char *label, Slice content, Text *error) {
-  *file = (JsonFile){.path = label, .error = error, .content = {.heap = error->heap}};
-  if (content.length > LIMIT_JSON_BYTES) {
-    fail_file(file, "the file is too large: ");
-    text_format(error, "the limit for JSON files is %d MiB", LIMIT_JSON_BYTES >> 20);
-    return false;
-  }
+  *file = (JsonFile){.path = label, .error = error, .content = {.heap = error->heap}, .is_read = true};
   const char *fault = json_text_decode(&file->content, content);
   if (error->heap->exhausted)
     return fail_for_memory(file);
@@ -120,33 +113,38 @@ bool json_file_parse(JsonFile *file, const char *label, Slice content, Text *err
 }
 
 // Stops soon after the limit, since a pipe or device may never end. Returns an errno value, or 0.
-static int read_bytes(const char *path, Text *bytes) {
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0)
-    return errno;
-  int failure = 0;
-  while (!failure && bytes->bytes.count <= LIMIT_JSON_BYTES && !bytes->heap->exhausted) {
+static int read_bytes(const char *path, size_t most_bytes, Text *bytes) {
+  int descriptor = file_open(path, OPEN_READ);
+  ptrdiff_t length = descriptor < 0 ? -1 : READ_SIZE;
+  while (length == READ_SIZE && bytes->bytes.count <= most_bytes && !bytes->heap->exhausted) {
     char buffer[READ_SIZE];
-    ssize_t length = read(descriptor, buffer, sizeof buffer);
-    if (length == 0)
-      break;
-    if (length > 0)
-      text_add_slice(bytes, (Slice){buffer, (size_t)length});
-    else if (errno != EINTR)
-      failure = errno;
+    length = file_read(descriptor, buffer, sizeof buffer);
+    text_add_slice(bytes, (Slice){buffer, length > 0 ? (size_t)length : 0});
   }
-  close(descriptor);
+  int failure = length < 0 ? errno : 0;
+  file_close(descriptor);
   return failure;
 }
 
-bool json_file_open(JsonFile *file, const char *path, Text *error) {
+bool json_file_open_within(JsonFile *file, const char *path, size_t most_bytes, Text *error) {
   *file = (JsonFile){.path = path, .error = error, .content = {.heap = error->heap}};
   Text bytes = {.heap = error->heap};
-  int failure = read_bytes(path, &bytes);
-  bool is_read =
-      failure ? fail_for_system(file, failure) : json_file_parse(file, path, text_slice(&bytes), error);
+  int failure = read_bytes(path, most_bytes, &bytes);
+  bool is_parsed = false;
+  if (failure) {
+    fail_for_system(file, failure);
+  } else if (bytes.bytes.count > most_bytes) {
+    fail_file(file, "the file is too large: ");
+    text_format(error, "the limit for JSON files is %zu MiB", most_bytes >> 20);
+  } else {
+    is_parsed = json_file_parse(file, path, text_slice(&bytes), error);
+  }
   text_free(&bytes);
-  return is_read;
+  return is_parsed;
+}
+
+bool json_file_open(JsonFile *file, const char *path, Text *error) {
+  return json_file_open_within(file, path, LIMIT_JSON_BYTES, error);
 }
 
 void json_file_close(JsonFile *file) {
@@ -196,7 +194,8 @@ bool json_file_check_keys(JsonFile *file, const json_t *object, const char *cons
   const char *key;
   json_t *member;
   json_object_foreach((json_t *)object, key, member) {
-    if (!is_listed(key, keys)) {
+    // Editors look for a JSON schema under this key.
+    if (!is_listed(key, keys) && !(object == file->root && strcmp(key, "$schema") == 0)) {
       Text cause = {.heap = file->error->heap};
       explain_unknown_key(&cause, key, keys);
       return fail_at_child(file, object, 2 * index, &cause);

@@ -10,11 +10,13 @@ typedef struct {
   Text *error;      // gets "PATH:LINE:COLUMN: cause"
   Text content;     // as UTF-8
   json_t *root;
+  bool is_read; // its bytes were, whatever they turned out to be
 } JsonFile;
 
 // Every function that returns a bool returns false after it has written the error. Close the file either way.
 // UTF-8 and UTF-16 are read, with or without a byte order mark. The root must be an object.
 bool json_file_open(JsonFile *file, const char *path, Text *error);
+bool json_file_open_within(JsonFile *file, const char *path, size_t most_bytes, Text *error);
 bool json_file_parse(JsonFile *file, const char *label, Slice content, Text *error);
 void json_file_close(JsonFile *file);
 

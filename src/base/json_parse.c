@@ -13,7 +13,7 @@
 typedef struct {
   Slice text, previous, token;
   Text *cause;
-  size_t value_count;
+  size_t value_count, most_values;
 } Parser;
 
 static void advance(Parser *parser) {
@@ -236,8 +236,8 @@ static bool read_container(Parser *parser, json_t **value, int depth) {
 
 static bool read_value(Parser *parser, json_t **value, int depth) {
   Slice token = parser->token;
-  if (++parser->value_count > LIMIT_JSON_VALUES) {
-    text_format(parser->cause, "the file has more than %d values, which is the limit", LIMIT_JSON_VALUES);
+  if (++parser->value_count > parser->most_values) {
+    text_format(parser->cause, "the file has more than %zu values, which is the limit", parser->most_values);
     return false;
   }
   if (json_token_starts_with(token, "{["))
@@ -263,7 +263,11 @@ static json_t *parse_value(Parser *parser, int depth) {
 }
 
 json_t *json_parse(const Text *text, Text *cause, size_t *offset) {
-  Parser parser = {.text = text_slice(text), .token = {text_string(text), 0}, .cause = cause};
+  size_t most = text->bytes.count / LIMIT_JSON_BYTES_PER_VALUE;
+  Parser parser = {.text = text_slice(text),
+                   .token = {text_string(text), 0},
+                   .cause = cause,
+                   .most_values = most > LIMIT_JSON_VALUES ? most : LIMIT_JSON_VALUES};
   advance(&parser);
   json_t *root = parse_value(&parser, 1);
   if (root && (parser.token.length || cause->heap->exhausted)) {

@@ -71,10 +71,14 @@
 
 // A larger -j counts as this. Each job has a thread and two checkers.
 #define LIMIT_JOBS 256
-// Configuration, baselines, schema files and target profiles. A baseline of 100,000 findings is 25 MB.
+// Configuration, schema files and target profiles, and a baseline that comes through a pipe.
 #define LIMIT_JSON_BYTES (64 << 20)
-// A value takes up to 250 bytes of memory, and can be 3 of the file. The largest baseline has 1.5 million.
+// A baseline of 100,000 findings is 25 MB. We write none that is larger than we read.
+#define LIMIT_BASELINE_BYTES (256 << 20)
+// A value takes up to 250 bytes of memory, and can be 3 of the file. A large file may have one for every so
+// many bytes instead, which is more than a baseline has.
 #define LIMIT_JSON_VALUES 2000000
+#define LIMIT_JSON_BYTES_PER_VALUE 16
 // It bounds every recursion over JSON. Our formats nest less than 10 deep.
 #define LIMIT_JSON_NESTING 64
 // Inputs, outputs or attributes of one custom operator, and allowed values of one attribute. Each is

@@ -1,6 +1,5 @@
 library_sources += files(
   'arena.c',
-  'files.c',
   'hash.c',
   'heap.c',
   'json_build.c',
@@ -9,7 +8,6 @@ library_sources += files(
   'json_text.c',
   'map.c',
   'names.c',
-  'pages.c',
   'sha1.c',
   'suggest.c',
   'text.c',

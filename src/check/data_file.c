@@ -1,11 +1,8 @@
 #include "check/data_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "port/files.h"
 #include "wire/source.h"
 
 // Git LFS keeps its pointers below this size.
@@ -63,14 +60,11 @@ static Slice folder_of(const char *path) {
 
 // The path without links, in the model's arena; or NULL, with the cause in errno.
 static const char *resolve(Checker *checker, const char *path) {
-  char *real = realpath(*path ? path : ".", NULL);
-  if (!real) {
-    checker->heap->exhausted |= errno == ENOMEM;
-    return NULL;
-  }
-  const char *copy = arena_string(checker->model->arena, slice_of(real));
-  free(real);
-  return copy;
+  char real[PATH_BYTES];
+  if (path_resolve(*path ? path : ".", real))
+    return arena_string(checker->model->arena, slice_of(real));
+  checker->heap->exhausted |= errno == ENOMEM;
+  return NULL;
 }
 
 static ModelFolders *model_folders(Checker *checker) {
@@ -111,10 +105,8 @@ static DataFile unreachable(Checker *checker, const Name *location, int error, b
                   strchr(location->bytes, '\\')
                       ? "write the location with '/', not '\\'"
                       : "keep the data file beside the model, under the name that it was saved with");
-  char cause[128];
-  if (strerror_r(error, cause, sizeof cause))
-    cause[0] = '\0';
-  return flawed(RULE_EXTERNAL_FILE_MISSING, arena_format(&checker->arena, "cannot be reached: %s", cause),
+  return flawed(RULE_EXTERNAL_FILE_MISSING,
+                arena_format(&checker->arena, "cannot be reached: %s", error_text(error).text),
                 "make it a file that you can read, beside the model");
 }
 
@@ -123,20 +115,18 @@ static bool is_lfs_pointer(const char *path, int64_t size) {
   char bytes[sizeof opening - 1];
   if (size < (int64_t)sizeof bytes || size >= MOST_POINTER_BYTES)
     return false;
-  int descriptor = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-  if (descriptor < 0)
-    return false;
-  bool is_pointer =
-      read(descriptor, bytes, sizeof bytes) == sizeof bytes && !memcmp(bytes, opening, sizeof bytes);
-  close(descriptor);
+  int descriptor = file_open(path, OPEN_READ_AT_ONCE);
+  bool is_pointer = descriptor >= 0 && file_read(descriptor, bytes, sizeof bytes) == sizeof bytes &&
+                    !memcmp(bytes, opening, sizeof bytes);
+  file_close(descriptor);
   return is_pointer;
 }
 
-static const char *not_a_file(mode_t mode) {
-  return S_ISDIR(mode)    ? "is a folder, not a file"
-         : S_ISFIFO(mode) ? "is a pipe, not a file"
-         : S_ISSOCK(mode) ? "is a socket, not a file"
-                          : "is a device, not a file";
+static const char *not_a_file(FileKind kind) {
+  return kind == FILE_FOLDER   ? "is a folder, not a file"
+         : kind == FILE_PIPE   ? "is a pipe, not a file"
+         : kind == FILE_SOCKET ? "is a socket, not a file"
+                               : "is a device, not a file";
 }
 
 // A file that is safe to read, though onnx may not think so.
@@ -150,31 +140,32 @@ static DataFile usable(Checker *checker, ExternalFile found, const char *link) {
     data =
         flawed(RULE_EXTERNAL_LOCATION_DOTS, "has '..' in its location",
                "rename it: readers that guard against leaving the folder, as onnx.load does, may refuse it");
+  (void)VECTOR_PUSH(checker->heap, checker->model->data_files, found.path);
   data.file = arena_copy(checker->model->arena, &found, 1, sizeof found);
   return data;
 }
 
 static DataFile inspect(Checker *checker, const Name *location, const char *path, const char *link) {
-  struct stat status;
-  if (lstat(path, &status))
-    return unreachable(checker, location, errno, false);
-  if (S_ISLNK(status.st_mode)) {
+  FileInfo file = file_info_unfollowed(path);
+  if (file.error)
+    return unreachable(checker, location, file.error, false);
+  if (file.kind == FILE_LINK) {
     link = "is a symbolic link";
     path = resolve(checker, path);
     if (path && !is_trusted(checker, path))
       return outside("is a link that leaves the model's folder");
-    if (!path || lstat(path, &status))
-      return unreachable(checker, location, errno, true);
+    file = path ? file_info_unfollowed(path) : (FileInfo){.error = errno};
+    if (!file.kind)
+      return unreachable(checker, location, file.error, true);
   }
-  if (!S_ISREG(status.st_mode))
-    return flawed(RULE_EXTERNAL_FILE_NOT_REGULAR, not_a_file(status.st_mode),
-                  "put the data in an ordinary file");
-  if (is_lfs_pointer(path, status.st_size))
+  if (file.kind != FILE_REGULAR)
+    return flawed(RULE_EXTERNAL_FILE_NOT_REGULAR, not_a_file(file.kind), "put the data in an ordinary file");
+  if (is_lfs_pointer(path, file.size))
     return flawed(
         RULE_EXTERNAL_FILE_LFS_POINTER, "is a Git LFS pointer, not the data",
         "run `git lfs install && git lfs pull`; in GitHub Actions, give actions/checkout `lfs: true`");
-  return usable(checker, (ExternalFile){location, path, status.st_size},
-                link || status.st_nlink < 2 ? link : "has several hard links");
+  return usable(checker, (ExternalFile){location, path, file.size},
+                link || !file.has_hard_links ? link : "has several hard links");
 }
 
 // Any of the folders on the way may be a link, so they are resolved before the file is touched.

@@ -2,7 +2,8 @@
 
 #include <getopt.h>
 #include <stdlib.h>
-#include <sys/stat.h>
+
+#include "port/files.h"
 
 // What getopt_long returns.
 enum { GOT_OPERAND = 1, GOT_FIRST_LONG_OPTION = 256 };
@@ -65,8 +66,7 @@ static bool refuse_unknown_option(Program *program, const char *word) {
 
 // A word that could be a mistyped command counts as one, unless there is such a file.
 static bool check_first_path(Program *program, const char *word) {
-  struct stat status;
-  if (strpbrk(word, "./") || strcmp(word, "-") == 0 || lstat(word, &status) == 0)
+  if (strpbrk(word, "./") || strcmp(word, "-") == 0 || file_info_unfollowed(word).kind)
     return true;
   Suggestion suggestion = suggestion_for(slice_of(word));
   for (CommandId id = 0; id < COMMAND_COUNT; id++)

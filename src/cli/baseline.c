@@ -1,9 +1,10 @@
 #include "cli/baseline.h"
 
+#include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/json_file.h"
+#include "base/limits.h"
 #include "cli/paths.h"
 #include "report/escape.h"
 #include "report/phrases.h"
@@ -13,7 +14,6 @@ enum { BASELINE_VERSION = 1 };
 typedef struct Entry {
   const char *model, *rule, *identity, *message; // printable; the message is only for people
   onnxcheck_severity severity;                   // the worst that is accepted
-  bool is_dropped;                               // by a newer record of the model
   bool is_matched;                               // while the model is filtered
   struct Entry *next;                            // of the same model
 } Entry;
@@ -95,7 +95,6 @@ static void add(Baseline *baseline, const Entry *added) {
   if (entry) {
     entry->message = keep(baseline, added->message);
     entry->severity = added->severity;
-    entry->is_dropped = false;
   }
 }
 
@@ -124,6 +123,9 @@ static bool read_entry(Baseline *baseline, JsonFile *file, const json_t *list, s
       !json_file_member(file, object, "message", JSON_STRING, false, &message) ||
       !read_severity(file, object, &severity))
     return false;
+  const ModelEntries *known = map_get(&baseline->models, json_string_value(path), json_string_length(path));
+  if (known && known->is_recorded)
+    return true;
   add(baseline, &(Entry){.model = json_string_value(path),
                          .rule = json_string_value(rule),
                          .identity = json_string_value(identity),
@@ -132,17 +134,42 @@ static bool read_entry(Baseline *baseline, JsonFile *file, const json_t *list, s
   return true;
 }
 
+// Close the file either way.
+static bool read_file(Baseline *baseline, JsonFile *file, const char *path) {
+  size_t most_bytes = file_info(path).kind == FILE_REGULAR ? LIMIT_BASELINE_BYTES : LIMIT_JSON_BYTES;
+  json_t *list = NULL;
+  bool is_good = json_file_open_within(file, path, most_bytes, &baseline->program->error) &&
+                 json_file_check_version(file, BASELINE_VERSION) &&
+                 json_file_check_keys(file, file->root, (const char *const[]){"version", "findings", NULL}) &&
+                 json_file_member(file, file->root, "findings", JSON_ARRAY, true, &list);
+  for (size_t i = 0; is_good && i < json_array_size(list); i++)
+    is_good = read_entry(baseline, file, list, i);
+  return is_good;
+}
+
+// A baseline that is merely damaged can be written anew. Another kind of file, or a later version, cannot.
+static bool is_replaceable(const JsonFile *file) {
+  return file->is_read && json_integer_value(json_object_get(file->root, "version")) <= BASELINE_VERSION &&
+         (!json_object_size(file->root) || json_object_get(file->root, "findings"));
+}
+
 bool baseline_read(Baseline *baseline, const char *path) {
   JsonFile file;
-  json_t *list = NULL;
-  bool is_good = json_file_open(&file, path, &baseline->program->error) &&
-                 json_file_check_version(&file, BASELINE_VERSION) &&
-                 json_file_check_keys(&file, file.root, (const char *const[]){"version", "findings", NULL}) &&
-                 json_file_member(&file, file.root, "findings", JSON_ARRAY, true, &list);
-  for (size_t i = 0; is_good && i < json_array_size(list); i++)
-    is_good = read_entry(baseline, &file, list, i);
+  bool is_good = read_file(baseline, &file, path);
+  if (!is_good && (is_replaceable(&file) || !file_info(path).kind))
+    program_fail(baseline->program, "; --write-baseline makes a new baseline");
   json_file_close(&file);
-  return is_good || program_fail(baseline->program, "; --write-baseline makes a new baseline");
+  return is_good;
+}
+
+bool baseline_merge(Baseline *baseline, const char *path) {
+  JsonFile file;
+  bool is_good = read_file(baseline, &file, path) || is_replaceable(&file) || !file_info(path).kind;
+  json_file_close(&file);
+  if (is_good)
+    text_clear(&baseline->program->error);
+  return is_good ||
+         program_fail(baseline->program, "; --write-baseline would overwrite it, so name another file");
 }
 
 bool baseline_knows(Baseline *baseline, const char *model) {
@@ -170,7 +197,7 @@ void baseline_filter(Baseline *baseline, const char *model, Diagnostics *diagnos
   summary->baselined += diagnostics->count - kept;
   diagnostics->count = kept;
   for (const Entry *entry = known->entries; entry; entry = entry->next)
-    summary->outdated += !entry->is_matched && !entry->is_dropped;
+    summary->outdated += !entry->is_matched;
 }
 
 void baseline_record(Baseline *baseline, const char *model, const Diagnostics *diagnostics) {
@@ -179,8 +206,7 @@ void baseline_record(Baseline *baseline, const char *model, const Diagnostics *d
   if (!known)
     return;
   known->is_recorded = true;
-  for (Entry *entry = known->entries; entry; entry = entry->next)
-    entry->is_dropped = true;
+
   for (size_t i = 0; i < diagnostics->count; i++) {
     Entry found = entry_for(name, diagnostics->at[i]);
     add(baseline, &found);
@@ -208,29 +234,59 @@ static void write_entry(Text *out, const Entry *entry) {
   text_add(out, "}");
 }
 
-// A model that was not checked keeps its entries for as long as it exists.
-static bool is_current(const Baseline *baseline, const ModelEntries *model) {
-  return model && model->entries &&
-         (model->is_recorded ||
-          access(path_join(&baseline->program->arena, baseline->folder, model->entries->model), F_OK) == 0);
+typedef struct {
+  Arena *arena;
+  Slice printed;
+  const char *name; // that prints so, or NULL
+} Lookup;
+
+static bool match_printed(void *context, const char *name) {
+  Lookup *lookup = context;
+  if (slice_is(lookup->printed, text_shown(lookup->arena, slice_of(name))))
+    lookup->name = arena_string(lookup->arena, slice_of(name));
+  return !lookup->name;
 }
 
-void baseline_write(const Baseline *baseline, Stream *stream) {
+// Its path was made printable, so a part with an escape is looked for among its folder's names.
+static bool is_deleted(const Baseline *baseline, const char *model) {
+  Arena scratch = {.heap = &baseline->program->heap};
+  const char *path = baseline->folder;
+  for (const char *rest = model; *rest; rest += *rest == '/') {
+    Lookup lookup = {&scratch, {rest, strcspn(rest, "/")}, NULL};
+    if (memchr(rest, '\\', lookup.printed.length))
+      (void)folder_visit(path, match_printed, &lookup);
+    const char *name = lookup.name ? lookup.name : arena_string(&scratch, lookup.printed);
+    path = path_join(&scratch, path, name ? name : "");
+    rest += lookup.printed.length;
+  }
+  int error = file_info(path).error;
+  arena_free(&scratch);
+  return error == ENOENT || error == ENOTDIR;
+}
+
+bool baseline_write(const Baseline *baseline, Stream *stream) {
   VECTOR(Entry) sorted = {0};
   for (size_t i = 0; i < baseline->models.values.count; i++) {
     const ModelEntries *model = baseline->models.values.at[i];
-    for (const Entry *entry = is_current(baseline, model) ? model->entries : NULL; entry; entry = entry->next)
-      if (!entry->is_dropped)
-        (void)VECTOR_PUSH(&baseline->program->heap, sorted, *entry);
+    // A model that was not checked keeps its entries for as long as it exists.
+    bool is_kept =
+        model && model->entries && (model->is_recorded || !is_deleted(baseline, model->entries->model));
+    for (const Entry *entry = is_kept ? model->entries : NULL; entry; entry = entry->next)
+      (void)VECTOR_PUSH(&baseline->program->heap, sorted, *entry);
   }
   if (sorted.count)
     qsort(sorted.at, sorted.count, sizeof(Entry), compare_entries);
   text_format(&stream->text, "{\n  \"version\": %d,\n  \"findings\": [", BASELINE_VERSION);
-  for (size_t i = 0; i < sorted.count; i++) {
+  for (size_t i = 0; i < sorted.count && stream->written <= LIMIT_BASELINE_BYTES; i++) {
     text_add(&stream->text, i ? ",\n    " : "\n    ");
     write_entry(&stream->text, &sorted.at[i]);
     stream_flush_if_full(stream);
   }
   text_add(&stream->text, "\n  ]\n}\n");
   free(sorted.at);
+  return stream->written + stream->text.bytes.count <= LIMIT_BASELINE_BYTES ||
+         program_fail(baseline->program,
+                      "the baseline was not written, because it would pass the limit of %d MiB; ignore the "
+                      "commonest rule, or give each folder its own",
+                      LIMIT_BASELINE_BYTES >> 20);
 }

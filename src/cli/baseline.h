@@ -12,7 +12,9 @@ Baseline *baseline_new(Program *program, const char *folder);
 void baseline_free(Baseline *baseline);
 
 bool baseline_read(Baseline *baseline, const char *path);
-void baseline_write(const Baseline *baseline, Stream *stream);
+// Takes over from the file that it will replace the findings of the models that it has no record of.
+bool baseline_merge(Baseline *baseline, const char *path);
+bool baseline_write(const Baseline *baseline, Stream *stream);
 
 // These take a model's absolute path.
 
@@ -21,5 +23,5 @@ bool baseline_knows(Baseline *baseline, const char *model);
 // Removes the diagnostics that the baseline has, unless they have become more severe, and counts them in the
 // summary.
 void baseline_filter(Baseline *baseline, const char *model, Diagnostics *diagnostics, Summary *summary);
-// Replaces what the baseline has for the model.
+// Accepts all of the model's diagnostics.
 void baseline_record(Baseline *baseline, const char *model, const Diagnostics *diagnostics);

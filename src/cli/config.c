@@ -66,8 +66,7 @@ static bool read_patterns(Reader *reader, Member member, Patterns *patterns) {
 }
 
 static bool is_link(const char *path) {
-  struct stat status;
-  return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+  return file_info_unfollowed(path).kind == FILE_LINK;
 }
 
 // A configuration can come with a downloaded model, so it must not be able to replace any file it likes.
@@ -89,10 +88,9 @@ static bool names_file(Reader *reader, const Setting *setting) {
   ValueKind kind = options[setting->option].value.kind;
   if (kind != VALUE_TARGET)
     return kind == VALUE_FILE || kind == VALUE_MODEL;
-  struct stat status;
+  FileKind found = file_info(path_join(&reader->program->arena, reader->folder, setting->text)).kind;
   return strchr(setting->text, '/') || path_has_suffix(setting->text, ".json") ||
-         (stat(path_join(&reader->program->arena, reader->folder, setting->text), &status) == 0 &&
-          !S_ISDIR(status.st_mode));
+         (found && found != FILE_FOLDER);
 }
 
 static bool complete_setting(Reader *reader, Setting *setting) {

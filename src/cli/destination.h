@@ -10,6 +10,7 @@ typedef struct {
   Program *program;
   const char *path;     // as typed; NULL for standard output
   const char *replaced; // the regular file that it leads to; NULL if the stream goes there directly
+  const char *folder;   // of that file
   bool owns_descriptor;
 } Destination;
 

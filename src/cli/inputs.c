@@ -1,9 +1,9 @@
 #include "cli/inputs.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
+
+#include "port/process.h"
 
 typedef struct {
   const char *path, *absolute;
@@ -32,12 +32,11 @@ static bool add_failure(Search *search, const char *path, const char *absolute, 
 static bool search_folder(Search *search, const char *folder, const char *absolute);
 
 static bool visit_entry(Search *search, const char *path, const char *absolute) {
-  struct stat status;
-  bool is_found = lstat(path, &status) == 0;
-  bool is_link = is_found && S_ISLNK(status.st_mode);
-  int error = !is_found || (is_link && stat(path, &status) != 0) ? errno : 0;
-  bool is_folder = !error && S_ISDIR(status.st_mode);
-  bool could_hide_models = error && !is_link && error != ENOENT;
+  FileInfo file = file_info_unfollowed(path);
+  bool is_link = file.kind == FILE_LINK;
+  file = is_link ? file_info(path) : file;
+  bool is_folder = file.kind == FILE_FOLDER;
+  bool could_hide_models = file.error && !is_link && file.error != ENOENT;
   if (!is_folder && !could_hide_models && !path_has_suffix(path, ".onnx"))
     return true;
 
@@ -55,46 +54,45 @@ static bool visit_entry(Search *search, const char *path, const char *absolute) 
     return VECTOR_PUSH(search->arena->heap, search->linked, (Folder){path, absolute});
   if (is_folder)
     return search_folder(search, path, absolute);
-  if (error || !S_ISREG(status.st_mode))
-    return add_failure(search, path, absolute, error ? strerror(error) : "it is not a regular file");
+  if (file.kind != FILE_REGULAR)
+    return add_failure(search, path, absolute,
+                       file.error ? strerror(file.error) : "it is not a regular file");
   return add(search, path, absolute, NULL);
 }
 
 static bool is_first_visit(Search *search, const char *folder) {
-  struct stat status;
-  if (stat(folder, &status) != 0)
+  FileInfo file = file_info(folder);
+  if (file.error)
     return true;
-  uint64_t identity[] = {(uint64_t)status.st_dev, (uint64_t)status.st_ino};
-  void **slot = map_slot(&search->visited, identity, sizeof identity);
+  void **slot = map_slot(&search->visited, file.identity, sizeof file.identity);
   if (!slot || *slot)
     return false;
   *slot = search;
   return true;
 }
 
-static int compare_entries(const struct dirent **a, const struct dirent **b) {
-  return strcmp((*a)->d_name, (*b)->d_name);
+typedef struct {
+  Search *search;
+  Folder folder;
+  Arena scratch;
+  bool is_good;
+} Listing;
+
+static bool visit_name(void *context, const char *name) {
+  Listing *listing = context;
+  arena_reset(&listing->scratch);
+  listing->is_good = visit_entry(listing->search, path_join(&listing->scratch, listing->folder.path, name),
+                                 path_join(&listing->scratch, listing->folder.absolute, name));
+  return listing->is_good;
 }
 
 static bool search_folder(Search *search, const char *folder, const char *absolute) {
   if (!is_first_visit(search, folder))
     return true;
-  struct dirent **entries;
-  int count = scandir(folder, &entries, NULL, compare_entries);
-  if (count < 0)
-    return add_failure(search, folder, absolute, strerror(errno));
-  Arena scratch = {.heap = search->arena->heap};
-  bool is_good = true;
-  for (int i = 0; i < count; i++) {
-    const char *name = entries[i]->d_name;
-    if (is_good && strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
-      is_good = visit_entry(search, path_join(&scratch, folder, name), path_join(&scratch, absolute, name));
-    arena_reset(&scratch);
-    free(entries[i]);
-  }
-  arena_free(&scratch);
-  free(entries);
-  return is_good;
+  Listing listing = {search, {folder, absolute}, {.heap = search->arena->heap}, true};
+  int error = folder_visit(folder, visit_name, &listing);
+  arena_free(&listing.scratch);
+  return error ? add_failure(search, folder, absolute, strerror(error)) : listing.is_good;
 }
 
 static int compare_inputs(const void *a, const void *b) {
@@ -126,19 +124,17 @@ static const char *refuse_standard_input(const Inputs *inputs) {
   for (size_t i = 0; i < inputs->count; i++)
     if (input_is_standard(&inputs->at[i]))
       return "standard input can be read only once";
-  return isatty(STDIN_FILENO) ? "standard input is a terminal; pipe a model in, or name a file" : NULL;
+  return is_terminal(STANDARD_INPUT) ? "standard input is a terminal; pipe a model in, or name a file" : NULL;
 }
 
 static bool add_operand(Search *search, const char *path) {
   Paths *paths = search->setups->paths;
   if (strcmp(path, "-") == 0)
     return add(search, path, paths_absolute(paths, "-"), refuse_standard_input(search->inputs));
-  struct stat status;
-  if (stat(path, &status) != 0) {
-    const char *cause = strerror(errno);
-    return add_failure(search, path, paths_absolute(paths, path), cause);
-  }
-  if (S_ISDIR(status.st_mode))
+  FileInfo file = file_info(path);
+  if (file.error)
+    return add_failure(search, path, paths_absolute(paths, path), strerror(file.error));
+  if (file.kind == FILE_FOLDER)
     return add_folder(search, path);
   return add(search, path, paths_absolute(paths, path_is_descriptor(path) ? "-" : path), NULL);
 }

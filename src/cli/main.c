@@ -1,15 +1,13 @@
 #include <jansson.h>
-#include <signal.h>
 #include <stdlib.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #include "cli/completions.h"
 #include "cli/describe.h"
+#include "cli/destination.h"
 #include "cli/help.h"
-#include "cli/outputs.h"
+#include "cli/overwrite.h"
 #include "cli/run.h"
+#include "port/process.h"
 
 static bool generate(Program *program, const char *what, Text *out) {
   int64_t choice;
@@ -40,7 +38,7 @@ static Status introduce(Program *program, const Arguments *arguments) {
 
 static Status run_without_models(Program *program, const Arguments *arguments) {
   Destination destination = {0};
-  bool is_done = check_writable(program, &arguments->flags, OPTION_OUTPUT) &&
+  bool is_done = overwrite_check(program, &arguments->flags) &&
                  destination_open(&destination, program, settings_text(&arguments->flags, OPTION_OUTPUT),
                                   color_of(arguments)) &&
                  (arguments->command == COMMAND_GENERATE
@@ -76,20 +74,9 @@ static void *allocate_or_exit(size_t size) {
   _Exit(STATUS_TROUBLE);
 }
 
-// glibc would hand each small model's memory back to the kernel, and fault it in again for the next.
-static void keep_freed_memory(void) {
-#ifdef __GLIBC__
-  (void)mallopt(M_TRIM_THRESHOLD, 2 << 20);
-  (void)mallopt(M_MMAP_THRESHOLD, 512 << 10);
-#endif
-}
-
 int main(int count, char **words) {
-  // A closed pipe or a file past its size limit is a failed write like any other.
-  (void)signal(SIGPIPE, SIG_IGN);
-  (void)signal(SIGXFSZ, SIG_IGN);
+  process_prepare();
   json_set_alloc_funcs(allocate_or_exit, free);
-  keep_freed_memory();
 
   Program program = {.arena = {.heap = &program.heap}, .error = {.heap = &program.heap}};
   Arguments arguments = {0};

@@ -10,6 +10,7 @@ program_sources += files(
   'main.c',
   'options.c',
   'outputs.c',
+  'overwrite.c',
   'paths.c',
   'pattern.c',
   'pool.c',

@@ -1,54 +1,6 @@
 #include "cli/outputs.h"
 
-#include <unistd.h>
-
-static bool is_at(const struct stat *file, const char *path) {
-  struct stat status;
-  bool is_found = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) == 0 : stat(path, &status) == 0;
-  return is_found && is_same_file(file, &status);
-}
-
-static bool is_regular_file(const char *path, struct stat *status) {
-  return path && strcmp(path, "-") != 0 && stat(path, status) == 0 && S_ISREG(status->st_mode);
-}
-
-static bool refuse(Program *program, OptionId option, const char *path, const char *role) {
-  return program_fail(program, "--%s would overwrite '%s', which is %s; name another file",
-                      options[option].name, path, role);
-}
-
-bool check_writable(Program *program, const Settings *settings, OptionId option) {
-  const char *path = settings_text(settings, option);
-  struct stat file;
-  if (!is_regular_file(path, &file))
-    return true;
-  // `-o *.onnx` takes the first model for the report's name.
-  if (path_has_suffix(path, ".onnx"))
-    return refuse(program, option, path, "a model");
-  if (path_has_suffix(path, CONFIG_NAME))
-    return refuse(program, option, path, "a configuration");
-  for (size_t i = 0; i < settings->count; i++) {
-    OptionId other = settings->at[i].option;
-    bool is_read =
-        value_takes_files(&options[other].value) && other != OPTION_OUTPUT && other != OPTION_WRITE_BASELINE;
-    bool is_update = option == OPTION_WRITE_BASELINE && other == OPTION_BASELINE;
-    if (is_read && !is_update && is_at(&file, settings->at[i].text))
-      return refuse(program, option, path, "an input of this run");
-  }
-  return true;
-}
-
-static bool check_not_input(Program *program, const Settings *settings, OptionId option,
-                            const Inputs *inputs) {
-  const char *path = settings_text(settings, option);
-  struct stat file;
-  if (!is_regular_file(path, &file))
-    return true;
-  for (size_t i = 0; i < inputs->count; i++)
-    if (is_at(&file, inputs->at[i].path))
-      return refuse(program, option, path, "a model to check");
-  return check_writable(program, settings, option);
-}
+#include "cli/overwrite.h"
 
 static const Format *format_for(CommandId command, FormatId format) {
   static const Format *const formats[] = {
@@ -80,25 +32,16 @@ static bool open_report(Outputs *outputs, CommandId command, const Settings *set
 static bool open_baseline(Outputs *outputs, Paths *paths, const char *path) {
   Program *program = outputs->program;
   outputs->baseline = baseline_new(program, paths_anchor(paths, path));
-  if (!outputs->baseline || !destination_open(&outputs->baseline_destination, program, path, COLOR_NEVER))
-    return false;
-  // The old file has the findings of models outside this run. If it is missing or damaged, it has nothing to
-  // keep.
-  if (outputs->baseline_destination.replaced && !baseline_read(outputs->baseline, path))
-    text_clear(&program->error);
-  return true;
+  return outputs->baseline && destination_open(&outputs->baseline_destination, program, path, COLOR_NEVER);
 }
 
 bool outputs_open(Outputs *outputs, Setups *setups, const Settings *settings, const Inputs *inputs) {
-  Program *program = outputs->program = setups->program;
+  outputs->program = setups->program;
   Paths *paths = setups->paths;
   CommandId command = setups->arguments->command;
   const char *report = settings_text(settings, OPTION_OUTPUT);
   const char *baseline = settings_text(settings, OPTION_WRITE_BASELINE);
-  if (report && baseline && strcmp(paths_absolute(paths, report), paths_absolute(paths, baseline)) == 0)
-    return refuse(program, OPTION_OUTPUT, report, "the new baseline");
-  if (!check_not_input(program, settings, OPTION_OUTPUT, inputs) ||
-      !check_not_input(program, settings, OPTION_WRITE_BASELINE, inputs) ||
+  if (!overwrite_check_run(setups, settings, inputs) ||
       (baseline && !open_baseline(outputs, paths, baseline)))
     return false;
   bool has_standard_output = !baseline || !destination_is_standard_output(&outputs->baseline_destination);
@@ -118,8 +61,14 @@ bool outputs_add(Outputs *outputs, const Outcome *outcome) {
 static bool commit_baseline(Outputs *outputs, const Summary *summary) {
   if (summary->unchecked)
     return program_fail(outputs->program, "the baseline was not written, because not every path was checked");
-  baseline_write(outputs->baseline, &outputs->baseline_destination.stream);
-  return destination_commit(&outputs->baseline_destination);
+  // The old file has the findings of other models, and other runs may be adding to them.
+  Destination *destination = &outputs->baseline_destination;
+  int lock = destination->replaced ? folder_lock(destination->folder) : -1;
+  bool is_written = (!destination->replaced || baseline_merge(outputs->baseline, destination->path)) &&
+                    baseline_write(outputs->baseline, &destination->stream) &&
+                    destination_commit(destination);
+  file_close(lock);
+  return is_written;
 }
 
 bool outputs_commit(Outputs *outputs, const Summary *summary) {

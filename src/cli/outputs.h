@@ -25,6 +25,3 @@ bool outputs_open(Outputs *outputs, Setups *setups, const Settings *settings, co
 bool outputs_add(Outputs *outputs, const Outcome *outcome);
 bool outputs_commit(Outputs *outputs, const Summary *summary);
 void outputs_close(Outputs *outputs);
-
-// Refuses to write to a file that looks like a model, or that the settings name for reading.
-bool check_writable(Program *program, const Settings *settings, OptionId option);

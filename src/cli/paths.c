@@ -1,9 +1,7 @@
 #include "cli/paths.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "base/text.h"
 
@@ -13,11 +11,11 @@ static const char *copy(Arena *arena, Slice text) {
 }
 
 Paths paths_new(Arena *arena) {
-  char folder[PATH_MAX];
+  char folder[PATH_BYTES];
   // A working folder that was deleted must not keep absolute paths from being checked.
-  const char *found = getcwd(folder, sizeof folder);
+  bool is_found = path_resolve(".", folder);
   return (Paths){.arena = arena,
-                 .working_folder = copy(arena, slice_of(found ? found : "/")),
+                 .working_folder = copy(arena, slice_of(is_found ? folder : "/")),
                  .resolved_folders = map_new(arena)};
 }
 
@@ -66,12 +64,6 @@ bool path_has_suffix(const char *path, const char *suffix_in_any_case) {
   return length >= suffix_length && strcasecmp(path + length - suffix_length, suffix_in_any_case) == 0;
 }
 
-bool path_is_descriptor(const char *path) {
-  Slice name = slice_of(path);
-  return slice_starts_with(name, "/dev/fd/") || slice_starts_with(name, "/dev/std") ||
-         slice_starts_with(name, "/proc/self/fd/");
-}
-
 // Drops `.` and repeated slashes, and resolves `..` by name.
 static const char *normalise(Arena *arena, const char *absolute) {
   Text path = {.heap = arena->heap};
@@ -93,9 +85,9 @@ static const char *normalise(Arena *arena, const char *absolute) {
 static const char *resolve_folder(Paths *paths, const char *folder) {
   const char *joined = path_join(paths->arena, paths->working_folder, folder);
   bool is_below = path_below(paths->working_folder, joined) && !strstr(joined, "/..");
-  char real[PATH_MAX];
-  return !is_below && realpath(folder, real) ? copy(paths->arena, slice_of(real))
-                                             : normalise(paths->arena, joined);
+  char real[PATH_BYTES];
+  return !is_below && path_resolve(folder, real) ? copy(paths->arena, slice_of(real))
+                                                 : normalise(paths->arena, joined);
 }
 
 const char *paths_absolute(Paths *paths, const char *path) {
@@ -110,8 +102,8 @@ const char *paths_absolute(Paths *paths, const char *path) {
 }
 
 const char *paths_anchor(Paths *paths, const char *path) {
-  struct stat status;
-  if (path_is_descriptor(path) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
+  FileKind kind = file_info(path).kind;
+  if (path_is_descriptor(path) || (kind && kind != FILE_REGULAR))
     return paths->working_folder;
   return path_folder(paths->arena, paths_absolute(paths, path));
 }
@@ -119,7 +111,7 @@ const char *paths_anchor(Paths *paths, const char *path) {
 static const char *find_repository(Paths *paths) {
   for (const char *folder = paths->working_folder; strlen(folder) > 1;
        folder = path_folder(paths->arena, folder))
-    if (access(path_join(paths->arena, folder, ".git"), F_OK) == 0)
+    if (file_info(path_join(paths->arena, folder, ".git")).kind)
       return folder;
   // In an image without git, the runners unpack an archive instead.
   static const char *const variables[] = {"GITHUB_WORKSPACE", "CI_PROJECT_DIR"};

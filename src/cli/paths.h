@@ -2,9 +2,8 @@
 // runs out.
 #pragma once
 
-#include <sys/stat.h>
-
 #include "base/map.h"
+#include "port/files.h"
 
 // Start one with paths_new().
 typedef struct {
@@ -33,9 +32,3 @@ const char *path_below(const char *folder, const char *path);
 // The way from `folder` to `path`, both absolute.
 const char *path_relative(Arena *arena, const char *folder, const char *path);
 bool path_has_suffix(const char *path, const char *suffix_in_any_case);
-// Whether it is one like /dev/stdout or /dev/fd/3, which stands for something that is already open.
-bool path_is_descriptor(const char *path);
-
-static inline bool is_same_file(const struct stat *a, const struct stat *b) {
-  return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}

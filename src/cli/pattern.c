@@ -1,8 +1,8 @@
 #include "cli/pattern.h"
 
-#include <fnmatch.h>
-#include <limits.h>
 #include <string.h>
+
+#include "port/files.h"
 
 static const char *next_name(const char *path) {
   path += strcspn(path, "/");
@@ -13,9 +13,9 @@ static bool first_name_is(const char *path, const char *name) {
   return strcspn(path, "/") == strlen(name) && strncmp(path, name, strlen(name)) == 0;
 }
 
-static bool copy_first_name(char name[static PATH_MAX], const char *path) {
+static bool copy_first_name(char name[static PATH_BYTES], const char *path) {
   size_t length = strcspn(path, "/");
-  if (length >= PATH_MAX)
+  if (length >= PATH_BYTES)
     return false;
   memcpy(name, path, length);
   name[length] = '\0';
@@ -23,9 +23,9 @@ static bool copy_first_name(char name[static PATH_MAX], const char *path) {
 }
 
 static bool first_names_match(const char *pattern, const char *path) {
-  char wanted[PATH_MAX];
-  char name[PATH_MAX];
-  return copy_first_name(wanted, pattern) && copy_first_name(name, path) && fnmatch(wanted, name, 0) == 0;
+  char wanted[PATH_BYTES];
+  char name[PATH_BYTES];
+  return copy_first_name(wanted, pattern) && copy_first_name(name, path) && name_matches(wanted, name);
 }
 
 bool pattern_matches(const char *pattern, const char *path) {

@@ -1,13 +1,8 @@
-#define _GNU_SOURCE // NOLINT: for sched_getaffinity
 #include "cli/pool.h"
 
-#include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-// Well above what the library's recursion needs, and the same on every system.
-enum { STACK_BYTES = 4 << 20 };
+#include "port/process.h"
 
 typedef struct {
   const Jobs *jobs;
@@ -56,18 +51,6 @@ static void *work(void *argument) {
   return NULL;
 }
 
-static size_t start_threads(Pool *pool, pthread_t *threads, size_t wanted) {
-  pthread_attr_t attributes;
-  if (!wanted || pthread_attr_init(&attributes) != 0)
-    return 0;
-  pthread_attr_setstacksize(&attributes, STACK_BYTES);
-  size_t count = 0;
-  while (count < wanted && pthread_create(&threads[count], &attributes, work, pool) == 0)
-    count++;
-  pthread_attr_destroy(&attributes);
-  return count;
-}
-
 void pool_run(const Jobs *jobs, Heap *heap) {
   Pool pool = {.jobs = jobs,
                .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -75,21 +58,13 @@ void pool_run(const Jobs *jobs, Heap *heap) {
                .is_ready = heap_array(heap, jobs->slot_count, sizeof(bool))};
   pthread_t *threads = heap_array(heap, jobs->worker_count - 1, sizeof(pthread_t));
   if (pool.is_ready && threads) {
-    size_t thread_count = start_threads(&pool, threads, jobs->worker_count - 1);
+    size_t thread_count = 0;
+    while (thread_count + 1 < jobs->worker_count && thread_start(&threads[thread_count], work, &pool))
+      thread_count++;
     work(&pool);
     for (size_t i = 0; i < thread_count; i++)
       pthread_join(threads[i], NULL);
   }
   free(threads);
   free(pool.is_ready);
-}
-
-size_t core_count(void) {
-#ifdef CPU_COUNT
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-    return (size_t)CPU_COUNT(&allowed);
-#endif
-  long online = sysconf(_SC_NPROCESSORS_ONLN);
-  return online > 1 ? (size_t)online : 1;
 }

@@ -17,5 +17,3 @@ typedef struct {
 
 // Makes do with fewer threads if the system refuses some.
 void pool_run(const Jobs *jobs, Heap *heap);
-// How many cores this process may use.
-size_t core_count(void);

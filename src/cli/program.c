@@ -1,8 +1,6 @@
 #include "cli/program.h"
 
-#include <unistd.h>
-
-#include "base/files.h"
+#include "port/files.h"
 #include "report/escape.h"
 
 bool program_fail(Program *program, const char *format, ...) {
@@ -26,6 +24,7 @@ void complain(const char *message) {
   text_add(&line, "onnxcheck: ");
   escape_text(&line, slice_of(message));
   text_add(&line, "\n");
-  (void)write_all(STDERR_FILENO, heap.exhausted ? slice_of("onnxcheck: out of memory\n") : text_slice(&line));
+  Slice words = heap.exhausted ? slice_of("onnxcheck: out of memory\n") : text_slice(&line);
+  (void)file_write(STANDARD_ERROR, words.data, words.length);
   text_free(&line);
 }

@@ -1,26 +1,17 @@
 #include "cli/progress.h"
 
-#include <time.h>
-#include <unistd.h>
-
-#include "base/files.h"
 #include "cli/destination.h"
 #include "report/escape.h"
 
-enum { TICKS_PER_SECOND = 10, NANOSECONDS = 1000000000 };
+enum { TICKS_PER_SECOND = 10 };
 
 #define CLEAR_LINE "\r\033[K"
 #define STOP_WRAPPING "\033[?7l"
 #define START_WRAPPING "\033[?7h"
 
-static bool is_in_background(void) {
-  pid_t foreground = tcgetpgrp(STDERR_FILENO);
-  return foreground > 0 && foreground != getpgrp();
-}
-
 static void draw(Progress *progress, unsigned seconds) {
   const Inputs *inputs = progress->inputs;
-  if (progress->done_count == inputs->count || is_in_background())
+  if (progress->done_count == inputs->count || is_in_background(STANDARD_ERROR))
     return;
   Heap heap = {0};
   Text line = {.heap = &heap};
@@ -30,17 +21,8 @@ static void draw(Progress *progress, unsigned seconds) {
   escape_text(&line, slice_of(inputs->at[progress->done_count].path));
   text_add(&line, START_WRAPPING);
   if (!heap.exhausted)
-    progress->is_drawn |= write_all(STDERR_FILENO, text_slice(&line)) == 0;
+    progress->is_drawn |= file_write(STANDARD_ERROR, line.bytes.at, line.bytes.count) == 0;
   text_free(&line);
-}
-
-static struct timespec next_tick(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_REALTIME, &time);
-  time.tv_nsec += NANOSECONDS / TICKS_PER_SECOND;
-  time.tv_sec += time.tv_nsec / NANOSECONDS;
-  time.tv_nsec %= NANOSECONDS;
-  return time;
 }
 
 static void *tick(void *argument) {
@@ -49,19 +31,18 @@ static void *tick(void *argument) {
   for (unsigned ticks = 0; !progress->is_stopping; ticks++) {
     if (ticks >= TICKS_PER_SECOND)
       draw(progress, ticks / TICKS_PER_SECOND);
-    struct timespec deadline = next_tick();
-    pthread_cond_timedwait(&progress->stopped, &progress->lock, &deadline);
+    wait_at_most(&progress->stopped, &progress->lock, 1000 / TICKS_PER_SECOND);
   }
   pthread_mutex_unlock(&progress->lock);
   return NULL;
 }
 
 void progress_start(Progress *progress, const Inputs *inputs) {
-  if (!is_capable_terminal(STDERR_FILENO))
+  if (!is_capable_terminal(STANDARD_ERROR))
     return;
   *progress =
       (Progress){.inputs = inputs, .lock = PTHREAD_MUTEX_INITIALIZER, .stopped = PTHREAD_COND_INITIALIZER};
-  progress->is_running = pthread_create(&progress->thread, NULL, tick, progress) == 0;
+  progress->is_running = thread_start(&progress->thread, tick, progress);
 }
 
 void progress_pause(Progress *progress) {
@@ -69,7 +50,7 @@ void progress_pause(Progress *progress) {
     return;
   pthread_mutex_lock(&progress->lock);
   if (progress->is_drawn)
-    (void)write_all(STDERR_FILENO, slice_of(CLEAR_LINE));
+    (void)file_write(STANDARD_ERROR, CLEAR_LINE, strlen(CLEAR_LINE));
   progress->is_drawn = false;
 }
 

@@ -2,10 +2,10 @@
 // is no line, and no thread to draw it.
 #pragma once
 
-#include <pthread.h>
 #include <stdbool.h>
 
 #include "cli/inputs.h"
+#include "port/process.h"
 
 // A zeroed one does nothing.
 typedef struct {

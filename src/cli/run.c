@@ -2,10 +2,10 @@
 
 #include <jansson.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/limits.h"
 #include "cli/outputs.h"
+#include "cli/overwrite.h"
 #include "cli/pool.h"
 #include "cli/progress.h"
 #include "cli/spool.h"
@@ -70,10 +70,11 @@ static void check_input(void *context, size_t job) {
     onnxcheck_enable(slot->checker, ONNXCHECK_INFER, false);
   }
   slot->status = input_is_standard(input)
-                     ? onnxcheck_check_descriptor(slot->checker, STDIN_FILENO, &slot->result)
+                     ? onnxcheck_check_descriptor(slot->checker, STANDARD_INPUT, &slot->result)
                      : onnxcheck_check_file(slot->checker, input->path, &slot->result);
   // A clean model need not take up memory while it waits.
-  if (run->command == COMMAND_CHECK && slot->result && !onnxcheck_diagnostic_at(slot->result, 0)) {
+  if (run->command == COMMAND_CHECK && slot->result && !onnxcheck_diagnostic_at(slot->result, 0) &&
+      !onnxcheck_data_file_at(slot->result, 0)) {
     onnxcheck_result_free(slot->result);
     slot->result = NULL;
   }
@@ -131,6 +132,8 @@ static void add_to_summary(Summary *summary, const Outcome *outcome) {
 static bool report_input(void *context, size_t job) {
   Run *run = context;
   Slot *slot = &run->slots[job % run->slot_count];
+  if (!overwrite_check_data(run->program, &run->inputs.at[0].setup->settings, slot->result))
+    return false;
   Outcome outcome = outcome_of(run, &run->inputs.at[job], slot);
   add_to_summary(&run->summary, &outcome);
   if (outcome_verdicts(&outcome))
@@ -194,7 +197,8 @@ static bool execute(Run *run, Arguments *arguments) {
   pool_run(&(Jobs){run->inputs.count, worker_count, run->slot_count, run, check_input, report_input},
            &run->program->heap);
   progress_stop(&run->progress);
-  return !run->program->heap.exhausted && outputs_commit(&run->outputs, &run->summary);
+  return !run->program->heap.exhausted && !run->program->error.bytes.count &&
+         outputs_commit(&run->outputs, &run->summary);
 }
 
 static void run_free(Run *run) {

@@ -54,9 +54,8 @@ static const Config *config_above(Setups *setups, const char *path) {
   const char *folder = path_folder(arena, path);
   const char *candidate = path_join(arena, folder, CONFIG_NAME);
   const char *below = path_below(setups->paths->working_folder, candidate);
-  struct stat status;
-  config = lstat(candidate, &status) == 0 ? load_config(setups, below ? below : candidate)
-                                          : config_above(setups, folder);
+  config = file_info_unfollowed(candidate).kind ? load_config(setups, below ? below : candidate)
+                                                : config_above(setups, folder);
   void **slot = map_slot(&setups->config_by_folder, path, folder_length);
   if (slot)
     *slot = (void *)config;

@@ -93,7 +93,7 @@ typedef struct {
 } DeviceConfiguration;
 
 typedef struct {
-  Arena *arena;     // holds everything here but the vector
+  Arena *arena;     // holds everything here but the vectors
   Arena name_arena; // within that one
   Names names;
   struct Source *source; // the bytes, for stored lists: see wire/source.h
@@ -108,8 +108,9 @@ typedef struct {
   ARRAY(Training) trainings;
   ARRAY(DeviceConfiguration) configurations;
 
-  VECTOR(Graph *) graphs; // every graph and function body; each comes before those inside it
-  ARRAY(Value) values;    // set by the structural check; those of one graph are together
+  VECTOR(Graph *) graphs;          // every graph and function body; each comes before those inside it
+  VECTOR(const char *) data_files; // set by the structural check: the paths of its external data
+  ARRAY(Value) values;             // set by the structural check; those of one graph are together
 } Model;
 
 // The default domain has two spellings.

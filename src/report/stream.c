@@ -1,10 +1,9 @@
 #include "report/stream.h"
 
 #include <errno.h>
-#include <unistd.h>
 
-#include "base/files.h"
 #include "base/utf8.h"
+#include "port/files.h"
 #include "report/escape.h"
 
 enum { BUFFER_BYTES = 1 << 16, CELL_GAP = 2, WIDEST_CELL = 56, LINE_WIDTH = 80, NARROWEST_PROSE = 24 };
@@ -80,9 +79,10 @@ void stream_flush(Stream *stream) {
   if (!stream->error && stream->text.heap->exhausted)
     stream->error = ENOMEM;
   if (!stream->error)
-    stream->error = write_all(stream->descriptor, (Slice){all.data, length});
+    stream->error = file_write(stream->descriptor, all.data, length);
   memmove(stream->text.bytes.at, all.data + length, all.length - length + 1);
   stream->text.bytes.count -= length;
+  stream->written += length;
 }
 
 void stream_flush_if_full(Stream *stream) {

@@ -7,6 +7,7 @@ typedef struct {
   Text text; // not yet written
   int descriptor;
   int error; // the errno of the first failed write, or 0
+  size_t written;
   bool has_colour;
   size_t width; // of the terminal, or 0
 } Stream;

@@ -1,7 +1,6 @@
 #include "target/catalog.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "base/suggest.h"
 
@@ -14,6 +13,7 @@ typedef struct {
 } Embedded;
 
 // Defines `embedded`, with each runtime's releases oldest first, and `profile_texts`.
+#include "port/files.h"
 #include "target/profiles.gen.h"
 
 enum { BUILTIN_COUNT = COUNT_OF(embedded) };
@@ -134,8 +134,8 @@ static const Target *open_file(Catalog *catalog, const char *path, Text *error) 
 }
 
 static bool is_path(const char *word) {
-  struct stat status;
-  return strchr(word, '/') || strstr(word, ".json") || (stat(word, &status) == 0 && !S_ISDIR(status.st_mode));
+  FileKind kind = file_info(word).kind;
+  return strchr(word, '/') || strstr(word, ".json") || (kind && kind != FILE_FOLDER);
 }
 
 bool catalog_choose(Catalog *catalog, const char *name_or_path, Text *error) {

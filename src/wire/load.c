@@ -147,5 +147,6 @@ bool model_load(Model *model, const Layout *layout, Source *source, Arena *arena
 
 void model_free(Model *model) {
   free(model->graphs.at);
+  free((void *)model->data_files.at);
   *model = (Model){0};
 }

@@ -1,32 +1,16 @@
 #include "wire/source.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "base/files.h"
 #include "base/limits.h"
+#include "port/files.h"
+#include "port/process.h"
 
 enum {
   STREAM_KEPT_IN_MEMORY = 1 << 20,
   LARGEST_WINDOW_READ = 4 << 10,
 };
-
-static void add_errno(Text *text, int number) {
-  char cause[128];
-  if (strerror_r(number, cause, sizeof cause) == 0)
-    text_add(text, cause);
-  else
-    text_format(text, "error %d", number);
-}
-
-static bool fail_with_errno(Text *error) {
-  add_errno(error, errno);
-  return false;
-}
 
 static bool fail(Text *error, const char *cause) {
   text_add(error, cause);
@@ -57,82 +41,56 @@ static void use_buffer(Source *source, const void *data, size_t size) {
   source->window = window_over(source, source->size, NULL, 0);
 }
 
-// Returns fewer than `size` bytes only at the end of the stream, and -1 on a failure.
-static ssize_t read_stream(int stream, unsigned char *bytes, size_t size) {
-  size_t done = 0;
-  while (done < size) {
-    ssize_t count = read(stream, bytes + done, size - done);
-    if (count == 0)
-      break;
-    if (count > 0)
-      done += (size_t)count;
-    else if (errno == EAGAIN)
-      (void)poll(&(struct pollfd){.fd = stream, .events = POLLIN}, 1, -1);
-    else if (errno != EINTR)
-      return -1;
-  }
-  return (ssize_t)done;
-}
-
 static bool fail_to_spool(Text *error, int number) {
   text_format(error, "cannot copy the stream to a temporary file in %s (set TMPDIR): ", temporary_folder());
-  add_errno(error, number);
-  return false;
-}
-
-static bool create_spool(Source *source, Text *error) {
-  Arena arena = {.heap = error->heap};
-  source->descriptor = temporary_file(&arena, temporary_folder(), NULL);
-  source->owns_descriptor = source->descriptor >= 0;
-  if (!source->owns_descriptor)
-    (void)fail_to_spool(error, errno);
-  arena_free(&arena);
-  return source->owns_descriptor;
+  return fail(error, error_text(number).text);
 }
 
 static bool use_stream(Source *source, int stream, Text *error) {
   if (!allocate_storage(source, STREAM_KEPT_IN_MEMORY, error))
     return false;
-  ssize_t count = read_stream(stream, source->storage, STREAM_KEPT_IN_MEMORY);
+  ptrdiff_t count = file_read(stream, source->storage, STREAM_KEPT_IN_MEMORY);
   if (count < 0)
-    return fail_with_errno(error);
+    return fail(error, error_text(errno).text);
   if (count < STREAM_KEPT_IN_MEMORY) {
     use_buffer(source, source->storage, (size_t)count);
     return true;
   }
 
-  if (!create_spool(source, error))
-    return false;
+  source->descriptor = file_open_temporary(temporary_folder());
+  source->owns_descriptor = true;
+  if (source->descriptor < 0)
+    return fail_to_spool(error, errno);
   int64_t size = 0;
   while (count > 0) {
-    int failure = write_all(source->descriptor, (Slice){(const char *)source->storage, (size_t)count});
+    int failure = file_write(source->descriptor, source->storage, (size_t)count);
     if (failure)
       return fail_to_spool(error, failure);
     size += count;
     source->is_cut = size > LIMIT_MODEL_BYTES;
-    count = source->is_cut ? 0 : read_stream(stream, source->storage, STREAM_KEPT_IN_MEMORY);
+    count = source->is_cut ? 0 : file_read(stream, source->storage, STREAM_KEPT_IN_MEMORY);
   }
-  return count < 0 ? fail_with_errno(error) : use_file(source, size, error);
+  return count < 0 ? fail(error, error_text(errno).text) : use_file(source, size, error);
 }
 
 static bool use_descriptor(Source *source, int descriptor, Text *error) {
-  struct stat status;
-  if (fstat(descriptor, &status) != 0)
-    return fail_with_errno(error);
-  if (S_ISDIR(status.st_mode))
+  FileInfo file = descriptor_info(descriptor);
+  if (file.error)
+    return fail(error, error_text(file.error).text);
+  if (file.kind == FILE_FOLDER)
     return fail(error, "it is a folder, not a model file");
-  if (!S_ISREG(status.st_mode))
+  if (file.kind != FILE_REGULAR)
     source->path = NULL;
   // Some file systems report no size for a file that has content.
-  if (!S_ISREG(status.st_mode) || !status.st_size || lseek(descriptor, 0, SEEK_CUR) != 0)
+  if (file.kind != FILE_REGULAR || !file.size || !file_is_at_start(descriptor))
     return use_stream(source, descriptor, error);
   source->descriptor = descriptor;
-  return use_file(source, status.st_size, error);
+  return use_file(source, file.size, error);
 }
 
 bool source_open_descriptor(Source *source, int descriptor, Text *error) {
   *source = (Source){.descriptor = -1};
-  if (isatty(descriptor))
+  if (is_terminal(descriptor))
     return fail(error, "it is a terminal; pipe a model in, or give its path");
   return use_descriptor(source, descriptor, error);
 }
@@ -140,20 +98,17 @@ bool source_open_descriptor(Source *source, int descriptor, Text *error) {
 bool source_open_path(Source *source, const char *path, Text *error) {
   *source = (Source){.descriptor = -1, .path = path};
   // Merely opening a device can have effects.
-  struct stat status;
-  if (stat(path, &status) != 0)
-    return fail_with_errno(error);
-  if (S_ISCHR(status.st_mode) || S_ISBLK(status.st_mode))
+  if (file_info(path).kind == FILE_DEVICE)
     return fail(error, "it is a device, not a model file");
 
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+  int descriptor = file_open(path, OPEN_READ);
   if (descriptor < 0)
-    return fail_with_errno(error);
+    return fail(error, error_text(errno).text);
   bool is_open = use_descriptor(source, descriptor, error);
   if (source->descriptor == descriptor)
     source->owns_descriptor = true;
   else
-    (void)close(descriptor);
+    file_close(descriptor);
   return is_open;
 }
 
@@ -164,7 +119,7 @@ void source_open_buffer(Source *source, const void *data, size_t size) {
 
 void source_close(Source *source) {
   if (source->owns_descriptor)
-    (void)close(source->descriptor);
+    file_close(source->descriptor);
   free(source->storage);
   *source = (Source){.descriptor = -1};
 }
@@ -182,16 +137,8 @@ bool source_read_directly(Source *source, int64_t offset, void *bytes, size_t si
     memcpy(bytes, source->buffer + offset, size);
     return true;
   }
-  for (size_t done = 0; done < size;) {
-    ssize_t count = pread(source->descriptor, (char *)bytes + done, size - done, offset + (int64_t)done);
-    if (count > 0)
-      done += (size_t)count;
-    else if (count == 0)
-      return source_fail(source, SOURCE_SHRANK);
-    else if (errno != EINTR)
-      return source_fail(source, errno);
-  }
-  return true;
+  ptrdiff_t count = file_read_at(source->descriptor, bytes, size, offset);
+  return count == (ptrdiff_t)size || source_fail(source, count < 0 ? errno : SOURCE_SHRANK);
 }
 
 bool source_read_out_of_view(Source *source, int64_t offset, void *bytes, size_t size) {
@@ -214,5 +161,5 @@ void source_add_error(Text *text, const Source *source) {
   else if (source->read_error == SOURCE_CHANGED)
     text_add(text, "the file changed while it was being read; check it again once it is written");
   else
-    add_errno(text, source->read_error);
+    text_add(text, error_text(source->read_error).text);
 }

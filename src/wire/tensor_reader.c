@@ -1,8 +1,8 @@
 #include "wire/tensor_reader.h"
 
-#include <fcntl.h>
 #include <math.h>
 
+#include "port/files.h"
 #include "wire/field.h"
 #include "wire/list_reader.h"
 #include "wire/source.h"
@@ -23,8 +23,7 @@ struct TensorReader {
 
 static Source *open_external(const ExternalFile *file, Arena *scratch) {
   Source *source = ARENA_NEW(scratch, Source, 1);
-  // O_NONBLOCK, in case a FIFO has taken the file's place since it was checked.
-  int descriptor = source ? open(file->path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK) : -1;
+  int descriptor = source ? file_open(file->path, OPEN_READ_AT_ONCE) : -1;
   if (descriptor < 0)
     return NULL;
   *source = (Source){.descriptor = descriptor, .owns_descriptor = true, .size = file->size};

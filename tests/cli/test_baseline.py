@@ -2,9 +2,12 @@
 
 import json
 import os
+import subprocess
 
 import pytest
 from cli_models import BROKEN, CLEAN, WARNED, with_faults
+
+from harness import program
 
 
 def entries(path):
@@ -94,6 +97,62 @@ def test_writing_again_keeps_other_models_that_exist(write_model, onnxcheck, tmp
     assert "1 finding in the baseline no longer occurs" in onnxcheck("--baseline=b.json", ".").stdout
     assert onnxcheck("--baseline=b.json", "--write-baseline=b.json", "mended.onnx").returncode == 0
     assert entries(tmp_path / "b.json") == [("kept.onnx", "undefined-name")]
+
+
+@pytest.mark.parametrize("name", [b"\xff/\xfe.onnx", b"a\nb\\n\xff.onnx", "\u202e.onnx".encode()])
+def test_writing_again_keeps_a_model_with_an_odd_name(write_model, onnxcheck, tmp_path, name):
+    odd, other = write_model(BROKEN, os.fsdecode(name)), write_model(CLEAN)
+    onnxcheck("--write-baseline=b.json", odd)
+    onnxcheck("--write-baseline=b.json", other)
+    assert onnxcheck("--baseline=b.json", odd).returncode == 0
+    odd.unlink()
+    onnxcheck("--write-baseline=b.json", other)
+    assert entries(tmp_path / "b.json") == []
+
+
+def test_runs_that_write_one_baseline_at_once_keep_each_others_entries(write_model, binary, tmp_path):
+    """Each run waits for its standard input, so all have started before any ends."""
+    names = [write_model(BROKEN, f"{i}.onnx").name for i in range(8)]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    command = [binary, "-j1", "--format=json", "--write-baseline=b.json"]
+    runs = [subprocess.Popen([*command, name, "-"], cwd=tmp_path, **pipes) for name in names]
+    piped = write_model(CLEAN).read_bytes()
+    for run in runs:
+        run.stdout.readline()
+        run.stdin.write(piped)
+    for run in runs:
+        run.stdin.close()
+    assert [run.wait() for run in runs] == [0] * 8
+    assert entries(tmp_path / "b.json") == [(name, "undefined-name") for name in names]
+
+
+@pytest.mark.parametrize(
+    ("old", "is_replaced"),
+    [
+        ('{"version": 2, "findings": []}', False),
+        ('{"version": 1, "operators": []}', False),
+        ('{"version": 1,\n<<<<<<< HEAD\n', True),
+        ("{}", True),
+        ("", True),
+    ],
+)
+def test_only_a_baseline_that_is_damaged_is_written_anew(write_model, onnxcheck, old, is_replaced):
+    path = write_model(old.encode(), "b.json")
+    result = onnxcheck("--write-baseline=b.json", write_model(BROKEN))
+    assert (result.returncode, path.read_text() != old) == (0 if is_replaced else 2, is_replaced)
+
+
+@pytest.mark.skipif(program.IS_SANITIZED, reason="it writes hundreds of MB")
+def test_a_baseline_is_written_only_if_it_can_be_read(write_model, onnxcheck, tmp_path):
+    name = os.fsdecode(b"/".join([b"\xff" * 250] * 12))  # 15 KB in each entry
+    write_model(with_faults(5000), name)
+    assert onnxcheck("--write-baseline=b.json", name).returncode == 0
+    size = (tmp_path / "b.json").stat().st_size
+    assert (size > 64 << 20, onnxcheck("--baseline=b.json", name).returncode) == (True, 0)
+    write_model(with_faults(20000), name)
+    result = onnxcheck("--write-baseline=b.json", name)
+    assert (result.returncode, "256 MiB" in result.stderr, (tmp_path / "b.json").stat().st_size) == (2, True, size)
+    (tmp_path / "b.json").unlink()
 
 
 def test_an_incomplete_run_writes_no_baseline(write_model, onnxcheck):

@@ -2,11 +2,12 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 
 import pytest
-from cli_models import BROKEN, CLEAN, WARNED
+from cli_models import BROKEN, CLEAN, WARNED, with_faults
 
 from harness import ROOT, cases, parse_model, program
 from harness.model_text import write_files
@@ -108,7 +109,8 @@ def faulty_runs(kind, arguments, folder, prepare, piped=b""):
             run.returncode -= NOT_STRUCK
             assert runs
             return run, runs
-        assert run.returncode in program.STATUSES, (point, run.stderr.decode(errors="replace"))
+        expected = [-signal.SIGINT] if kind == "interrupt" else program.STATUSES
+        assert run.returncode in expected, (point, run.stderr.decode(errors="replace"))
         runs.append(run)
 
 
@@ -184,6 +186,18 @@ def test_each_write_to_a_full_disk(project, tmp_path, command):
     for point, run in enumerate(runs):
         assert (run.returncode, b"No space left" in run.stderr) == (2, True), (point, run)
         assert run.files in (whole.files, whole.files | {"out": old})
+
+
+@needs_helpers
+@pytest.mark.parametrize("is_linked", [False, True])
+def test_an_interrupt_at_each_write_leaves_the_old_file_or_the_new(write_model, tmp_path, is_linked):
+    old = write_model(b"old", "out")
+    if is_linked:
+        os.link(old, tmp_path / "link")
+    arguments = ["--format=json", "-o", old, write_model(with_faults(400))]
+    whole, runs = faulty_runs("interrupt", arguments, tmp_path, lambda: old.write_bytes(b"old"))
+    assert {run.files["out"] for run in runs} == {b"old", whole.files["out"]}
+    assert [run.files.keys() for run in runs] == [whole.files.keys()] * len(runs)
 
 
 @needs_helpers

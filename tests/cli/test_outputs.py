@@ -6,11 +6,14 @@ import pty
 import resource
 import select
 import signal
+import struct
 import subprocess
 import termios
 
 import pytest
-from cli_models import BROKEN, CLEAN, with_faults
+from cli_models import BROKEN, CLEAN, WARNED, with_faults
+
+from harness import parse_model
 
 
 def names_in(folder):
@@ -68,6 +71,67 @@ def test_a_model_is_never_overwritten(write_model, onnxcheck, tmp_path, option, 
     assert result.returncode == 2
     assert "would overwrite" in result.stderr
     assert (tmp_path / "a.bin").read_bytes() == (tmp_path / "b.onnx").read_bytes() == content
+
+
+PRECIOUS = {
+    "weights": struct.pack("<4f", 1, 2, 3, 4),
+    "zeros": bytes(64),
+    "weights without a control byte": struct.pack("<f", 0.1) * 16,
+    "weights that pass for UTF-16": struct.pack("<e", 1) * 16,
+    "a model": parse_model(CLEAN).SerializeToString(),
+    "a model as protobuf text": b"ir_version: 10\ngraph {}\n",
+    "a model as JSON": b'{\n  "ir_version": "10"}',
+    "a model as text": b"<\n  ir_version: 10\n>\ng () => () {}",
+    "a pointer": b"version https://git-lfs.github.com/spec/v1\n",
+}
+
+
+@pytest.mark.parametrize("command", [["-o"], ["--write-baseline"], ["targets", "-o"]])
+@pytest.mark.parametrize("kind", PRECIOUS)
+def test_a_file_is_spared_for_what_it_holds(write_model, onnxcheck, command, kind):
+    other = write_model(PRECIOUS[kind], "other.txt")
+    result = onnxcheck(*command, other, write_model(CLEAN))
+    assert (result.returncode, "would overwrite" in result.stderr, other.read_bytes()) == (2, True, PRECIOUS[kind])
+
+
+@pytest.mark.parametrize("old", [b"", "\x1b[1m\u00e9\n".encode() * 9000, '{"version": 1}'.encode("utf-16")])
+def test_an_old_report_is_replaced_whatever_its_name(write_model, onnxcheck, old):
+    report = write_model(old, "report.onnx")
+    assert onnxcheck("-o", report, write_model(CLEAN)).returncode == 0
+    assert report.read_text() == "no problems in 1 file\n"
+
+
+@pytest.mark.parametrize("option", ["-o", "--write-baseline"])
+def test_external_data_that_reads_like_text_is_spared(write_model, onnxcheck, tmp_path, option):
+    text = 'g (uint8[4] x) => (uint8[4] y) <uint8[4] w = ["location": "w"]> { y = Add(x, w) }\nfile w: "abcd"'
+    result = onnxcheck(option, "w", write_model(CLEAN, "first.onnx"), write_model(text))
+    assert (result.returncode, "external data" in result.stderr, (tmp_path / "w").read_text()) == (2, True, "abcd")
+
+
+def test_the_settings_of_a_later_model_are_spared(write_model, onnxcheck):
+    schemas = write_model(b'{"version": 1, "operators": []}', "b/ops.json")
+    write_model(b'{"schemas": "ops.json"}', "b/.onnxcheck.json")
+    result = onnxcheck("-o", schemas, write_model(CLEAN), write_model(CLEAN, "b/m.onnx"))
+    assert (result.returncode, "an input of this run" in result.stderr) == (2, True)
+
+
+def closing(*descriptors):
+    return {"preexec_fn": lambda: [os.close(descriptor) for descriptor in descriptors]}
+
+
+@pytest.mark.parametrize("closed", [[1], [1, 2], [0, 1]])
+def test_a_closed_standard_output_is_a_failed_write(write_model, onnxcheck, tmp_path, closed):
+    model = write_model(WARNED)
+    assert onnxcheck("--format=json", "-o", "out", model, **closing(*closed)).returncode == 2
+    assert json.loads((tmp_path / "out").read_text())["summary"]["warnings"] == 1
+    assert onnxcheck("--write-baseline=b.json", model, **closing(*closed)).returncode == 2
+    assert names_in(tmp_path) == ["model.onnx", "out"]
+
+
+def test_a_closed_standard_error_spoils_no_file(write_model, onnxcheck, tmp_path):
+    assert onnxcheck("--format=json", "-o", "out", write_model(CLEAN), "gone.onnx", **closing(2)).returncode == 2
+    assert json.loads((tmp_path / "out").read_text())["summary"]["unchecked"] == 1
+    assert onnxcheck("-o", "/dev/null", "model.onnx", **closing(2)).returncode == 0
 
 
 @pytest.mark.parametrize("name", ["missing/out", "model.onnx/out", ".", "/dev/full"])

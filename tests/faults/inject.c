@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -74,6 +75,8 @@ WRAP(ssize_t, pread64, int descriptor, void *bytes, size_t size, off_t offset) {
 }
 
 WRAP(ssize_t, write, int descriptor, const void *bytes, size_t size) {
+  if (injection.fault == FAULT_INTERRUPT && injection.countdown-- == 0)
+    raise(SIGINT);
   if (injection.fault != FAULT_WRITE || descriptor == STDERR_FILENO)
     return __real_write(descriptor, bytes, size);
   long left = injection.countdown--;

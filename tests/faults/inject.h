@@ -11,6 +11,7 @@ typedef enum {
   FAULT_READ,       // with EIO
   FAULT_SHRINK,     // the file is cut, just before it is read, in the middle of that read
   FAULT_WRITE,      // a short write, then ENOSPC; standard error is spared
+  FAULT_INTERRUPT,  // SIGINT, just before a write
 } Fault;
 
 typedef struct {

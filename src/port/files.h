@@ -1,0 +1,76 @@
+// Files, folders and descriptors. A function that returns -1 or false leaves the cause in errno.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { STANDARD_INPUT, STANDARD_OUTPUT, STANDARD_ERROR };
+enum { PATH_BYTES = 4096 };
+
+typedef enum {
+  FILE_ABSENT,
+  FILE_REGULAR,
+  FILE_FOLDER,
+  FILE_LINK,
+  FILE_PIPE,
+  FILE_SOCKET,
+  FILE_DEVICE
+} FileKind;
+
+typedef struct {
+  FileKind kind;
+  int error; // why it is FILE_ABSENT, or 0
+  int64_t size;
+  bool has_hard_links;
+  uint64_t identity[2];
+} FileInfo;
+
+FileInfo file_info(const char *path);
+FileInfo file_info_unfollowed(const char *path);
+FileInfo descriptor_info(int descriptor);
+
+static inline bool is_same_file(FileInfo a, FileInfo b) {
+  return a.kind && b.kind && a.identity[0] == b.identity[0] && a.identity[1] == b.identity[1];
+}
+
+typedef enum {
+  OPEN_READ,
+  OPEN_READ_AT_ONCE, // without waiting for a writer, in case a FIFO has taken the file's place
+  OPEN_APPEND
+} OpenMode;
+
+int file_open(const char *path, OpenMode mode);
+// A nameless file, so that nothing is left behind however the process ends.
+int file_open_temporary(const char *folder);
+void file_close(int descriptor);
+// These two read fewer than `size` bytes only at the end.
+ptrdiff_t file_read(int descriptor, void *bytes, size_t size);
+ptrdiff_t file_read_at(int descriptor, void *bytes, size_t size, int64_t offset);
+// Returns 0 or an errno.
+int file_write(int descriptor, const void *bytes, size_t size);
+bool file_is_at_start(int descriptor);
+bool file_is_writable(const char *path);
+
+// Gives the file at `path`, which is in `folder` and no link, all that `content` holds. It keeps its hard
+// links and permissions, and an interrupt waits until it is done. Returns 0 or an errno.
+int file_replace(const char *folder, const char *path, int content);
+
+bool path_resolve(const char *path, char real[static PATH_BYTES]);
+bool link_read(const char *path, char target[static PATH_BYTES]);
+// Whether it is one like /dev/stdout or /dev/fd/3, which stands for something that is already open.
+bool path_is_descriptor(const char *path);
+// With the shell's `*`, `?` and `[...]`.
+bool name_matches(const char *pattern, const char *name);
+
+// Visits the names in it, sorted by bytes, while `visit` returns true. Returns 0 or an errno.
+int folder_visit(const char *folder, bool (*visit)(void *context, const char *name), void *context);
+// Waits for the folder's lock, which lasts until the descriptor is closed. Not every file system has one.
+int folder_lock(const char *folder);
+const char *temporary_folder(void);
+
+typedef struct {
+  char text[128];
+} ErrorText;
+
+ErrorText error_text(int error);

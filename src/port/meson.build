@@ -1,0 +1,1 @@
+library_sources += files('files.c', 'process.c', 'replace.c')

@@ -1,0 +1,89 @@
+#define _GNU_SOURCE // NOLINT: for sched_getaffinity and madvise, where there are such
+#include "port/process.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+// The stack is well above what the library's recursion needs, and the same on every system.
+enum { STACK_BYTES = 4 << 20, HUGE_PAGE = 2 << 20, NANOSECONDS = 1000000000 };
+
+void process_prepare(void) {
+  // A closed pipe or a file past its size limit is a failed write like any other.
+  (void)signal(SIGPIPE, SIG_IGN);
+  (void)signal(SIGXFSZ, SIG_IGN);
+  // The next file to be opened would take the place of a closed stream. A folder holds it, and fails like it.
+  for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+    if (fcntl(descriptor, F_GETFD) < 0)
+      (void)open("/", O_RDONLY);
+#ifdef __GLIBC__
+  // glibc would hand each small model's memory back to the kernel, and fault it in again for the next.
+  (void)mallopt(M_TRIM_THRESHOLD, 2 << 20);
+  (void)mallopt(M_MMAP_THRESHOLD, 512 << 10);
+#endif
+}
+
+bool is_terminal(int descriptor) {
+  return isatty(descriptor);
+}
+
+size_t terminal_width(int descriptor) {
+  struct winsize size;
+  return ioctl(descriptor, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
+bool is_in_background(int descriptor) {
+  pid_t foreground = tcgetpgrp(descriptor);
+  return foreground > 0 && foreground != getpgrp();
+}
+
+size_t core_count(void) {
+#ifdef CPU_COUNT
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+    return (size_t)CPU_COUNT(&allowed);
+#endif
+  long online = sysconf(_SC_NPROCESSORS_ONLN);
+  return online > 1 ? (size_t)online : 1;
+}
+
+bool thread_start(pthread_t *thread, void *(*work)(void *), void *argument) {
+  pthread_attr_t attributes;
+  if (pthread_attr_init(&attributes) != 0)
+    return false;
+  pthread_attr_setstacksize(&attributes, STACK_BYTES);
+  bool is_started = pthread_create(thread, &attributes, work, argument) == 0;
+  pthread_attr_destroy(&attributes);
+  return is_started;
+}
+
+uint64_t clock_nanoseconds(void) {
+  struct timespec now = {0};
+  (void)clock_gettime(CLOCK_REALTIME, &now);
+  return (uint64_t)now.tv_sec * NANOSECONDS + (uint64_t)now.tv_nsec;
+}
+
+void wait_at_most(pthread_cond_t *condition, pthread_mutex_t *lock, long milliseconds) {
+  uint64_t end = clock_nanoseconds() + (uint64_t)milliseconds * (NANOSECONDS / 1000);
+  struct timespec deadline = {.tv_sec = (time_t)(end / NANOSECONDS), .tv_nsec = (long)(end % NANOSECONDS)};
+  pthread_cond_timedwait(condition, lock, &deadline);
+}
+
+void *pages_allocate(size_t size) {
+  void *memory;
+  if (posix_memalign(&memory, HUGE_PAGE, size) != 0)
+    return NULL;
+#ifdef MADV_HUGEPAGE
+  (void)madvise(memory, size, MADV_HUGEPAGE);
+#endif
+  return memory;
+}

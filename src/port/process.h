@@ -1,0 +1,26 @@
+// The process, its terminal, its threads and its memory. Locks are POSIX's, which every platform has.
+#pragma once
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// For a program, before it opens anything.
+void process_prepare(void);
+
+bool is_terminal(int descriptor);
+// In columns; 0 if it is no terminal.
+size_t terminal_width(int descriptor);
+// Whether another job has the terminal.
+bool is_in_background(int descriptor);
+
+// How many cores this process may use.
+size_t core_count(void);
+bool thread_start(pthread_t *thread, void *(*work)(void *), void *argument);
+void wait_at_most(pthread_cond_t *condition, pthread_mutex_t *lock, long milliseconds);
+uint64_t clock_nanoseconds(void);
+
+// Uninitialised memory to release with free(), or NULL. It becomes resident up to 2 MiB at a time: faulting
+// it in 4 KiB at a time would take a third of a large model's check.
+void *pages_allocate(size_t size);
