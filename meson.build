@@ -100,6 +100,10 @@ onnxcheck = executable(
   install: true,
 )
 
+if get_option('manual')
+  install_data('docs/onnxcheck.schema.json', install_dir: get_option('datadir') / 'onnxcheck')
+endif
+
 # The program writes its own completions and man page, from its table of options.
 if get_option('manual') and meson.can_run_host_binaries()
   foreach shell, place : {

@@ -70,8 +70,11 @@ ONNXCHECK_API onnxcheck_status onnxcheck_set_severity(onnxcheck_checker *checker
                                                       onnxcheck_severity severity);
 ONNXCHECK_API onnxcheck_status onnxcheck_set_dim(onnxcheck_checker *checker, const char *symbol,
                                                  int64_t size);
+/* An empty name stands for a model's only input. */
 ONNXCHECK_API onnxcheck_status onnxcheck_set_input_shape(onnxcheck_checker *checker, const char *input,
                                                          const int64_t *sizes, size_t rank);
+/* A model that lacks this symbol or input, which has been set, is checked without it and not refused. */
+ONNXCHECK_API void onnxcheck_make_size_optional(onnxcheck_checker *checker, const char *name);
 /* A built-in target's name, or the path of a profile. */
 ONNXCHECK_API onnxcheck_status onnxcheck_add_target(onnxcheck_checker *checker, const char *name_or_path);
 ONNXCHECK_API onnxcheck_status onnxcheck_add_schemas(onnxcheck_checker *checker, const char *path);
@@ -87,6 +90,8 @@ ONNXCHECK_API onnxcheck_status onnxcheck_check_descriptor(onnxcheck_checker *che
 ONNXCHECK_API onnxcheck_status onnxcheck_check_buffer(onnxcheck_checker *checker, const void *data,
                                                       size_t size, onnxcheck_result **result);
 ONNXCHECK_API void onnxcheck_result_free(onnxcheck_result *result);
+/* Whether the model has the symbol or input, and was checked at the size that is set for it. */
+ONNXCHECK_API bool onnxcheck_size_was_used(const onnxcheck_result *result, const char *name);
 /* The paths of the files of external data that were found. NULL past the last. */
 ONNXCHECK_API const char *onnxcheck_data_file_at(const onnxcheck_result *result, size_t index);
 

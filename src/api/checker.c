@@ -21,7 +21,7 @@ onnxcheck_checker *onnxcheck_new(void) {
     return NULL;
   checker->arena.heap = checker->cause.heap = checker->error.heap = checker->description.heap =
       &checker->heap;
-  checker->dims = checker->shapes = map_new(&checker->arena);
+  checker->sizes.dims = checker->sizes.shapes = map_new(&checker->arena);
   checker->targets.arena = &checker->arena;
   checker->features[ONNXCHECK_INFER] = true;
   return checker;
@@ -34,8 +34,8 @@ void onnxcheck_free(onnxcheck_checker *checker) {
   schemas_free(&checker->schemas);
   catalog_free(&checker->targets);
   free(checker->codes.at);
-  map_free(&checker->dims);
-  map_free(&checker->shapes);
+  map_free(&checker->sizes.dims);
+  map_free(&checker->sizes.shapes);
   text_free(&checker->cause);
   text_free(&checker->error);
   text_free(&checker->description);
@@ -120,25 +120,27 @@ onnxcheck_status onnxcheck_set_severity(onnxcheck_checker *checker, const char *
 }
 
 // It takes the place of an earlier one of that name.
-static bool keep_setting(Map *settings, const char *name, const void *setting, size_t size) {
-  void *copy = arena_copy(settings->keys.arena, setting, 1, size);
-  void **slot = copy ? map_slot(settings, name, strlen(name)) : NULL;
+static onnxcheck_status give_size(onnxcheck_checker *checker, Map *given, const char *name,
+                                  const int64_t *sizes, size_t rank) {
+  Arena *arena = &checker->arena;
+  GivenSize size = {arena_string(arena, slice_of(name)), arena_copy(arena, sizes, rank, sizeof *sizes), rank,
+                    false};
+  void *copy = size.name && size.sizes ? arena_copy(arena, &size, 1, sizeof size) : NULL;
+  void **slot = copy ? map_slot(given, name, strlen(name)) : NULL;
   if (slot)
     *slot = copy;
-  return slot != NULL;
+  return checker_conclude(checker, ONNXCHECK_OK);
 }
 
 onnxcheck_status onnxcheck_set_dim(onnxcheck_checker *checker, const char *symbol, int64_t size) {
   if (size < 0)
     return checker_refuse(checker, "dimension '%s' cannot have the negative size %" PRId64, symbol, size);
-  DimSetting *earlier = map_get(&checker->dims, symbol, strlen(symbol));
-  if (earlier) {
-    earlier->size = size;
-    return ONNXCHECK_OK;
-  }
-  DimSetting setting = {arena_string(&checker->arena, slice_of(symbol)), size};
-  bool is_kept = setting.symbol && keep_setting(&checker->dims, symbol, &setting, sizeof setting);
-  return checker_conclude(checker, is_kept ? ONNXCHECK_OK : ONNXCHECK_NO_MEMORY);
+  GivenSize *earlier = map_get(&checker->sizes.dims, symbol, strlen(symbol));
+  if (!earlier)
+    return give_size(checker, &checker->sizes.dims, symbol, &size, 1);
+  *earlier->sizes = size; // so that a sweep over sizes takes no more memory
+  earlier->is_optional = false;
+  return ONNXCHECK_OK;
 }
 
 onnxcheck_status onnxcheck_set_input_shape(onnxcheck_checker *checker, const char *input,
@@ -149,11 +151,16 @@ onnxcheck_status onnxcheck_set_input_shape(onnxcheck_checker *checker, const cha
   for (size_t i = 0; i < rank; i++)
     if (sizes[i] < 0)
       return checker_refuse(checker, "input '%s' cannot have the negative size %" PRId64, input, sizes[i]);
-  ShapeSetting setting = {arena_string(&checker->arena, slice_of(input)),
-                          arena_copy(&checker->arena, sizes, rank, sizeof *sizes), rank};
-  bool is_kept =
-      setting.input && setting.sizes && keep_setting(&checker->shapes, input, &setting, sizeof setting);
-  return checker_conclude(checker, is_kept ? ONNXCHECK_OK : ONNXCHECK_NO_MEMORY);
+  return give_size(checker, &checker->sizes.shapes, input, sizes, rank);
+}
+
+void onnxcheck_make_size_optional(onnxcheck_checker *checker, const char *name) {
+  GivenSize *dim = map_get(&checker->sizes.dims, name, strlen(name));
+  GivenSize *shape = map_get(&checker->sizes.shapes, name, strlen(name));
+  if (dim)
+    dim->is_optional = true;
+  if (shape)
+    shape->is_optional = true;
 }
 
 onnxcheck_status onnxcheck_add_target(onnxcheck_checker *checker, const char *name_or_path) {

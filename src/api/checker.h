@@ -17,7 +17,7 @@ struct onnxcheck_checker {
 
   bool features[FEATURE_COUNT];
   SeveritySettings severities;
-  Map dims, shapes; // as in InferSettings
+  GivenSizes sizes;
   Schemas schemas;
   Catalog targets;
   onnxcheck_result *interface; // the older model, or NULL

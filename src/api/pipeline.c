@@ -38,11 +38,14 @@ static bool load(const onnxcheck_checker *checker, onnxcheck_result *result) {
 static onnxcheck_status analyse(onnxcheck_checker *checker, onnxcheck_result *result) {
   const Model *model = &result->model;
   Findings *findings = &result->findings;
-  InferSettings settings = {
-      .dims = checker->dims, .shapes = checker->shapes, .infer_custom = infer_with_callbacks};
-  if (checker->features[ONNXCHECK_INFER] && !infer_model(model, &checker->schemas, &checker->codes, &settings,
-                                                         &result->table, findings, &checker->cause))
-    return ONNXCHECK_BAD_SETTING;
+  result->sizes.dims = result->sizes.shapes = map_new(&result->arena);
+  if (checker->features[ONNXCHECK_INFER]) {
+    if (model->graph && !given_sizes_select(&checker->sizes, model->graph, &result->sizes, &checker->cause))
+      return ONNXCHECK_BAD_SETTING;
+    InferSettings settings = {result->sizes, infer_with_callbacks};
+    if (is_sound(result))
+      infer_model(model, &checker->schemas, &checker->codes, &settings, &result->table, findings);
+  }
   if (is_sound(result))
     lint_model(model, &result->table, findings);
   if (is_sound(result) && checker->features[ONNXCHECK_DEEP] && !deep_check(model, findings, &checker->cause))
@@ -160,12 +163,19 @@ void onnxcheck_result_free(onnxcheck_result *result) {
   if (!result)
     return;
   values_free(result->values);
+  free(result->sizes.dims.values.at);
+  free(result->sizes.shapes.values.at);
   value_table_free(&result->table);
   findings_free(&result->findings);
   if (result->model.arena)
     model_free(&result->model);
   arena_free(&result->arena);
   free(result);
+}
+
+bool onnxcheck_size_was_used(const onnxcheck_result *result, const char *name) {
+  return map_get(&result->sizes.dims, name, strlen(name)) ||
+         map_get(&result->sizes.shapes, name, strlen(name));
 }
 
 const char *onnxcheck_data_file_at(const onnxcheck_result *result, size_t index) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/identity.h"
-#include "ir/value_table.h"
+#include "infer/infer.h"
 #include "onnxcheck.h"
 #include "wire/source.h"
 
@@ -37,6 +37,7 @@ struct onnxcheck_result {
   Arena arena;
   Source source;
   Model model;
+  GivenSizes sizes; // that were used; only the names outlast the check
   ValueTable table;
   Findings findings;
   onnxcheck_diagnostic *diagnostics; // one for each finding

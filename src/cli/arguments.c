@@ -109,7 +109,8 @@ static bool add_word(Program *program, Arguments *arguments, const char *word, i
     return program_fail(program, "--%s needs a value: %s", options[id].name, options[id].value.placeholder);
   if (code == '?')
     return program_fail(program, "--%s takes no value", options[id].name);
-  return settings_parse(program, &arguments->flags, id, options[id].value.kind == VALUE_NONE ? "" : optarg);
+  return settings_parse(program, &arguments->flags, id, options[id].value.kind == VALUE_NONE ? "" : optarg,
+                        "");
 }
 
 static bool check_flags(Program *program, const Arguments *arguments) {

@@ -94,6 +94,7 @@ static bool names_file(Reader *reader, const Setting *setting) {
 }
 
 static bool complete_setting(Reader *reader, Setting *setting) {
+  setting->is_configured = true;
   if (names_file(reader, setting)) {
     const char *name = setting->text;
     setting->text = path_join(&reader->program->arena, reader->folder, name);
@@ -105,7 +106,7 @@ static bool complete_setting(Reader *reader, Setting *setting) {
 
 static bool add_setting(Reader *reader, Settings *settings, OptionId option, const char *value) {
   size_t first = settings->count;
-  bool is_good = settings_parse(reader->program, settings, option, value);
+  bool is_good = settings_parse(reader->program, settings, option, value, reader->folder);
   for (size_t i = first; is_good && i < settings->count; i++)
     is_good = complete_setting(reader, &settings->at[i]);
   return is_good;

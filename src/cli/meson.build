@@ -19,5 +19,6 @@ program_sources += files(
   'run.c',
   'settings.c',
   'setups.c',
+  'sizes.c',
   'spool.c',
 )

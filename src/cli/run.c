@@ -34,6 +34,7 @@ typedef struct {
   size_t slot_count;
   Diagnostics diagnostics; // of the file that is being reported
   Summary summary;
+  Map sizes;       // from the name of each size that is configured to its Setting, until a model has it
   bool is_refused; // `targets` has met a model that will not load
 } Run;
 
@@ -74,7 +75,7 @@ static void check_input(void *context, size_t job) {
                      : onnxcheck_check_file(slot->checker, input->path, &slot->result);
   // A clean model need not take up memory while it waits.
   if (run->command == COMMAND_CHECK && slot->result && !onnxcheck_diagnostic_at(slot->result, 0) &&
-      !onnxcheck_data_file_at(slot->result, 0)) {
+      !onnxcheck_data_file_at(slot->result, 0) && !input->setup->has_optional_sizes) {
     onnxcheck_result_free(slot->result);
     slot->result = NULL;
   }
@@ -129,6 +130,34 @@ static void add_to_summary(Summary *summary, const Outcome *outcome) {
   summary->is_failed_by_strict |= outcome->is_strict && outcome->counts.of[ONNXCHECK_WARNING];
 }
 
+static void note_sizes(Run *run, const Setup *setup, const onnxcheck_result *result) {
+  for (size_t i = 0; setup->has_optional_sizes && i < setup->settings.count; i++) {
+    const Setting *setting = &setup->settings.at[i];
+    size_t known = run->sizes.values.count;
+    void **slot = setting_is_optional_size(setting)
+                      ? map_slot(&run->sizes, setting->text, strlen(setting->text))
+                      : NULL;
+    if (slot && onnxcheck_size_was_used(result, setting->text))
+      *slot = NULL;
+    else if (slot && run->sizes.values.count > known)
+      *slot = (void *)setting;
+  }
+}
+
+// It may be misspelt, or meant for models outside this run.
+static void mention_unused_sizes(Run *run) {
+  for (size_t i = 0; i < run->sizes.values.count; i++) {
+    const Setting *setting = run->sizes.values.at[i];
+    const char *words = setting
+                            ? arena_format(&run->program->arena,
+                                           "warning: the configured %s '%s' fits no model that was checked",
+                                           options[setting->option].name, setting->text)
+                            : NULL;
+    if (words)
+      complain(words);
+  }
+}
+
 static bool report_input(void *context, size_t job) {
   Run *run = context;
   Slot *slot = &run->slots[job % run->slot_count];
@@ -136,6 +165,8 @@ static bool report_input(void *context, size_t job) {
     return false;
   Outcome outcome = outcome_of(run, &run->inputs.at[job], slot);
   add_to_summary(&run->summary, &outcome);
+  if (outcome.result)
+    note_sizes(run, run->inputs.at[job].setup, outcome.result);
   if (outcome_verdicts(&outcome))
     run->is_refused |= targets_refuse(&run->program->heap, slot->result,
                                       !settings_find(&run->setups.arguments->flags, OPTION_TARGET));
@@ -197,6 +228,7 @@ static bool execute(Run *run, Arguments *arguments) {
   pool_run(&(Jobs){run->inputs.count, worker_count, run->slot_count, run, check_input, report_input},
            &run->program->heap);
   progress_stop(&run->progress);
+  mention_unused_sizes(run);
   return !run->program->heap.exhausted && !run->program->error.bytes.count &&
          outputs_commit(&run->outputs, &run->summary);
 }
@@ -208,13 +240,17 @@ static void run_free(Run *run) {
   }
   free(run->diagnostics.at);
   free(run->inputs.at);
+  map_free(&run->sizes);
   outputs_close(&run->outputs);
   setups_free(&run->setups);
   paths_free(&run->paths);
 }
 
 Status run_on_models(Program *program, Arguments *arguments) {
-  Run run = {.program = program, .command = arguments->command, .paths = paths_new(&program->arena)};
+  Run run = {.program = program,
+             .command = arguments->command,
+             .paths = paths_new(&program->arena),
+             .sizes = map_new(&program->arena)};
   bool is_done = execute(&run, arguments);
   run_free(&run);
   if (!is_done || run.summary.unchecked)

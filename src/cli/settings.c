@@ -1,71 +1,29 @@
 #include "cli/settings.h"
 
-#include "base/checked.h"
-#include "base/limits.h"
+#include "cli/paths.h"
+#include "cli/sizes.h"
 
-// Reads digits, and moves `*text` past them.
-static bool read_number(const char **text, int64_t *number) {
-  const char *start = *text;
-  for (*number = 0; **text >= '0' && **text <= '9'; ++*text)
-    if (!checked_multiply(*number, 10, number) || !checked_add(*number, **text - '0', number))
-      return false;
-  return *text != start;
-}
-
-static bool push(Program *program, Settings *settings, Setting setting, Slice text) {
+bool settings_push(Program *program, Settings *settings, Setting setting, Slice text) {
   setting.text = arena_string(&program->arena, text);
   return setting.text && VECTOR_PUSH(&program->heap, *settings, setting);
 }
 
-static bool refuse(Program *program, OptionId option, const char *wanted, const char *value) {
+bool refuse_value(Program *program, OptionId option, const char *wanted, const char *value) {
   return program_fail(program, "--%s takes %s, not '%s'", options[option].name, wanted, value);
 }
 
-static bool parse_rules(Program *program, Settings *settings, OptionId option, const char *value) {
-  static const char separators[] = ", ";
-  const char *rest = value + strspn(value, separators);
+static bool parse_list(Program *program, Settings *settings, OptionId option, const char *value,
+                       const char *separators, const char *wanted) {
+  const char *rest = value + strspn(value, ", ");
   if (!*rest)
-    return refuse(program, option, "the rules or groups that `onnxcheck rules` lists", value);
-  for (; *rest; rest += strspn(rest, separators)) {
-    Slice rule = {rest, strcspn(rest, separators)};
-    if (!push(program, settings, (Setting){.option = option}, rule))
+    return refuse_value(program, option, wanted, value);
+  for (; *rest; rest += strspn(rest, ", ")) {
+    Slice item = {rest, strcspn(rest, separators)};
+    if (!settings_push(program, settings, (Setting){.option = option}, item))
       return false;
-    rest += rule.length;
+    rest += item.length;
   }
   return true;
-}
-
-static bool parse_dims(Program *program, Settings *settings, const char *value) {
-  for (const char *rest = value;; rest++) {
-    Setting setting = {.option = OPTION_DIM};
-    Slice symbol = {rest, strcspn(rest, "=")};
-    rest += symbol.length;
-    if (!symbol.length || *rest++ != '=' || !read_number(&rest, &setting.number) || (*rest && *rest != ','))
-      return refuse(program, OPTION_DIM, "a symbol and a size, as in batch=8", value);
-    if (!push(program, settings, setting, symbol))
-      return false;
-    if (!*rest)
-      return true;
-  }
-}
-
-static bool parse_shape(Program *program, Settings *settings, const char *value) {
-  static const char wanted[] = "an input and its sizes, as in image=1,3,224,224";
-  const char *equals = strrchr(value, '=');
-  if (!equals || equals == value)
-    return refuse(program, OPTION_INPUT_SHAPE, wanted, value);
-  int64_t *sizes = ARENA_NEW(&program->arena, int64_t, LIMIT_RANK);
-  if (!sizes)
-    return false;
-  size_t rank = 0;
-  for (const char *rest = equals + 1; *rest; rank++) {
-    if (rank == LIMIT_RANK)
-      return program_fail(program, "--input-shape takes at most %d sizes", LIMIT_RANK);
-    if ((rank && !strchr(",x", *rest++)) || !read_number(&rest, &sizes[rank]))
-      return refuse(program, OPTION_INPUT_SHAPE, wanted, value);
-  }
-  return push(program, settings, (Setting){.option = OPTION_INPUT_SHAPE, .sizes = sizes, .rank = rank},
-              (Slice){value, (size_t)(equals - value)});
 }
 
 bool parse_choice(Program *program, const char *what, const char *const *choices, const char *value,
@@ -84,19 +42,25 @@ bool parse_choice(Program *program, const char *what, const char *const *choices
   return false;
 }
 
-bool settings_parse(Program *program, Settings *settings, OptionId option, const char *value) {
+bool settings_parse(Program *program, Settings *settings, OptionId option, const char *value,
+                    const char *folder) {
   Setting setting = {.option = option, .number = 1};
   const char *rest = value;
   switch (options[option].value.kind) {
   case VALUE_RULES:
-    return parse_rules(program, settings, option, value);
+    return parse_list(program, settings, option, value, ", ",
+                      "the rules or groups that `onnxcheck rules` lists");
+  case VALUE_TARGET:
+    if (*value && file_info(path_join(&program->arena, folder, value)).kind)
+      break;
+    return parse_list(program, settings, option, value, ",", options[option].value.placeholder);
   case VALUE_DIM:
     return parse_dims(program, settings, value);
   case VALUE_SHAPE:
-    return parse_shape(program, settings, value);
+    return parse_shapes(program, settings, value);
   case VALUE_NUMBER:
     if (!read_number(&rest, &setting.number) || *rest)
-      return refuse(program, option, "a whole number from 0 up", value);
+      return refuse_value(program, option, "a whole number from 0 up", value);
     break;
   case VALUE_CHOICE:
     if (!parse_choice(program, options[option].name, options[option].value.choices, value, &setting.number))
@@ -104,15 +68,14 @@ bool settings_parse(Program *program, Settings *settings, OptionId option, const
     break;
   case VALUE_FILE:
   case VALUE_MODEL:
-  case VALUE_TARGET:
     if (!*value)
-      return refuse(program, option, options[option].value.placeholder, value);
+      return refuse_value(program, option, options[option].value.placeholder, value);
     break;
   case VALUE_NONE:
   case VALUE_TEXT:
     break;
   }
-  return push(program, settings, setting, slice_of(value));
+  return settings_push(program, settings, setting, slice_of(value));
 }
 
 void settings_append(Heap *heap, Settings *settings, const Settings *more) {
@@ -178,6 +141,8 @@ onnxcheck_status settings_apply(const Settings *settings, onnxcheck_checker *che
     const Setting *setting = &settings->at[i];
     if (options[setting->option].is_repeatable || setting == settings_find(settings, setting->option))
       status = setting_apply(setting, checker);
+    if (setting_is_optional_size(setting))
+      onnxcheck_make_size_optional(checker, setting->text);
   }
   return status;
 }

@@ -13,12 +13,23 @@ typedef struct {
   int64_t number;   // a count, a size, the index of a choice, or whether a switch is on
   const int64_t *sizes;
   size_t rank;
+  bool is_configured;
 } Setting;
 
 typedef VECTOR(Setting) Settings;
 
-// Adds what `value` means for the option, which is several settings if it is a list.
-bool settings_parse(Program *program, Settings *settings, OptionId option, const char *value);
+// A configuration serves many models, and not all need have each size.
+static inline bool setting_is_optional_size(const Setting *setting) {
+  return setting->is_configured && (setting->option == OPTION_DIM || setting->option == OPTION_INPUT_SHAPE);
+}
+
+// Adds what `value` means for the option, which is several settings if it is a list. Its paths are in
+// `folder`.
+bool settings_parse(Program *program, Settings *settings, OptionId option, const char *value,
+                    const char *folder);
+bool settings_push(Program *program, Settings *settings, Setting setting, Slice text);
+// Returns false.
+bool refuse_value(Program *program, OptionId option, const char *wanted, const char *value);
 // `what` names the choice in the error.
 bool parse_choice(Program *program, const char *what, const char *const *choices, const char *value,
                   int64_t *index);

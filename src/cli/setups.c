@@ -122,6 +122,9 @@ static const Setup *combine(Setups *setups, const Settings *const *sources, size
   for (size_t i = 0; i < count; i++)
     add_configured(setups, &setup->settings, sources[i]);
   settings_append(&program->heap, &setup->settings, &setups->arguments->flags);
+  bool infers = !settings_number(&setup->settings, OPTION_NO_INFER);
+  for (size_t i = 0; infers && i < setup->settings.count; i++)
+    setup->has_optional_sizes |= setting_is_optional_size(&setup->settings.at[i]);
   return !program->heap.exhausted && load_baseline(setups, setup) ? setup : NULL;
 }
 

@@ -9,6 +9,7 @@
 typedef struct {
   Settings settings;
   Baseline *baseline; // or NULL
+  bool has_optional_sizes;
 } Setup;
 
 typedef struct {

@@ -118,12 +118,10 @@ static bool cover_schemas(OperatorCodes *codes, const Schemas *schemas, Heap *he
   return true;
 }
 
-bool infer_model(const Model *model, const Schemas *schemas, OperatorCodes *codes,
-                 const InferSettings *settings, ValueTable *table, Findings *findings, Text *error) {
-  if (model->graph && !settings_fit(settings, model->graph, error))
-    return false;
+void infer_model(const Model *model, const Schemas *schemas, OperatorCodes *codes,
+                 const InferSettings *settings, ValueTable *table, Findings *findings) {
   if (!cover_schemas(codes, schemas, findings->arena->heap))
-    return true;
+    return;
   report_negative_dimensions(model, findings);
   Walker walker = {.inference = {.model = model, .table = table, .findings = findings},
                    .schemas = schemas,
@@ -132,7 +130,6 @@ bool infer_model(const Model *model, const Schemas *schemas, OperatorCodes *code
   walk_model(&walker);
   finish_plain_passes(&walker);
   walker_free(&walker);
-  return true;
 }
 
 void value_table_free(ValueTable *table) {

@@ -1,11 +1,11 @@
 library_sources += files(
   'calls.c',
   'declarations.c',
+  'given_sizes.c',
   'graph.c',
   'infer.c',
   'negatives.c',
   'node.c',
   'plain.c',
-  'settings.c',
   'symbols.c',
 )

@@ -41,7 +41,8 @@ static PlainPass *pass_as_set(Walker *walker) {
 // not, since it may be there for other sizes.
 const Inference *plain_pass(Inference *inference) {
   Walker *walker = (Walker *)inference;
-  bool has_set_sizes = walker->settings->dims.values.count || walker->settings->shapes.values.count;
+  bool has_set_sizes =
+      walker->settings->sizes.dims.values.count || walker->settings->sizes.shapes.values.count;
   const PlainPass *pass = has_set_sizes && inference->situation.reach == REACH_ALWAYS
                               ? pass_as_set(walker)
                               : pass_as_stored(walker);

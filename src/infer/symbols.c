@@ -68,15 +68,15 @@ static void define_set_size(Walker *walker, const Graph *graph, const Declaratio
 }
 
 static void define_set_sizes(Walker *walker, const Graph *graph) {
-  const InferSettings *settings = walker->settings;
+  const GivenSizes *settings = &walker->settings->sizes;
   for (size_t i = 0; i < settings->dims.values.count; i++) {
-    const DimSetting *setting = settings->dims.values.at[i];
-    const Name *name = names_find(&walker->inference.model->names, slice_of(setting->symbol));
+    const GivenSize *setting = settings->dims.values.at[i];
+    const Name *name = names_find(&walker->inference.model->names, slice_of(setting->name));
     if (name)
-      define_symbol(walker, name, dim_of(setting->size));
+      define_symbol(walker, name, dim_of(*setting->sizes));
   }
   for (size_t i = 0; i < graph->inputs.count && settings->shapes.values.count; i++) {
-    const ShapeSetting *shape = settings_shape(settings, graph->inputs.at[i].name);
+    const GivenSize *shape = given_size(&settings->shapes, graph->inputs.at[i].name);
     const DeclaredType *type = declared_innermost(graph->inputs.at[i].type);
     for (size_t axis = 0; shape && type && axis < type->dims.count && axis < shape->rank; axis++)
       if (type->dims.at[axis].symbol && !is_placeholder(type->dims.at[axis].symbol))
@@ -97,7 +97,7 @@ static void define_input_symbols(Walker *walker, const Graph *graph, bool wants_
 
 static const Type *input_type(Walker *walker, const Graph *graph, const Declaration *input) {
   const Type *type = declared_type(walker, input->type, place_of_declaration(graph, input));
-  const ShapeSetting *setting = settings_shape(walker->settings, input->name);
+  const GivenSize *setting = given_size(&walker->settings->sizes.shapes, input->name);
   Dim dims[LIMIT_RANK];
   Shape shape = {dims, setting ? (int)setting->rank : type_shape(type).rank};
   // A tensor's unnamed size is still the same size wherever it turns up.
@@ -110,10 +110,10 @@ static const Type *input_type(Walker *walker, const Graph *graph, const Declarat
 
 // A size that was set for a placeholder says nothing of the others that are spelt like it.
 static void forget_set_placeholders(Walker *walker) {
-  const InferSettings *settings = walker->settings;
+  const GivenSizes *settings = &walker->settings->sizes;
   for (size_t i = 0; i < settings->dims.values.count; i++) {
-    const DimSetting *setting = settings->dims.values.at[i];
-    const Name *name = names_find(&walker->inference.model->names, slice_of(setting->symbol));
+    const GivenSize *setting = settings->dims.values.at[i];
+    const Name *name = names_find(&walker->inference.model->names, slice_of(setting->name));
     Dim *dim = name && is_placeholder(name) ? find_symbol(walker, name) : NULL;
     if (dim)
       *dim = dim_unknown();

@@ -88,13 +88,6 @@ Dim symbol_dim(Walker *walker, const Name *name);
 // Makes the symbols of the main graph's inputs, and gives those inputs their facts.
 void start_main_inputs(Walker *walker, const Graph *graph);
 
-// settings.c
-
-// False, with the cause in `error`, if a setting names nothing in the graph or contradicts it.
-bool settings_fit(const InferSettings *settings, const Graph *graph, Text *error);
-// The setting for the input, or NULL.
-const ShapeSetting *settings_shape(const InferSettings *settings, const Name *input);
-
 // declarations.c
 
 const Type *declared_type(Walker *walker, const DeclaredType *type, Place place);

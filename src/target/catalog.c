@@ -13,6 +13,7 @@ typedef struct {
 } Embedded;
 
 // Defines `embedded`, with each runtime's releases oldest first, and `profile_texts`.
+#include "base/utf8.h"
 #include "port/files.h"
 #include "target/profiles.gen.h"
 
@@ -138,7 +139,22 @@ static bool is_path(const char *word) {
   return strchr(word, '/') || strstr(word, ".json") || (kind && kind != FILE_FOLDER);
 }
 
+// People write a release as their package manager does: OnnxRuntime==1.20.1, onnxruntime@1.20.
+static const char *respelt(Arena *arena, const char *typed) {
+  Text name = {.heap = arena->heap};
+  for (size_t signs; *typed; typed += signs ? signs : 1) {
+    signs = strspn(typed, "=@_ ");
+    text_format(&name, "%c", signs ? '-' : ascii_lower(*typed));
+  }
+  if (name.bytes.count && name.bytes.at[name.bytes.count - 1] == '-')
+    name.bytes.count--;
+  return text_finish(&name, arena);
+}
+
 bool catalog_choose(Catalog *catalog, const char *name_or_path, Text *error) {
+  // Only a built-in target's exact name wins over a file.
+  if (!is_path(name_or_path))
+    name_or_path = respelt(catalog->arena, name_or_path);
   size_t index = builtin_named(name_or_path);
   if (index == BUILTIN_COUNT && !is_path(name_or_path)) {
     refuse_name(name_or_path, error);

@@ -3,6 +3,7 @@
 import json
 import re
 
+import jsonschema
 import pytest
 from cli_models import BROKEN, CLEAN, WARNED, with_faults
 
@@ -73,6 +74,37 @@ def test_sizes_on_the_command_line_win(write_model, configure, onnxcheck, settin
     configure(settings)
     write_model("g (float[n,3] x, float[5,3] w) => (float[5,3] y) { y = Add(x, w) }")
     assert [onnxcheck(given, "model.onnx").returncode for given in (flag, flag.replace("5", "4"))] == [0, 1]
+
+
+@pytest.mark.parametrize("sizes", [{"dim": {"n": 4}}, {"input-shape": {"x": [4, 3]}}])
+def test_a_model_that_lacks_a_configured_size_is_still_checked(write_model, configure, onnxcheck, sizes):
+    configure(sizes)
+    write_model("g (float[n,3] x, float[5,3] w) => (float[5,3] y) { y = Add(x, w) }", "has.onnx")
+    write_model("g (float[m] a) => (float[n] b) { b = Relu(gone) }", "lacks.onnx")
+    result = onnxcheck("--format=json", ".")
+    assert rules_by_path(result) == {"./has.onnx": ["shape-mismatch"], "./lacks.onnx": ["undefined-name"]}
+    assert (result.returncode, result.stderr) == (1, "")
+    assert "fits no model that was checked" in onnxcheck("lacks.onnx").stderr
+    assert onnxcheck("--dim=n=4", "lacks.onnx").returncode == 2
+
+
+def test_the_json_schema_has_the_keys_that_the_program_takes(write_model, configure, onnxcheck):
+    schema = json.loads((ROOT / "docs/onnxcheck.schema.json").read_text())
+    model = write_model(CLEAN)
+    for settings, described in [({"?": 1}, schema), ({"overrides": [{"?": 1}]}, schema["definitions"]["override"])]:
+        configure(settings)
+        keys = onnxcheck(model).stderr.split("the keys here are ")[1].strip().split(", ")
+        assert set(keys) == described["properties"].keys() - {"$schema"}
+
+    example = re.search(
+        r'```json\n(\{\n  "version": 1,\n  "strict".*?)```', (ROOT / "docs/command-line.md").read_text(), re.DOTALL
+    )
+    settings = json.loads(example[1]) | {"$schema": "onnxcheck.schema.json"}
+    jsonschema.validate(settings, schema)
+    configure(settings)
+    assert onnxcheck(model).returncode == 0
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({"strict": "yes"}, schema)
 
 
 def test_no_infer(write_model, configure, onnxcheck):

@@ -63,11 +63,32 @@ def test_a_built_in_profile_is_valid_as_a_users_file(onnxcheck, path):
     assert onnxcheck("targets", "--target", path).stdout == onnxcheck("targets", "--target", path.stem).stdout != ""
 
 
-@pytest.mark.parametrize("name", ["onnxruntime-1.22", "onnxruntime-1.22.2", "onnxruntime-1.22.0"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "onnxruntime-1.22",
+        "onnxruntime-1.22.2",
+        "onnxruntime-1.22.0",
+        "ONNXRuntime-1.22",
+        "onnxruntime==1.22.1",
+        "onnxruntime 1.22",
+    ],
+)
 def test_a_patch_release_goes_by_its_series(onnxcheck, name):
     assert [t["name"] for t in onnxcheck("targets", "--format=json", "--target", name).json["targets"]] == [
         "onnxruntime-1.22"
     ]
+
+
+def test_a_list_of_targets_is_split_unless_it_names_a_file(onnxcheck, write_model):
+    def names(typed):
+        return [target["name"] for target in onnxcheck("targets", "--format=json", "--target", typed).json["targets"]]
+
+    write_model(b'{"version": 1, "name": "mine", "operators": {}}', "a,b.json")
+    assert names("onnxruntime==1.20.1 , TensorRT-10.0") == ["onnxruntime-1.20", "tensorrt-10.0"]
+    assert names("a,b.json") == ["mine"]
+    write_model(b'{"target": "../a,b.json"}', "sub/.onnxcheck.json")
+    assert "mine has no operator Neg" in onnxcheck(write_model(model("y = Neg(x)"), "sub/m.onnx")).stdout
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,12 @@ def long_options(text):
         (["--dim", "n", "model.onnx"], "batch=8"),
         (["--dim", "n=8,", "model.onnx"], "batch=8"),
         (["--input-shape", "x=1,,3", "model.onnx"], "1,3,224,224"),
-        (["--input-shape", "1,3", "model.onnx"], "1,3,224,224"),
+        (["--input-shape", "1,3,y", "model.onnx"], "1,3,224,224"),
+        (["--input-shape", "x", "model.onnx"], "1,3,224,224"),
+        (["--input-shape", "x:", "model.onnx"], "1,3,224,224"),
+        (["--input-shape", "x=[1,3", "model.onnx"], "1,3,224,224"),
+        (["--input-shape", "x=1,-1", "model.onnx"], "1,3,224,224"),
+        (["--input-shape", "", "model.onnx"], "1,3,224,224"),
         (["--input-shape", "=1,3", "model.onnx"], "1,3,224,224"),
         (["--input-shape", "x=1,3,", "model.onnx"], "1,3,224,224"),
         (["--input-shape", "x=" + "1," * 64 + "1", "model.onnx"], "at most 64"),
@@ -97,10 +102,43 @@ def test_notes_are_off_unless_asked_for_and_never_fail(write_model, onnxcheck):
     assert (result.returncode, result.rules, result.json["summary"]["notes"]) == (0, ["unused-opset-import"], 1)
 
 
-@pytest.mark.parametrize("sizes", ["--dim=n=8", "--dim=n=2,n=8", "--input-shape=x=8,3", "--input-shape=x=8x3"])
+@pytest.mark.parametrize(
+    "sizes",
+    [f"--dim={typed}" for typed in ["n=8", "n=2,n=8", " n = 2, n=8 ", "n:8", "n=2; 'n'=8"]]
+    + [
+        f"--input-shape={typed}"
+        for typed in [
+            "x=8,3",
+            "x=8x3",
+            "x:8x3",
+            "x=[8, 3]",
+            "x = (8,3,)",
+            "x=8X3",
+            "x=8 \u00d7 3",
+            "x[8,3]",
+            "x:[8 3]",
+            "8x3",
+            "[8, 3]",
+        ]
+    ],
+)
 def test_sizes_reach_inference(write_model, onnxcheck, sizes):
     values = onnxcheck("shapes", write_model(CLEAN), "--format=json", sizes).json["files"][0]["values"]
     assert values[-1] == {"graph": "graph", "name": "y", "type": "tensor(float)", "shape": [8, 3]}
+
+
+@pytest.mark.parametrize("typed", ["a:0=2,b:1=3,4", "'a:0':2,'b:1':3x4", "a:0:2, b:1:3x4", "a:0=(2,),b:1=[3, 4]"])
+def test_a_list_of_shapes_whose_names_hold_colons(write_model, onnxcheck, typed):
+    model = write_model('g (float[?] "a:0", float[?,?] "b:1") => (float[?] "a:0") {}')
+    values = onnxcheck("shapes", model, "--format=json", "--input-shape", typed).json["files"][0]["values"]
+    assert [value["shape"] for value in values] == [[2], [3, 4]]
+
+
+def test_a_shape_without_a_name_needs_one_input(write_model, onnxcheck):
+    result = onnxcheck("--input-shape=8x3", write_model(WARNED))
+    assert (result.returncode, "write NAME=SIZES; it has 'x', 'spare'" in result.stderr) == (2, True)
+    with_default = write_model("g (float[3] w = {1,2,3}, float[n,3] x) => (float[n,3] y) { y = Add(x, w) }")
+    assert "float[8,3]" in onnxcheck("shapes", "--input-shape=8x3", with_default).stdout
 
 
 def test_options_may_follow_paths_whatever_the_environment(write_model, onnxcheck):

@@ -14,6 +14,7 @@ MANUAL = {
     "share/bash-completion/completions/onnxcheck.bash",
     "share/fish/vendor_completions.d/onnxcheck.fish",
     "share/man/man1/onnxcheck.1",
+    "share/onnxcheck/onnxcheck.schema.json",
     "share/zsh/site-functions/_onnxcheck",
 }
 
