@@ -33,7 +33,7 @@ void onnxcheck_free(onnxcheck_checker *checker) {
   onnxcheck_result_free(checker->interface);
   schemas_free(&checker->schemas);
   catalog_free(&checker->targets);
-  free(checker->codes.at);
+  free(checker->rules.at);
   map_free(&checker->sizes.dims);
   map_free(&checker->sizes.shapes);
   text_free(&checker->cause);

@@ -3,7 +3,7 @@
 
 #include "infer/infer.h"
 #include "onnxcheck.h"
-#include "target/catalog.h"
+#include "runtime/catalog.h"
 
 enum { FEATURE_COUNT = ONNXCHECK_UNFOLDED + 1 };
 
@@ -24,7 +24,7 @@ struct onnxcheck_checker {
 
   // Worked out by the first check that needs them, for all.
   const struct Layout *layout;
-  OperatorCodes codes;
+  VECTOR(OperatorRules) rules; // by schema id
 };
 
 // Every call that returns a status returns it through one of these, which ready the checker for the next.
@@ -32,8 +32,8 @@ struct onnxcheck_checker {
 onnxcheck_status checker_conclude(onnxcheck_checker *checker, onnxcheck_status status);
 onnxcheck_status checker_refuse(onnxcheck_checker *checker, const char *format, ...) PRINTF_LIKE(2);
 
-// InferSettings.infer_custom: runs the callbacks that the node's operator was registered with.
-void infer_with_callbacks(struct Op *op);
+// The built-in ones, or the callbacks that the operator was registered with.
+OperatorRules find_rules(const Schema *schema);
 
 // Whether the rule is `name`, or is in the group of that name. "all" covers every rule.
 bool rule_is_covered(RuleId id, const char *name);

@@ -3,7 +3,8 @@
 
 #include "api/checker.h"
 #include "api/result.h"
-#include "ops/vocabulary/context.h"
+#include "infer/inference.h"
+#include "ops/operators.h"
 #include "schema/schema_file.h"
 
 typedef struct {
@@ -55,7 +56,7 @@ static void run_infer(onnxcheck_node *node, onnxcheck_infer_callback infer, void
     onnxcheck_node_fail(node, "is refused by its infer callback", NULL);
 }
 
-void infer_with_callbacks(Op *op) {
+static void infer_with_callbacks(Op *op) {
   const Callbacks *callbacks = op->schema->callbacks;
   onnxcheck_node node = {.op = op};
   op_faults_are(op, FAULTS_OURS);
@@ -66,6 +67,10 @@ void infer_with_callbacks(Op *op) {
   if (callbacks->init && callbacks->free_state)
     callbacks->free_state(state);
   free(node.symbolic.at);
+}
+
+OperatorRules find_rules(const Schema *schema) {
+  return schema->callbacks ? (OperatorRules){infer_with_callbacks, NULL, true} : operator_rules(schema);
 }
 
 void onnxcheck_node_fail(onnxcheck_node *node, const char *message, const char *help) {

@@ -9,13 +9,6 @@ static const char *kept(Arena *arena, Text *text) {
   return copy;
 }
 
-static Slice terminated_name(Arena *arena, const Node *node) {
-  Slice name = node ? node_name(node) : (Slice){0};
-  if (!name.length)
-    return (Slice){0};
-  return node->name_cut ? (Slice){arena_string(arena, name), name.length} : name;
-}
-
 void result_add_diagnostics(onnxcheck_result *result, bool wants_excerpts) {
   size_t count = result->findings.all.count;
   result->diagnostics = count ? ARENA_NEW(&result->arena, onnxcheck_diagnostic, count) : NULL;
@@ -32,7 +25,7 @@ void result_add_diagnostics(onnxcheck_result *result, bool wants_excerpts) {
     diagnostic->identity = identity_of(&result->model, finding, &taken);
     place_add_path(&text, finding->place);
     diagnostic->path = kept(&result->arena, &text);
-    diagnostic->node_name = terminated_name(&result->arena, finding->place.node);
+
     if (wants_excerpts && finding->place.node) {
       excerpt_add(&text, &result->table, finding->place);
       diagnostic->excerpt = kept(&result->arena, &text);
@@ -76,7 +69,7 @@ static Slice part_of(const onnxcheck_diagnostic *diagnostic, onnxcheck_diagnosti
   case ONNXCHECK_PATH:
     return slice_of(diagnostic->path);
   case ONNXCHECK_NODE:
-    return diagnostic->node_name;
+    return node && node->name->length ? name_slice(node->name) : (Slice){0};
   case ONNXCHECK_OPERATOR:
     return node ? name_slice(node->op_type) : (Slice){0};
   case ONNXCHECK_EXCERPT:

@@ -187,14 +187,14 @@ static size_t width_of(const Text *text) {
 typedef struct {
   Text cells[LIMIT_EXCERPT_ITEMS];
   size_t width;
-} Column;
+} TextColumn;
 
-static void widen(Column *column, size_t row) {
+static void widen(TextColumn *column, size_t row) {
   size_t width = width_of(&column->cells[row]);
   column->width = width > column->width ? width : column->width;
 }
 
-static void move_cell(Text *text, Column *column, size_t row, size_t gap) {
+static void move_cell(Text *text, TextColumn *column, size_t row, size_t gap) {
   Text *cell = &column->cells[row];
   if (column->width)
     text_format(text, "%s%*s", text_string(cell), (int)(column->width - width_of(cell) + gap), "");
@@ -220,7 +220,7 @@ void excerpt_add(Text *text, const ValueTable *table, Place place) {
 
   const Operand *rows[LIMIT_EXCERPT_ITEMS];
   size_t row_count = distinct_inputs(place.node, inputs, rows);
-  Column names = {0}, types = {0};
+  TextColumn names = {0}, types = {0};
   for (size_t row = 0; row < row_count; row++) {
     names.cells[row].heap = types.cells[row].heap = text->heap;
     add_name(&names.cells[row], rows[row]->name);

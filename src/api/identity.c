@@ -27,7 +27,7 @@ static bool is_digit(char c) {
 
 // "Conv_12", "node_Conv_12", "n12": a counter that runs through the graph, and shifts when a node is added.
 static bool is_named_by_position(const Node *node) {
-  Slice stem = node_name_text(node);
+  Slice stem = slice_of(node->name->text);
   if (!stem.length || !is_digit(stem.data[stem.length - 1]))
     return false;
   while (stem.length && (is_digit(stem.data[stem.length - 1]) || stem.data[stem.length - 1] == '_'))
@@ -40,7 +40,7 @@ static bool is_named_by_position(const Node *node) {
 
 static void add_node(Sha1 *sha, const Node *node) {
   enum { OUTPUTS_TRIED = 4 }; // an LSTM may leave out its first two
-  Slice name = is_named_by_position(node) ? slice_of("") : node_name_text(node);
+  Slice name = is_named_by_position(node) ? slice_of("") : slice_of(node->name->text);
   for (size_t i = 0; i < node->output_count && i < OUTPUTS_TRIED && !name.length; i++)
     name = slice_of(node_outputs(node)[i].name->text);
   add_word(sha, node->op_type->text);

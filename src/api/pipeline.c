@@ -16,7 +16,7 @@ typedef struct {
   const char *path;
   const int *descriptor;
   Slice buffer;
-} Input;
+} ModelLocation;
 
 // What to do with an open source. A failure leaves its cause with the checker.
 typedef onnxcheck_status (*Passes)(onnxcheck_checker *checker, onnxcheck_result *result);
@@ -42,9 +42,12 @@ static onnxcheck_status analyse(onnxcheck_checker *checker, onnxcheck_result *re
   if (checker->features[ONNXCHECK_INFER]) {
     if (model->graph && !given_sizes_select(&checker->sizes, model->graph, &result->sizes, &checker->cause))
       return ONNXCHECK_BAD_SETTING;
-    InferSettings settings = {result->sizes, infer_with_callbacks};
+    // Schemas may have been added since the last model.
+    while (checker->rules.count < schemas_count(&checker->schemas) && !result->heap.exhausted)
+      (void)VECTOR_PUSH(&result->heap, checker->rules, (OperatorRules){0});
     if (is_sound(result))
-      infer_model(model, &checker->schemas, &checker->codes, &settings, &result->table, findings);
+      infer_model(model, &(InferSettings){result->sizes, find_rules, checker->rules.at}, &result->table,
+                  findings);
   }
   if (is_sound(result))
     lint_model(model, &result->table, findings);
@@ -84,7 +87,7 @@ static onnxcheck_status load_older_model(onnxcheck_checker *checker, onnxcheck_r
   return ONNXCHECK_BAD_SETTING;
 }
 
-static bool open_source(Source *source, Input input, Text *cause) {
+static bool open_source(Source *source, ModelLocation input, Text *cause) {
   if (input.path)
     return source_open_path(source, input.path, cause);
   if (input.descriptor)
@@ -107,7 +110,7 @@ static onnxcheck_status run_passes(onnxcheck_checker *checker, onnxcheck_result 
 }
 
 // Leaves the checker to be concluded.
-static onnxcheck_status fill(onnxcheck_checker *checker, onnxcheck_result *result, Input input,
+static onnxcheck_status fill(onnxcheck_checker *checker, onnxcheck_result *result, ModelLocation input,
                              Passes passes) {
   result->arena = (Arena){.heap = &result->heap, .is_bulky = true};
   result->findings = (Findings){.arena = &result->arena, .settings = &checker->severities};
@@ -119,7 +122,8 @@ static onnxcheck_status fill(onnxcheck_checker *checker, onnxcheck_result *resul
   return status;
 }
 
-static onnxcheck_status run(onnxcheck_checker *checker, Input input, Passes passes, onnxcheck_result **made) {
+static onnxcheck_status run(onnxcheck_checker *checker, ModelLocation input, Passes passes,
+                            onnxcheck_result **made) {
   if (!checker->layout)
     checker->layout = model_layout(&checker->arena);
   onnxcheck_result *result = checker->layout ? heap_array(&checker->heap, 1, sizeof *result) : NULL;
@@ -135,23 +139,23 @@ static onnxcheck_status run(onnxcheck_checker *checker, Input input, Passes pass
 
 onnxcheck_status onnxcheck_check_file(onnxcheck_checker *checker, const char *path,
                                       onnxcheck_result **result) {
-  return run(checker, (Input){.path = path}, check_model, result);
+  return run(checker, (ModelLocation){.path = path}, check_model, result);
 }
 
 onnxcheck_status onnxcheck_check_descriptor(onnxcheck_checker *checker, int descriptor,
                                             onnxcheck_result **result) {
-  return run(checker, (Input){.descriptor = &descriptor}, check_model, result);
+  return run(checker, (ModelLocation){.descriptor = &descriptor}, check_model, result);
 }
 
 onnxcheck_status onnxcheck_check_buffer(onnxcheck_checker *checker, const void *data, size_t size,
                                         onnxcheck_result **result) {
-  return run(checker, (Input){.buffer = {size ? data : "", size}}, check_model, result);
+  return run(checker, (ModelLocation){.buffer = {size ? data : "", size}}, check_model, result);
 }
 
 onnxcheck_status onnxcheck_set_interface(onnxcheck_checker *checker, const char *path) {
   onnxcheck_result *older;
   text_format(&checker->cause, "%s: ", path);
-  onnxcheck_status status = run(checker, (Input){.path = path}, load_older_model, &older);
+  onnxcheck_status status = run(checker, (ModelLocation){.path = path}, load_older_model, &older);
   if (older) {
     onnxcheck_result_free(checker->interface);
     checker->interface = older;

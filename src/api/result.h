@@ -10,18 +10,17 @@ struct onnxcheck_diagnostic {
   const Finding *finding;
   const char *path;
   const char *excerpt; // or NULL
-  Slice node_name;     // with a NUL after it, or zeroed
   Identity identity;
 };
 
 struct onnxcheck_value {
-  struct Values *values;
+  struct ValueList *values;
   const Value *value;
 };
 
 // The values as the API shows them. Their memory is set aside by the check, and is first touched when a
 // value is asked for, so that asking cannot fail and not asking costs nothing.
-typedef struct Values {
+typedef struct ValueList {
   const Model *model;
   const ValueTable *table;
   onnxcheck_value *at;
@@ -30,7 +29,7 @@ typedef struct Values {
   bool is_listed;
   Text spelling;
   Names texts; // each text that was handed out, once
-} Values;
+} ValueList;
 
 struct onnxcheck_result {
   Heap heap;
@@ -42,7 +41,7 @@ struct onnxcheck_result {
   Findings findings;
   onnxcheck_diagnostic *diagnostics; // one for each finding
   size_t counts[ONNXCHECK_ERROR + 1];
-  Values *values; // NULL if the file is no model
+  ValueList *values; // NULL if the file is no model
   const char *info, *verdicts;
 };
 
@@ -50,8 +49,8 @@ struct onnxcheck_result {
 void result_add_diagnostics(onnxcheck_result *result, bool wants_excerpts);
 
 // NULL when memory runs out.
-Values *values_reserve(const Model *model, const ValueTable *table);
-void values_free(Values *values);
+ValueList *values_reserve(const Model *model, const ValueTable *table);
+void values_free(ValueList *values);
 
 // The API's way to return a string. `length` may be NULL.
 static inline const char *hand_out(Slice text, size_t *length) {

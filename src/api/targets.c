@@ -45,12 +45,12 @@ static json_t *json_of_reason(Arena *arena, const Finding *reason) {
 static json_t *json_of_verdict(Catalog *catalog, const Target *target, Candidate candidate,
                                const Findings *earlier) {
   static const char *const verdicts[] = {
-      [STANCE_LOADS] = "loads", [STANCE_UNSURE] = "unsure", [STANCE_REFUSES] = "refuses"};
+      [VERDICT_LOADS] = "loads", [VERDICT_UNSURE] = "unsure", [VERDICT_REFUSES] = "refuses"};
   static const SeveritySettings defaults;
   Heap *heap = earlier->arena->heap;
   Arena arena = {.heap = heap};
   Findings reasons = {.arena = &arena, .settings = &defaults};
-  Stance stance = target_verdict(catalog, target, candidate, earlier, &reasons);
+  Verdict loads = target_verdict(catalog, target, candidate, earlier, &reasons);
   findings_finish(&reasons);
   json_t *list = json_array();
   for (size_t i = 0; i < reasons.all.count; i++)
@@ -58,7 +58,7 @@ static json_t *json_of_verdict(Catalog *catalog, const Target *target, Candidate
   findings_free(&reasons);
   arena_free(&arena);
   json_t *verdict = json_pack("{s:s, s:b, s:s}", "name", target->name, "verified", target->is_verified,
-                              "verdict", verdicts[stance]);
+                              "verdict", verdicts[loads]);
   json_put(heap, verdict, "reasons", list);
   return verdict;
 }

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "target/target.h"
+#include "runtime/target.h"
 
 // Both are about the catalog's listed targets.
 json_t *targets_describe(Catalog *catalog);

@@ -4,20 +4,20 @@
 #include "api/result.h"
 #include "ir/place.h"
 
-Values *values_reserve(const Model *model, const ValueTable *table) {
+ValueList *values_reserve(const Model *model, const ValueTable *table) {
   Heap *heap = model->arena->heap;
-  Values *values = ARENA_NEW(model->arena, Values, 1);
+  ValueList *values = ARENA_NEW(model->arena, ValueList, 1);
   if (values)
-    *values = (Values){.model = model,
-                       .table = table,
-                       .at = heap_untouched(heap, model->values.count, sizeof *values->at),
-                       .by_name = heap_untouched(heap, model->names.all.count, sizeof *values->by_name),
-                       .spelling = {.heap = heap},
-                       .texts = {.arena = model->arena, .is_never_shown = true}};
+    *values = (ValueList){.model = model,
+                          .table = table,
+                          .at = heap_untouched(heap, model->values.count, sizeof *values->at),
+                          .by_name = heap_untouched(heap, model->names.all.count, sizeof *values->by_name),
+                          .spelling = {.heap = heap},
+                          .texts = {.arena = model->arena, .is_never_shown = true}};
   return values;
 }
 
-void values_free(Values *values) {
+void values_free(ValueList *values) {
   if (!values)
     return;
   free(values->at);
@@ -25,8 +25,8 @@ void values_free(Values *values) {
   text_free(&values->spelling);
 }
 
-static const Values *listed(const onnxcheck_result *result) {
-  Values *values = result->values;
+static const ValueList *listed(const onnxcheck_result *result) {
+  ValueList *values = result->values;
   if (!values || values->is_listed)
     return values;
   memset(values->by_name, 0, values->model->names.all.count * sizeof *values->by_name);
@@ -43,7 +43,7 @@ static const Values *listed(const onnxcheck_result *result) {
 }
 
 size_t onnxcheck_value_count(const onnxcheck_result *result) {
-  const Values *values = listed(result);
+  const ValueList *values = listed(result);
   return values ? values->count : 0;
 }
 
@@ -52,7 +52,7 @@ const onnxcheck_value *onnxcheck_value_at(const onnxcheck_result *result, size_t
 }
 
 const onnxcheck_value *onnxcheck_value_named(const onnxcheck_result *result, const char *name) {
-  const Values *values = listed(result);
+  const ValueList *values = listed(result);
   const Name *known = values ? names_find(&values->model->names, slice_of(name)) : NULL;
   return known && values->by_name[known->id] ? &values->at[values->by_name[known->id] - 1] : NULL;
 }
@@ -80,7 +80,7 @@ int64_t onnxcheck_value_size(const onnxcheck_value *value, int axis) {
 }
 
 // Hands out what has been spelled, or NULL for nothing. Asking again takes no more memory.
-static onnxcheck_status hand_out_spelling(Values *values, const char **text, size_t *length) {
+static onnxcheck_status hand_out_spelling(ValueList *values, const char **text, size_t *length) {
   Heap *heap = values->spelling.heap;
   Slice spelled = text_slice(&values->spelling);
   const Name *kept = spelled.length && !heap->exhausted ? names_intern(&values->texts, spelled) : NULL;
@@ -93,7 +93,7 @@ static onnxcheck_status hand_out_spelling(Values *values, const char **text, siz
 
 onnxcheck_status onnxcheck_value_text(const onnxcheck_value *value, onnxcheck_value_part part,
                                       const char **text, size_t *length) {
-  Values *values = value->values;
+  ValueList *values = value->values;
   const Type *type = type_of(value);
   switch (part) {
   case ONNXCHECK_VALUE_NAME:
@@ -119,7 +119,7 @@ onnxcheck_status onnxcheck_value_text(const onnxcheck_value *value, onnxcheck_va
 
 onnxcheck_status onnxcheck_value_dim(const onnxcheck_value *value, int axis, const char **text,
                                      size_t *length) {
-  Values *values = value->values;
+  ValueList *values = value->values;
   const Algebra *algebra = values->table->types.algebra;
   Dim dim = dim_at(value, axis);
   if (dim_is_known(dim) && dim_origin(algebra, dim) != ORIGIN_UNNAMED)

@@ -14,14 +14,14 @@ typedef struct {
   Slice text, previous, token;
   Text *cause;
   size_t value_count, most_values;
-} Parser;
+} JsonParser;
 
-static void advance(Parser *parser) {
+static void advance(JsonParser *parser) {
   parser->previous = parser->token;
   parser->token = json_token_after(parser->text, parser->token);
 }
 
-static bool take(Parser *parser, const char *token) {
+static bool take(JsonParser *parser, const char *token) {
   bool is_there = slice_is(parser->token, token);
   if (is_there)
     advance(parser);
@@ -30,7 +30,7 @@ static bool take(Parser *parser, const char *token) {
 
 // Faults. Each blames the current token.
 
-static bool fail(Parser *parser, const char *cause) {
+static bool fail(JsonParser *parser, const char *cause) {
   text_add(parser->cause, cause);
   return false;
 }
@@ -59,7 +59,7 @@ static const char *usual_slip(Slice token) {
 }
 
 // `likely_cause` may be NULL.
-static bool fail_unexpected(Parser *parser, const char *expected, const char *likely_cause) {
+static bool fail_unexpected(JsonParser *parser, const char *expected, const char *likely_cause) {
   Slice token = parser->token;
   const char *slip = usual_slip(token);
   if (slice_is(parser->previous, ",") && json_token_starts_with(token, "}]")) {
@@ -86,7 +86,7 @@ static bool read_unit(const char **at, uint32_t *unit) {
   return true;
 }
 
-static bool read_escape(Parser *parser, const char **at, Text *string) {
+static bool read_escape(JsonParser *parser, const char **at, Text *string) {
   static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
   const char *letter = memchr(letters, (*at)[1], sizeof letters - 1);
   if (letter) {
@@ -105,7 +105,7 @@ static bool read_escape(Parser *parser, const char **at, Text *string) {
   return true;
 }
 
-static bool read_string(Parser *parser, Text *string) {
+static bool read_string(JsonParser *parser, Text *string) {
   for (const char *at = parser->token.data + 1;;) {
     const char *start = at;
     while (*at != '"' && *at != '\\' && (unsigned char)*at >= ' ')
@@ -125,7 +125,7 @@ static bool read_string(Parser *parser, Text *string) {
 
 // Values. These set `*value`, which stays NULL when memory runs out.
 
-static bool read_text(Parser *parser, json_t **value) {
+static bool read_text(JsonParser *parser, json_t **value) {
   Text string = {.heap = parser->cause->heap};
   bool is_read = read_string(parser, &string);
   if (is_read)
@@ -146,7 +146,7 @@ static double real_of(Heap *heap, Slice whole, Slice fraction, const char *expon
   return real;
 }
 
-static bool read_number(Parser *parser, json_t **value) {
+static bool read_number(JsonParser *parser, json_t **value) {
   const char *start = parser->token.data, *at = start + (*start == '-'), *exponent = NULL;
   size_t digits = *at == '0' ? 1 : strspn(at, DIGITS);
   at += digits;
@@ -176,19 +176,19 @@ static bool read_number(Parser *parser, json_t **value) {
   return true;
 }
 
-static json_t *parse_value(Parser *parser, int depth);
+static json_t *parse_value(JsonParser *parser, int depth);
 
-static bool was_added(Parser *parser, int outcome) {
+static bool was_added(JsonParser *parser, int outcome) {
   parser->cause->heap->exhausted |= outcome != 0;
   return outcome == 0;
 }
 
-static bool read_element(Parser *parser, json_t *array, int depth) {
+static bool read_element(JsonParser *parser, json_t *array, int depth) {
   json_t *element = parse_value(parser, depth);
   return element && was_added(parser, json_array_append_new(array, element));
 }
 
-static bool read_key(Parser *parser, const json_t *object, Text *key) {
+static bool read_key(JsonParser *parser, const json_t *object, Text *key) {
   if (!json_token_starts_with(parser->token, "\""))
     return fail_unexpected(
         parser, "a key",
@@ -204,7 +204,7 @@ static bool read_key(Parser *parser, const json_t *object, Text *key) {
   return take(parser, ":") || fail_unexpected(parser, "':'", NULL);
 }
 
-static bool read_member(Parser *parser, json_t *object, int depth) {
+static bool read_member(JsonParser *parser, json_t *object, int depth) {
   Text key = {.heap = parser->cause->heap};
   json_t *member = read_key(parser, object, &key) ? parse_value(parser, depth) : NULL;
   bool is_read = member && was_added(parser, json_object_set_new_nocheck(object, text_string(&key), member));
@@ -213,7 +213,7 @@ static bool read_member(Parser *parser, json_t *object, int depth) {
 }
 
 // Stops at the closing bracket.
-static bool read_container(Parser *parser, json_t **value, int depth) {
+static bool read_container(JsonParser *parser, json_t **value, int depth) {
   if (depth > LIMIT_JSON_NESTING) {
     text_format(parser->cause, "lists and objects are nested more than %d deep", LIMIT_JSON_NESTING);
     return false;
@@ -234,7 +234,7 @@ static bool read_container(Parser *parser, json_t **value, int depth) {
              json_token_starts_with(parser->token, "\"{[-" DIGITS) ? "a comma is missing before this" : NULL);
 }
 
-static bool read_value(Parser *parser, json_t **value, int depth) {
+static bool read_value(JsonParser *parser, json_t **value, int depth) {
   Slice token = parser->token;
   if (++parser->value_count > parser->most_values) {
     text_format(parser->cause, "the file has more than %zu values, which is the limit", parser->most_values);
@@ -251,7 +251,7 @@ static bool read_value(Parser *parser, json_t **value, int depth) {
   return *value || read_number(parser, value);
 }
 
-static json_t *parse_value(Parser *parser, int depth) {
+static json_t *parse_value(JsonParser *parser, int depth) {
   json_t *value = NULL;
   if (!read_value(parser, &value, depth)) {
     json_decref(value);
@@ -264,10 +264,10 @@ static json_t *parse_value(Parser *parser, int depth) {
 
 json_t *json_parse(const Text *text, Text *cause, size_t *offset) {
   size_t most = text->bytes.count / LIMIT_JSON_BYTES_PER_VALUE;
-  Parser parser = {.text = text_slice(text),
-                   .token = {text_string(text), 0},
-                   .cause = cause,
-                   .most_values = most > LIMIT_JSON_VALUES ? most : LIMIT_JSON_VALUES};
+  JsonParser parser = {.text = text_slice(text),
+                       .token = {text_string(text), 0},
+                       .cause = cause,
+                       .most_values = most > LIMIT_JSON_VALUES ? most : LIMIT_JSON_VALUES};
   advance(&parser);
   json_t *root = parse_value(&parser, 1);
   if (root && (parser.token.length || cause->heap->exhausted)) {

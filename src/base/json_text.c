@@ -106,10 +106,10 @@ typedef struct {
   const json_t *target;
   size_t child;
   size_t passed; // keys and values that start before the one that is sought
-} Search;
+} JsonSearch;
 
 // jansson keeps members in the order of the text, and the parser has bounded the depth.
-static bool search_in(Search *search, const json_t *value) {
+static bool search_in(JsonSearch *search, const json_t *value) {
   size_t child = value == search->target ? search->child : JSON_ITSELF;
   if (value == search->target && child == JSON_ITSELF)
     return true;
@@ -132,7 +132,7 @@ static bool search_in(Search *search, const json_t *value) {
 }
 
 size_t json_text_find(Slice text, const json_t *root, const json_t *target, size_t child) {
-  Search search = {target, child, 0};
+  JsonSearch search = {target, child, 0};
   if (!search_in(&search, root))
     return 0;
   Slice token = {text.data, 0};

@@ -18,7 +18,7 @@ static bool start(Checker *checker) {
   checker->arena = checker->scratch = (Arena){.heap = heap};
   checker->model_opsets = checker->all_operators = checker->functions = checker->parameters =
       checker->data_files = checker->repeats = map_new(&checker->arena);
-  checker->repeated_node_names = (Names){.arena = &checker->arena};
+
   checker->first_finding = checker->findings->all.count;
   checker->ir_version = model->ir_version > 0 ? model->ir_version : schemas_newest_ir();
 
@@ -26,7 +26,7 @@ static bool start(Checker *checker) {
   size_t name_count = model->names.all.count;
   checker->marks.at = ARENA_NEW(checker->model->arena, uint32_t, name_count);
   imports_start(checker);
-  checker->values = ARENA_NEW(&checker->arena, Values, model->graphs.count);
+
   checker->is_called = ARENA_NEW(&checker->arena, bool, model->functions.count);
   return reserve_values(model) && scope_table_start(&checker->defined, model) && !heap->exhausted;
 }
@@ -50,7 +50,7 @@ static void finish(Checker *checker) {
 static void check_main_graph(Checker *checker) {
   Model *model = checker->model;
   Imports imports = imports_enter(checker, &model->opsets, place_of_model());
-  Walk walk;
+  OpenGraph walk;
   bool is_open = model->graph && graph_enter(checker, &walk, NULL, model->graph);
   check_training(checker, is_open ? &walk : NULL);
   if (is_open)

@@ -46,26 +46,24 @@ typedef struct {
   const Name *empty_name;
   int64_t ir_version; // the model's, or the newest if it states none
   Marks marks;
-  ARRAY(uint32_t) node_table; // for check_node_names()
-  Names repeated_node_names;
 
   // Values.
   ScopeTable defined;             // what is visible where the walk has got to
   ScopeTable upcoming;            // all that the open graphs define; filled only when a lookup fails
-  Values *values;                 // by Graph.index
   VECTOR(Use) undefined;          // in the main graph or function that is being walked
   size_t suggestion_work;         // comparisons made so far
   bool has_devices;               // some node has a device configuration
   ARRAY(struct Import *) imports; // by Name.id of the domain: those in force
   Map model_opsets;               // domain -> the first Import of the model, or else of a function
-  struct Operator *operators[RECENT_OPERATORS]; // by the low bits of the op_type's id: the last one seen
-  Map all_operators;                            // OperatorKey -> Operator, but for functions
-  Map functions;                // (domain, name) -> the first Function; (that one, overload) -> another
-  Map parameters;               // (Function, attribute name) -> Parameter
-  VECTOR(Node *) calls;         // of the model's functions
-  bool *is_called;              // by a function's position: the main graph leads to it
-  Map data_files;               // location -> DataFile
-  struct ModelFolders *folders; // NULL until external data needs them
+  struct ResolvedOperator
+      *operators[RECENT_OPERATORS]; // by the low bits of the op_type's id: the last one seen
+  Map all_operators;                // OperatorKey -> ResolvedOperator, but for functions
+  Map functions;                    // (domain, name) -> the first Function; (that one, overload) -> another
+  Map parameters;                   // (Function, attribute name) -> Parameter
+  VECTOR(Node *) calls;             // of the model's functions
+  bool *is_called;                  // by a function's position: the main graph leads to it
+  Map data_files;                   // location -> DataFile
+  struct ModelFolders *folders;     // NULL until external data needs them
 
   // Findings.
   size_t first_finding;

@@ -199,7 +199,7 @@ static void check_output_source(Checker *checker, const Graph *graph, const Decl
   }
 }
 
-static void bind_outputs(Checker *checker, Walk *walk) {
+static void bind_outputs(Checker *checker, OpenGraph *walk) {
   const Graph *graph = walk->graph;
   marks_start_list(&checker->marks, graph->outputs.count);
   for (size_t i = 0; i < graph->outputs.count; i++) {
@@ -210,7 +210,7 @@ static void bind_outputs(Checker *checker, Walk *walk) {
   }
 }
 
-static void bind_value_infos(Checker *checker, const Walk *walk) {
+static void bind_value_infos(Checker *checker, const OpenGraph *walk) {
   const Graph *graph = walk->graph;
   marks_start_list(&checker->marks, graph->value_infos.count);
   for (size_t i = 0; i < graph->value_infos.count; i++) {
@@ -220,7 +220,7 @@ static void bind_value_infos(Checker *checker, const Walk *walk) {
   }
 }
 
-static void check_annotated(Checker *checker, const Walk *walk, const Name *name, size_t position) {
+static void check_annotated(Checker *checker, const OpenGraph *walk, const Name *name, size_t position) {
   if (scope_this_or_ancestor_graph_has(&walk->scope, name))
     return;
   Place place = place_item(place_of_graph(walk->graph), "quantization_annotation", position);
@@ -229,7 +229,7 @@ static void check_annotated(Checker *checker, const Walk *walk, const Name *name
     findings_help(checker->findings, "correct the name, or remove the annotation");
 }
 
-static void check_annotations(Checker *checker, const Walk *walk) {
+static void check_annotations(Checker *checker, const OpenGraph *walk) {
   for (size_t i = 0; i < walk->graph->annotations.count; i++) {
     const QuantizationAnnotation *annotation = &walk->graph->annotations.at[i];
     check_annotated(checker, walk, annotation->tensor_name, i);
@@ -238,7 +238,7 @@ static void check_annotations(Checker *checker, const Walk *walk) {
   }
 }
 
-void check_declarations(Checker *checker, Walk *walk) {
+void check_declarations(Checker *checker, OpenGraph *walk) {
   const Graph *graph = walk->graph;
   bool is_main = graph->role == GRAPH_MAIN;
   bind_outputs(checker, walk);

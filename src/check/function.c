@@ -118,7 +118,7 @@ static void check_signature_fields(Checker *checker, const Function *function) {
 }
 
 // A default graph lands somewhere in the body, so it is walked with all the body's values in scope.
-static void check_defaults(Checker *checker, Walk *body, const Function *function) {
+static void check_defaults(Checker *checker, OpenGraph *body, const Function *function) {
   for (size_t i = 0; i < function->defaults.count; i++)
     check_attribute_contents(checker, body, NULL, &function->defaults.at[i], place_of_default(function, i));
 }
@@ -127,7 +127,7 @@ void check_function(Checker *checker, Function *function) {
   size_t first_value = checker->model->values.count;
   check_signature_fields(checker, function);
   Imports imports = imports_enter(checker, &function->opsets, place_of_graph(function->body));
-  Walk walk;
+  OpenGraph walk;
   if (graph_enter(checker, &walk, NULL, function->body)) {
     check_defaults(checker, &walk, function);
     graph_leave(checker, &walk);

@@ -2,7 +2,7 @@
 
 #include "wire/list_reader.h"
 
-static void look_up(Checker *checker, const Walk *walk, const Node *node, const Attribute *attribute,
+static void look_up(Checker *checker, const OpenGraph *walk, const Node *node, const Attribute *attribute,
                     Slice text) {
   const Name *name = names_find(&checker->model->names, text);
   Value *value = name ? scope_this_or_ancestor_graph_has(&walk->scope, name) : NULL;
@@ -19,7 +19,7 @@ static void look_up(Checker *checker, const Walk *walk, const Node *node, const 
   tolerate(checker);
 }
 
-static void check_attribute(Checker *checker, const Walk *walk, const Node *node,
+static void check_attribute(Checker *checker, const OpenGraph *walk, const Node *node,
                             const Attribute *attribute) {
   Arena scratch = {.heap = checker->heap};
   if (attribute->type == ATTRIBUTE_STRING) {
@@ -32,7 +32,7 @@ static void check_attribute(Checker *checker, const Walk *walk, const Node *node
   arena_free(&scratch);
 }
 
-void check_gradients(Checker *checker, const Walk *walk) {
+void check_gradients(Checker *checker, const OpenGraph *walk) {
   for (size_t i = 0; i < walk->graph->nodes.count; i++) {
     const Node *node = &walk->graph->nodes.at[i];
     if (!node_is_gradient(node) || !node->schema || node->is_faulty)

@@ -9,4 +9,4 @@ static inline bool node_is_gradient(const Node *node) {
 }
 
 // Call it once all the graph's values are defined: the node may come before those that it names.
-void check_gradients(Checker *checker, const Walk *walk);
+void check_gradients(Checker *checker, const OpenGraph *walk);

@@ -5,7 +5,6 @@
 #include "check/declarations.h"
 #include "check/gradient.h"
 #include "check/node.h"
-#include "check/node_names.h"
 #include "check/order.h"
 #include "check/sparse.h"
 #include "check/values.h"
@@ -16,7 +15,7 @@ static Place place_of_member(Place attribute, bool is_single, const char *single
   return is_single ? place_field(attribute, single) : place_item(attribute, list, i);
 }
 
-void check_attribute_contents(Checker *checker, Walk *walk, const Node *node, Attribute *attribute,
+void check_attribute_contents(Checker *checker, OpenGraph *walk, const Node *node, Attribute *attribute,
                               Place place) {
   AttributeType type = attribute->type;
   TensorSite site = {.attribute = attribute};
@@ -51,7 +50,7 @@ static bool holds_messages(const Attribute *attribute) {
   return !(PLAIN >> attribute->type & 1);
 }
 
-static void walk_nodes(Checker *checker, Walk *walk) {
+static void walk_nodes(Checker *checker, OpenGraph *walk) {
   const Graph *graph = walk->graph;
   bool has_gradient = false;
   for (size_t i = 0; i < graph->nodes.count && !checker->heap->exhausted; i++) {
@@ -71,7 +70,7 @@ static void walk_nodes(Checker *checker, Walk *walk) {
     check_gradients(checker, walk);
 }
 
-static void check_initializers(Checker *checker, const Walk *walk) {
+static void check_initializers(Checker *checker, const OpenGraph *walk) {
   const Graph *graph = walk->graph;
   Place owner = place_of_graph(graph);
   for (size_t i = 0; i < graph->initializers.count; i++) {
@@ -90,6 +89,34 @@ static void check_initializers(Checker *checker, const Walk *walk) {
   }
 }
 
+static void report_repeated_name(Checker *checker, const Node *first, const Node *node) {
+  // ONNX Runtime turns a Constant into an initializer before it compares names.
+  bool is_tolerated = node_is_constant(first) || node_is_constant(node);
+  Fault fault = {RULE_DUPLICATE_NODE_NAME, "repeats", node->name, .scope = is_tolerated ? NULL : node->graph};
+  if (counted_again(checker, fault, node->graph) ||
+      !report_once(checker, fault, place_of_node(node), "node name '%s' is already that of %s",
+                   node->name->text, place_path(&checker->arena, place_of_node(first))))
+    return;
+  findings_help(checker->findings, "give each node of a graph its own name, or none");
+  if (is_tolerated)
+    tolerate(checker);
+  else
+    tolerate_if_unused(checker, NULL);
+}
+
+static void check_node_names(Checker *checker, const Graph *graph) {
+  marks_start_list(&checker->marks, graph->nodes.count);
+  for (size_t i = 0; i < graph->nodes.count; i++) {
+    const Node *node = &graph->nodes.at[i];
+    if (!node->name->length || !marks_repeat(&checker->marks, node->name, i))
+      continue;
+    const Node *first = &graph->nodes.at[marks_position(&checker->marks, node->name)];
+    report_repeated_name(checker, first, node);
+    if (node_is_constant(first))
+      marks_set(&checker->marks, node->name, i);
+  }
+}
+
 static void check_graph_fields(Checker *checker, const Graph *graph) {
   Findings *findings = checker->findings;
   Place place = place_of_graph(graph);
@@ -104,10 +131,10 @@ static void check_graph_fields(Checker *checker, const Graph *graph) {
   check_notes(checker, graph->notes, place);
 }
 
-bool graph_enter(Checker *checker, Walk *walk, Walk *parent, Graph *graph) {
-  *walk = (Walk){.parent = parent,
-                 .graph = graph,
-                 .scope = scope_enter(&checker->defined, parent ? &parent->scope : NULL, graph)};
+bool graph_enter(Checker *checker, OpenGraph *walk, OpenGraph *parent, Graph *graph) {
+  *walk = (OpenGraph){.parent = parent,
+                      .graph = graph,
+                      .scope = scope_enter(&checker->defined, parent ? &parent->scope : NULL, graph)};
   if (checker->heap->exhausted)
     return false;
   make_values(checker, walk);
@@ -119,18 +146,18 @@ bool graph_enter(Checker *checker, Walk *walk, Walk *parent, Graph *graph) {
   return true;
 }
 
-void graph_leave(Checker *checker, Walk *walk) {
+void graph_leave(Checker *checker, OpenGraph *walk) {
   if (walk->early_uses.count)
     order_nodes(checker, walk);
   free(walk->early_uses.at);
-  Values values = checker->values[walk->graph->index];
+
   if (walk->upcoming.table)
-    scope_leave(&walk->upcoming, values);
-  scope_leave(&walk->scope, values);
+    scope_leave(&walk->upcoming);
+  scope_leave(&walk->scope);
 }
 
-void check_graph(Checker *checker, Walk *parent, Graph *graph) {
-  Walk walk;
+void check_graph(Checker *checker, OpenGraph *parent, Graph *graph) {
+  OpenGraph walk;
   if (graph_enter(checker, &walk, parent, graph))
     graph_leave(checker, &walk);
 }

@@ -11,23 +11,23 @@ typedef struct {
 } EarlyUse;
 
 // A graph whose scope is open.
-typedef struct Walk {
-  struct Walk *parent;
+typedef struct OpenGraph {
+  struct OpenGraph *parent;
   Graph *graph;
   Scope scope;
   Scope upcoming;   // its table is NULL until a lookup fails
   const Node *node; // where the walk has got to
   VECTOR(EarlyUse) early_uses;
-} Walk;
+} OpenGraph;
 
 // Checks the graph and all that is in it, and leaves its scope open. False when memory runs out; otherwise
 // call graph_leave().
-bool graph_enter(Checker *checker, Walk *walk, Walk *parent, Graph *graph);
-void graph_leave(Checker *checker, Walk *walk);
+bool graph_enter(Checker *checker, OpenGraph *walk, OpenGraph *parent, Graph *graph);
+void graph_leave(Checker *checker, OpenGraph *walk);
 // Both at once.
-void check_graph(Checker *checker, Walk *parent, Graph *graph);
+void check_graph(Checker *checker, OpenGraph *parent, Graph *graph);
 
 // Checks the tensors, types and graphs that an attribute holds. `node` is NULL for a function's default.
-void check_attribute_contents(Checker *checker, Walk *walk, const Node *node, Attribute *attribute,
+void check_attribute_contents(Checker *checker, OpenGraph *walk, const Node *node, Attribute *attribute,
                               Place place);
 void check_graph_names(Checker *checker);

@@ -15,7 +15,6 @@ library_sources += files(
   'graph.c',
   'header.c',
   'node.c',
-  'node_names.c',
   'operator.c',
   'opsets.c',
   'order.c',

@@ -80,7 +80,7 @@ static void report_no_outputs(Checker *checker, const Node *node) {
     tolerate(checker);
 }
 
-static const Operator *bind_operator(Checker *checker, Node *node) {
+static const ResolvedOperator *bind_operator(Checker *checker, Node *node) {
   if (!node->op_type->length) {
     findings_add(checker->findings, RULE_UNKNOWN_OPERATOR, place_of_node(node), "the node has no op_type");
     findings_help(checker->findings, "name the operator that it runs, or remove the node");
@@ -88,7 +88,7 @@ static const Operator *bind_operator(Checker *checker, Node *node) {
   }
   const Import *import = import_for_node(checker, node);
   node->opset = import ? import->opset : 0;
-  const Operator *op = operator_of(checker, node);
+  const ResolvedOperator *op = operator_of(checker, node);
   if (!op)
     return NULL;
   node->schema = op->schema;
@@ -103,7 +103,7 @@ static const Operator *bind_operator(Checker *checker, Node *node) {
 }
 
 void check_node(Checker *checker, Node *node) {
-  const Operator *op = bind_operator(checker, node);
+  const ResolvedOperator *op = bind_operator(checker, node);
   node->is_faulty = node->attribute_count && !check_attributes(checker, node);
   if (node->schema)
     node->is_faulty |= !check_signature(checker, node, op);

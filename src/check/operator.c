@@ -11,7 +11,7 @@ static bool is_reserved(const Name *domain) {
   return !domain->length || name_is(domain, "ai.onnx.ml") || name_is(domain, "ai.onnx.training");
 }
 
-static Standing standing_of(const Checker *checker, const Operator *op) {
+static Standing standing_of(const Checker *checker, const ResolvedOperator *op) {
   const Schema *schema = op->schema;
   OperatorKey key = op->key;
   if (schema && schema->origin != SCHEMA_RUNTIME_ONLY)
@@ -35,7 +35,7 @@ static size_t count_required(const Schema *schema) {
   return count;
 }
 
-static Operator *new_operator(Checker *checker, OperatorKey key) {
+static ResolvedOperator *new_operator(Checker *checker, OperatorKey key) {
   const Schema *schema =
       key.opset ? schemas_find(checker->schemas, name_slice(key.domain), name_slice(key.op_type), key.opset)
                 : NULL;
@@ -47,21 +47,21 @@ static Operator *new_operator(Checker *checker, OperatorKey key) {
     schema = NULL;
 
   size_t attribute_count = schema ? schema->attribute_count : 0;
-  Operator *op = ARENA_NEW(&checker->arena, Operator, 1);
+  ResolvedOperator *op = ARENA_NEW(&checker->arena, ResolvedOperator, 1);
   const Name **names = ARENA_NEW(&checker->arena, const Name *, attribute_count);
   if (!op || !names)
     return NULL;
   for (size_t i = 0; i < attribute_count; i++)
     names[i] = names_find(&checker->model->names, slice_of(schema->attributes[i].name));
-  *op = (Operator){key, schema, function, STANDING_GOOD, names, schema ? count_required(schema) : 0};
+  *op = (ResolvedOperator){key, schema, function, STANDING_GOOD, names, schema ? count_required(schema) : 0};
   op->standing = standing_of(checker, op);
   return op;
 }
 
-const Operator *operator_of(Checker *checker, const Node *node) {
+const ResolvedOperator *operator_of(Checker *checker, const Node *node) {
   OperatorKey key = {node->op_type, domain_key(checker, node->domain),
                      node->extras ? node->extras->overload : checker->empty_name, node->opset};
-  Operator **last = &checker->operators[key.op_type->id % RECENT_OPERATORS];
+  ResolvedOperator **last = &checker->operators[key.op_type->id % RECENT_OPERATORS];
   if (*last && (*last)->key.op_type == key.op_type && (*last)->key.domain == key.domain &&
       (*last)->key.overload == key.overload && (*last)->key.opset == key.opset)
     return *last;
@@ -100,11 +100,11 @@ static bool help_with_later_opset(Checker *checker, const Node *node) {
   return next != NULL;
 }
 
-static bool is_in_domain(const Schema *schema, const Operator *op) {
+static bool is_in_domain(const Schema *schema, const ResolvedOperator *op) {
   return name_is(op->key.domain, schema->domain);
 }
 
-static bool help_with_other_domain(Checker *checker, const Operator *op) {
+static bool help_with_other_domain(Checker *checker, const ResolvedOperator *op) {
   for (size_t i = 0; i < schemas_count(checker->schemas) && spend_on_suggestion(checker); i++) {
     const Schema *schema = schemas_at(checker->schemas, i);
     if (schema->origin != SCHEMA_RUNTIME_ONLY && name_is(op->key.op_type, schema->name) &&
@@ -117,7 +117,7 @@ static bool help_with_other_domain(Checker *checker, const Operator *op) {
   return false;
 }
 
-static bool help_with_nearest(Checker *checker, const Operator *op) {
+static bool help_with_nearest(Checker *checker, const ResolvedOperator *op) {
   Suggestion suggestion = suggestion_for(name_slice(op->key.op_type));
   bool has_budget = true;
   for (size_t i = 0; has_budget && i < schemas_count(checker->schemas); i++) {
@@ -134,11 +134,11 @@ static bool help_with_nearest(Checker *checker, const Operator *op) {
   return help_with_suggestion(checker, &suggestion);
 }
 
-static Fault fault_of(RuleId rule, const Operator *op) {
+static Fault fault_of(RuleId rule, const ResolvedOperator *op) {
   return (Fault){rule, "nodes", op->key.op_type, op->key.domain, NULL};
 }
 
-static void report_unknown(Checker *checker, const Node *node, const Operator *op) {
+static void report_unknown(Checker *checker, const Node *node, const ResolvedOperator *op) {
   if (!report_once(checker, fault_of(RULE_UNKNOWN_OPERATOR, op), place_of_node(node),
                    "opset %d of domain '%s' has no operator '%s'", node->opset, domain_text(node->domain),
                    node->op_type->text))
@@ -151,7 +151,7 @@ static void report_unknown(Checker *checker, const Node *node, const Operator *o
                   "a custom operator needs a domain of its own, in the node and in opset_import");
 }
 
-static void report_unchecked(Checker *checker, const Node *node, const Operator *op) {
+static void report_unchecked(Checker *checker, const Node *node, const ResolvedOperator *op) {
   if (report_once(checker, fault_of(RULE_UNCHECKED_OPERATOR, op), place_of_node(node),
                   "operator '%s' of domain '%s' is not known, and went unchecked", node->op_type->text,
                   node->domain->text) &&
@@ -160,7 +160,7 @@ static void report_unchecked(Checker *checker, const Node *node, const Operator 
                   "describe it in a file for --schemas, and make sure that your runtime has it");
 }
 
-static void report_deprecated(Checker *checker, const Node *node, const Operator *op) {
+static void report_deprecated(Checker *checker, const Node *node, const ResolvedOperator *op) {
   static const struct {
     const char *old, *replacement;
   } successors[] = {{"Scatter", "ScatterElements"},
@@ -180,7 +180,7 @@ static void report_deprecated(Checker *checker, const Node *node, const Operator
                 op->schema->since);
 }
 
-static void report_runtime_only(Checker *checker, const Node *node, const Operator *op) {
+static void report_runtime_only(Checker *checker, const Node *node, const ResolvedOperator *op) {
   if (!report_once(checker, fault_of(RULE_RUNTIME_ONLY_OPERATOR, op), place_of_node(node),
                    "%s is not in opset %d of ONNX; only ONNX Runtime has it in the default domain",
                    node->op_type->text, node->opset))
@@ -192,7 +192,7 @@ static void report_runtime_only(Checker *checker, const Node *node, const Operat
                 remedy ? remedy : "");
 }
 
-static void report_experimental(Checker *checker, const Node *node, const Operator *op) {
+static void report_experimental(Checker *checker, const Node *node, const ResolvedOperator *op) {
   bool is_withdrawn = node->opset >= OPSET_WITHOUT_EXPERIMENTS;
   Fault fault = fault_of(is_withdrawn ? RULE_UNKNOWN_OPERATOR : RULE_EXPERIMENTAL_OPERATOR, op);
   if (report_once(checker, fault, place_of_node(node), "%s is an experimental operator, which %s",
@@ -205,7 +205,7 @@ static void report_experimental(Checker *checker, const Node *node, const Operat
   tolerate_fault_if_unused(checker, fault, node->graph, NULL);
 }
 
-static void report_no_overload(Checker *checker, const Node *node, const Operator *op) {
+static void report_no_overload(Checker *checker, const Node *node, const ResolvedOperator *op) {
   const Function *other = function_named(checker, op->key.domain, op->key.op_type, NULL);
   if (report_once(checker,
                   (Fault){RULE_UNKNOWN_OVERLOAD, "calls", other->name, op->key.overload, other->body},
@@ -215,8 +215,8 @@ static void report_no_overload(Checker *checker, const Node *node, const Operato
                   other->overload->text);
 }
 
-void report_operator(Checker *checker, const Node *node, const Operator *op) {
-  static void (*const reports[])(Checker *, const Node *, const Operator *) = {
+void report_operator(Checker *checker, const Node *node, const ResolvedOperator *op) {
+  static void (*const reports[])(Checker *, const Node *, const ResolvedOperator *) = {
       [STANDING_DEPRECATED] = report_deprecated,     [STANDING_RUNTIME_ONLY] = report_runtime_only,
       [STANDING_EXPERIMENTAL] = report_experimental, [STANDING_UNKNOWN] = report_unknown,
       [STANDING_NO_OVERLOAD] = report_no_overload,   [STANDING_UNCHECKED] = report_unchecked};

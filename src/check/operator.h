@@ -18,19 +18,19 @@ typedef enum {
   STANDING_UNCHECKED,
 } Standing;
 
-typedef struct Operator {
+typedef struct ResolvedOperator {
   OperatorKey key;
   const Schema *schema;
   const Function *function;
   Standing standing;
   const Name **attribute_names; // of the schema's attributes; NULL where the model has no such name
   size_t required_count;        // of those attributes
-} Operator;
+} ResolvedOperator;
 
 // At the node's opset. NULL when memory runs out.
-const Operator *operator_of(Checker *checker, const Node *node);
+const ResolvedOperator *operator_of(Checker *checker, const Node *node);
 // Says what is amiss with an operator whose standing is not good.
-void report_operator(Checker *checker, const Node *node, const Operator *op);
+void report_operator(Checker *checker, const Node *node, const ResolvedOperator *op);
 
 // Gives the last finding help, if the node's opset is newer than we know.
 bool help_with_newer_opset(Checker *checker, const Node *node);

@@ -57,7 +57,7 @@ static void report_unsorted(Checker *checker, const EarlyUse *early) {
                     : "");
 }
 
-void order_nodes(Checker *checker, const Walk *walk) {
+void order_nodes(Checker *checker, const OpenGraph *walk) {
   Graph *graph = walk->graph;
   uint32_t *order = ARENA_NEW(checker->model->arena, uint32_t, graph->nodes.count);
   Digraph needs;

@@ -4,4 +4,4 @@
 #include "check/graph.h"
 
 // For a graph with early uses, once it has been walked. Sets Graph.order.
-void order_nodes(Checker *checker, const Walk *walk);
+void order_nodes(Checker *checker, const OpenGraph *walk);

@@ -19,7 +19,8 @@ Scope scope_enter(ScopeTable *table, const Scope *parent, const Graph *graph) {
   return (Scope){.table = table, .parent = parent, .graph = graph, .first_hidden = table->hidden.count};
 }
 
-void scope_leave(const Scope *scope, Values values) {
+void scope_leave(const Scope *scope) {
+  Values values = scope->graph->values;
   ScopeTable *table = scope->table;
   // An outermost scope hides nothing. Visiting a value's name costs more than clearing this many entries.
   enum { CLEARED_FOR_A_VISIT = 16 };

@@ -4,9 +4,6 @@
 
 #include "ir/model.h"
 
-// A graph's values, in order of definition.
-typedef ARRAY(Value) Values;
-
 typedef struct {
   Heap *heap;
   Value **innermost; // by Name.id
@@ -27,8 +24,7 @@ void scope_table_free(ScopeTable *table);
 
 // Only the innermost open scope may be added to, asked or left.
 Scope scope_enter(ScopeTable *table, const Scope *parent, const Graph *graph);
-// `values` includes all that were added.
-void scope_leave(const Scope *scope, Values values);
+void scope_leave(const Scope *scope);
 
 // These two return the value, or NULL.
 static inline Value *scope_this_or_ancestor_graph_has(const Scope *scope, const Name *name) {

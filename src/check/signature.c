@@ -11,8 +11,8 @@ typedef struct {
   Checker *checker;
   const Node *node;
   const Schema *schema;
-  const Operator *op;  // NULL if `schema` is another version than the node's
-  size_t reports_left; // 0 for a silent comparison
+  const ResolvedOperator *op; // NULL if `schema` is another version than the node's
+  size_t reports_left;        // 0 for a silent comparison
   size_t fault_count;
   bool has_oddity; // something that deserves a warning, but leaves the node usable
 } Fit;
@@ -346,7 +346,7 @@ static void check_text_attributes(const Fit *fit) {
 }
 
 // Most nodes have no attribute and leave no operand out, and then the counts are all there is to compare.
-static bool plainly_fits(const Node *node, const Operator *op) {
+static bool plainly_fits(const Node *node, const ResolvedOperator *op) {
   if (node->attribute_count || op->required_count)
     return false;
   for (size_t i = 0; i < (size_t)node->input_count + node->output_count; i++)
@@ -356,13 +356,13 @@ static bool plainly_fits(const Node *node, const Operator *op) {
          allows_count(&op->schema->outputs, node->output_count);
 }
 
-bool check_signature(Checker *checker, const Node *node, const Operator *op) {
+bool check_signature(Checker *checker, const Node *node, const ResolvedOperator *op) {
   if (plainly_fits(node, op))
     return true;
   Fit fit = {.checker = checker, .node = node, .schema = op->schema, .op = op};
   compare(&fit);
-  bool is_excused = op->standing == STANDING_DEPRECATED || op->standing == STANDING_EXPERIMENTAL;
-  if ((fit.fault_count || fit.has_oddity) && !is_excused)
+  bool is_exempt = op->standing == STANDING_DEPRECATED || op->standing == STANDING_EXPERIMENTAL;
+  if ((fit.fault_count || fit.has_oddity) && !is_exempt)
     explain(fit);
   if (op->schema->origin == SCHEMA_STANDARD)
     check_text_attributes(&fit);

@@ -4,4 +4,4 @@
 #include "check/operator.h"
 
 // Whether they fit; findings say where they do not.
-bool check_signature(Checker *checker, const Node *node, const Operator *op);
+bool check_signature(Checker *checker, const Node *node, const ResolvedOperator *op);

@@ -60,7 +60,7 @@ static void check_bindings(Bindings *bindings, const Training *training, Place p
                   place_item(place, "update_binding", i));
 }
 
-static void check_initialization(Checker *checker, Walk *outer, Graph *graph) {
+static void check_initialization(Checker *checker, OpenGraph *outer, Graph *graph) {
   check_graph(checker, outer, graph);
   for (size_t i = 0; i < graph->inputs.count; i++) {
     const Declaration *input = &graph->inputs.at[i];
@@ -72,7 +72,7 @@ static void check_initialization(Checker *checker, Walk *outer, Graph *graph) {
   }
 }
 
-void check_training(Checker *checker, Walk *outer) {
+void check_training(Checker *checker, OpenGraph *outer) {
   const Model *model = checker->model;
   if (!model->trainings.count)
     return;

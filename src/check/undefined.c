@@ -5,7 +5,7 @@
 // False once the budget is spent.
 static bool offer_values(Checker *checker, Suggestion *suggestion, Use use, bool unused) {
   for (const Graph *graph = use.graph; graph; graph = graph->parent ? graph->parent->graph : NULL) {
-    Values values = checker->values[graph->index];
+    Values values = graph->values;
     for (size_t i = 0; i < values.count; i++) {
       const Value *value = &values.at[i];
       bool is_own_output = value->kind == VALUE_NODE_OUTPUT && value->producer == use.node;

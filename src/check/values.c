@@ -32,13 +32,13 @@ COLD static void report_redefinition(Checker *checker, const Value *value, const
   findings_help(findings, "rename it in the subgraph");
 }
 
-static inline void define_named(Checker *checker, const Walk *walk, Value *value) {
+static inline void define_named(Checker *checker, const OpenGraph *walk, Value *value) {
   const Value *earlier = scope_add(&walk->scope, value);
   if (earlier)
     report_redefinition(checker, value, earlier);
 }
 
-static void define(Checker *checker, const Walk *walk, Value *value) {
+static void define(Checker *checker, const OpenGraph *walk, Value *value) {
   if (!value->name->length) {
     findings_add(checker->findings, RULE_MISSING_NAME, place_of_value(value), "the %s has no name",
                  kind_text(value));
@@ -51,7 +51,7 @@ static void define(Checker *checker, const Walk *walk, Value *value) {
   define_named(checker, walk, value);
 }
 
-void define_outputs(Checker *checker, const Walk *walk, const Node *node) {
+void define_outputs(Checker *checker, const OpenGraph *walk, const Node *node) {
   const Operand *outputs = node_outputs(node);
   for (size_t i = 0; i < node->output_count; i++)
     if (outputs[i].value)
@@ -61,7 +61,7 @@ void define_outputs(Checker *checker, const Walk *walk, const Node *node) {
 // The graph's values are the last of the model's, and reserve_values() has left room.
 static Value *add_value(Checker *checker, Graph *graph, const Name *name, ValueKind kind, size_t position) {
   Model *model = checker->model;
-  Values *values = &checker->values[graph->index];
+  Values *values = &graph->values;
   Value *value = &values->at[values->count++];
   *value = (Value){.name = name,
                    .graph = graph,
@@ -73,7 +73,7 @@ static Value *add_value(Checker *checker, Graph *graph, const Name *name, ValueK
 }
 
 // The input that an initializer of this name is the default of, or NULL if it is a value of its own.
-static Value *take_as_default(const Walk *walk, const Name *name) {
+static Value *take_as_default(const OpenGraph *walk, const Name *name) {
   Value *input = scope_this_graph_has(&walk->scope, name);
   if (!input || input->kind != VALUE_INPUT || input->has_default)
     return NULL;
@@ -90,7 +90,7 @@ static void report_not_an_input(Checker *checker, const Value *value) {
                   IR_WITH_CONSTANT_INITIALIZERS);
 }
 
-static void define_initializers(Checker *checker, const Walk *walk) {
+static void define_initializers(Checker *checker, const OpenGraph *walk) {
   Graph *graph = walk->graph;
   for (size_t i = 0; i < graph->initializers.count; i++) {
     const Tensor *tensor = &graph->initializers.at[i];
@@ -131,9 +131,9 @@ bool reserve_values(Model *model) {
   return model->values.at != NULL;
 }
 
-void make_values(Checker *checker, Walk *walk) {
+void make_values(Checker *checker, OpenGraph *walk) {
   Graph *graph = walk->graph;
-  checker->values[graph->index].at = checker->model->values.at + checker->model->values.count;
+  graph->values.at = checker->model->values.at + checker->model->values.count;
   marks_start_list(&checker->marks, graph->inputs.count);
   for (size_t i = 0; i < graph->inputs.count; i++) {
     Declaration *input = &graph->inputs.at[i];
@@ -154,20 +154,20 @@ void make_values(Checker *checker, Walk *walk) {
 }
 
 // Fills the second table, which a valid model never needs, with all that the open graphs define.
-static void open_upcoming(Checker *checker, Walk *walk) {
+static void open_upcoming(Checker *checker, OpenGraph *walk) {
   if (walk->upcoming.table)
     return;
   if (walk->parent)
     open_upcoming(checker, walk->parent);
   walk->upcoming =
       scope_enter(&checker->upcoming, walk->parent ? &walk->parent->upcoming : NULL, walk->graph);
-  Values values = checker->values[walk->graph->index];
+  Values values = walk->graph->values;
   for (size_t i = values.count; i--;)
     if (values.at[i].kind == VALUE_NODE_OUTPUT)
       scope_add(&walk->upcoming, &values.at[i]);
 }
 
-static Value *bind_to_upcoming(Checker *checker, Walk *walk, Use use) {
+static Value *bind_to_upcoming(Checker *checker, OpenGraph *walk, Use use) {
   if (checker->heap->exhausted ||
       (!checker->upcoming.innermost && !scope_table_start(&checker->upcoming, checker->model)))
     return NULL;
@@ -180,14 +180,14 @@ static Value *bind_to_upcoming(Checker *checker, Walk *walk, Use use) {
   // An output can only have found a value of an outer graph, which is a fault wherever that is defined.
   if (!use.node)
     return value;
-  Walk *owner = walk;
+  OpenGraph *owner = walk;
   while (owner->graph != value->graph)
     owner = owner->parent;
   (void)VECTOR_PUSH(checker->heap, owner->early_uses, (EarlyUse){use, owner->node, value});
   return value;
 }
 
-static inline Value *bind(Checker *checker, Walk *walk, const Name *name, Use use) {
+static inline Value *bind(Checker *checker, OpenGraph *walk, const Name *name, Use use) {
   Value *value = scope_this_or_ancestor_graph_has(&walk->scope, name);
   if (!value && name->length)
     value = bind_to_upcoming(checker, walk, use);
@@ -196,11 +196,11 @@ static inline Value *bind(Checker *checker, Walk *walk, const Name *name, Use us
   return value;
 }
 
-Value *bind_use(Checker *checker, Walk *walk, Use use) {
+Value *bind_use(Checker *checker, OpenGraph *walk, Use use) {
   return bind(checker, walk, use_name(use), use);
 }
 
-void bind_inputs(Checker *checker, Walk *walk, const Node *node) {
+void bind_inputs(Checker *checker, OpenGraph *walk, const Node *node) {
   Operand *inputs = node_inputs(node);
   for (size_t i = 0; i < node->input_count; i++)
     inputs[i].value = bind(checker, walk, inputs[i].name, (Use){walk->graph, node, i});

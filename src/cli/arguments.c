@@ -18,7 +18,7 @@ static void make_grammar(Grammar *grammar) {
   *grammar = (Grammar){.letters = "-:"};
   char *letters = grammar->letters + strlen(grammar->letters);
   for (OptionId id = 0; id < OPTION_COUNT; id++) {
-    bool has_value = options[id].value.kind != VALUE_NONE;
+    bool has_value = options[id].value.kind != ARGUMENT_NONE;
     grammar->long_options[id] = (struct option){options[id].name, has_value ? required_argument : no_argument,
                                                 NULL, GOT_FIRST_LONG_OPTION + (int)id};
     if (options[id].letter)
@@ -109,7 +109,7 @@ static bool add_word(Program *program, Arguments *arguments, const char *word, i
     return program_fail(program, "--%s needs a value: %s", options[id].name, options[id].value.placeholder);
   if (code == '?')
     return program_fail(program, "--%s takes no value", options[id].name);
-  return settings_parse(program, &arguments->flags, id, options[id].value.kind == VALUE_NONE ? "" : optarg,
+  return settings_parse(program, &arguments->flags, id, options[id].value.kind == ARGUMENT_NONE ? "" : optarg,
                         "");
 }
 

@@ -11,15 +11,15 @@
 
 enum { BASELINE_VERSION = 1 };
 
-typedef struct Entry {
+typedef struct Accepted {
   const char *model, *rule, *identity, *message; // printable; the message is only for people
   onnxcheck_severity severity;                   // the worst that is accepted
   bool is_matched;                               // while the model is filtered
-  struct Entry *next;                            // of the same model
-} Entry;
+  struct Accepted *next;                         // of the same model
+} Accepted;
 
 typedef struct {
-  Entry *entries;
+  Accepted *entries;
   bool is_recorded;
 } ModelEntries;
 
@@ -54,18 +54,18 @@ static const char *model_name(Baseline *baseline, const char *absolute) {
   return text_finish(&name, arena);
 }
 
-static Slice key_of(Baseline *baseline, const Entry *entry) {
+static Slice key_of(Baseline *baseline, const Accepted *entry) {
   text_clear(&baseline->key);
   text_format(&baseline->key, "%s\n%s\n%s", entry->model, entry->rule, entry->identity);
   return text_slice(&baseline->key);
 }
 
-static Entry entry_for(const char *model, const onnxcheck_diagnostic *diagnostic) {
-  return (Entry){.model = model,
-                 .rule = diagnostic_part(diagnostic, ONNXCHECK_RULE).data,
-                 .identity = diagnostic_part(diagnostic, ONNXCHECK_IDENTITY).data,
-                 .message = diagnostic_part(diagnostic, ONNXCHECK_MESSAGE).data,
-                 .severity = onnxcheck_diagnostic_severity(diagnostic)};
+static Accepted entry_for(const char *model, const onnxcheck_diagnostic *diagnostic) {
+  return (Accepted){.model = model,
+                    .rule = diagnostic_part(diagnostic, ONNXCHECK_RULE).data,
+                    .identity = diagnostic_part(diagnostic, ONNXCHECK_IDENTITY).data,
+                    .message = diagnostic_part(diagnostic, ONNXCHECK_MESSAGE).data,
+                    .severity = onnxcheck_diagnostic_severity(diagnostic)};
 }
 
 static ModelEntries *entries_of(Baseline *baseline, const char *model) {
@@ -80,16 +80,16 @@ static const char *keep(Baseline *baseline, const char *string) {
   return copy ? copy : "";
 }
 
-static void add(Baseline *baseline, const Entry *added) {
+static void add(Baseline *baseline, const Accepted *added) {
   ModelEntries *model = entries_of(baseline, added->model);
   Slice key = key_of(baseline, added);
   void **slot = model ? map_slot(&baseline->entries, key.data, key.length) : NULL;
-  Entry *entry = slot ? *slot : NULL;
-  if (slot && !entry && (entry = ARENA_NEW(&baseline->program->arena, Entry, 1))) {
-    *entry = (Entry){.model = model->entries ? model->entries->model : keep(baseline, added->model),
-                     .rule = keep(baseline, added->rule),
-                     .identity = keep(baseline, added->identity),
-                     .next = model->entries};
+  Accepted *entry = slot ? *slot : NULL;
+  if (slot && !entry && (entry = ARENA_NEW(&baseline->program->arena, Accepted, 1))) {
+    *entry = (Accepted){.model = model->entries ? model->entries->model : keep(baseline, added->model),
+                        .rule = keep(baseline, added->rule),
+                        .identity = keep(baseline, added->identity),
+                        .next = model->entries};
     *slot = model->entries = entry;
   }
   if (entry) {
@@ -126,11 +126,11 @@ static bool read_entry(Baseline *baseline, JsonFile *file, const json_t *list, s
   const ModelEntries *known = map_get(&baseline->models, json_string_value(path), json_string_length(path));
   if (known && known->is_recorded)
     return true;
-  add(baseline, &(Entry){.model = json_string_value(path),
-                         .rule = json_string_value(rule),
-                         .identity = json_string_value(identity),
-                         .message = message ? json_string_value(message) : "",
-                         .severity = severity});
+  add(baseline, &(Accepted){.model = json_string_value(path),
+                            .rule = json_string_value(rule),
+                            .identity = json_string_value(identity),
+                            .message = message ? json_string_value(message) : "",
+                            .severity = severity});
   return true;
 }
 
@@ -182,13 +182,13 @@ void baseline_filter(Baseline *baseline, const char *model, Diagnostics *diagnos
   const ModelEntries *known = map_get(&baseline->models, name, strlen(name));
   if (!known)
     return;
-  for (Entry *entry = known->entries; entry; entry = entry->next)
+  for (Accepted *entry = known->entries; entry; entry = entry->next)
     entry->is_matched = false;
   size_t kept = 0;
   for (size_t i = 0; i < diagnostics->count; i++) {
-    Entry found = entry_for(name, diagnostics->at[i]);
+    Accepted found = entry_for(name, diagnostics->at[i]);
     Slice key = key_of(baseline, &found);
-    Entry *entry = map_get(&baseline->entries, key.data, key.length);
+    Accepted *entry = map_get(&baseline->entries, key.data, key.length);
     if (entry)
       entry->is_matched = true;
     if (!entry || found.severity > entry->severity)
@@ -196,7 +196,7 @@ void baseline_filter(Baseline *baseline, const char *model, Diagnostics *diagnos
   }
   summary->baselined += diagnostics->count - kept;
   diagnostics->count = kept;
-  for (const Entry *entry = known->entries; entry; entry = entry->next)
+  for (const Accepted *entry = known->entries; entry; entry = entry->next)
     summary->outdated += !entry->is_matched;
 }
 
@@ -208,20 +208,20 @@ void baseline_record(Baseline *baseline, const char *model, const Diagnostics *d
   known->is_recorded = true;
 
   for (size_t i = 0; i < diagnostics->count; i++) {
-    Entry found = entry_for(name, diagnostics->at[i]);
+    Accepted found = entry_for(name, diagnostics->at[i]);
     add(baseline, &found);
   }
 }
 
 static int compare_entries(const void *a, const void *b) {
-  const Entry *left = a;
-  const Entry *right = b;
+  const Accepted *left = a;
+  const Accepted *right = b;
   int order = strcmp(left->model, right->model);
   order = order ? order : strcmp(left->rule, right->rule);
   return order ? order : strcmp(left->identity, right->identity);
 }
 
-static void write_entry(Text *out, const Entry *entry) {
+static void write_entry(Text *out, const Accepted *entry) {
   const char *const members[][2] = {{"path", entry->model},
                                     {"rule", entry->rule},
                                     {"identity", entry->identity},
@@ -265,17 +265,17 @@ static bool is_deleted(const Baseline *baseline, const char *model) {
 }
 
 bool baseline_write(const Baseline *baseline, Stream *stream) {
-  VECTOR(Entry) sorted = {0};
+  VECTOR(Accepted) sorted = {0};
   for (size_t i = 0; i < baseline->models.values.count; i++) {
     const ModelEntries *model = baseline->models.values.at[i];
     // A model that was not checked keeps its entries for as long as it exists.
     bool is_kept =
         model && model->entries && (model->is_recorded || !is_deleted(baseline, model->entries->model));
-    for (const Entry *entry = is_kept ? model->entries : NULL; entry; entry = entry->next)
+    for (const Accepted *entry = is_kept ? model->entries : NULL; entry; entry = entry->next)
       (void)VECTOR_PUSH(&baseline->program->heap, sorted, *entry);
   }
   if (sorted.count)
-    qsort(sorted.at, sorted.count, sizeof(Entry), compare_entries);
+    qsort(sorted.at, sorted.count, sizeof(Accepted), compare_entries);
   text_format(&stream->text, "{\n  \"version\": %d,\n  \"findings\": [", BASELINE_VERSION);
   for (size_t i = 0; i < sorted.count && stream->written <= LIMIT_BASELINE_BYTES; i++) {
     text_add(&stream->text, i ? ",\n    " : "\n    ");

@@ -23,12 +23,12 @@ static void add_names(Text *names, json_t *description, const char *key) {
 }
 
 // The words that a value can be. Every script has the variables that this uses.
-static void add_words(Text *out, const ValueForm *value) {
-  if (value->kind == VALUE_CHOICE)
+static void add_words(Text *out, const ArgumentForm *value) {
+  if (value->kind == ARGUMENT_CHOICE)
     add_joined(out, value->choices, " ");
-  text_add(out, value->kind == VALUE_RULES    ? "$_onnxcheck_rules"
-                : value->kind == VALUE_TARGET ? "$_onnxcheck_targets"
-                                              : "");
+  text_add(out, value->kind == ARGUMENT_RULES    ? "$_onnxcheck_rules"
+                : value->kind == ARGUMENT_TARGET ? "$_onnxcheck_targets"
+                                                 : "");
 }
 
 static void add_command_names(Text *out, const char *separator, unsigned wanted) {
@@ -41,7 +41,7 @@ static void add_command_names(Text *out, const char *separator, unsigned wanted)
   }
 }
 
-static void add_bash_value(Text *out, const ValueForm *value) {
+static void add_bash_value(Text *out, const ArgumentForm *value) {
   text_add(out, "words=\"");
   add_words(out, value);
   text_format(out, "\" files=%s", value_takes_files(value) ? "yes" : "no");
@@ -74,7 +74,7 @@ static void write_bash(const Script *script) {
   add_command_names(out, " ", ~0U);
   text_add(out, "'\n  [[ $current == -* ]] && words=$options files=no\n  case $previous in\n");
   for (OptionId id = 0; id < OPTION_COUNT; id++) {
-    if (options[id].value.kind == VALUE_NONE)
+    if (options[id].value.kind == ARGUMENT_NONE)
       continue;
     text_format(out, options[id].letter ? "    --%s|-%c) " : "    --%s) ", options[id].name,
                 options[id].letter);
@@ -90,20 +90,20 @@ static void write_bash(const Script *script) {
                 "  )\n}\ncomplete -o filenames -F _onnxcheck onnxcheck\n");
 }
 
-static void add_zsh_value(Text *out, const ValueForm *value) {
+static void add_zsh_value(Text *out, const ArgumentForm *value) {
   text_format(out, ":%s:", value->placeholder);
-  if (value->kind == VALUE_RULES) {
+  if (value->kind == ARGUMENT_RULES) {
     text_add(out, "_sequence compadd - $_onnxcheck_rules");
-  } else if (value->kind == VALUE_TARGET) {
+  } else if (value->kind == ARGUMENT_TARGET) {
     text_add(out, "{compadd - $_onnxcheck_targets; _files}");
-  } else if (value->kind == VALUE_CHOICE) {
+  } else if (value->kind == ARGUMENT_CHOICE) {
     text_add(out, "(");
     add_words(out, value);
     text_add(out, ")");
   } else {
-    text_add(out, value->kind == VALUE_MODEL ? "_files -g '(#i)*.onnx(-.)'"
-                  : value_takes_files(value) ? "_files"
-                                             : " ");
+    text_add(out, value->kind == ARGUMENT_MODEL ? "_files -g '(#i)*.onnx(-.)'"
+                  : value_takes_files(value)    ? "_files"
+                                                : " ");
   }
 }
 
@@ -116,7 +116,7 @@ static void end_zsh_specification(Text *out, size_t start) {
 static void add_zsh_option(Text *out, const Option *option, const char *spelling) {
   size_t start = out->bytes.count;
   text_format(out, "      \"%s%s[%s]", option->is_repeatable ? "*" : "", spelling, option->help);
-  if (option->value.kind != VALUE_NONE)
+  if (option->value.kind != ARGUMENT_NONE)
     add_zsh_value(out, &option->value);
   end_zsh_specification(out, start);
 }
@@ -126,7 +126,7 @@ static void add_zsh_command(Text *out, CommandId command, Text *spelling) {
   for (OptionId id = 0; id < OPTION_COUNT; id++) {
     if (!option_applies(id, command))
       continue;
-    bool has_value = options[id].value.kind != VALUE_NONE;
+    bool has_value = options[id].value.kind != ARGUMENT_NONE;
     text_clear(spelling);
     text_format(spelling, "--%s%s", options[id].name, has_value ? "=" : "");
     add_zsh_option(out, &options[id], text_string(spelling));
@@ -162,7 +162,7 @@ static void write_zsh(const Script *script) {
                 "onnxcheck; fi\n");
 }
 
-static void add_fish_value(Text *out, const ValueForm *value) {
+static void add_fish_value(Text *out, const ArgumentForm *value) {
   text_format(out, " %s -a \"", value_takes_files(value) ? "-F" : "-f");
   add_words(out, value);
   text_add(out, "\"");
@@ -192,7 +192,7 @@ static void write_fish(const Script *script) {
   for (OptionId id = 0; id < OPTION_COUNT; id++) {
     begin_fish_line(out, options[id].commands);
     text_format(out, options[id].letter ? " -l %s -s %c" : " -l %s", options[id].name, options[id].letter);
-    if (options[id].value.kind != VALUE_NONE) {
+    if (options[id].value.kind != ARGUMENT_NONE) {
       text_add(out, " -r");
       add_fish_value(out, &options[id].value);
     }

@@ -85,9 +85,9 @@ static bool check_output(Reader *reader, const char *name, const char *path) {
 }
 
 static bool names_file(Reader *reader, const Setting *setting) {
-  ValueKind kind = options[setting->option].value.kind;
-  if (kind != VALUE_TARGET)
-    return kind == VALUE_FILE || kind == VALUE_MODEL;
+  ArgumentKind kind = options[setting->option].value.kind;
+  if (kind != ARGUMENT_TARGET)
+    return kind == ARGUMENT_FILE || kind == ARGUMENT_MODEL;
   FileKind found = file_info(path_join(&reader->program->arena, reader->folder, setting->text)).kind;
   return strchr(setting->text, '/') || path_has_suffix(setting->text, ".json") ||
          (found && found != FILE_FOLDER);
@@ -148,15 +148,15 @@ static bool read_sizes(Reader *reader, Member member, OptionId option, Settings 
 }
 
 static bool read_option(Reader *reader, Member member, OptionId option, Settings *settings) {
-  ValueKind kind = options[option].value.kind;
-  if (kind == VALUE_NONE)
+  ArgumentKind kind = options[option].value.kind;
+  if (kind == ARGUMENT_NONE)
     return json_is_boolean(member.value) ? add_number(reader, settings, option, json_is_true(member.value))
                                          : refuse_type(reader, member, WHOLE_MEMBER, "true or false");
-  if (kind == VALUE_NUMBER)
+  if (kind == ARGUMENT_NUMBER)
     return json_is_integer(member.value) && json_integer_value(member.value) >= 0
                ? add_number(reader, settings, option, json_integer_value(member.value))
                : refuse_type(reader, member, WHOLE_MEMBER, "a whole number from 0 up");
-  if ((kind == VALUE_DIM || kind == VALUE_SHAPE) && json_is_object(member.value))
+  if ((kind == ARGUMENT_DIM || kind == ARGUMENT_SHAPE) && json_is_object(member.value))
     return read_sizes(reader, member, option, settings);
   if (!options[option].is_repeatable && !json_is_string(member.value))
     return refuse_type(reader, member, WHOLE_MEMBER, "a string");

@@ -17,21 +17,21 @@ typedef struct {
   Map visited;           // so that links lead to no folder twice
   VECTOR(Folder) linked; // folders behind links, which wait so that real names come first
   size_t excluded_count;
-} Search;
+} FolderSearch;
 
-static bool add(Search *search, const char *path, const char *absolute, const char *failure) {
+static bool add(FolderSearch *search, const char *path, const char *absolute, const char *failure) {
   Input input = {path, absolute, failure, .setup = setups_get(search->setups, absolute)};
   return input.setup && VECTOR_PUSH(search->arena->heap, *search->inputs, input);
 }
 
-static bool add_failure(Search *search, const char *path, const char *absolute, const char *cause) {
+static bool add_failure(FolderSearch *search, const char *path, const char *absolute, const char *cause) {
   const char *failure = arena_format(search->arena, "cannot read '%s': %s", path, cause);
   return failure && add(search, path, absolute, failure);
 }
 
-static bool search_folder(Search *search, const char *folder, const char *absolute);
+static bool search_folder(FolderSearch *search, const char *folder, const char *absolute);
 
-static bool visit_entry(Search *search, const char *path, const char *absolute) {
+static bool visit_entry(FolderSearch *search, const char *path, const char *absolute) {
   FileInfo file = file_info_unfollowed(path);
   bool is_link = file.kind == FILE_LINK;
   file = is_link ? file_info(path) : file;
@@ -60,7 +60,7 @@ static bool visit_entry(Search *search, const char *path, const char *absolute) 
   return add(search, path, absolute, NULL);
 }
 
-static bool is_first_visit(Search *search, const char *folder) {
+static bool is_first_visit(FolderSearch *search, const char *folder) {
   FileInfo file = file_info(folder);
   if (file.error)
     return true;
@@ -72,24 +72,24 @@ static bool is_first_visit(Search *search, const char *folder) {
 }
 
 typedef struct {
-  Search *search;
+  FolderSearch *search;
   Folder folder;
   Arena scratch;
   bool is_good;
-} Listing;
+} FolderListing;
 
 static bool visit_name(void *context, const char *name) {
-  Listing *listing = context;
+  FolderListing *listing = context;
   arena_reset(&listing->scratch);
   listing->is_good = visit_entry(listing->search, path_join(&listing->scratch, listing->folder.path, name),
                                  path_join(&listing->scratch, listing->folder.absolute, name));
   return listing->is_good;
 }
 
-static bool search_folder(Search *search, const char *folder, const char *absolute) {
+static bool search_folder(FolderSearch *search, const char *folder, const char *absolute) {
   if (!is_first_visit(search, folder))
     return true;
-  Listing listing = {search, {folder, absolute}, {.heap = search->arena->heap}, true};
+  FolderListing listing = {search, {folder, absolute}, {.heap = search->arena->heap}, true};
   int error = folder_visit(folder, visit_name, &listing);
   arena_free(&listing.scratch);
   return error ? add_failure(search, folder, absolute, strerror(error)) : listing.is_good;
@@ -99,7 +99,7 @@ static int compare_inputs(const void *a, const void *b) {
   return strcmp(((const Input *)a)->path, ((const Input *)b)->path);
 }
 
-static bool add_folder(Search *search, const char *folder) {
+static bool add_folder(FolderSearch *search, const char *folder) {
   Paths *paths = search->setups->paths;
   const char *inside = paths_absolute(paths, path_join(search->arena, folder, "-"));
   const char *absolute = path_folder(search->arena, inside);
@@ -127,7 +127,7 @@ static const char *refuse_standard_input(const Inputs *inputs) {
   return is_terminal(STANDARD_INPUT) ? "standard input is a terminal; pipe a model in, or name a file" : NULL;
 }
 
-static bool add_operand(Search *search, const char *path) {
+static bool add_operand(FolderSearch *search, const char *path) {
   Paths *paths = search->setups->paths;
   if (strcmp(path, "-") == 0)
     return add(search, path, paths_absolute(paths, "-"), refuse_standard_input(search->inputs));
@@ -143,7 +143,7 @@ bool inputs_find(Inputs *inputs, Setups *setups) {
   Arena *arena = &setups->program->arena;
   bool is_good = true;
   for (size_t i = 0; is_good && i < setups->arguments->operands.count; i++) {
-    Search search = {.inputs = inputs, .setups = setups, .arena = arena, .visited = map_new(arena)};
+    FolderSearch search = {.inputs = inputs, .setups = setups, .arena = arena, .visited = map_new(arena)};
     is_good = add_operand(&search, setups->arguments->operands.at[i]);
     map_free(&search.visited);
     free(search.linked.at);

@@ -5,24 +5,24 @@
 #include "base/text.h"
 
 typedef enum {
-  VALUE_NONE,
-  VALUE_NUMBER,
-  VALUE_CHOICE,
-  VALUE_FILE,
-  VALUE_MODEL,
-  VALUE_RULES,
-  VALUE_TARGET,
-  VALUE_DIM,
-  VALUE_SHAPE,
-  VALUE_TEXT
-} ValueKind;
+  ARGUMENT_NONE,
+  ARGUMENT_NUMBER,
+  ARGUMENT_CHOICE,
+  ARGUMENT_FILE,
+  ARGUMENT_MODEL,
+  ARGUMENT_RULES,
+  ARGUMENT_TARGET,
+  ARGUMENT_DIM,
+  ARGUMENT_SHAPE,
+  ARGUMENT_TEXT
+} ArgumentKind;
 
 // An option's value, or a command's operands.
 typedef struct {
-  ValueKind kind;
+  ArgumentKind kind;
   const char *placeholder;
   const char *const *choices; // ends in NULL
-} ValueForm;
+} ArgumentForm;
 
 typedef enum {
   COMMAND_CHECK,
@@ -38,7 +38,7 @@ typedef enum {
 
 typedef struct {
   const char *name;
-  ValueForm operand;
+  ArgumentForm operand;
   bool needs_operand, takes_many;
   const char *summary;
 } Command;
@@ -79,7 +79,7 @@ typedef enum { SCOPE_NONE, SCOPE_RUN, SCOPE_MODEL } OptionScope;
 
 typedef struct {
   const char *name;
-  ValueForm value;
+  ArgumentForm value;
   const char *section;
   const char *help;
   unsigned commands; // a bit for each CommandId
@@ -95,8 +95,8 @@ typedef enum { GENERATE_BASH, GENERATE_ZSH, GENERATE_FISH, GENERATE_SCDOC } Gene
 extern const Command commands[COMMAND_COUNT];
 extern const Option options[OPTION_COUNT];
 
-static inline bool value_takes_files(const ValueForm *value) {
-  return value->kind == VALUE_FILE || value->kind == VALUE_MODEL || value->kind == VALUE_TARGET;
+static inline bool value_takes_files(const ArgumentForm *value) {
+  return value->kind == ARGUMENT_FILE || value->kind == ARGUMENT_MODEL || value->kind == ARGUMENT_TARGET;
 }
 
 static inline bool option_applies(OptionId option, CommandId command) {

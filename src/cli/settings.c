@@ -47,32 +47,32 @@ bool settings_parse(Program *program, Settings *settings, OptionId option, const
   Setting setting = {.option = option, .number = 1};
   const char *rest = value;
   switch (options[option].value.kind) {
-  case VALUE_RULES:
+  case ARGUMENT_RULES:
     return parse_list(program, settings, option, value, ", ",
                       "the rules or groups that `onnxcheck rules` lists");
-  case VALUE_TARGET:
+  case ARGUMENT_TARGET:
     if (*value && file_info(path_join(&program->arena, folder, value)).kind)
       break;
     return parse_list(program, settings, option, value, ",", options[option].value.placeholder);
-  case VALUE_DIM:
+  case ARGUMENT_DIM:
     return parse_dims(program, settings, value);
-  case VALUE_SHAPE:
+  case ARGUMENT_SHAPE:
     return parse_shapes(program, settings, value);
-  case VALUE_NUMBER:
+  case ARGUMENT_NUMBER:
     if (!read_number(&rest, &setting.number) || *rest)
       return refuse_value(program, option, "a whole number from 0 up", value);
     break;
-  case VALUE_CHOICE:
+  case ARGUMENT_CHOICE:
     if (!parse_choice(program, options[option].name, options[option].value.choices, value, &setting.number))
       return false;
     break;
-  case VALUE_FILE:
-  case VALUE_MODEL:
+  case ARGUMENT_FILE:
+  case ARGUMENT_MODEL:
     if (!*value)
       return refuse_value(program, option, options[option].value.placeholder, value);
     break;
-  case VALUE_NONE:
-  case VALUE_TEXT:
+  case ARGUMENT_NONE:
+  case ARGUMENT_TEXT:
     break;
   }
   return settings_push(program, settings, setting, slice_of(value));

@@ -1,7 +1,7 @@
 // Following calls of local functions, once for each distinct signature.
 #include <stdlib.h>
 
-#include "infer/walker.h"
+#include "infer/inference.h"
 #include "ir/place.h"
 
 static int compare_names(const void *left, const void *right) {
@@ -22,13 +22,13 @@ static const Attribute *find(Attributes attributes, const Name *name) {
                           : NULL;
 }
 
-bool resolve_attributes(Walker *walker, Op *op) {
+bool resolve_attributes(Inference *inference, Op *op) {
   bool has_references = false;
   for (size_t i = 0; i < op->attributes.count; i++)
     has_references |= op->attributes.at[i].reference != NULL;
   if (!has_references)
     return true;
-  const Call *call = walker->inference.situation.call;
+  const Call *call = inference->situation.call;
   Attribute *resolved = call && call->node ? ARENA_NEW(op->scratch, Attribute, op->attributes.count) : NULL;
   if (!resolved)
     return false;
@@ -93,12 +93,13 @@ static void add_attribute(Text *signature, const Attribute *attribute) {
 static bool add_signature(Text *signature, const Situation *situation, const Call *call,
                           const Fact *arguments) {
   add_word(signature, (uint64_t)call->function->body->index << 32 | (uint64_t)situation->reach << 2 |
-                          (uint64_t)situation->is_trial << 1 | situation->reference_is_blind);
+                          (uint64_t)situation->is_trial << 1 | situation->reference_is_silent);
   for (size_t i = 0; i < call->function->body->inputs.count; i++) {
     const Fact *fact = &arguments[i];
     add_word(signature, (uintptr_t)fact->type);
     add_word(signature, (uintptr_t)fact->contents);
-    add_word(signature, (uint64_t)fact->doubts << 16 | (uint64_t)fact->element_doubts << 8 | fact->is_absent);
+    add_word(signature,
+             (uint64_t)fact->assumptions << 16 | (uint64_t)fact->element_assumptions << 8 | fact->is_absent);
   }
   for (size_t i = 0; i < call->given.count; i++) {
     if (attribute_graph_count(&call->given.at[i]))
@@ -109,17 +110,17 @@ static bool add_signature(Text *signature, const Situation *situation, const Cal
 }
 
 // `arguments` is NULL if they are unknown.
-static void walk_body(Walker *walker, const Call *call, const Fact *arguments) {
+static void walk_body(Inference *inference, const Call *call, const Fact *arguments) {
   const Graph *body = call->function->body;
-  walker->inference.situation.call = call;
+  inference->situation.call = call;
   for (size_t i = 0; i < body->inputs.count; i++)
     if (body->inputs.at[i].value)
-      *fact_of(walker, body->inputs.at[i].value) = arguments ? arguments[i] : walker->unknown;
-  walker->was_run[body->index] = true;
-  walker->open_calls[body->position]++;
-  walk_graph(walker, body);
-  walker->open_calls[body->position]--;
-  walker->inference.situation.call = call->caller;
+      *fact_of(inference, body->inputs.at[i].value) = arguments ? arguments[i] : inference->unknown;
+  inference->was_run[body->index] = true;
+  inference->open_calls[body->position]++;
+  walk_graph(inference, body);
+  inference->open_calls[body->position]--;
+  inference->situation.call = call->caller;
 }
 
 // The facts of a function's values, those in its subgraphs included.
@@ -129,32 +130,32 @@ typedef struct {
 } SavedFacts;
 
 // A graph that was passed to a function may call that function, whose first call then needs its facts back.
-static SavedFacts save_open_call(Walker *walker, const Function *function, Arena *scratch) {
-  if (!walker->open_calls[function->body->position])
+static SavedFacts save_open_call(Inference *inference, const Function *function, Arena *scratch) {
+  if (!inference->open_calls[function->body->position])
     return (SavedFacts){0};
-  const Model *model = walker->inference.model;
-  size_t first = walker->first_value[function->body->index], end = first;
+  const Model *model = inference->model;
+  size_t first = (size_t)(function->body->values.at - model->values.at), end = first;
   while (end < model->values.count && model->values.at[end].graph->function == function)
     end++;
-  walker_spend(walker, end - first);
-  Fact *table = walker->inference.table->facts + first;
+  inference_spend(inference, end - first);
+  Fact *table = inference->table->facts + first;
   return (SavedFacts){table, arena_copy(scratch, table, end - first, sizeof *table), end - first};
 }
 
 // The facts of the function's outputs, or NULL past a limit.
-static Fact *follow(Walker *walker, const Call *call, const Fact *arguments, Arena *scratch) {
-  if (walker->depth >= LIMIT_INFERENCE_DEPTH) {
-    fault_give_up(&walker->inference, GAVE_UP_DEPTH, place_of_node(call->node));
+static Fact *follow(Inference *inference, const Call *call, const Fact *arguments, Arena *scratch) {
+  if (inference->depth >= LIMIT_INFERENCE_DEPTH) {
+    fault_give_up(inference, GAVE_UP_DEPTH, place_of_node(call->node));
     return NULL;
   }
-  SavedFacts saved = save_open_call(walker, call->function, scratch);
-  walk_body(walker, call, arguments);
+  SavedFacts saved = save_open_call(inference, call->function, scratch);
+  walk_body(inference, call, arguments);
   const Graph *body = call->function->body;
-  Fact *results = ARENA_NEW(walker->arena, Fact, body->outputs.count);
+  Fact *results = ARENA_NEW(inference->arena, Fact, body->outputs.count);
   for (size_t i = 0; results && i < body->outputs.count; i++) {
     const Fact *fact =
-        body->outputs.at[i].value ? fact_of(walker, body->outputs.at[i].value) : &walker->unknown;
-    results[i] = walker->inference.is_plain ? (Fact){.type = fact->type} : *fact;
+        body->outputs.at[i].value ? fact_of(inference, body->outputs.at[i].value) : &inference->unknown;
+    results[i] = inference->is_reference ? (Fact){.type = fact->type} : *fact;
     results[i].is_absent = false;
   }
   if (saved.copy)
@@ -182,13 +183,14 @@ typedef struct {
   Fact *results;   // NULL until a call has been followed
   bool has_fault;  // which a trial must learn of each time
   bool is_its_own; // the results may hold a size that depends on the data, as NonZero's does
-} Outcome;
+} CallOutcome;
 
-static Outcome find_outcome(Walker *walker, const Call *call, const Fact *arguments, Arena *scratch) {
-  const Algebra *algebra = walker_types(walker)->algebra;
-  size_t faults_before = walker->inference.fault_count, fresh_before = algebra_fresh_count(algebra);
-  Outcome outcome = {.results = follow(walker, call, arguments, scratch)};
-  outcome.has_fault = walker->inference.fault_count != faults_before;
+static CallOutcome find_outcome(Inference *inference, const Call *call, const Fact *arguments,
+                                Arena *scratch) {
+  const Algebra *algebra = inference_types(inference)->algebra;
+  size_t faults_before = inference->fault_count, fresh_before = algebra_fresh_count(algebra);
+  CallOutcome outcome = {.results = follow(inference, call, arguments, scratch)};
+  outcome.has_fault = inference->fault_count != faults_before;
   bool has_made_sizes = outcome.results && algebra_fresh_count(algebra) != fresh_before;
   for (size_t i = 0; has_made_sizes && i < call->function->body->outputs.count; i++)
     outcome.is_its_own |= has_unnamed_size(algebra, &outcome.results[i]);
@@ -196,51 +198,52 @@ static Outcome find_outcome(Walker *walker, const Call *call, const Fact *argume
 }
 
 // The outcome that calls with this signature share, or else `unshared`.
-static Outcome *outcome_of(Walker *walker, const Call *call, const Fact *arguments, Outcome *unshared) {
-  text_clear(&walker->signature);
-  if (!add_signature(&walker->signature, &walker->inference.situation, call, arguments))
+static CallOutcome *outcome_of(Inference *inference, const Call *call, const Fact *arguments,
+                               CallOutcome *unshared) {
+  text_clear(&inference->signature);
+  if (!add_signature(&inference->signature, &inference->situation, call, arguments))
     return unshared;
-  Slice key = text_slice(&walker->signature);
-  void **slot = map_slot(&walker->calls, key.data, key.length);
+  Slice key = text_slice(&inference->signature);
+  void **slot = map_slot(&inference->calls, key.data, key.length);
   if (slot && !*slot) {
-    walker_spend(walker, key.length / LIMIT_ITEMS_PER_STEP);
-    *slot = ARENA_NEW(walker->arena, Outcome, 1);
+    inference_spend(inference, key.length / LIMIT_ITEMS_PER_STEP);
+    *slot = ARENA_NEW(inference->arena, CallOutcome, 1);
   }
   // A signature that memory did not suffice for may be another function's.
-  return slot && *slot && !walker->arena->heap->exhausted ? *slot : unshared;
+  return slot && *slot && !inference->arena->heap->exhausted ? *slot : unshared;
 }
 
-void walk_call(Walker *walker, Op *op) {
+void walk_call(Inference *inference, Op *op) {
   const Function *function = op->node->function;
   const Graph *body = function->body;
   if (function->is_recursive)
     return;
-  if (!walker->work_left) {
-    fault_give_up(&walker->inference, GAVE_UP_WORK, place_of_node(op->node));
+  if (!inference->work_left) {
+    fault_give_up(inference, GAVE_UP_WORK, place_of_node(op->node));
     return;
   }
-  walker_spend(walker, body->inputs.count + function->defaults.count);
+  inference_spend(inference, body->inputs.count + function->defaults.count);
   Call call = {.node = op->node,
                .function = function,
                .given = sorted(op->attributes.at, op->attributes.count, op->scratch),
                .defaults = sorted(function->defaults.at, function->defaults.count, op->scratch),
-               .caller = walker->inference.situation.call};
+               .caller = inference->situation.call};
   Fact *arguments = ARENA_NEW(op->scratch, Fact, body->inputs.count);
   if (!arguments)
     return;
   for (size_t i = 0; i < body->inputs.count; i++)
     arguments[i] = argument_of(op, i);
 
-  Outcome unshared = {0}, *outcome = outcome_of(walker, &call, arguments, &unshared);
+  CallOutcome unshared = {0}, *outcome = outcome_of(inference, &call, arguments, &unshared);
   if (!outcome->results || outcome->is_its_own)
-    *outcome = find_outcome(walker, &call, arguments, op->scratch);
+    *outcome = find_outcome(inference, &call, arguments, op->scratch);
   else
-    walker->inference.fault_count += outcome->has_fault;
+    inference->fault_count += outcome->has_fault;
   const Fact *results = outcome->results;
   for (size_t i = 0; results && i < body->outputs.count && i < op->node->output_count; i++)
     op->outputs[i] = results[i];
 }
 
-void walk_uncalled_function(Walker *walker, const Function *function) {
-  walk_body(walker, &(Call){.function = function}, NULL);
+void walk_uncalled_function(Inference *inference, const Function *function) {
+  walk_body(inference, &(Call){.function = function}, NULL);
 }

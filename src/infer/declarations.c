@@ -1,38 +1,39 @@
 // Declared types, and how they compare with inferred ones.
-#include "infer/walker.h"
+#include "infer/inference.h"
 #include "ir/place.h"
 
-static const Type *resolve_tensor(Walker *walker, const DeclaredType *type, Place place) {
+static const Type *resolve_tensor(Inference *inference, const DeclaredType *type, Place place) {
   Dim dims[LIMIT_RANK];
   Shape shape = shape_unknown();
   if (type->dims.count > LIMIT_RANK)
-    fault_give_up(&walker->inference, GAVE_UP_RANK, place);
+    fault_give_up(inference, GAVE_UP_RANK, place);
   else if (type->has_shape)
     shape = (Shape){dims, (int)type->dims.count};
   for (int i = 0; i < shape.rank; i++) {
     const DeclaredDim *dim = &type->dims.at[i];
     if (dim->symbol && dim->symbol->length > LIMIT_SYMBOL_BYTES)
-      fault_give_up(&walker->inference, GAVE_UP_SYMBOL, place);
-    dims[i] = dim->symbol                       ? symbol_dim(walker, dim->symbol)
+      fault_give_up(inference, GAVE_UP_SYMBOL, place);
+    dims[i] = dim->symbol                       ? symbol_dim(inference, dim->symbol)
               : dim->has_size && dim->size >= 0 ? dim_of(dim->size)
                                                 : dim_unknown();
   }
   Element element = element_from_number(type->element);
-  return (type->kind == KIND_TENSOR ? type_tensor : type_sparse_tensor)(walker_types(walker), element, shape);
+  return (type->kind == KIND_TENSOR ? type_tensor : type_sparse_tensor)(inference_types(inference), element,
+                                                                        shape);
 }
 
-const Type *declared_type(Walker *walker, const DeclaredType *type, Place place) {
-  Types *types = walker_types(walker);
+const Type *declared_type(Inference *inference, const DeclaredType *type, Place place) {
+  Types *types = inference_types(inference);
   switch (type ? type->kind : KIND_NONE) {
   case KIND_TENSOR:
   case KIND_SPARSE_TENSOR:
-    return resolve_tensor(walker, type, place);
+    return resolve_tensor(inference, type, place);
   case KIND_SEQUENCE:
-    return type_sequence(types, declared_type(walker, type->inner, place));
+    return type_sequence(types, declared_type(inference, type->inner, place));
   case KIND_OPTIONAL:
-    return type_optional(types, declared_type(walker, type->inner, place));
+    return type_optional(types, declared_type(inference, type->inner, place));
   case KIND_MAP:
-    return type_map(types, element_from_number(type->element), declared_type(walker, type->inner, place));
+    return type_map(types, element_from_number(type->element), declared_type(inference, type->inner, place));
   case KIND_OPAQUE:
     return type_opaque(types);
   case KIND_NONE:
@@ -45,11 +46,11 @@ typedef struct {
   const Graph *graph;
   const Declaration *declaration;
   const Type *declared, *actual;
-} Comparison;
+} TypeComparison;
 
-static const char *type_text(Walker *walker, const Type *type, Arena *arena) {
+static const char *type_text(Inference *inference, const Type *type, Arena *arena) {
   Text text = {.heap = arena->heap};
-  type_add_text(&text, walker_types(walker)->algebra, type);
+  type_add_text(&text, inference_types(inference)->algebra, type);
   const char *shown = text_shown(arena, text_slice(&text));
   text_free(&text);
   return shown;
@@ -64,14 +65,14 @@ static const char *source_of(const Value *value, Place place) {
   return value->graph->parent ? value->graph->parent->op_type->text : "the graph's input";
 }
 
-static void report(Walker *walker, Comparison comparison, Fault fault) {
-  Arena scratch = {.heap = walker->arena->heap};
+static void report(Inference *inference, TypeComparison comparison, Fault fault) {
+  Arena scratch = {.heap = inference->arena->heap};
   const Node *node = fault.place.node;
-  if (fault_report(&walker->inference, fault, "'%s' is declared as %s, but %s makes it %s",
-                   comparison.declaration->name->text, type_text(walker, comparison.declared, &scratch),
+  if (fault_report(inference, fault, "'%s' is declared as %s, but %s makes it %s",
+                   comparison.declaration->name->text, type_text(inference, comparison.declared, &scratch),
                    source_of(comparison.declaration->value, fault.place),
-                   type_text(walker, comparison.actual, &scratch)))
-    findings_help(walker->inference.findings, "correct the declaration at %s, unless it is %s that is wrong",
+                   type_text(inference, comparison.actual, &scratch)))
+    findings_help(inference->findings, "correct the declaration at %s, unless it is %s that is wrong",
                   place_path(&scratch, place_of_declaration(comparison.graph, comparison.declaration)),
                   node ? "the node" : "the value");
   arena_free(&scratch);
@@ -86,23 +87,24 @@ static bool symbols_conflict(Algebra *algebra, Shape a, Shape b) {
 }
 
 // Reports a disagreement, and returns false if there is one.
-static bool agree(Walker *walker, Comparison comparison, Fault fault) {
+static bool agree(Inference *inference, TypeComparison comparison, Fault fault) {
   const Type *declared = comparison.declared, *actual = comparison.actual;
   if (types_conflict(declared, actual)) {
     fault.rule = RULE_DECLARED_TYPE_MISMATCH;
   } else if (type_shapes_conflict(declared, actual)) {
     // Runtimes go by the real shape, so only onnx.checker's verdict makes this an error.
     fault.rule = RULE_DECLARED_SHAPE_MISMATCH;
-    if (!walker->inference.situation.is_trial && !fault_is_shared(&walker->inference, fault))
+    if (!inference->situation.is_trial && !fault_is_shared(inference, fault))
       fault = (Fault){RULE_STALE_SHAPE, fault.place, FAULTS_OURS, 0};
-  } else if (symbols_conflict(walker_types(walker)->algebra, type_shape(declared), type_shape(actual))) {
+  } else if (symbols_conflict(inference_types(inference)->algebra, type_shape(declared),
+                              type_shape(actual))) {
     fault = (Fault){RULE_SYMBOL_MISMATCH, fault.place, FAULTS_OURS, 0};
-    report(walker, comparison, fault);
+    report(inference, comparison, fault);
     return true;
   } else {
     return true;
   }
-  report(walker, comparison, fault);
+  report(inference, comparison, fault);
   return false;
 }
 
@@ -115,61 +117,61 @@ static bool adds_sizes(const Algebra *algebra, const Type *merged, const Type *i
   return after.rank != before.rank;
 }
 
-void apply_declaration(Walker *walker, const Graph *graph, const Declaration *declaration, Fact *fact,
+void apply_declaration(Inference *inference, const Graph *graph, const Declaration *declaration, Fact *fact,
                        Place place, FaultClass fault_class) {
-  Types *types = walker_types(walker);
+  Types *types = inference_types(inference);
   bool is_advice = fault_class == FAULTS_TOLERATED;
   const Type *declared =
-      is_advice && walker->inference.is_plain ? NULL : declared_type(walker, declaration->type, place);
+      is_advice && inference->is_reference ? NULL : declared_type(inference, declaration->type, place);
   if (!declared || declared == fact->type)
     return;
-  if (agree(walker, (Comparison){graph, declaration, declared, fact->type},
+  if (agree(inference, (TypeComparison){graph, declaration, declared, fact->type},
             (Fault){.place = place, .fault_class = fault_class})) {
     const Type *merged = type_merge(types, fact->type,
                                     is_advice ? type_with_shape(types, declared, shape_unknown()) : declared);
-    fact->doubts |= adds_sizes(types->algebra, merged, fact->type) ? DOUBT_DECLARED : 0;
+    fact->assumptions |= adds_sizes(types->algebra, merged, fact->type) ? ASSUMES_DECLARED : 0;
     fact->type = merged;
     return;
   }
   // Either side may be the wrong one, so only what they share is kept, and the fault does not spread.
   Fault as_error = {RULE_DECLARED_SHAPE_MISMATCH, place, fault_class, 0};
-  if (!is_advice && (types_conflict(declared, fact->type) || fault_is_shared(&walker->inference, as_error)))
-    *fact = (Fact){.type = type_union(types, fact->type, declared), .doubts = fact->doubts};
+  if (!is_advice && (types_conflict(declared, fact->type) || fault_is_shared(inference, as_error)))
+    *fact = (Fact){.type = type_union(types, fact->type, declared), .assumptions = fact->assumptions};
 }
 
-static bool spare_agrees(Walker *walker, const Graph *graph, const Declaration *declaration) {
+static bool spare_agrees(Inference *inference, const Graph *graph, const Declaration *declaration) {
   const Value *value = declaration->value;
   if (!value || !declaration->type || (value->declaration == declaration && value->kind != VALUE_INPUT))
     return true;
   Place place = place_of_declaration(graph, declaration);
-  Comparison comparison = {graph, declaration, declared_type(walker, declaration->type, place),
-                           fact_of(walker, value)->type};
-  return agree(walker, comparison, (Fault){.place = place, .fault_class = FAULTS_TOLERATED});
+  TypeComparison comparison = {graph, declaration, declared_type(inference, declaration->type, place),
+                               fact_of(inference, value)->type};
+  return agree(inference, comparison, (Fault){.place = place, .fault_class = FAULTS_TOLERATED});
 }
 
 static bool is_own_input(const Graph *graph, const Value *value) {
   return value && value->kind == VALUE_INPUT && value->graph == graph && graph->role != GRAPH_FUNCTION;
 }
 
-void check_spare_declarations(Walker *walker, const Graph *graph) {
+void check_spare_declarations(Inference *inference, const Graph *graph) {
   for (size_t i = 0; i < graph->value_infos.count; i++)
-    spare_agrees(walker, graph, &graph->value_infos.at[i]);
+    spare_agrees(inference, graph, &graph->value_infos.at[i]);
   for (size_t i = 0; i < graph->outputs.count; i++) {
     const Declaration *output = &graph->outputs.at[i];
-    if (spare_agrees(walker, graph, output) || !is_own_input(graph, output->value))
+    if (spare_agrees(inference, graph, output) || !is_own_input(graph, output->value))
       continue;
     // onnx.checker believes the output, which may lead it to reject the model.
-    walker->inference.plain_pass(&walker->inference);
+    reference_pass(inference);
     if (graph->parent)
-      *fact_of(walker, output->value) = walker->unknown;
+      *fact_of(inference, output->value) = inference->unknown;
   }
 }
 
-void believe_outputs(Walker *walker, const Graph *graph) {
+void believe_outputs(Inference *inference, const Graph *graph) {
   for (size_t i = 0; i < graph->outputs.count; i++) {
     const Declaration *output = &graph->outputs.at[i];
     if (is_own_input(graph, output->value) && output->type && !output->value->has_default)
-      fact_of(walker, output->value)->type =
-          declared_type(walker, output->type, place_of_declaration(graph, output));
+      fact_of(inference, output->value)->type =
+          declared_type(inference, output->type, place_of_declaration(graph, output));
   }
 }

@@ -28,18 +28,23 @@ static inline const GivenSize *given_size(const Map *given, const Name *name) {
 bool given_sizes_select(const GivenSizes *given, const Graph *graph, GivenSizes *used, Text *error);
 
 struct Op;
+typedef void (*OperatorRule)(struct Op *op);
+
+// What stands for a schema. Either may be NULL.
+typedef struct {
+  OperatorRule shapes; // what the operator demands, and its outputs' types
+  // Computes the first output's elements. It runs after `shapes`, if that found no fault, the output has at
+  // most LIMIT_COMPUTED_ELEMENTS, and some input's elements are known.
+  OperatorRule elements;
+  bool is_looked_up;
+} OperatorRules;
 
 typedef struct {
   GivenSizes sizes; // that were selected for the model
-                    // Runs in place of an operator's rule where the schema has `callbacks`.
-  void (*infer_custom)(struct Op *op);
+  OperatorRules (*find_rules)(const Schema *schema);
+  OperatorRules *rules; // by schema id: those found so far, for this model or earlier ones
 } InferSettings;
 
-// Which code stands for each schema, as far as it has been looked up. Start it zeroed, keep it for as many
-// models as you like, and free(codes.at).
-typedef VECTOR(struct SchemaCode) OperatorCodes;
-
 // Fills `table`, which starts zeroed.
-void infer_model(const Model *model, const Schemas *schemas, OperatorCodes *codes,
-                 const InferSettings *settings, ValueTable *table, Findings *findings);
+void infer_model(const Model *model, const InferSettings *settings, ValueTable *table, Findings *findings);
 void value_table_free(ValueTable *table);

@@ -1,7 +1,7 @@
 // The one warning for all the negative sizes that a model declares.
 #include <inttypes.h>
 
-#include "infer/walker.h"
+#include "infer/inference.h"
 #include "ir/declaration_text.h"
 #include "ir/place.h"
 

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
   Dim numerator, denominator;
-} Fraction;
+} Ratio;
 
 typedef Dim Arithmetic(Algebra *algebra, Dim a, Dim b);
 
@@ -21,9 +21,9 @@ typedef struct {
   const char *name;
   Arithmetic *apply;
   enum { TAKES_FRACTION, TAKES_TWO, TAKES_MANY } arguments;
-} Function;
+} NamedFunction;
 
-static const Function functions[] = {
+static const NamedFunction functions[] = {
     {"min", dim_min, TAKES_MANY},
     {"Min", dim_min, TAKES_MANY},
     {"max", dim_max, TAKES_MANY},
@@ -37,46 +37,46 @@ static const Function functions[] = {
     {"CeilDiv", dim_ceil_divide, TAKES_TWO},
 };
 
-static Fraction parse_sum(Parser *parser);
-static Fraction parse_signed(Parser *parser);
+static Ratio parse_sum(Parser *parser);
+static Ratio parse_signed(Parser *parser);
 
-static Fraction whole(Dim dim) {
-  return (Fraction){dim, dim_of(1)};
+static Ratio whole(Dim dim) {
+  return (Ratio){dim, dim_of(1)};
 }
 
-static Fraction failure(void) {
+static Ratio failure(void) {
   return whole(dim_unknown());
 }
 
-static bool is_valid(Fraction value) {
+static bool is_valid(Ratio value) {
   return dim_is_known(value.numerator) && dim_is_known(value.denominator) && !dim_is(value.denominator, 0);
 }
 
 // Unknown unless it is an integer for all sizes.
-static Dim to_integer(Algebra *algebra, Fraction value) {
+static Dim to_integer(Algebra *algebra, Ratio value) {
   if (!dim_is(dim_modulo(algebra, value.numerator, value.denominator), 0))
     return dim_unknown();
   return dim_floor_divide(algebra, value.numerator, value.denominator);
 }
 
-static Fraction multiply(Algebra *algebra, Fraction a, Fraction b) {
-  return (Fraction){dim_multiply(algebra, a.numerator, b.numerator),
-                    dim_multiply(algebra, a.denominator, b.denominator)};
+static Ratio multiply(Algebra *algebra, Ratio a, Ratio b) {
+  return (Ratio){dim_multiply(algebra, a.numerator, b.numerator),
+                 dim_multiply(algebra, a.denominator, b.denominator)};
 }
 
-static Fraction divide(Algebra *algebra, Fraction a, Fraction b) {
-  return is_valid(b) ? multiply(algebra, a, (Fraction){b.denominator, b.numerator}) : failure();
+static Ratio divide(Algebra *algebra, Ratio a, Ratio b) {
+  return is_valid(b) ? multiply(algebra, a, (Ratio){b.denominator, b.numerator}) : failure();
 }
 
-static Fraction add(Algebra *algebra, Arithmetic *add_or_subtract, Fraction a, Fraction b) {
+static Ratio add(Algebra *algebra, Arithmetic *add_or_subtract, Ratio a, Ratio b) {
   if (dim_same(a.denominator, b.denominator))
-    return (Fraction){add_or_subtract(algebra, a.numerator, b.numerator), a.denominator};
-  return (Fraction){add_or_subtract(algebra, dim_multiply(algebra, a.numerator, b.denominator),
-                                    dim_multiply(algebra, b.numerator, a.denominator)),
-                    dim_multiply(algebra, a.denominator, b.denominator)};
+    return (Ratio){add_or_subtract(algebra, a.numerator, b.numerator), a.denominator};
+  return (Ratio){add_or_subtract(algebra, dim_multiply(algebra, a.numerator, b.denominator),
+                                 dim_multiply(algebra, b.numerator, a.denominator)),
+                 dim_multiply(algebra, a.denominator, b.denominator)};
 }
 
-static Fraction apply_to_integers(Algebra *algebra, Arithmetic *apply, Fraction a, Fraction b) {
+static Ratio apply_to_integers(Algebra *algebra, Arithmetic *apply, Ratio a, Ratio b) {
   Dim left = to_integer(algebra, a);
   return whole(apply(algebra, left, to_integer(algebra, b)));
 }
@@ -120,7 +120,7 @@ static bool parse_digits(Parser *parser, int64_t *number, int64_t *scale) {
 }
 
 // A decimal stands for a float, so it is exact only if its denominator is a power of two.
-static Fraction parse_number(Parser *parser) {
+static Ratio parse_number(Parser *parser) {
   int64_t number = 0, scale = 1;
   if (!parse_digits(parser, &number, NULL))
     return failure();
@@ -130,11 +130,11 @@ static Fraction parse_number(Parser *parser) {
       return failure();
   }
   int64_t common = number_gcd(scale, number);
-  return scale / common % 5 ? (Fraction){dim_of(number / common), dim_of(scale / common)} : failure();
+  return scale / common % 5 ? (Ratio){dim_of(number / common), dim_of(scale / common)} : failure();
 }
 
-static Fraction parse_arguments(Parser *parser, const Function *function) {
-  Fraction value = parse_sum(parser);
+static Ratio parse_arguments(Parser *parser, const NamedFunction *function) {
+  Ratio value = parse_sum(parser);
   if (function->arguments == TAKES_FRACTION)
     return whole(function->apply(parser->algebra, value.numerator, value.denominator));
   size_t count = 1;
@@ -143,11 +143,11 @@ static Fraction parse_arguments(Parser *parser, const Function *function) {
   return count == 2 || (count > 2 && function->arguments == TAKES_MANY) ? value : failure();
 }
 
-static Fraction close_parenthesis(Parser *parser, Fraction value) {
+static Ratio close_parenthesis(Parser *parser, Ratio value) {
   return accept(parser, ")") ? value : failure();
 }
 
-static Fraction parse_name(Parser *parser) {
+static Ratio parse_name(Parser *parser) {
   Slice name = {parser->rest.data, 0};
   for (; is_letter(peek(parser)) || is_digit(peek(parser)) || peek(parser) == '.'; name.length++)
     advance(parser, 1);
@@ -159,7 +159,7 @@ static Fraction parse_name(Parser *parser) {
   return failure();
 }
 
-static Fraction parse_primary(Parser *parser) {
+static Ratio parse_primary(Parser *parser) {
   if (accept(parser, "("))
     return close_parenthesis(parser, parse_sum(parser));
   if (is_digit(peek(parser)))
@@ -167,33 +167,33 @@ static Fraction parse_primary(Parser *parser) {
   return is_letter(peek(parser)) ? parse_name(parser) : failure();
 }
 
-static Fraction parse_power(Parser *parser) {
-  Fraction base = parse_primary(parser);
+static Ratio parse_power(Parser *parser) {
+  Ratio base = parse_primary(parser);
   if (!is_valid(base) || !accept(parser, "**"))
     return base;
   Dim exponent = to_integer(parser->algebra, parse_signed(parser));
   if (!dim_is_number(exponent) || exponent.number < 0 || exponent.number > LIMIT_EXPRESSION_SIZE)
     return failure();
-  Fraction power = whole(dim_of(1));
+  Ratio power = whole(dim_of(1));
   for (int64_t i = 0; i < exponent.number; i++)
     power = multiply(parser->algebra, power, base);
   return power;
 }
 
 // Every recursion passes through here.
-static Fraction parse_signed(Parser *parser) {
+static Ratio parse_signed(Parser *parser) {
   if (parser->depth >= LIMIT_EXPRESSION_SIZE)
     return failure();
   parser->depth++;
-  Fraction value = accept(parser, "-") ? multiply(parser->algebra, whole(dim_of(-1)), parse_signed(parser))
-                                       : parse_power(parser);
+  Ratio value = accept(parser, "-") ? multiply(parser->algebra, whole(dim_of(-1)), parse_signed(parser))
+                                    : parse_power(parser);
   parser->depth--;
   return value;
 }
 
-static Fraction parse_product(Parser *parser) {
+static Ratio parse_product(Parser *parser) {
   Algebra *algebra = parser->algebra;
-  Fraction value = parse_signed(parser);
+  Ratio value = parse_signed(parser);
   while (is_valid(value)) {
     if (accept(parser, "*")) {
       value = multiply(algebra, value, parse_signed(parser));
@@ -211,8 +211,8 @@ static Fraction parse_product(Parser *parser) {
   return value;
 }
 
-static Fraction parse_sum(Parser *parser) {
-  Fraction value = parse_product(parser);
+static Ratio parse_sum(Parser *parser) {
+  Ratio value = parse_product(parser);
   while (is_valid(value)) {
     if (accept(parser, "+"))
       value = add(parser->algebra, dim_add, value, parse_product(parser));

@@ -9,27 +9,27 @@ typedef struct {
   Text text;
   int64_t coefficient;
   int rank; // lower ranks come first
-} Part;
+} TextPart;
 
 enum { RANK_SYMBOLS, RANK_COMPOUND, RANK_NUMBER, RANK_COUNT };
 
 static void add_dim(Text *text, const Algebra *algebra, Dim dim);
 
 static int compare_parts(const void *left, const void *right) {
-  const Part *a = left, *b = right;
+  const TextPart *a = left, *b = right;
   if (a->rank != b->rank)
     return a->rank - b->rank;
   int order = slice_compare(text_slice(&a->text), text_slice(&b->text));
   return order ? order : (a->coefficient > b->coefficient) - (a->coefficient < b->coefficient);
 }
 
-static void add_and_free(Text *text, Part *part) {
+static void add_and_free(Text *text, TextPart *part) {
   text_add_slice(text, text_slice(&part->text));
   text_free(&part->text);
 }
 
 // Sorts the parts, adds them and frees them.
-static void add_joined(Text *text, Part *parts, size_t count, const char *separator) {
+static void add_joined(Text *text, TextPart *parts, size_t count, const char *separator) {
   qsort(parts, count, sizeof *parts, compare_parts);
   for (size_t i = 0; i < count; i++) {
     text_add(text, i ? separator : "");
@@ -79,13 +79,13 @@ static void add_division(Text *text, const Algebra *algebra, Form form) {
 
 static void add_extremum(Text *text, const Algebra *algebra, Form form) {
   size_t count = form_operand_count(form);
-  Part *parts = heap_array(text->heap, count, sizeof *parts);
+  TextPart *parts = heap_array(text->heap, count, sizeof *parts);
   if (!parts)
     return;
   for (size_t i = 0; i < count; i++) {
     Dim operand = form_operands(form)[i];
     parts[i] =
-        (Part){.text = {.heap = text->heap}, .rank = dim_is_number(operand) ? RANK_NUMBER : RANK_SYMBOLS};
+        (TextPart){.text = {.heap = text->heap}, .rank = dim_is_number(operand) ? RANK_NUMBER : RANK_SYMBOLS};
     add_dim(&parts[i].text, algebra, operand);
   }
   text_add(text, form.kind == FORM_MIN ? "min(" : "max(");
@@ -109,13 +109,13 @@ static void add_atom(Text *text, const Algebra *algebra, Form form, bool is_fact
 static int add_monomial(Text *text, const Algebra *algebra, FormId monomial, bool is_factor) {
   const FormId *factors;
   size_t count = form_factors(algebra, &monomial, &factors);
-  Part *parts = heap_array(text->heap, count, sizeof *parts);
+  TextPart *parts = heap_array(text->heap, count, sizeof *parts);
   int rank = RANK_SYMBOLS;
   if (!parts)
     return rank;
   for (size_t i = 0; i < count; i++) {
     Form form = form_at(algebra, factors[i]);
-    parts[i] = (Part){.text = {.heap = text->heap}};
+    parts[i] = (TextPart){.text = {.heap = text->heap}};
     if (form.kind != FORM_SYMBOL)
       rank = parts[i].rank = RANK_COMPOUND;
     add_atom(&parts[i].text, algebra, form, is_factor || count > 1);
@@ -125,7 +125,7 @@ static int add_monomial(Text *text, const Algebra *algebra, FormId monomial, boo
 }
 
 // Adds the sign and the coefficient, and frees the part.
-static void add_term(Text *text, Part *part, bool is_first) {
+static void add_term(Text *text, TextPart *part, bool is_first) {
   bool is_negative = part->coefficient < 0, is_constant = part->rank % RANK_COUNT == RANK_NUMBER;
   uint64_t magnitude = is_negative ? 0 - (uint64_t)part->coefficient : (uint64_t)part->coefficient;
   if (is_first)
@@ -142,7 +142,7 @@ static void add_sum(Text *text, const Algebra *algebra, Dim dim) {
   Term single;
   const Term *terms;
   size_t count = form_terms(algebra, dim.expression, &single, &terms);
-  Part *parts = heap_array(text->heap, count + 1, sizeof *parts);
+  TextPart *parts = heap_array(text->heap, count + 1, sizeof *parts);
   if (!parts)
     return;
   bool has_positive = false;
@@ -151,14 +151,14 @@ static void add_sum(Text *text, const Algebra *algebra, Dim dim) {
   bool starts_with_minus = !has_positive && dim.number <= 0;
   for (size_t i = 0; i < count; i++) {
     int64_t coefficient = terms[i].coefficient;
-    parts[i] = (Part){.text = {.heap = text->heap}, .coefficient = coefficient};
+    parts[i] = (TextPart){.text = {.heap = text->heap}, .coefficient = coefficient};
     parts[i].rank = add_monomial(&parts[i].text, algebra, terms[i].monomial,
                                  llabs(coefficient) != 1 || starts_with_minus);
     parts[i].rank += coefficient < 0 ? RANK_COUNT : 0;
   }
   if (dim.number)
-    parts[count++] = (Part){.coefficient = dim.number,
-                            .rank = RANK_NUMBER + (has_positive || starts_with_minus ? RANK_COUNT : 0)};
+    parts[count++] = (TextPart){.coefficient = dim.number,
+                                .rank = RANK_NUMBER + (has_positive || starts_with_minus ? RANK_COUNT : 0)};
   qsort(parts, count, sizeof *parts, compare_parts);
   for (size_t i = 0; i < count; i++)
     add_term(text, &parts[i], i == 0);

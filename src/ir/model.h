@@ -22,6 +22,8 @@ typedef struct Value {
   bool has_default;               // an input that an initializer, dense or sparse, is named after
 } Value;
 
+typedef ARRAY(Value) Values;
+
 typedef enum {
   GRAPH_MAIN,
   GRAPH_SUBGRAPH,
@@ -57,6 +59,7 @@ typedef struct Graph {
   // Set by the structural check if the nodes are unsorted: their indices in an order that works, cycles
   // aside.
   const uint32_t *order;
+  Values values; // set by the structural check: inputs, initializers, then the nodes' outputs
 } Graph;
 
 typedef struct {
@@ -110,7 +113,7 @@ typedef struct {
 
   VECTOR(Graph *) graphs;          // every graph and function body; each comes before those inside it
   VECTOR(const char *) data_files; // set by the structural check: the paths of its external data
-  ARRAY(Value) values;             // set by the structural check; those of one graph are together
+  Values values;                   // set by the structural check; those of one graph are together
 } Model;
 
 // The default domain has two spellings.

@@ -70,7 +70,7 @@ typedef struct {
 } NodeExtras;
 
 typedef struct Node {
-  const Name *name_holder; // see node_name()
+  const Name *name;
   const Name *op_type;
   const Name *domain; // as in the file
   Operand *operands;  // the inputs, then the outputs
@@ -86,19 +86,7 @@ typedef struct Node {
   int32_t opset;  // the version of the node's domain that is in force; 0 if none is
   bool is_faulty; // its operands or attributes do not fit its schema or function
 
-  uint8_t name_cut; // bytes at the end of `name_holder` that are not part of the node's name
 } Node;
-
-// Exporters name an output after its node, as "/fc/Gemm_output_0" or "fc/MatMul:0", and then the output's
-// name holds both. So these bytes may have no NUL after them.
-static inline Slice node_name(const Node *node) {
-  return (Slice){node->name_holder->bytes, node->name_holder->length - node->name_cut};
-}
-
-// As a Name's `text`, for "%.*s".
-static inline Slice node_name_text(const Node *node) {
-  return node->name_cut ? node_name(node) : slice_of(node->name_holder->text);
-}
 
 static inline Operand *node_inputs(const Node *node) {
   return node->operands;

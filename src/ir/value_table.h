@@ -20,17 +20,17 @@ typedef struct {
 
 // What a piece of knowledge rests on, beyond the model's inputs and constants.
 enum {
-  DOUBT_DECLARED = 1, // a declared size that inference could not confirm
-  DOUBT_DEFAULT = 2,  // the default of a graph input, which a caller can override
+  ASSUMES_DECLARED = 1, // a declared size that inference could not confirm
+  ASSUMES_DEFAULT = 2,  // the default of a graph input, which a caller can override
 };
-typedef uint8_t Doubts;
+typedef uint8_t Assumptions;
 
 typedef struct {
   const Type *type;
   const Tensor *tensor;     // the initializer or Constant that holds the elements, or NULL
   const Contents *contents; // interned; NULL if unknown, or not read from `tensor` yet
-  Doubts doubts;            // about the shape
-  Doubts element_doubts;
+  Assumptions assumptions;  // about the shape
+  Assumptions element_assumptions;
   bool is_absent; // an optional input that the node or the function's caller leaves out
 } Fact;
 

@@ -122,13 +122,13 @@ typedef struct {
   Source source;
   bool is_hashed;
   Sha1 sha; // of the first `sha.length` bytes
-} DataFile;
+} DataStream;
 
 static size_t chunk_size(int64_t left) {
   return left < CHUNK ? (size_t)left : CHUNK;
 }
 
-static bool read_chunk(Deep *deep, DataFile *file, int64_t offset, size_t size) {
+static bool read_chunk(Deep *deep, DataStream *file, int64_t offset, size_t size) {
   if (!source_read(&file->source, offset, deep->chunk, size))
     return false;
   uint64_t seen = file->sha.length - (uint64_t)offset; // more than 0 where tensors overlap
@@ -137,13 +137,13 @@ static bool read_chunk(Deep *deep, DataFile *file, int64_t offset, size_t size) 
   return true;
 }
 
-static void hash_up_to(Deep *deep, DataFile *file, int64_t end) {
+static void hash_up_to(Deep *deep, DataStream *file, int64_t end) {
   bool is_read = file->is_hashed;
   for (int64_t at; is_read && (at = (int64_t)file->sha.length) < end;)
     is_read = read_chunk(deep, file, at, chunk_size(end - at));
 }
 
-static Scanned scan_external(Deep *deep, DataFile *file, const Tensor *tensor) {
+static Scanned scan_external(Deep *deep, DataStream *file, const Tensor *tensor) {
   const ExternalData *data = tensor->external;
   hash_up_to(deep, file, data->offset);
   Scanned scanned = {0};
@@ -160,7 +160,7 @@ static const Name *checksum_of(const Tensor *tensor) {
   return tensor_external_entry(tensor, "checksum");
 }
 
-static void compare_checksums(const Deep *deep, DataFile *file, const StoredTensor *tensors, size_t count) {
+static void compare_checksums(const Deep *deep, DataStream *file, const StoredTensor *tensors, size_t count) {
   char actual[SHA1_HEX_DIGITS + 1];
   sha1_finish(&file->sha, actual);
   for (size_t i = 0; i < count; i++) {
@@ -191,7 +191,7 @@ static void report_overlap(const Deep *deep, const StoredTensor *stored) {
   findings_help(deep->findings, "give each tensor its own bytes, or the same offset and length as its twin");
 }
 
-static void stream_file(Deep *deep, DataFile *file, const StoredTensor *tensors, size_t count) {
+static void stream_file(Deep *deep, DataStream *file, const StoredTensor *tensors, size_t count) {
   for (size_t i = 0; i < count; i++)
     file->is_hashed |=
         checksum_of(tensors[i].tensor) && findings_wanted(deep->findings, RULE_CHECKSUM_MISMATCH);
@@ -224,7 +224,7 @@ static const ExternalFile *file_of(const StoredTensor *stored) {
 
 // The tensors are those of one file, by offset.
 static bool check_file(Deep *deep, const StoredTensor *tensors, size_t count, Text *error) {
-  DataFile file = {.sha = sha1_start()};
+  DataStream file = {.sha = sha1_start()};
   Text cause = {.heap = deep->scratch.heap};
   bool is_read = source_open_path(&file.source, file_of(tensors)->path, &cause);
   if (is_read)

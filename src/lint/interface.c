@@ -20,7 +20,7 @@ typedef struct {
   bool is_input;
   const char *noun;
   Ports old, now;
-} Comparison;
+} PortComparison;
 
 static Ports index_ports(Arena *scratch, const Graph *graph, bool is_input) {
   Declaration *at = is_input ? graph->inputs.at : graph->outputs.at;
@@ -77,7 +77,7 @@ static const char *narrowing(Arena *arena, const DeclaredType *old, const Declar
   return NULL;
 }
 
-static void compare_types(const Comparison *c, const Declaration *old, const Declaration *now) {
+static void compare_types(const PortComparison *c, const Declaration *old, const Declaration *now) {
   Place place = place_of_declaration(c->model->graph, now);
   // An input that has become optional still takes what it took.
   const DeclaredType *type = now->type;
@@ -100,7 +100,7 @@ static void compare_types(const Comparison *c, const Declaration *old, const Dec
 }
 
 // The port that has taken the place of one that is gone: of the same type, at the same position, and new.
-static const Declaration *successor(const Comparison *c, size_t position) {
+static const Declaration *successor(const PortComparison *c, size_t position) {
   if (position >= c->old.count || position >= c->now.count)
     return NULL;
   const Declaration *old = &c->old.at[position], *now = &c->now.at[position];
@@ -109,7 +109,7 @@ static const Declaration *successor(const Comparison *c, size_t position) {
   return is_renamed && !are_weights ? now : NULL;
 }
 
-static void report_gone(const Comparison *c, size_t position) {
+static void report_gone(const PortComparison *c, size_t position) {
   const Declaration *old = &c->old.at[position], *renamed = successor(c, position);
   if (renamed) {
     findings_add(c->findings, RULE_INTERFACE_RENAMED, place_of_declaration(c->model->graph, renamed),
@@ -126,7 +126,7 @@ static void report_gone(const Comparison *c, size_t position) {
     compare_types(c, old, renamed);
 }
 
-static void report_new_requirements(const Comparison *c) {
+static void report_new_requirements(const PortComparison *c) {
   for (size_t i = 0; i < c->now.count; i++) {
     const Declaration *now = &c->now.at[i], *old = namesake(&c->old, now);
     if (!is_required(now) || successor(c, i))
@@ -141,7 +141,7 @@ static void report_new_requirements(const Comparison *c) {
   }
 }
 
-static void compare_ports(Comparison *c, bool is_input) {
+static void compare_ports(PortComparison *c, bool is_input) {
   c->is_input = is_input;
   c->noun = is_input ? "input" : "output";
   c->old = index_ports(c->scratch, c->old_model->graph, is_input);
@@ -165,7 +165,7 @@ void interface_check(const Model *old, const Model *model, Findings *findings) {
   if (!old->graph || !model->graph)
     return;
   Arena scratch = {.heap = model->arena->heap};
-  Comparison comparison = {.findings = findings, .scratch = &scratch, .old_model = old, .model = model};
+  PortComparison comparison = {.findings = findings, .scratch = &scratch, .old_model = old, .model = model};
   compare_ports(&comparison, true);
   compare_ports(&comparison, false);
   arena_free(&scratch);

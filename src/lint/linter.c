@@ -23,7 +23,7 @@ void fold_add(const Linter *linter, Fold *fold, Place place, const Name *name) {
 }
 
 void fold_add_node(const Linter *linter, Fold *fold, const Node *node) {
-  Slice name = node_name_text(node);
+  Slice name = slice_of(node->name->text);
   add_shown(linter, fold, place_of_node(node),
             name.length || !node->output_count ? name : slice_of(node_outputs(node)->name->text));
 }

@@ -42,7 +42,7 @@ static bool is_dynamic(const Pins *pins, Dim dim) {
 static Shape constant_target(const Pins *pins, const Node *reshape) {
   const Value *target = reshape->input_count == 2 ? node_inputs(reshape)[1].value : NULL;
   const Fact *fact = target ? &pins->linter->table->facts[target->index] : NULL;
-  if (!fact || fact->element_doubts & (DOUBT_DEFAULT | DOUBT_DECLARED))
+  if (!fact || fact->element_assumptions & (ASSUMES_DEFAULT | ASSUMES_DECLARED))
     return shape_unknown();
   Shape shape = contents_as_shape(fact->contents);
   for (int axis = 0; axis < shape.rank; axis++)

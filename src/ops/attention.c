@@ -1,8 +1,8 @@
 // Attention, in its three standard forms, and rotary position embeddings.
 #include "ops/attention.h"
 
+#include "infer/subgraphs.h"
 #include "ops/operators.h"
-#include "ops/subgraphs.h"
 
 enum { Q, K, V };
 

@@ -1,7 +1,7 @@
 // Heads, for the other operators that attend.
 #pragma once
 
-#include "ops/op.h"
+#include "infer/op.h"
 
 // The size of a head, where `attribute` says how many make up `hidden`.
 Dim attention_head_size(Op *op, Dim hidden, const char *attribute);

@@ -1,7 +1,7 @@
 // Blocks of pixels that become channels, and back. Shapes are channels first: see channels.h.
 #pragma once
 
-#include "ops/op.h"
+#include "infer/op.h"
 
 // The result's shape, for an image of 4 dimensions and square blocks with that side.
 Shape blocks_depth_to_space(Op *op, Shape image, Dim side);

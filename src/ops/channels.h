@@ -1,7 +1,7 @@
 // Tensors laid out as [N, C, D1, ...], and operands that hold a value for each channel.
 #pragma once
 
-#include "ops/op.h"
+#include "infer/op.h"
 
 // [N, D1, ..., C] as [N, C, D1, ...], and back.
 Shape channels_to_front(Op *op, Shape shape);

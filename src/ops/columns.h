@@ -1,7 +1,7 @@
 // Attributes that hold a model's tables: lists or tensors, often parallel, and perhaps a million long.
 #pragma once
 
-#include "ops/op.h"
+#include "infer/op.h"
 
 // The members of a list or the elements of a tensor; 0 if the node has no such attribute.
 int64_t column_length(const Op *op, const char *name);

@@ -1,6 +1,6 @@
 // If and Loop.
+#include "infer/subgraphs.h"
 #include "ops/operators.h"
-#include "ops/subgraphs.h"
 
 // 0 or 1 if the input certainly holds that; else unknown.
 static Dim certain_truth(Op *op, size_t input) {
@@ -164,7 +164,7 @@ static void set_loop_outputs(Op *op, const Loop *loop, Dim trips) {
     const Type *common =
         type_with_shape(op_types(op), type_merge(op_types(op), result, first), shape_unknown());
     const Type *known = loop->reach == REACH_NEVER ? first : type_union(op_types(op), first, result);
-    op_set_type(op, i, op_is_plain(op) ? common : type_merge(op_types(op), known, common));
+    op_set_type(op, i, op_is_reference(op) ? common : type_merge(op_types(op), known, common));
   }
 }
 
@@ -206,7 +206,7 @@ static void run_loop(Op *op) {
     loop.reach = REACH_ALWAYS;
   run_iterations(op, &loop);
 
-  bool is_counted = !op_is_plain(op) && dim_is(starts, 1) && keeps_going(op, loop.body);
+  bool is_counted = !op_is_reference(op) && dim_is(starts, 1) && keeps_going(op, loop.body);
   set_loop_outputs(op, &loop, is_counted ? most : dim_unknown());
   const Type *condition = op_graph_output(op, loop.body, 0);
   if (types_conflict(condition, type_tensor(op_types(op), ELEMENT_BOOL, shape_unknown()))) {

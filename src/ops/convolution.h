@@ -1,7 +1,7 @@
 // Convolutions, for the operators that quantise or fuse one. Shapes are channels first: see channels.h.
 #pragma once
 
-#include "ops/op.h"
+#include "infer/op.h"
 
 // The result's shape, with the requirements on the attributes and on the weights, [M, C/group, K1, ...].
 // These three change the class of faults.

@@ -9,7 +9,7 @@ typedef struct {
   int letter_count;
   int ellipsis; // how many letters come before it; -1 if there is none
   bool is_malformed;
-} Term;
+} Subscripts;
 
 typedef struct {
   Dim sizes[LETTERS];
@@ -47,8 +47,8 @@ static Slice take_until(Slice *rest, const char *separator) {
   return whole;
 }
 
-static Term read_term(Slice text) {
-  Term term = {text, 0, -1, false};
+static Subscripts read_term(Slice text) {
+  Subscripts term = {text, 0, -1, false};
   for (size_t i = 0; i < text.length; i++) {
     if (is_letter(text.data[i])) {
       term.letter_count++;
@@ -100,7 +100,7 @@ static void require_same_ellipsis(Op *op, Labels *labels, Shape hidden) {
   labels->ellipsis_rank = hidden.rank;
 }
 
-static void label_input(Op *op, Labels *labels, size_t input, Term term) {
+static void label_input(Op *op, Labels *labels, size_t input, Subscripts term) {
   Shape shape = op_shape(op, input);
   op_faults_are(op, FAULTS_SHARED);
   op_require_rank_between(op, input, term.letter_count, term.ellipsis < 0 ? term.letter_count : LIMIT_RANK);
@@ -130,7 +130,7 @@ static Shape implicit_output(Op *op, const Labels *labels) {
   return shape;
 }
 
-static Shape explicit_output(Op *op, const Labels *labels, Term term) {
+static Shape explicit_output(Op *op, const Labels *labels, Subscripts term) {
   bool is_taken[LETTERS] = {false};
   Shape shape = shape_scalar();
   int seen = 0;
@@ -168,9 +168,9 @@ static void einsum(Op *op) {
   }
 
   Labels labels = {.ellipsis = shape_scalar(), .ellipsis_rank = RANK_UNKNOWN};
-  Term result = read_term(output), malformed = result;
+  Subscripts result = read_term(output), malformed = result;
   for (size_t i = 0; i < term_count; i++) {
-    Term term = read_term(take_until(&inputs, ","));
+    Subscripts term = read_term(take_until(&inputs, ","));
     malformed = term.is_malformed ? term : malformed;
     label_input(op, &labels, i, term);
   }

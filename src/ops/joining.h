@@ -1,7 +1,7 @@
 // Concatenation, for the operators that quantise one.
 #pragma once
 
-#include "ops/op.h"
+#include "infer/op.h"
 
 // Concat's whole rule, for every `step`th input from `start` on. Changes the class of faults.
 void joining_concatenate(Op *op, size_t start, size_t step);

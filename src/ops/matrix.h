@@ -1,7 +1,7 @@
 // Matrix products, for the operators that quantise or fuse one.
 #pragma once
 
-#include "ops/op.h"
+#include "infer/op.h"
 
 // The shape of a product as numpy.matmul defines it, with its requirements.
 Shape matrix_product(Op *op, Shape a, Shape b);

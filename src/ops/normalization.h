@@ -1,7 +1,7 @@
 // Normalisations, for the operators that fuse one.
 #pragma once
 
-#include "ops/op.h"
+#include "infer/op.h"
 
 // Normalises `shape` over the attribute `axis` (by default -1) and all later axes. Returns the shape of the
 // statistics, in which those axes are 1. These change the class of faults.

@@ -34,7 +34,7 @@ static const Operator *find_named(const char *domain, const char *name, bool com
   return NULL;
 }
 
-static const Operator *find(const Schema *schema, bool computes_elements) {
+const Operator *operator_find(const Schema *schema, bool computes_elements) {
   if (schema->origin == SCHEMA_CUSTOM)
     return NULL;
   for (size_t i = 0; schema->origin != SCHEMA_STANDARD && i < COUNT_OF(synonyms); i++)
@@ -43,10 +43,7 @@ static const Operator *find(const Schema *schema, bool computes_elements) {
   return find_named(schema->domain, schema->name, computes_elements);
 }
 
-const Operator *operator_rule(const Schema *schema) {
-  return find(schema, false);
-}
-
-const Operator *operator_elements(const Schema *schema) {
-  return find(schema, true);
+OperatorRules operator_rules(const Schema *schema) {
+  const Operator *shapes = operator_find(schema, false), *elements = operator_find(schema, true);
+  return (OperatorRules){shapes ? shapes->code : NULL, elements ? elements->code : NULL, true};
 }

@@ -1,15 +1,13 @@
 // Which code stands for which operator.
 #pragma once
 
-#include "ops/op.h"
-#include "schema/schema.h"
-
-typedef void (*OperatorCode)(Op *op);
+#include "infer/infer.h"
+#include "infer/op.h"
 
 typedef struct {
   const char *name;
   int reviewed; // the newest version whose specification the code was checked against
-  OperatorCode code;
+  OperatorRule code;
 } Operator;
 
 // The operators of one file.
@@ -25,8 +23,6 @@ typedef struct {
 #undef FAMILY
 #undef ELEMENTS
 
-// What the operator demands, and its outputs' types; NULL if no rule is written.
-const Operator *operator_rule(const Schema *schema);
-// Computes the first output's elements. It runs after the rule, if that found no fault, the output has at
-// most LIMIT_COMPUTED_ELEMENTS, and some input's elements are known. NULL for most operators.
-const Operator *operator_elements(const Schema *schema);
+// The entry that stands for its shapes, or its elements; NULL if none is written.
+const Operator *operator_find(const Schema *schema, bool computes_elements);
+OperatorRules operator_rules(const Schema *schema);

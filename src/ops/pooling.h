@@ -1,7 +1,7 @@
 // Pools, for the operators that quantise one. Shapes are channels first: see channels.h.
 #pragma once
 
-#include "ops/op.h"
+#include "infer/op.h"
 
 // The result's shape, with the requirements on the input and the attributes. Both change the class of faults.
 Shape pooling_shape(Op *op, Shape image);

@@ -1,7 +1,7 @@
 // Scales and zero points, for the operators that work on quantised tensors. All change the class of faults.
 #pragma once
 
-#include "ops/op.h"
+#include "infer/op.h"
 
 // The scale and zero point of QuantizeLinear's or DequantizeLinear's input, under `axis` and `block_size`.
 void quantization_require_linear(Op *op, Shape shape, size_t scale, size_t zero_point);

@@ -1,7 +1,7 @@
 // Recurrent cells, for the operators that quantise one.
 #pragma once
 
-#include "ops/op.h"
+#include "infer/op.h"
 
 // Ends the help on an input's shape, since the fault is as often in the attributes.
 #define RECURRENT_HINT "; is 'hidden_size' or 'direction' wrong?"

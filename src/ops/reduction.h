@@ -1,7 +1,7 @@
 // Reductions, for the operators that quantise one.
 #pragma once
 
-#include "ops/op.h"
+#include "infer/op.h"
 
 // What is left of `shape` after reducing these axes, under the attribute keepdims. No axes means all of them.
 Shape reduction_shape(Op *op, Shape shape, Dims axes);

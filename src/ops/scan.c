@@ -1,6 +1,6 @@
 // Scan. At opset 8 it has a leading input of sequence lengths, and every tensor has a batch axis first.
+#include "infer/subgraphs.h"
 #include "ops/operators.h"
-#include "ops/subgraphs.h"
 
 typedef struct {
   bool is_batched;

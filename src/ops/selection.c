@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "infer/scalars.h"
 #include "ops/operators.h"
-#include "ops/scalars.h"
 
 static void trilu(Op *op) {
   op_require_rank_at_least(op, 0, 2);

@@ -1,6 +1,6 @@
 // Sequences and optionals. A sequence's type has the shape that all its tensors share.
+#include "infer/subgraphs.h"
 #include "ops/operators.h"
-#include "ops/subgraphs.h"
 
 static const Type *member_of(Op *op, size_t input) {
   const Type *container = op_type(op, input);

@@ -1,7 +1,7 @@
 // What Slice takes from each axis.
 #pragma once
 
-#include "ops/op.h"
+#include "infer/op.h"
 
 typedef struct {
   Dims starts, ends, axes, steps; // `axes` has its default filled in

@@ -9,7 +9,7 @@ enum { FIRST_TENSOR = 2, STATELESS_GROUPS = 2 };
 // onnx.checker does not, so only what both agree on is kept.
 static void set_update(Op *op, size_t output, size_t input, Shape broadcast) {
   const Type *before = op_type(op, input), *after = type_with_shape(op_types(op), before, broadcast);
-  bool is_disputed = type_shapes_conflict(before, after) && !op_is_plain(op);
+  bool is_disputed = type_shapes_conflict(before, after) && !op_is_reference(op);
   op_set_type(op, output, is_disputed ? type_union(op_types(op), before, after) : before);
 }
 

@@ -1,7 +1,7 @@
 // A window that slides over spatial axes, as convolutions and pools describe it in their attributes.
 #pragma once
 
-#include "ops/op.h"
+#include "infer/op.h"
 
 typedef enum { PADDING_EXPLICIT, PADDING_VALID, PADDING_SAME } Padding;
 

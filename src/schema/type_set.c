@@ -11,10 +11,10 @@ typedef struct {
   const char *noun;              // for "any ..."
   TypeKind layers[MOST_LAYERS];  // from the outside in, down to a tensor
   Element key;                   // of the map among them
-} Form;
+} Wrapping;
 
 // clang-format off
-static const Form forms[FORM_COUNT] = {
+static const Wrapping forms[FORM_COUNT] = {
   [FORM_TENSOR] = {"tensor(", ")", "tensor", .layers = {KIND_TENSOR}},
   [FORM_SPARSE_TENSOR] = {"sparse_tensor(", ")", "sparse tensor", .layers = {KIND_SPARSE_TENSOR}},
   [FORM_SEQUENCE] = {"seq(tensor(", "))", "sequence", .layers = {KIND_SEQUENCE, KIND_TENSOR}},
@@ -34,7 +34,7 @@ static uint64_t bit(Element element) {
   return UINT64_C(1) << element;
 }
 
-static bool form_allows(const Form *form, uint64_t elements, const Type *type) {
+static bool form_allows(const Wrapping *form, uint64_t elements, const Type *type) {
   for (size_t depth = 0; type && depth < MOST_LAYERS; depth++, type = type->inner) {
     if (type->kind != form->layers[depth])
       return false;
@@ -57,7 +57,7 @@ bool type_set_allows(const TypeSet *set, const Type *type) {
   return false;
 }
 
-static const Type *form_type(const Form *form, size_t depth, Element element, Types *types) {
+static const Type *form_type(const Wrapping *form, size_t depth, Element element, Types *types) {
   switch (form->layers[depth]) {
   case KIND_SEQUENCE:
     return type_sequence(types, form_type(form, depth + 1, element, types));
@@ -103,7 +103,7 @@ static bool take(Slice *rest, const char *word) {
 }
 
 // The element type of `name`, if that has the form.
-static Element element_in_form(const Form *form, Slice name) {
+static Element element_in_form(const Wrapping *form, Slice name) {
   if (!take(&name, form->opening))
     return ELEMENT_UNDEFINED;
   // Both map(int64, float) and map(int64,tensor(float)) are in use.

@@ -9,17 +9,17 @@ typedef struct {
   const unsigned char *bytes;
   size_t size;
   uint32_t offset;
-} Head;
+} FieldHead;
 
-static Flaw take_varint(Head *head, size_t longest, uint64_t *value) {
+static Flaw take_varint(FieldHead *head, size_t longest, uint64_t *value) {
   size_t size = varint_read(head->bytes, head->size < longest ? head->size : longest, value);
   if (!size)
     return head->size < longest ? FLAW_OVERRUN : FLAW_LONG_VARINT;
-  *head = (Head){head->bytes + size, head->size - size, head->offset + (uint32_t)size};
+  *head = (FieldHead){head->bytes + size, head->size - size, head->offset + (uint32_t)size};
   return FLAW_NONE;
 }
 
-static Flaw frame_group(Window *window, uint32_t limit, int depth, Field *group) {
+static Flaw frame_group(ReadWindow *window, uint32_t limit, int depth, Field *group) {
   if (depth > LIMIT_NESTING)
     return FLAW_TOO_DEEP;
   Field member = {.end = group->start};
@@ -36,7 +36,7 @@ static Flaw frame_group(Window *window, uint32_t limit, int depth, Field *group)
 }
 
 // Finds where the value starts, and its size.
-static Flaw measure_value(Head head, Field *field, uint64_t *size) {
+static Flaw measure_value(FieldHead head, Field *field, uint64_t *size) {
   Flaw flaw = FLAW_NONE;
   switch (field_wire_type(*field)) {
   case WIRE_VARINT:
@@ -58,10 +58,10 @@ static Flaw measure_value(Head head, Field *field, uint64_t *size) {
   }
 }
 
-Flaw field_frame(Window *window, uint32_t offset, uint32_t limit, int depth, Field *field) {
+Flaw field_frame(ReadWindow *window, uint32_t offset, uint32_t limit, int depth, Field *field) {
   *field = (Field){.end = limit + 1};
   size_t head_size = limit - offset < LONGEST_FIELD_HEAD ? limit - offset : LONGEST_FIELD_HEAD;
-  Head head = {window_at(window, offset, head_size), head_size, offset};
+  FieldHead head = {window_at(window, offset, head_size), head_size, offset};
   if (!head.bytes)
     return FLAW_UNREADABLE;
 
@@ -86,7 +86,7 @@ Flaw field_frame(Window *window, uint32_t offset, uint32_t limit, int depth, Fie
   return field->end > limit ? FLAW_OVERRUN : FLAW_NONE;
 }
 
-uint64_t field_varint(Window *window, Field field) {
+uint64_t field_varint(ReadWindow *window, Field field) {
   uint64_t value = 0;
   const unsigned char *bytes = window_at(window, field.start, field.end - field.start);
   if (bytes)
@@ -118,7 +118,7 @@ static bool count_varints(const unsigned char *bytes, size_t size, uint32_t *cou
   return true;
 }
 
-Flaw field_count_packed(Window *window, Field field, size_t width, uint32_t *count) {
+Flaw field_count_packed(ReadWindow *window, Field field, size_t width, uint32_t *count) {
   if (width) {
     *count = (uint32_t)((field.end - field.start) / width);
     return (field.end - field.start) % width ? FLAW_RAGGED_LIST : FLAW_NONE;
@@ -164,7 +164,7 @@ static inline size_t measure_run(const unsigned char *bytes, size_t visible, uin
   return at;
 }
 
-uint32_t field_extend_run(const Window *window, Field *field, uint32_t limit) {
+uint32_t field_extend_run(const ReadWindow *window, Field *field, uint32_t limit) {
   if (field->tag >= 0x80 || field->end < window->start || field->end >= window->end)
     return 0;
   const unsigned char *bytes = window->bytes + (field->end - window->start);

@@ -76,11 +76,11 @@ static inline uint64_t little_endian(const unsigned char *bytes, size_t size) {
 
 // Frames the field at `offset`, in a message that ends at `limit` and is inside `depth` others. A group is
 // one field.
-Flaw field_frame(Window *window, uint32_t offset, uint32_t limit, int depth, Field *field);
+Flaw field_frame(ReadWindow *window, uint32_t offset, uint32_t limit, int depth, Field *field);
 
 // The same for what nearly all fields are: in view, with a tag of one byte, and a varint of one byte or a
 // length of one or two. False for any other.
-static ALWAYS_INLINE bool field_frame_quickly(const Window *window, uint32_t offset, uint32_t limit,
+static ALWAYS_INLINE bool field_frame_quickly(const ReadWindow *window, uint32_t offset, uint32_t limit,
                                               Field *field) {
   if (offset < window->start || offset + 3 > window->end)
     return false;
@@ -100,8 +100,8 @@ static ALWAYS_INLINE bool field_frame_quickly(const Window *window, uint32_t off
 }
 
 // The value of a varint field that has been framed; 0 if the source fails.
-uint64_t field_varint(Window *window, Field field);
+uint64_t field_varint(ReadWindow *window, Field field);
 // Counts the items of a packed field. `width` is their size, or 0 for varints.
-Flaw field_count_packed(Window *window, Field field, size_t width, uint32_t *count);
+Flaw field_count_packed(ReadWindow *window, Field field, size_t width, uint32_t *count);
 // Extends an item of an unpacked list over those like it that follow in view, and returns how many they are.
-uint32_t field_extend_run(const Window *window, Field *field, uint32_t limit);
+uint32_t field_extend_run(const ReadWindow *window, Field *field, uint32_t limit);

@@ -10,7 +10,7 @@ enum { HEAD_BYTES = 1024, LINE_BYTES_SHOWN = 60, RAW_BYTES_SHOWN = 8 };
 typedef struct {
   char storage[HEAD_BYTES];
   Slice bytes;
-} Head;
+} FileHead;
 
 typedef struct {
   size_t offset;
@@ -54,7 +54,7 @@ static const Signature signatures[] = {
     {0, MAGIC("ftrt"), "a TensorRT engine", "check the .onnx file that it was built from"},
 };
 
-static void read_head(Source *source, Head *head) {
+static void read_head(Source *source, FileHead *head) {
   size_t size = source->size < HEAD_BYTES ? (size_t)source->size : HEAD_BYTES;
   head->bytes = (Slice){head->storage, source_read(source, 0, head->storage, size) ? size : 0};
 }
@@ -84,7 +84,7 @@ static bool is_text(Slice bytes) {
 }
 
 bool identify_is_text(Source *source) {
-  Head head;
+  FileHead head;
   read_head(source, &head);
   return is_text(head.bytes);
 }
@@ -115,7 +115,7 @@ static bool identify_as_lfs_pointer(Findings *findings) {
 }
 
 // Keeps what tells text formats apart: the letters in lower case, without white space or a byte order mark.
-static Slice squeeze(Head *head) {
+static Slice squeeze(FileHead *head) {
   size_t length = 0;
   for (size_t i = slice_starts_with(head->bytes, "\xef\xbb\xbf") ? 3 : 0; i < head->bytes.length; i++) {
     char byte = head->storage[i];
@@ -187,7 +187,7 @@ bool identify_by_signature(Source *source, Findings *findings) {
     findings_help(findings, "the download or export that should have written it failed: run that again");
     return true;
   }
-  Head head;
+  FileHead head;
   read_head(source, &head);
   return identify_binary(head.bytes, findings) ||
          (is_text(head.bytes) && identify_text(squeeze(&head), findings));
@@ -203,7 +203,7 @@ static Slice first_line(Slice text) {
 }
 
 void identify_as_unknown(Source *source, Findings *findings) {
-  Head head;
+  FileHead head;
   read_head(source, &head);
   Slice line = first_line(head.bytes);
   if (is_text(head.bytes) && utf8_is_valid(line)) {

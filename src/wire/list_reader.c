@@ -12,7 +12,7 @@ struct ListReader {
   size_t done; // items
   Source *source;
   Arena *scratch;
-  Window window;
+  ReadWindow window;
   const StoredList *stretch;
   uint32_t at;
   uint32_t values_end; // of the field that `at` is in; not above `at` between fields
@@ -198,7 +198,7 @@ static const char *read_long_string(ListReader *reader, size_t length) {
 
 // For what nearly all strings are: short, in view, and right after the one before.
 static inline bool read_next_short_string(ListReader *reader, Slice *string) {
-  const Window *window = &reader->window;
+  const ReadWindow *window = &reader->window;
   int64_t start = (int64_t)reader->at + 2;
   if (reader->at < window->start || start > window->end)
     return false;

@@ -110,12 +110,12 @@ bool attribute_can_be_copied(const Attribute *attribute) {
                                     1U << ATTRIBUTE_SPARSE_TENSOR | 1U << ATTRIBUTE_SPARSE_TENSORS));
 }
 
-void copy_attribute(Loader *loader, const Attribute *twin, uint32_t distance, Attribute *attribute) {
-  *attribute = *twin;
+void copy_attribute(Loader *loader, const Attribute *original, uint32_t distance, Attribute *attribute) {
+  *attribute = *original;
   Tensor *tensor = attribute->type == ATTRIBUTE_TENSOR ? arena_allocate(loader->arena, sizeof *tensor) : NULL;
   if (!tensor)
     return;
-  *tensor = *twin->tensors.at;
+  *tensor = *original->tensors.at;
   tensor->offset += distance;
   attribute->tensors.at = tensor;
 }

@@ -8,7 +8,7 @@ typedef struct {
   uint32_t size;
   // Of the first operands, or 0. Their slots in the table of names arrive while protobuf-c works.
   uint32_t input_hashes[OPERANDS_HASHED], output_hashes[OPERANDS_HASHED];
-} Head;
+} NodeHead;
 
 static bool belongs_in_head(uint32_t tag) {
   return tag == tag_of(FIELD_NODE_INPUT, WIRE_LENGTH) || tag == tag_of(FIELD_NODE_OUTPUT, WIRE_LENGTH) ||
@@ -16,8 +16,8 @@ static bool belongs_in_head(uint32_t tag) {
 }
 
 // A node that is too long to be seen whole has an empty head.
-static Head find_head(Loader *loader, const Part *part) {
-  Head head = {0};
+static NodeHead find_head(Loader *loader, const Part *part) {
+  NodeHead head = {0};
   size_t size = part->end - part->start, at = 0, inputs = 0, outputs = 0;
   const unsigned char *bytes =
       size <= LONGEST_PREFETCH ? window_at(&loader->decoder.source->window, part->start, size) : NULL;
@@ -71,7 +71,7 @@ static inline const Name *load_operand(Loader *loader, ProtobufCBinaryData data,
   return name ? name : loader->empty_name;
 }
 
-static void load_operands(Loader *loader, const Onnx__NodeProto *proto, const Head *head, Node *node) {
+static void load_operands(Loader *loader, const Onnx__NodeProto *proto, const NodeHead *head, Node *node) {
   Operand *operand =
       arena_allocate_items(&loader->operand_arena, proto->n_input + proto->n_output, sizeof *operand);
   if (!operand)
@@ -86,14 +86,6 @@ static void load_operands(Loader *loader, const Onnx__NodeProto *proto, const He
     *operand++ = (Operand){
         .name = load_operand(loader, proto->output[i], i < OPERANDS_HASHED ? head->output_hashes[i] : 0)};
   loader->last_output = proto->n_output ? node_outputs(node)->name : loader->empty_name;
-}
-
-static void load_node_name(Loader *loader, ProtobufCBinaryData name, Node *node) {
-  const Name *output = node->output_count ? node_outputs(node)->name : loader->empty_name;
-  bool is_in_output = name.len && name.len <= output->length && output->length - name.len <= UINT8_MAX &&
-                      output->text == output->bytes && memcmp(name.data, output->bytes, name.len) == 0;
-  node->name_holder = is_in_output ? output : load_name(loader, name);
-  node->name_cut = is_in_output ? (uint8_t)(output->length - name.len) : 0;
 }
 
 static const Onnx__NodeProto *decode_whole(Loader *loader, const Part *part, Node *node) {
@@ -119,19 +111,19 @@ static bool rest_can_be_copied(const Node *node) {
   return !node->extras;
 }
 
-static void copy_rest(Loader *loader, const Node *twin, uint32_t distance, Node *node) {
-  node->op_type = twin->op_type;
-  node->domain = twin->domain;
-  if (!twin->attribute_count)
+static void copy_rest(Loader *loader, const Node *original, uint32_t distance, Node *node) {
+  node->op_type = original->op_type;
+  node->domain = original->domain;
+  if (!original->attribute_count)
     return;
-  node->attributes = arena_allocate_items(loader->arena, twin->attribute_count, sizeof(Attribute));
-  node->attribute_count = node->attributes ? twin->attribute_count : 0;
+  node->attributes = arena_allocate_items(loader->arena, original->attribute_count, sizeof(Attribute));
+  node->attribute_count = node->attributes ? original->attribute_count : 0;
   for (size_t i = 0; i < node->attribute_count; i++)
-    copy_attribute(loader, &twin->attributes[i], distance, &node->attributes[i]);
+    copy_attribute(loader, &original->attributes[i], distance, &node->attributes[i]);
 }
 
 static void decode_node(Loader *loader, const Part *part, Node *node) {
-  Head head = find_head(loader, part);
+  NodeHead head = find_head(loader, part);
   Part start = *part, rest = *part;
   start.end = rest.start = part->start + head.size;
   Repeat *repeat = head.size ? repeats_find(&loader->repeats, &loader->decoder, &rest) : NULL;
@@ -148,24 +140,23 @@ static void decode_node(Loader *loader, const Part *part, Node *node) {
     return;
   node->offset = part->offset;
   load_operands(loader, proto, &head, node);
-  load_node_name(loader, proto->name, node);
+  node->name = load_name(loader, proto->name);
 }
 
 static void copy_node(Loader *loader, const Repeat *repeat, const Part *part, Node *node) {
-  const Node *twin = repeat->loaded;
-  size_t count = (size_t)twin->input_count + twin->output_count;
+  const Node *original = repeat->loaded;
+  size_t count = (size_t)original->input_count + original->output_count;
   Operand *operands = arena_allocate_items(&loader->operand_arena, count, sizeof *operands);
   if (!operands)
     return;
   for (size_t i = 0; i < count; i++)
-    operands[i] = (Operand){.name = twin->operands[i].name};
+    operands[i] = (Operand){.name = original->operands[i].name};
   node->operands = operands;
-  node->input_count = twin->input_count;
-  node->output_count = twin->output_count;
-  node->name_holder = twin->name_holder;
-  node->name_cut = twin->name_cut;
+  node->input_count = original->input_count;
+  node->output_count = original->output_count;
+  node->name = original->name;
   node->offset = part->offset;
-  copy_rest(loader, twin, part->start - repeat->part.start, node);
+  copy_rest(loader, original, part->start - repeat->part.start, node);
 }
 
 // Each function has its own names, so the bodies of like modules repeat whole nodes.

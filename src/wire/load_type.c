@@ -36,7 +36,7 @@ static void load_sparse_tensor_type(Loader *loader, Record *record, DeclaredType
   load_shape(loader, record_take(record, FIELD_TYPE_SPARSE_TENSOR_SHAPE), type);
 }
 
-// The TypeProto in a field, shared with any twin; NULL if it is absent.
+// The TypeProto in a field, shared with any repeat; NULL if it is absent.
 static const DeclaredType *load_type_field(Loader *loader, Record *record, uint32_t number) {
   const Part *part = record_take(record, number);
   Repeat *repeat = part ? repeats_find(&loader->repeats, &loader->decoder, part) : NULL;

@@ -28,7 +28,8 @@ void *load_items(Loader *loader, Record *record, uint32_t number, LoadItem load_
 // A singular message; NULL if it is absent.
 void *load_optional(Loader *loader, Record *record, uint32_t number, LoadItem load_item, size_t size);
 
-// For an item that is the same wherever it stands: copies an earlier twin, or else has `decode` fill it.
+// For an item that is the same wherever it stands: copies an earlier one with the same bytes, or else has
+// `decode` fill it.
 void load_or_copy(Loader *loader, const Part *part, LoadItem decode, void *item, size_t size);
 
 // Never NULL.
@@ -57,10 +58,10 @@ void load_node_devices(Loader *loader, const Part *part, void *item);
 void load_function(Loader *loader, const Part *part, void *item);
 void load_opset_import(Loader *loader, const Part *part, void *item);
 
-// Whether a copy will do for its twin. Graphs and external data are filled in later, each for itself.
+// Whether a copy will do for a repeat of it. Graphs and external data are filled in later, each for itself.
 bool attribute_can_be_copied(const Attribute *attribute);
 // For the same bytes, `distance` further on in the file (modulo 2^32).
-void copy_attribute(Loader *loader, const Attribute *twin, uint32_t distance, Attribute *attribute);
+void copy_attribute(Loader *loader, const Attribute *original, uint32_t distance, Attribute *attribute);
 
 // NULL for no part.
 Graph *load_graph(Loader *loader, const Part *part, GraphRole role, size_t position);

@@ -181,7 +181,7 @@ static bool frame_field(const Record *record, uint32_t offset, Field *field) {
 }
 
 // Passes over the short strings that most records consist of, and returns where they end.
-static inline uint32_t skip_short_strings(const Window *window, const Layout *layout, uint32_t offset,
+static inline uint32_t skip_short_strings(const ReadWindow *window, const Layout *layout, uint32_t offset,
                                           uint32_t limit) {
   if (offset < window->start || limit > window->end)
     return offset;
@@ -194,7 +194,7 @@ static inline uint32_t skip_short_strings(const Window *window, const Layout *la
 }
 
 static uint32_t advance_in_part(Record *record, uint32_t streamed, Part *part) {
-  const Window *window = &record->decoder->source->window;
+  const ReadWindow *window = &record->decoder->source->window;
   const Layout *layout = record->part->layout;
   uint32_t at = record->at, end = record->part->end;
   uint32_t run = at; // where the fields start that have yet to be passed on
@@ -235,7 +235,7 @@ uint32_t record_advance_slowly(Record *record, uint32_t streamed, Part *part) {
 }
 
 void record_count_ahead(const Record *record, const uint32_t numbers[2], size_t counts[2]) {
-  Window *window = &record->decoder->source->window;
+  ReadWindow *window = &record->decoder->source->window;
   const uint32_t tags[] = {tag_of(numbers[0], WIRE_LENGTH), tag_of(numbers[1], WIRE_LENGTH)};
   counts[0] = counts[1] = 0;
   for (const Part *part = record->part; part; part = part->merges ? part->next : NULL) {

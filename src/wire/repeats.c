@@ -6,7 +6,8 @@
 static const HashKey key = {0x9e3779b97f4a7c15U, 0x6a09e667f3bcc909U};
 
 // Depth matters, since the same bytes can be nested too deep in one place and not in another.
-static inline bool is_twin(const Repeat *repeat, const Part *part, const unsigned char *bytes, size_t size) {
+static inline bool is_repeat_of(const Repeat *repeat, const Part *part, const unsigned char *bytes,
+                                size_t size) {
   return repeat && repeat->loaded && repeat->part.end - repeat->part.start == size &&
          repeat->part.layout == part->layout && repeat->part.depth >= part->depth &&
          memcmp(repeat->bytes, bytes, size) == 0;
@@ -15,7 +16,7 @@ static inline bool is_twin(const Repeat *repeat, const Part *part, const unsigne
 static Repeat *find_or_take_over(Repeats *repeats, Arena *arena, const Part *part, const unsigned char *bytes,
                                  size_t size) {
   Repeat **slot = &repeats->slots[hash_bytes(key, bytes, size) % REPEAT_SLOTS];
-  if (is_twin(*slot, part, bytes, size))
+  if (is_repeat_of(*slot, part, bytes, size))
     return *slot;
   if (!*slot)
     *slot = arena_allocate(arena, sizeof **slot);
@@ -30,14 +31,14 @@ static Repeat *find_or_take_over(Repeats *repeats, Arena *arena, const Part *par
 
 Repeat *repeats_find(Repeats *repeats, Decoder *decoder, const Part *part) {
   size_t size = part->end - part->start;
-  if (size > LONGEST_REPEAT || (part->merges && part->next))
+  if (size > LONGEST_REPEAT || (part->merges && part->next) || decoder->source->decodes_repeats)
     return NULL;
   const unsigned char *bytes = window_at(&decoder->source->window, part->start, size);
   if (!bytes)
     return NULL;
   // Messages tend to come in the same order again, and a right guess saves the hash.
   Repeat *last = repeats->last, *found = last ? last->follower : NULL;
-  if (!is_twin(found, part, bytes, size))
+  if (!is_repeat_of(found, part, bytes, size))
     found = find_or_take_over(repeats, &decoder->arena, part, bytes, size);
   if (last)
     last->follower = found;

@@ -1,5 +1,5 @@
 // Exporters write the same few attributes, types, entries and ends of nodes over and over. A small cache
-// finds a message's earlier twin by its bytes, so that it is decoded and stored only once.
+// finds a message that had the same bytes, so that it is decoded and stored only once.
 #pragma once
 
 #include "wire/record.h"

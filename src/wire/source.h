@@ -14,10 +14,11 @@ typedef struct Source {
   int read_error;          // the errno of the first failed read, or a SOURCE_ value; it voids the whole check
   const char *failed_path; // the file of external data that `read_error` is about, or NULL
 
-  Window window;          // serves small reads. It points back here, so an open source must not move
+  ReadWindow window;      // serves small reads. It points back here, so an open source must not move
   unsigned char *storage; // of the window, or of a stream that fits in memory
   bool owns_descriptor;
-  bool is_cut; // a stream that went on past LIMIT_MODEL_BYTES, so `size` is not all of it
+  bool decodes_repeats; // turns wire/repeats.h off, so that a test can compare both ways
+  bool is_cut;          // a stream that went on past LIMIT_MODEL_BYTES, so `size` is not all of it
 } Source;
 
 enum { SOURCE_SHRANK = -1, SOURCE_CHANGED = -2 };
@@ -33,7 +34,7 @@ bool source_read_out_of_view(Source *source, int64_t offset, void *bytes, size_t
 
 // Reads exactly `size` bytes, or sets `read_error` and returns false.
 static inline bool source_read(Source *source, int64_t offset, void *bytes, size_t size) {
-  const Window *window = &source->window;
+  const ReadWindow *window = &source->window;
   if (!size)
     return true;
   if (offset < window->start || offset > window->end || size > (uint64_t)(window->end - offset))

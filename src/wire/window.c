@@ -7,18 +7,18 @@ enum {
   SHORTEST_HOP = 8 << 10, // copying less than this is cheaper than another system call
 };
 
-Window window_over(Source *source, int64_t limit, unsigned char *storage, size_t capacity) {
+ReadWindow window_over(Source *source, int64_t limit, unsigned char *storage, size_t capacity) {
   if (source->buffer)
-    return (Window){.source = source, .bytes = source->buffer, .end = limit, .limit = limit};
-  return (Window){.source = source,
-                  .bytes = storage,
-                  .limit = limit,
-                  .storage = storage,
-                  .capacity = capacity,
-                  .read_ahead = limit <= (int64_t)capacity ? capacity : SHORTEST_HOP};
+    return (ReadWindow){.source = source, .bytes = source->buffer, .end = limit, .limit = limit};
+  return (ReadWindow){.source = source,
+                      .bytes = storage,
+                      .limit = limit,
+                      .storage = storage,
+                      .capacity = capacity,
+                      .read_ahead = limit <= (int64_t)capacity ? capacity : SHORTEST_HOP};
 }
 
-const unsigned char *window_move(Window *window, int64_t offset, size_t size) {
+const unsigned char *window_move(ReadWindow *window, int64_t offset, size_t size) {
   if (size > window->capacity || offset + (int64_t)size > window->limit)
     return NULL;
   bool is_sequential = offset >= window->start && offset < window->end + SHORTEST_HOP;

@@ -1,4 +1,4 @@
-"""The loader decodes what repeats only once, and keeps a node's name in its output's. Neither may show."""
+"""The loader decodes what repeats only once. That must not show."""
 
 import pytest
 from wire_bytes import INT64, attribute, field, graph, integer, model

@@ -7,7 +7,7 @@ import pytest
 
 from harness import ROOT
 
-PROFILES = ROOT / "src" / "target" / "profiles"
+PROFILES = ROOT / "src" / "runtime" / "profiles"
 ACCELERATOR = {
     "version": 1,
     "name": "npu",

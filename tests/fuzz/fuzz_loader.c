@@ -1,4 +1,5 @@
-// Any bytes through the loader, as a buffer and as a file, and then through the readers of lists.
+// Any bytes through the loader, as a buffer and as a file, with and without its cache of repeats, and then
+// through the readers of lists.
 #include "draft.h"
 #include "support.h"
 #include "wire/list_reader.h"
@@ -12,6 +13,24 @@ typedef struct {
   Model model;
   Text seen; // all that was read
 } Reading;
+
+static void note_numbers(Reading *reading, int64_t a, int64_t b, int64_t c) {
+  text_add_slice(&reading->seen, (Slice){(const char *)(int64_t[]){a, b, c}, 3 * sizeof a});
+}
+
+static void note_name(Reading *reading, const Name *name) {
+  text_add_slice(&reading->seen, name ? (Slice){name->bytes, name->length + 1} : slice_of("-"));
+}
+
+static void read_type(Reading *reading, const DeclaredType *type) {
+  for (; type; type = type->inner) {
+    note_numbers(reading, type->kind, type->element, type->has_element + 2 * type->has_shape);
+    for (size_t i = 0; i < type->dims.count; i++) {
+      note_name(reading, type->dims.at[i].symbol);
+      note_numbers(reading, type->dims.at[i].has_size, type->dims.at[i].size, 0);
+    }
+  }
+}
 
 static void read_list(Reading *reading, List list) {
   ListReader *reader = list_open(&reading->model, list, &reading->scratch);
@@ -32,8 +51,10 @@ static void read_list(Reading *reading, List list) {
 static void read_notes(Reading *reading, const Notes *notes) {
   if (notes)
     read_list(reading, notes->doc);
-  for (size_t i = 0; notes && i < notes->metadata.count; i++)
+  for (size_t i = 0; notes && i < notes->metadata.count; i++) {
+    note_name(reading, notes->metadata.at[i].key);
     read_list(reading, notes->metadata.at[i].value);
+  }
 }
 
 static void read_tensor(Reading *reading, const Tensor *tensor) {
@@ -41,11 +62,30 @@ static void read_tensor(Reading *reading, const Tensor *tensor) {
     return;
   read_list(reading, tensor->payload);
   read_notes(reading, tensor->notes);
-  text_add_slice(&reading->seen, (Slice){(const char *)&tensor->rank, sizeof tensor->rank});
+  note_name(reading, tensor->name);
+  note_numbers(reading, tensor->offset, tensor->data_type, tensor->payload_fields);
+  for (size_t i = 0; i < tensor->rank; i++)
+    note_numbers(reading, tensor->dims[i], 0, 0);
+  for (size_t i = 0; tensor->external && i < tensor->external->entries.count; i++) {
+    note_name(reading, tensor->external->entries.at[i].key);
+    note_name(reading, tensor->external->entries.at[i].value);
+  }
 }
 
 static void read_attribute(Reading *reading, const Attribute *attribute) {
+  note_name(reading, attribute->name);
+  note_name(reading, attribute->reference);
+  note_numbers(reading, attribute->type, attribute->fields, attribute->has_type);
   switch (attribute->type) {
+  case ATTRIBUTE_INT:
+  case ATTRIBUTE_FLOAT:
+    note_numbers(reading, attribute->integer, 0, 0);
+    break;
+  case ATTRIBUTE_TYPE_PROTO:
+  case ATTRIBUTE_TYPE_PROTOS:
+    for (size_t i = 0; i < attribute->types.count; i++)
+      read_type(reading, &attribute->types.at[i]);
+    break;
   case ATTRIBUTE_STRING:
   case ATTRIBUTE_FLOATS:
   case ATTRIBUTE_INTS:
@@ -62,7 +102,17 @@ static void read_attribute(Reading *reading, const Attribute *attribute) {
   }
 }
 
+static void read_declarations(Reading *reading, const Declaration *declarations, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    note_name(reading, declarations[i].name);
+    read_type(reading, declarations[i].type);
+  }
+}
+
 static void read_graph(Reading *reading, const Graph *graph) {
+  read_declarations(reading, graph->inputs.at, graph->inputs.count);
+  read_declarations(reading, graph->outputs.at, graph->outputs.count);
+  read_declarations(reading, graph->value_infos.at, graph->value_infos.count);
   read_notes(reading, graph->notes);
   for (size_t i = 0; i < graph->initializers.count; i++)
     read_tensor(reading, &graph->initializers.at[i]);
@@ -72,9 +122,12 @@ static void read_graph(Reading *reading, const Graph *graph) {
   }
   for (size_t i = 0; i < graph->nodes.count; i++) {
     const Node *node = &graph->nodes.at[i];
-    text_add_slice(&reading->seen, name_slice(node->op_type));
+    note_name(reading, node->name);
+    note_name(reading, node->op_type);
+    note_name(reading, node->domain);
+    note_numbers(reading, node->offset, node->input_count, node->output_count);
     for (size_t k = 0; k < node->input_count + node->output_count; k++)
-      text_add_slice(&reading->seen, name_slice(node->operands[k].name));
+      note_name(reading, node->operands[k].name);
     for (size_t k = 0; k < node->attribute_count; k++)
       read_attribute(reading, &node->attributes[k]);
     read_notes(reading, node->extras ? node->extras->notes : NULL);
@@ -113,6 +166,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   // A window of the usual size would hold all of a small input, and never move.
   if (source.window.capacity > SMALL_WINDOW)
     source.window.capacity = SMALL_WINDOW;
+  source.decodes_repeats = true;
   read_model(&file, &source);
   REQUIRE(slice_equals(text_slice(&buffer.seen), text_slice(&file.seen)));
   text_free(&buffer.seen);

@@ -47,7 +47,7 @@ def json_examples():
 
 def profile_pieces():
     """The built-in profiles are too large, so each piece has a few of one's operators."""
-    for path in sorted((ROOT / "src" / "target" / "profiles").glob("*.json")):
+    for path in sorted((ROOT / "src" / "runtime" / "profiles").glob("*.json")):
         profile = json.loads(path.read_text(encoding="utf-8"))
         for first in range(0, 40, 3):
             few = {domain: dict(list(every.items())[first::40]) for domain, every in profile["operators"].items()}

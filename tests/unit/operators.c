@@ -12,7 +12,7 @@ TEST(every_standard_schema_has_a_reviewed_rule) {
     if (schema->origin != SCHEMA_STANDARD)
       continue;
     standard++;
-    const Operator *rule = operator_rule(schema), *elements = operator_elements(schema);
+    const Operator *rule = operator_find(schema, false), *elements = operator_find(schema, true);
     if (!rule || rule->reviewed < schema->since || (elements && elements->reviewed < schema->since)) {
       print_error("%s-%d %s\n", schema->name, schema->since, rule ? "has not been reviewed" : "has no rule");
       lacking++;
@@ -34,7 +34,7 @@ TEST(every_rule_is_of_a_schema_and_is_the_only_one) {
       const Operator *rule = &families[i]->operators[j];
       const Schema *schema =
           schemas_find(&builtin, slice_of(families[i]->domain), slice_of(rule->name), rule->reviewed);
-      if (!schema || schema->since != rule->reviewed || operator_rule(schema) != rule)
+      if (!schema || schema->since != rule->reviewed || operator_find(schema, false) != rule)
         fail_msg("%s-%d has no schema, or a second rule", rule->name, rule->reviewed);
     }
   }

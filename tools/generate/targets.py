@@ -1,4 +1,4 @@
-"""Writes src/target/profiles/onnxruntime-*.json from the releases in tools/pins. See docs/targets.md."""
+"""Writes src/runtime/profiles/onnxruntime-*.json from the releases in tools/pins. See docs/targets.md."""
 
 import argparse
 import json
@@ -13,7 +13,7 @@ from target_behaviour import behaviour
 from target_support import Combination, Support, is_standard
 from target_trials import Schema, Trials
 
-PROFILES = Path(__file__).parents[2] / "src" / "target" / "profiles"
+PROFILES = Path(__file__).parents[2] / "src" / "runtime" / "profiles"
 Box = tuple[frozenset[str], ...]  # every combination of a type from each set
 Json = dict[str, Any]
 

@@ -2,7 +2,7 @@
 // must compute it.
 #pragma once
 
-#include "ops/scalars.h"
+#include "infer/scalars.h"
 
 typedef enum { ROUND_DOWN, ROUND_UP, ROUND_TO_ZERO } Rounding;
 

@@ -1,7 +1,7 @@
 // Reading a small tensor's elements in another order: sliced, transposed, repeated or broadcast.
 #pragma once
 
-#include "ops/scalars.h"
+#include "infer/scalars.h"
 
 // Along one axis of the result, index i stands for the source's index (first + i*step) % size.
 typedef struct {

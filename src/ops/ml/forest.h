@@ -5,7 +5,7 @@
 // Otherwise the lists are read again into a graph, which is walked from the roots.
 #pragma once
 
-#include "ops/op.h"
+#include "infer/op.h"
 
 // In place of a child's position. No list is this long.
 #define FOREST_LEAF UINT32_MAX

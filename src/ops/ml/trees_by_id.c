@@ -149,7 +149,7 @@ static void require_input_and_spellings(Op *op, const Votes *votes) {
 
 static void require_trees(Op *op, const Votes *votes, int64_t scores) {
   require_parallel_lists(op, votes);
-  if (op_has_failed(op) || op_is_plain(op))
+  if (op_has_failed(op) || op_is_reference(op))
     return;
   NodeIndex index;
   if (node_index_build(&index, op)) {

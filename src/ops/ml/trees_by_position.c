@@ -169,7 +169,7 @@ static void tree_ensemble(Op *op) {
   op_faults_are(op, FAULTS_OURS);
   Dim targets = rows_targets(op);
   op_set_shape(op, 0, SHAPE(op_dim(op, 0, 0), targets));
-  if (op_has_failed(op) || op_is_plain(op))
+  if (op_has_failed(op) || op_is_reference(op))
     return;
   require_roots(op, sizes.nodes);
   forest_check(op, &encoding, &sizes, (size_t)sizes.nodes);

@@ -1,0 +1,192 @@
+// The state of one pass over a model, and what stands behind an Op. Not for operator rules.
+#pragma once
+
+#include "infer/infer.h"
+#include "infer/subgraphs.h"
+
+typedef ARRAY(const Attribute) Attributes;
+
+// A call of a local function that is being followed.
+typedef struct Call {
+  const Node *node; // NULL for a function that is inferred though nothing calls it
+  const Function *function;
+  Attributes given, defaults; // sorted by the names' ids
+  const struct Call *caller;
+} Call;
+
+// Where the walk is, as far as the severity of a fault depends on it.
+typedef struct {
+  const Call *call;
+  Reach reach;
+  bool is_trial;
+  bool reference_is_silent; // onnx.checker reports nothing here
+} Situation;
+
+typedef enum {
+  GAVE_UP_RANK,
+  GAVE_UP_EXPRESSION,
+  GAVE_UP_SYMBOL,
+  GAVE_UP_DEPTH,
+  GAVE_UP_WORK,
+  GAVE_UP_COUNT
+} GiveUp;
+
+// Constants that the loader found to be twins share their payload, which is then read once.
+enum { RECENT_CONSTANTS = 64 };
+typedef struct {
+  const void *payload;
+  const Contents *contents;
+} RecentConstant;
+
+// One pass over a model. Where a fault's severity depends on whether onnx.checker reports it too, a second,
+// reference pass settles that: it uses only what onnx.checker works out, and finds only FAULTS_SHARED.
+typedef struct Inference {
+  const Model *model;
+  ValueTable *table;
+  Findings *findings;
+  bool is_reference;
+  Situation situation;
+  Map reported;       // the faults so far, which other calls and iterations must not repeat
+  Map extremes;       // of large constants
+  size_t fault_count; // trials included
+  bool has_error;     // even one whose rule is off
+  bool has_given_up[GAVE_UP_COUNT];
+  RecentConstant constants[RECENT_CONSTANTS];
+
+  const InferSettings *settings;
+  Arena *arena;
+  bool *was_run;        // by graph index: since its node started, or ever for a function's body
+  uint32_t *open_calls; // by a function's position: how many calls of it are being followed
+  Fact absent, unknown;
+  Map symbols; // from a dim_param's name to the Dim that it stands for
+  Map calls;   // from a call's signature to its outcome
+  Text signature;
+  VECTOR(Arena) spare_scratch; // left by graphs that have been walked
+  size_t work_left;
+  int depth;
+  bool has_seen_external_shape;
+  struct ReferencePass *reference_as_stored,
+      *reference_as_set; // without and with the user's sizes; NULL until needed
+} Inference;
+
+struct Op {
+  Inference *inference;
+  Arena *scratch;
+  const Node *node;
+  const Schema *schema;
+  Attributes attributes; // the node's, with references resolved
+  Fact **inputs;         // never NULL: an absent or undefined input has an empty fact
+  Fact *outputs;
+  const Type **bound; // the type that the inputs give each parameter
+
+  bool has_known_elements; // of some input
+  Assumptions assumptions; // of all that the rule has looked at
+  FaultClass fault_class;
+  uint64_t mentioned; // a bit for each input that the message under way names
+  bool rests_on_symbols;
+  bool has_failed, has_warned;
+  bool takes_help;
+  bool outputs_are_ours;
+  bool attributes_stand_alone;
+};
+
+typedef struct {
+  RuleId rule;
+  Place place;
+  FaultClass fault_class;
+  Assumptions assumptions;
+} Fault;
+
+// Whether onnx.checker would report it.
+bool fault_is_shared(Inference *inference, Fault fault);
+// Reports it under the rule that the situation calls for. Returns false if it is left out.
+bool fault_report(Inference *inference, Fault fault, const char *format, ...) COLD PRINTF_LIKE(3);
+// What to do about a part that went unchecked.
+#define HELP_PAST_LIMIT "faults that depend on it are not found; test this part in a runtime"
+// Reports a limit, once for each kind.
+void fault_give_up(Inference *inference, GiveUp kind, Place place);
+
+// Checks the attributes' listed values and the inputs' types. False after a fault.
+bool op_check_signature(Op *op);
+// The type that the schema's constraints imply for an output, with whatever shape the input has that binds
+// it.
+const Type *op_implied_type(Op *op, size_t output);
+// Gives unset outputs their implied types, and checks the types of the others.
+void op_finish_outputs(Op *op);
+
+// Reads a small constant's elements into the fact, if it has not been done.
+void fact_load_contents(Inference *inference, Fact *fact, Arena *scratch);
+// The tensor's type; unknown in rank past LIMIT_RANK.
+const Type *type_of_dims(Inference *inference, Element element, const int64_t *dims, size_t rank,
+                         Place place);
+// How many elements the shape holds, if its sizes are numbers and that is at most `most`.
+bool shape_is_small(Shape shape, size_t most, size_t *count);
+
+static inline Fact *fact_of(const Inference *inference, const Value *value) {
+  return &inference->table->facts[value->index];
+}
+
+static inline Types *inference_types(const Inference *inference) {
+  return &inference->table->types;
+}
+
+static inline void inference_spend(Inference *inference, size_t work) {
+  inference->work_left -= work < inference->work_left ? work : inference->work_left;
+}
+
+// infer.c
+
+// Infers a graph that the op holds, or was passed as an attribute.
+void run_graph(Op *op, const Graph *graph, GraphRun run);
+// Makes the pass, which has its model, table, findings and settings. Free it afterwards.
+void walk_model(Inference *inference);
+void inference_free(Inference *inference);
+
+// reference.c
+
+// The reference pass that judges faults in the current situation, run when first needed. NULL without memory.
+const Inference *reference_pass(Inference *inference);
+// Reports the errors that only they have found, and frees them.
+void finish_reference_passes(Inference *inference);
+
+// graph.c
+
+// Infers a graph whose inputs have their facts.
+void walk_graph(Inference *inference, const Graph *graph);
+// Gives a graph's inputs their facts first. The run's reach and trial apply on top of the current ones.
+void walk_nested_graph(Inference *inference, const Graph *graph, GraphRun run, Assumptions assumptions);
+
+// node.c
+
+// Leaves `scratch` empty.
+void walk_node(Inference *inference, const Node *node, Arena *scratch);
+
+// calls.c
+
+// Gives the op the node's attributes, with references replaced. False if they cannot be known.
+bool resolve_attributes(Inference *inference, Op *op);
+// Infers the function that the op calls, and sets the op's outputs.
+void walk_call(Inference *inference, Op *op);
+void walk_uncalled_function(Inference *inference, const Function *function);
+
+// symbols.c
+
+// What a dim_param stands for. The main graph's inputs must have been seen.
+Dim symbol_dim(Inference *inference, const Name *name);
+// Makes the symbols of the main graph's inputs, and gives those inputs their facts.
+void start_main_inputs(Inference *inference, const Graph *graph);
+
+// declarations.c
+
+const Type *declared_type(Inference *inference, const DeclaredType *type, Place place);
+// Checks the fact against the declaration, reporting at `place`, and adds what only the declaration says.
+void apply_declaration(Inference *inference, const Graph *graph, const Declaration *declaration, Fact *fact,
+                       Place place, FaultClass fault_class);
+// Compares the declarations that inference did not apply, such as a second one for a value.
+void check_spare_declarations(Inference *inference, const Graph *graph);
+// Gives an input that is also an output the output's declared type, as onnx.checker does.
+void believe_outputs(Inference *inference, const Graph *graph);
+
+// negatives.c
+
+void report_negative_dimensions(const Model *model, Findings *findings);

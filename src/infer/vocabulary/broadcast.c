@@ -1,0 +1,69 @@
+// Broadcasting.
+#include "infer/op.h"
+
+// Whether `dim` can neither stretch to `target` nor be equal to it.
+static bool cannot_stretch(Op *op, Dim dim, Dim target) {
+  return !dim_same(dim, target) && op_differ(op, dim, dim_of(1)) && op_differ(op, dim, target);
+}
+
+static Dim broadcast_dims(Op *op, Dim a, Dim b) {
+  if (dim_same(a, b) || dim_is(b, 1))
+    return a;
+  if (dim_is(a, 1))
+    return b;
+  if (dim_is_number(a) || dim_is_number(b))
+    return dim_is_number(a) ? a : b;
+  // Either may turn out to be 1. A maximum over other symbols than the inputs' would tell nobody anything.
+  Dim larger = op_max(op, a, b);
+  bool is_telling =
+      dim_same(larger, a) || dim_same(larger, b) || dim_origin(op_algebra(op), larger) == ORIGIN_INPUT;
+  return is_telling ? larger : dim_unknown();
+}
+
+Shape op_broadcast(Op *op, Shape a, Shape b) {
+  if (a.rank == RANK_UNKNOWN || b.rank == RANK_UNKNOWN)
+    return shape_unknown();
+  if (!b.rank || (a.dims == b.dims && a.rank == b.rank))
+    return a;
+  Shape longer = a.rank < b.rank ? b : a;
+  int shared = a.rank < b.rank ? a.rank : b.rank;
+  Dim *dims = op_copy_dims(op, longer);
+  if (!dims)
+    return shape_unknown();
+  for (int back = 1; back <= shared; back++) {
+    Dim left = a.dims[a.rank - back], right = b.dims[b.rank - back];
+    if (cannot_stretch(op, left, right) && cannot_stretch(op, right, left)) {
+      op_fail(op, RULE_SHAPE_MISMATCH, "cannot broadcast %s with %s: %s differs from %s, and neither is 1",
+              op_shape_text(op, a), op_shape_text(op, b), op_dim_text(op, left), op_dim_text(op, right));
+      op_help(op, "shapes are lined up from their last dimensions; Unsqueeze or Transpose an input so that "
+                  "the sizes meet");
+    }
+    dims[longer.rank - back] = broadcast_dims(op, left, right);
+  }
+  return (Shape){dims, longer.rank};
+}
+
+bool op_require_broadcast_to(Op *op, size_t input, Shape target, const char *meaning) {
+  Shape shape = op_shape(op, input);
+  if (shape.rank == RANK_UNKNOWN || target.rank == RANK_UNKNOWN)
+    return true;
+  bool fits = shape.rank <= target.rank;
+  for (int back = 1; fits && back <= shape.rank; back++)
+    fits = !cannot_stretch(op, shape.dims[shape.rank - back], target.dims[target.rank - back]);
+  if (fits)
+    return true;
+  op_fail(op, RULE_SHAPE_MISMATCH, "cannot broadcast %s to %s", op_input_text(op, input),
+          op_shape_text(op, target));
+  op_help(op, "counting from the last, each dimension of input %s must be 1 or match %s",
+          op_input_role(op, input), meaning);
+  return false;
+}
+
+Shape op_broadcast_target(Op *op, size_t input, Shape target) {
+  for (int back = 1; back <= target.rank; back++) {
+    Dim size = op_dim(op, input, -back);
+    if (dim_is_number(size) && size.number != 1 && !dim_is_number(shape_dim(target, -back)))
+      target = op_with_dim(op, target, -back, size);
+  }
+  return target;
+}

@@ -1,0 +1,75 @@
+// Operators that split, hash or generate text.
+#include "ops/contrib/common.h"
+
+// Only the strings tell how many tokens the longest has.
+static void tokenizer(Op *op) {
+  op_require_rank_between(op, 0, 1, 2);
+  op_require_at_least(op, "mincharnum", 1);
+  if (!op_has_attribute(op, "separators") && !op_has_attribute(op, "tokenexp")) {
+    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has neither 'separators' nor 'tokenexp'");
+    op_help(op, "set one of them; separators=[\"\"] splits into characters");
+  }
+  // An empty input gains no axis.
+  if (!dim_is(op_count(op, 0), 0))
+    op_set_shape(op, 0, op_append(op, op_shape(op, 0), dim_fresh(op_algebra(op))));
+}
+
+static void murmur_hash(Op *op) {
+  op_set_tensor(op, 0, op_int(op, "positive") == 1 ? ELEMENT_UINT32 : ELEMENT_INT32, op_shape(op, 0));
+}
+
+static void word_conv_embedding(Op *op) {
+  enum { SEQUENCE, W };
+  op_set_shape(op, 0, SHAPE(op_dim(op, SEQUENCE, 0), op_dim(op, W, 0)));
+}
+
+static void ngram_repeat_block(Op *op) {
+  enum { IDS, SCORES };
+  Dim batch = shape_dim(vendor_ranked(op, IDS, 2), 0);
+  op_require_at_least(op, "ngram_size", 1);
+  op_set_shape(op, 0, op_require_shape(op, SCORES, SHAPE(batch, dim_unknown()), "[batch_size, vocab_size]"));
+}
+
+static void bifurcation_detector(Op *op) {
+  enum { CURRENT_TOKENS = 1 };
+  if (op_rank(op, CURRENT_TOKENS) == 1)
+    op_set_shape(op, 0, op_any_shape(op, 1));
+  op_set_shape(op, 1, SHAPE(dim_of(1)));
+}
+
+enum { INPUT_IDS, MAX_LENGTH };
+
+static void greedy_search(Op *op) {
+  op_require_single(op, MAX_LENGTH);
+  op_set_shape(op, 0, SHAPE(shape_dim(vendor_ranked(op, INPUT_IDS, 2), 0), op_integer(op, MAX_LENGTH)));
+}
+
+static void beam_search(Op *op) {
+  enum { BEAMS = 3, RETURNED };
+  // Whisper reads audio features.
+  op_require_rank_between(op, INPUT_IDS, 2, 3);
+  op_require_single(op, MAX_LENGTH);
+  Dim batch = op_dim(op, INPUT_IDS, 0), beams = op_integer(op, BEAMS), returned = op_integer(op, RETURNED);
+  if (op_less(op, beams, returned)) {
+    op_fail(op, RULE_INVALID_OPERAND, "cannot return %s sequences from %s beams", op_dim_text(op, returned),
+            op_dim_text(op, beams));
+    op_help(op, "num_return_sequences must be at most num_beams");
+  }
+  op_set_shape(op, 0, SHAPE(batch, returned, op_integer(op, MAX_LENGTH)));
+  op_set_shape(op, 1, SHAPE(batch, returned));
+  op_set_shape(op, 2, SHAPE(dim_unknown(), batch, beams, dim_unknown()));
+}
+
+static const Operator operators[] = {
+    {"BeamSearch", 1, beam_search},
+    {"BifurcationDetector", 1, bifurcation_detector},
+    {"GreedySearch", 1, greedy_search},
+    {"MurmurHash3", 1, murmur_hash},
+    {"NGramRepeatBlock", 1, ngram_repeat_block},
+    {"Sampling", 1, greedy_search},
+    {"Tokenizer", 1, tokenizer},
+    {"WhisperBeamSearch", 1, beam_search},
+    {"WordConvEmbedding", 1, word_conv_embedding},
+};
+
+const Family vendor_text_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};

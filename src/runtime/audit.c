@@ -1,0 +1,237 @@
+// Holding a model against one target: its versions, then its nodes, then its element types.
+#include "runtime/audit.h"
+
+#include <inttypes.h>
+
+#include "ir/place.h"
+
+// What the target has of one schema.
+typedef struct {
+  const TargetOperator *op;
+  unsigned restrictions;
+  bool is_looked_up;
+} Provision;
+
+typedef struct {
+  Audit *audit;
+  Map imports;           // from a domain to the model's last import of it
+  Map functions;         // by domain and name
+  Provision *provisions; // by schema id
+  bool has_refused_opset;
+
+  // Of the last node, since most nodes share their domain.
+  const Name *domain;
+  const OpsetImport *import;
+  bool is_domain_refused;
+} Walk;
+
+static bool takes_ir(const Target *target, const void *model) {
+  return !target->newest_ir || ((const Model *)model)->ir_version <= target->newest_ir;
+}
+
+static void check_ir(Audit *audit) {
+  const Model *model = audit->candidate.model;
+  Refusal refusal = {.rule = RULE_TARGET_IR_VERSION,
+                     .place = place_field(place_of_model(), "ir_version"),
+                     .key.cause = CAUSE_IR};
+  if (takes_ir(audit->target, model) || !refusal_start(audit, &refusal))
+    return;
+  int64_t newest = audit->target->newest_ir;
+  text_format(&audit->message, "reads IR versions up to %" PRId64 ", but the model has %" PRId64, newest,
+              model->ir_version);
+  text_format(&audit->help, "set model.ir_version = %" PRId64 ", if the model uses nothing newer", newest);
+  help_with_release(audit, takes_ir, model);
+  refusal_finish(audit, &refusal);
+}
+
+static bool takes_import(const Target *target, const void *context) {
+  const OpsetImport *import = context;
+  const OpsetRange *range = target_opsets(target, name_slice(import->domain));
+  return !range || import->version < 1 ||
+         (import->version >= range->oldest && import->version <= range->newest);
+}
+
+// `function` is NULL for one of the model's own imports.
+static void report_import(Audit *audit, const Function *function, const OpsetImport *import) {
+  size_t index = (size_t)(import - (function ? function->opsets.at : audit->candidate.model->opsets.at));
+  Place owner = function ? place_of_graph(function->body) : place_of_model();
+  Refusal refusal = {
+      .rule = RULE_TARGET_OPSET_VERSION,
+      .place = place_at(place_item(owner, "opset_import", index), import->offset),
+      .key = {.domain = import->domain, .detail = (uint64_t)import->version, .cause = CAUSE_OPSET}};
+  if (!refusal_start(audit, &refusal))
+    return;
+  const OpsetRange *range = target_opsets(audit->target, name_slice(import->domain));
+  bool is_too_new = import->version > range->newest;
+  int64_t limit = is_too_new ? range->newest : range->oldest;
+  text_format(&audit->message, "supports '%s' %s opset %" PRId64 ", but %s imports %" PRId64,
+              import->domain->length ? import->domain->text : "ai.onnx", is_too_new ? "up to" : "from", limit,
+              function ? "a function" : "the model", import->version);
+  text_format(&audit->help, "export or convert the model to opset %" PRId64, limit);
+  help_with_release(audit, takes_import, import);
+  refusal_finish(audit, &refusal);
+}
+
+// Of several imports of a domain, runtimes keep the last.
+static void check_imports(Walk *walk) {
+  const OpsetImports *imports = &walk->audit->candidate.model->opsets;
+  for (size_t i = 0; i < imports->count; i++) {
+    Slice domain = schema_domain_key(name_slice(imports->at[i].domain));
+    void **slot = map_slot(&walk->imports, domain.data, domain.length);
+    if (slot)
+      *slot = &imports->at[i];
+  }
+  for (size_t i = 0; i < walk->imports.values.count; i++) {
+    const OpsetImport *import = walk->imports.values.at[i];
+    if (import && !takes_import(walk->audit->target, import)) {
+      report_import(walk->audit, NULL, import);
+      walk->has_refused_opset = true;
+    }
+  }
+}
+
+// Runtimes check the imports of every function, called or not.
+static void check_functions(Walk *walk) {
+  const Model *model = walk->audit->candidate.model;
+  for (size_t i = 0; i < model->functions.count; i++) {
+    const Function *function = &model->functions.at[i];
+    const Name *key[] = {function->domain, function->name};
+    void **slot = map_slot(&walk->functions, key, sizeof key);
+    if (slot)
+      *slot = function->body;
+    for (size_t j = 0; j < function->opsets.count; j++)
+      if (!takes_import(walk->audit->target, &function->opsets.at[j]))
+        report_import(walk->audit, function, &function->opsets.at[j]);
+  }
+}
+
+// Runtimes differ on a call whose overload is missing, and unknown-overload reports it.
+static bool calls_function(const Walk *walk, const Node *node) {
+  const Name *key[] = {node->domain, node->op_type};
+  return node->function || (!node->schema && map_get(&walk->functions, key, sizeof key));
+}
+
+static void enter_domain(Walk *walk, const Name *domain) {
+  const Target *target = walk->audit->target;
+  Slice key = schema_domain_key(name_slice(domain));
+  Verdict verdict = target->verdicts[RULE_TARGET_OPSET_VERSION];
+  walk->domain = domain;
+  walk->import = map_get(&walk->imports, key.data, key.length);
+  walk->is_domain_refused = walk->import && !takes_import(target, walk->import) && verdict != VERDICT_LOADS &&
+                            verdict != VERDICT_UNSURE;
+}
+
+static Provision provision_for(Walk *walk, const Node *node) {
+  const Target *target = walk->audit->target;
+  Provision *known = node->schema ? &walk->provisions[node->schema->id] : NULL;
+  if (known && known->is_looked_up)
+    return *known;
+  Provision provision = {target_operator_of(target, node),
+                         node->schema ? restrictions_on(target, node->schema) : 0, true};
+  if (known)
+    *known = provision;
+  return provision;
+}
+
+// Whether the structural check has already refused the operator itself.
+static bool is_unknown_to_onnx(const Node *node) {
+  if (node->schema)
+    return node->schema->is_deprecated && node->schema->origin == SCHEMA_STANDARD;
+  bool is_reserved = domain_is_default(node->domain) || name_is(node->domain, "ai.onnx.ml");
+  return is_reserved && !schemas_is_experimental(name_slice(node->domain), name_slice(node->op_type));
+}
+
+// ONNX goes by the highest of several imports, so it has not seen this.
+static bool predates_operator(const Audit *audit, const NodeUse *use) {
+  const Node *node = use->node;
+  return use->opset < node->opset && node->schema && !node->graph->function &&
+         !schemas_find(audit->candidate.schemas, name_slice(node->domain), name_slice(node->op_type),
+                       use->opset);
+}
+
+static void check_node(Walk *walk, const Node *node) {
+  Audit *audit = walk->audit;
+  if (!walk->domain || node->domain != walk->domain)
+    enter_domain(walk, node->domain);
+  if (calls_function(walk, node) || walk->is_domain_refused || is_unknown_to_onnx(node))
+    return;
+  Provision provision = provision_for(walk, node);
+  if (!provision.op && node_is_constant(node))
+    return; // as good as an initializer
+  NodeUse use;
+  // A function's body is inlined, and so takes the model's opsets.
+  use_start(&use, node, walk->import && walk->import->version > 0 ? walk->import->version : node->opset,
+            audit->candidate.table);
+  Mismatch mismatch = use_match(&use, provision.op);
+  if (mismatch.kind == MISMATCH_NONE && predates_operator(audit, &use))
+    mismatch.kind = MISMATCH_OPSET;
+  if (mismatch.kind != MISMATCH_NONE)
+    report_mismatch(audit, &use, provision.op, mismatch);
+  else if (provision.restrictions && !node->is_faulty)
+    check_restrictions(audit, node, provision.restrictions);
+}
+
+static bool takes_element(const Target *target, const void *element) {
+  return target->elements >> *(const Element *)element & 1;
+}
+
+static void check_element(Audit *audit, const Value *value) {
+  Element element = type_element(type_innermost(value_type(audit->candidate.table, value)));
+  if (!element || takes_element(audit->target, &element) || audit->blamed_elements >> element & 1 ||
+      !graph_is_loaded(value->graph))
+    return;
+  Refusal refusal = {.rule = RULE_TARGET_UNSUPPORTED_TYPE,
+                     .place = place_of_value(value),
+                     .key = {.detail = element,
+                             .cause = CAUSE_ELEMENT,
+                             .elimination = (uint16_t)elimination_of_value(&audit->optimiser, value)},
+                     .places = "values"};
+  if (!refusal_start(audit, &refusal))
+    return;
+  text_format(&audit->message, "has no %s tensors", element_name(element));
+  text_format(&audit->help, "give '%s' another element type", value->name->text);
+  help_with_release(audit, takes_element, &element);
+  refusal_finish(audit, &refusal);
+}
+
+static void walk_model(Walk *walk) {
+  const Model *model = walk->audit->candidate.model;
+  check_ir(walk->audit);
+  check_imports(walk);
+  check_functions(walk);
+  for (size_t i = 0; i < model->graphs.count; i++) {
+    const Graph *graph = model->graphs.at[i];
+    size_t count = graph_is_loaded(graph) ? graph->nodes.count : 0;
+    for (size_t j = 0; j < count; j++)
+      check_node(walk, &graph->nodes.at[j]);
+  }
+  for (size_t i = 0; !walk->has_refused_opset && i < model->values.count; i++)
+    check_element(walk->audit, &model->values.at[i]);
+}
+
+void audit_model(Catalog *catalog, const Target *target, Candidate candidate, Findings *findings) {
+  Heap *heap = findings->arena->heap;
+  Audit audit = {.catalog = catalog,
+                 .target = target,
+                 .candidate = candidate,
+                 .findings = findings,
+                 .arena = {.heap = heap},
+                 .message = {.heap = heap},
+                 .help = {.heap = heap}};
+  audit.optimiser = (Optimiser){
+      .target = target, .model = candidate.model, .table = candidate.table, .arena = &audit.arena};
+  audit.folds = map_new(&audit.arena);
+  Walk walk = {.audit = &audit,
+               .imports = map_new(&audit.arena),
+               .functions = map_new(&audit.arena),
+               .provisions = ARENA_NEW(&audit.arena, Provision, schemas_count(candidate.schemas))};
+  if (walk.provisions)
+    walk_model(&walk);
+  refusals_settle(&audit);
+  map_free(&walk.imports);
+  map_free(&walk.functions);
+  map_free(&audit.folds);
+  text_free(&audit.message);
+  text_free(&audit.help);
+  arena_free(&audit.arena);
+}

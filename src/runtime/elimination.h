@@ -1,0 +1,39 @@
+// Why a target might never need a kernel for a node: its optimiser may take the node out first.
+#pragma once
+
+#include "ir/value_table.h"
+#include "runtime/profile.h"
+
+// From the least to the most likely to spare the node.
+typedef enum {
+  ELIMINATION_NONE,
+  ELIMINATION_REMOVABLE,
+  ELIMINATION_CONSTANT,
+  ELIMINATION_SHAPE_SOURCE,
+  ELIMINATION_BRANCH,
+  ELIMINATION_DEAD_CODE,
+  ELIMINATION_UNUSED_FUNCTION
+} Elimination;
+
+// Set the first group of members. The model is analysed at the first question.
+typedef struct {
+  const Target *target;
+  const Model *model;
+  const ValueTable *table;
+  Arena *arena;
+
+  struct ValueFate *values; // by index
+  struct GraphFate *graphs; // by index
+  const Graph **ready;      // the roots whose callers have all been analysed
+  size_t ready_count;
+  const Node *last_node; // asked about once for each of its outputs, which may be many
+  Elimination last_elimination;
+} Optimiser;
+
+Elimination elimination_of_node(Optimiser *optimiser, const Node *node);
+Elimination elimination_of_value(Optimiser *optimiser, const Value *value);
+// Completes "it loads only if".
+const char *elimination_condition(Elimination elimination);
+
+// Runtimes ignore training graphs and the graphs of a function's defaults.
+bool graph_is_loaded(const Graph *graph);

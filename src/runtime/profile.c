@@ -1,0 +1,52 @@
+#include "runtime/profile.h"
+
+#include <stdlib.h>
+
+int target_operator_compare(const void *left, const void *right) {
+  const TargetOperator *a = left, *b = right;
+  int order = slice_compare(a->domain, b->domain);
+  return order ? order : slice_compare(a->name, b->name);
+}
+
+const TargetOperator *target_operator(const Target *target, Slice domain, Slice name) {
+  const TargetOperator wanted = {.domain = schema_domain_key(domain), .name = name};
+  for (; target; target = target->base) {
+    const TargetOperator *found = target->operators.count
+                                      ? bsearch(&wanted, target->operators.at, target->operators.count,
+                                                sizeof wanted, target_operator_compare)
+                                      : NULL;
+    if (found)
+      return found->is_withdrawn ? NULL : found;
+  }
+  return NULL;
+}
+
+const OpsetRange *target_opsets(const Target *target, Slice domain) {
+  for (; target; target = target->base)
+    for (size_t i = 0; i < target->opsets.count; i++)
+      if (slice_is(schema_domain_key(domain), target->opsets.at[i].domain))
+        return &target->opsets.at[i];
+  return NULL;
+}
+
+bool words_have(Words words, const Name *name) {
+  for (size_t i = 0; i < words.count; i++)
+    if (name_is(name, words.at[i]))
+      return true;
+  return false;
+}
+
+static int parameter_of_operand(const OperandSchemas *operands, const char *name) {
+  for (size_t i = 0; i < operands->count; i++)
+    if (strcmp(operands->at[i].name, name) == 0)
+      return operands->at[i].type;
+  return -1;
+}
+
+int schema_parameter_for(const Schema *schema, const char *key) {
+  for (int i = 0; i < schema->type_count; i++)
+    if (schema->types[i].name && strcmp(schema->types[i].name, key) == 0)
+      return i;
+  int parameter = parameter_of_operand(&schema->inputs, key);
+  return parameter >= 0 ? parameter : parameter_of_operand(&schema->outputs, key);
+}

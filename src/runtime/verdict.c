@@ -1,0 +1,135 @@
+#include "runtime/verdict.h"
+
+#include "runtime/elimination.h"
+#include "runtime/match.h"
+
+static bool is_in_field(Place place, const char *field) {
+  return place.steps[0].field && strcmp(place.steps[0].field, field) == 0;
+}
+
+// The attribute that a finding is about, or NULL.
+static const Attribute *attribute_at(Place place) {
+  size_t index = (size_t)place.steps[0].index;
+  return is_in_field(place, "attribute") && index < place.node->attribute_count
+             ? &place.node->attributes[index]
+             : NULL;
+}
+
+static Verdict verdict_on_vendor_mismatch(const Target *target, Place place) {
+  const Node *node = place.node;
+  const TargetOperator *op = target_operator_of(target, node);
+  if (!op || !op->forms.count)
+    return VERDICT_LOADS; // the whole operator has a finding of its own
+  const Attribute *attribute = attribute_at(place);
+  if (!attribute && node->input_count <= node->schema->inputs.most &&
+      node->output_count <= node->schema->outputs.most)
+    return VERDICT_UNSURE; // it is about a type
+  for (size_t i = 0; i < op->forms.count; i++) {
+    const Kernel *form = &op->forms.at[i];
+    if (attribute ? form_knows_attribute(form, attribute)
+                  : node->input_count <= form->most_inputs && node->output_count <= form->most_outputs)
+      return VERDICT_LOADS;
+  }
+  // A reference comes to nothing only if the function's callers leave it unset.
+  return attribute && attribute->reference ? VERDICT_UNSURE : VERDICT_REFUSES;
+}
+
+static Verdict verdict_on_runtime_only(const Target *target, const Node *node) {
+  const TargetOperator *op = target_operator_of(target, node);
+  for (size_t i = 0; op && i < op->forms.count; i++)
+    if (form_covers(&op->forms.at[i], node->opset))
+      return VERDICT_LOADS;
+  return VERDICT_UNSURE; // the audit says how sure the refusal is
+}
+
+static Verdict stated_verdict(const Target *target, const Finding *finding) {
+  if (finding->rule == RULE_RUNTIME_ONLY_OPERATOR)
+    return verdict_on_runtime_only(target, finding->place.node);
+  if (finding->rule == RULE_VENDOR_SCHEMA_MISMATCH)
+    return verdict_on_vendor_mismatch(target, finding->place);
+  Verdict verdict = target->verdicts[finding->rule];
+  bool is_error = finding->severity == SEVERITY_ERROR;
+  // A pass lowers a finding where the fault may be harmless, so what holds for the rule does not hold there.
+  if (verdict == VERDICT_REFUSES && !is_error && rule_get(finding->rule)->severity == SEVERITY_ERROR)
+    return VERDICT_UNSURE;
+  return verdict ? verdict : is_error ? VERDICT_UNSURE : VERDICT_LOADS;
+}
+
+// A verdict on a rule is about its usual findings. Whether a runtime may refuse this one all the same.
+static bool may_be_refused(const Finding *finding) {
+  Place place = finding->place;
+  if (!place.graph)
+    return false;
+  switch (finding->rule) {
+  case RULE_UNSORTED_NODES:
+    return place.graph->role != GRAPH_MAIN || !is_in_field(place, "input");
+  case RULE_MISSING_TYPE:
+    return !is_in_field(place, "output");
+  case RULE_GRAPH_WITHOUT_OUTPUTS:
+    return !place.graph->inputs.count; // the optimiser may leave nothing of it
+  default:
+    return false;
+  }
+}
+
+// Runtimes hold inputs to the schema's type constraints. Inference demands more, under the same rules.
+static bool breaks_type_constraints(const Node *node, const ValueTable *table) {
+  const Type *bound[LIMIT_TYPE_PARAMETERS] = {0};
+  for (size_t i = 0; i < node->input_count; i++) {
+    const OperandSchema *formal = schema_operand(&node->schema->inputs, i);
+    const Type *type = value_type(table, node_inputs(node)[i].value);
+    if (!formal || !type || formal->is_heterogeneous)
+      continue;
+    const TypeParameter *parameter = &node->schema->types[formal->type];
+    if (!type_set_allows(parameter->allowed, type) ||
+        (parameter->name && types_conflict(bound[formal->type], type)))
+      return true;
+    bound[formal->type] = type;
+  }
+  return false;
+}
+
+static bool is_variadic_at(Place place) {
+  const Schema *schema = place.node->schema;
+  const OperandSchema *formal = schema_operand(
+      is_in_field(place, "input") ? &schema->inputs : &schema->outputs, (size_t)place.steps[0].index);
+  return !formal || formal->option == OPERAND_VARIADIC;
+}
+
+// Whether a runtime may overlook this one all the same.
+static bool may_be_overlooked(const Target *target, const ValueTable *table, const Finding *finding) {
+  const Node *node = finding->place.node;
+  const Schema *schema = node ? node->schema : NULL;
+  if (finding->place.graph && finding->place.graph->function)
+    return true; // only a function that is called is looked at
+  switch (finding->rule) {
+  case RULE_VENDOR_SCHEMA_MISMATCH:
+    return false;
+  case RULE_DUPLICATE_DEFINITION:
+    return !node; // the last of two initializers wins
+  case RULE_UNKNOWN_OPERATOR:
+    return !node || node->function || target_operator_of(target, node);
+  case RULE_TYPE_NOT_ALLOWED:
+  case RULE_TYPE_MISMATCH:
+    if (!schema || node->graph->role != GRAPH_MAIN || !breaks_type_constraints(node, table))
+      return true;
+    break;
+  case RULE_EMPTY_OPERAND:
+    if (!schema || is_variadic_at(finding->place))
+      return true;
+    break;
+  default:
+    break;
+  }
+  // A runtime has its own schemas for a vendor's operators, and turns a Constant into an initializer.
+  return schema && (schema->origin != SCHEMA_STANDARD || name_is(node->op_type, "Constant"));
+}
+
+Verdict verdict_on(const Target *target, const ValueTable *table, const Finding *finding) {
+  if (finding->place.graph && !graph_is_loaded(finding->place.graph))
+    return VERDICT_LOADS;
+  Verdict verdict = stated_verdict(target, finding);
+  bool is_unusual = (verdict == VERDICT_LOADS && may_be_refused(finding)) ||
+                    (verdict == VERDICT_REFUSES && may_be_overlooked(target, table, finding));
+  return is_unusual ? VERDICT_UNSURE : verdict;
+}
