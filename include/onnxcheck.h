@@ -1,9 +1,9 @@
 /* libonnxcheck: checks ONNX models. docs/library.md has a whole example.
  *
  * A checker holds settings, and each check yields a result that holds diagnostics and values. A checker and
- * its results are for one thread at a time; separate checkers share nothing. The library never prints or
- * exits. Strings that you pass are copied. Strings that you get live as long as the object that they came
- * from. */
+ * its results are for one thread at a time; separate checkers share nothing but a cache that you give them.
+ * The library never prints or exits. Strings that you pass are copied. Strings that you get live as long as
+ * the object that they came from. */
 #ifndef ONNXCHECK_H
 #define ONNXCHECK_H
 
@@ -25,6 +25,9 @@ typedef struct onnxcheck_checker onnxcheck_checker;
 typedef struct onnxcheck_result onnxcheck_result;
 typedef struct onnxcheck_diagnostic onnxcheck_diagnostic;
 typedef struct onnxcheck_value onnxcheck_value;
+typedef struct onnxcheck_graph onnxcheck_graph;
+typedef struct onnxcheck_graph_node onnxcheck_graph_node;
+typedef struct onnxcheck_cache onnxcheck_cache;
 
 /* A model with faults is still ONNXCHECK_OK: its result lists them. */
 typedef enum {
@@ -43,12 +46,40 @@ typedef enum {
 
 ONNXCHECK_API const char *onnxcheck_version(void);
 
+/* The structs of this header are only read, through the pointers that the library gives. Later releases add
+ * members at the end. A list is linked through `next`, and is NULL if it is empty. */
+
+/* Any bytes, with a NUL after them. `data` is NULL if there are none. */
+typedef struct {
+  const char *data;
+  size_t length;
+} onnxcheck_bytes;
+
+/* Rules */
+
+typedef struct {
+  const char *name, *group;
+  onnxcheck_severity severity;
+  const char *what; /* one sentence */
+  const char *why;
+  const char *example; /* a model or situation that breaks the rule */
+  const char *remedy;
+} onnxcheck_rule;
+
+/* Of the rules that `name` covers, by group: it is a rule, a group, or NULL for all. NULL past the last. */
+ONNXCHECK_API const onnxcheck_rule *onnxcheck_rule_at(const char *name, size_t index);
+
 /* Checkers */
 
 /* NULL when memory runs out. */
 ONNXCHECK_API onnxcheck_checker *onnxcheck_new(void);
 /* Its results stay valid. Like every function here that frees, it takes NULL. */
 ONNXCHECK_API void onnxcheck_free(onnxcheck_checker *checker);
+/* Checkers that are made with one cache read each target, schema file and older model once between them, on
+ * any threads. Free it after them. The first two return NULL when memory runs out. */
+ONNXCHECK_API onnxcheck_cache *onnxcheck_cache_new(void);
+ONNXCHECK_API onnxcheck_checker *onnxcheck_new_with_cache(onnxcheck_cache *cache);
+ONNXCHECK_API void onnxcheck_cache_free(onnxcheck_cache *cache);
 /* Why the checker's last call that did not return ONNXCHECK_OK failed: one printable line. */
 ONNXCHECK_API const char *onnxcheck_error(const onnxcheck_checker *checker);
 
@@ -57,9 +88,10 @@ typedef enum {
   ONNXCHECK_DEEP = 1,     /* read the weights too */
   ONNXCHECK_NOTES = 2,    /* report advice */
   ONNXCHECK_EXCERPTS = 3, /* fill in ONNXCHECK_EXCERPT */
-  ONNXCHECK_INFO = 4,     /* prepare onnxcheck_result_info() */
-  ONNXCHECK_VERDICTS = 5, /* prepare onnxcheck_result_verdicts() */
-  ONNXCHECK_UNFOLDED = 6  /* give each occurrence of a lint its own diagnostic and identity */
+  ONNXCHECK_INFO = 4,     /* prepare onnxcheck_info_of() and onnxcheck_result_info() */
+  ONNXCHECK_VERDICTS = 5, /* prepare onnxcheck_verdicts_of() and onnxcheck_result_verdicts() */
+  ONNXCHECK_UNFOLDED = 6, /* give each occurrence of a lint its own diagnostic and identity */
+  ONNXCHECK_NO_JSON = 7   /* prepare the info and the verdicts as structs alone */
 } onnxcheck_feature;
 
 ONNXCHECK_API onnxcheck_status onnxcheck_enable(onnxcheck_checker *checker, onnxcheck_feature feature,
@@ -120,6 +152,20 @@ ONNXCHECK_API int64_t onnxcheck_diagnostic_offset(const onnxcheck_diagnostic *di
 ONNXCHECK_API const char *onnxcheck_diagnostic_text(const onnxcheck_diagnostic *diagnostic,
                                                     onnxcheck_diagnostic_part part, size_t *length);
 
+typedef struct onnxcheck_location {
+  const struct onnxcheck_location *next;
+  const char *path;
+  onnxcheck_bytes node, op;
+  int64_t offset;
+  const char *relation; /* of a related place: "definition", "declaration" or "call"; else NULL */
+} onnxcheck_location;
+
+/* Every place that it stands for, its own first. */
+ONNXCHECK_API const onnxcheck_location *
+onnxcheck_diagnostic_occurrences(const onnxcheck_diagnostic *diagnostic);
+/* Other places that have a part in it, such as an earlier definition, or calls from the innermost on. */
+ONNXCHECK_API const onnxcheck_location *onnxcheck_diagnostic_related(const onnxcheck_diagnostic *diagnostic);
+
 /* Values of the main graph and its subgraphs, in the order of definition */
 
 #define ONNXCHECK_UNKNOWN (-1)
@@ -148,6 +194,191 @@ ONNXCHECK_API onnxcheck_status onnxcheck_value_text(const onnxcheck_value *value
                                                     const char **text, size_t *length);
 ONNXCHECK_API onnxcheck_status onnxcheck_value_dim(const onnxcheck_value *value, int axis, const char **text,
                                                    size_t *length);
+
+/* Graphs: the main one, subgraphs, training graphs and the bodies of functions. An accessor that takes an
+ * index returns NULL past the last. The values in a function have no type, since each call may differ. */
+
+ONNXCHECK_API const onnxcheck_graph *onnxcheck_main_graph(const onnxcheck_result *result);
+/* Each comes before those inside it. */
+ONNXCHECK_API const onnxcheck_graph *onnxcheck_graph_at(const onnxcheck_result *result, size_t index);
+/* For a function's body, the function's. */
+ONNXCHECK_API onnxcheck_bytes onnxcheck_graph_name(const onnxcheck_graph *graph);
+
+/* The graph whose names this one can read, or NULL. */
+ONNXCHECK_API const onnxcheck_graph *onnxcheck_graph_parent(const onnxcheck_graph *graph);
+/* These two return the value of that name, wherever in its graph it is defined, or NULL. */
+ONNXCHECK_API const onnxcheck_value *onnxcheck_this_graph_has(const onnxcheck_graph *graph, const char *name,
+                                                              size_t length);
+ONNXCHECK_API const onnxcheck_value *onnxcheck_this_or_ancestor_graph_has(const onnxcheck_graph *graph,
+                                                                          const char *name, size_t length);
+
+typedef enum { ONNXCHECK_INPUTS = 0, ONNXCHECK_OUTPUTS = 1 } onnxcheck_side;
+
+/* These two give an input's or output's name, which is empty if it is left out and has no `data` past the
+ * last. They set `*value`, to NULL if it is left out or undefined. */
+ONNXCHECK_API onnxcheck_bytes onnxcheck_graph_operand(const onnxcheck_graph *graph, onnxcheck_side side,
+                                                      size_t index, const onnxcheck_value **value);
+ONNXCHECK_API onnxcheck_bytes onnxcheck_graph_node_operand(const onnxcheck_graph_node *node,
+                                                           onnxcheck_side side, size_t index,
+                                                           const onnxcheck_value **value);
+
+/* In the order of the file. */
+ONNXCHECK_API const onnxcheck_graph_node *onnxcheck_graph_node_at(const onnxcheck_graph *graph, size_t index);
+ONNXCHECK_API onnxcheck_bytes onnxcheck_graph_node_name(const onnxcheck_graph_node *node);
+ONNXCHECK_API onnxcheck_bytes onnxcheck_graph_node_operator(const onnxcheck_graph_node *node);
+ONNXCHECK_API onnxcheck_bytes onnxcheck_graph_node_domain(const onnxcheck_graph_node *node);
+/* The version of its domain that is in force; 0 if none is. */
+ONNXCHECK_API int onnxcheck_graph_node_opset(const onnxcheck_graph_node *node);
+ONNXCHECK_API const onnxcheck_graph *onnxcheck_graph_node_graph(const onnxcheck_graph_node *node);
+/* The graphs in its attributes, in order. */
+ONNXCHECK_API const onnxcheck_graph *onnxcheck_graph_node_subgraph(const onnxcheck_graph_node *node,
+                                                                   size_t index);
+
+ONNXCHECK_API const onnxcheck_graph *onnxcheck_value_graph(const onnxcheck_value *value);
+/* NULL for an input or an initializer. */
+ONNXCHECK_API const onnxcheck_graph_node *onnxcheck_value_producer(const onnxcheck_value *value);
+/* The nodes that have it as an input, in inner graphs too, each once. The first call indexes the model. */
+ONNXCHECK_API onnxcheck_status onnxcheck_value_readers(const onnxcheck_value *value,
+                                                       const onnxcheck_graph_node *const **readers,
+                                                       size_t *count);
+
+/* What `onnxcheck info` says */
+
+typedef struct onnxcheck_import {
+  const struct onnxcheck_import *next;
+  onnxcheck_bytes domain;
+  int64_t version;
+} onnxcheck_import;
+
+typedef struct onnxcheck_dimension {
+  const struct onnxcheck_dimension *next;
+  onnxcheck_bytes symbol;
+  int64_t size; /* or ONNXCHECK_UNKNOWN */
+} onnxcheck_dimension;
+
+/* An input or output, as it is declared. */
+typedef struct onnxcheck_port {
+  const struct onnxcheck_port *next;
+  onnxcheck_bytes name;
+  const char *type;    /* "seq(tensor(float))"; NULL if unknown */
+  const char *summary; /* "float[batch,3]" */
+  bool has_shape;
+  const onnxcheck_dimension *dims; /* of the innermost tensor */
+} onnxcheck_port;
+
+/* How many nodes have an operator, or how many tensors have an element type or a file, and their bytes. */
+typedef struct onnxcheck_tally {
+  const struct onnxcheck_tally *next;
+  onnxcheck_bytes domain, name;
+  int64_t count, bytes;
+} onnxcheck_tally;
+
+typedef struct {
+  onnxcheck_bytes producer_name, producer_version;
+  int64_t ir_version;
+  const onnxcheck_import *opsets;
+  const onnxcheck_port *inputs, *outputs;
+  int64_t nodes, functions, parameters;
+  const onnxcheck_tally *operators; /* the commonest first */
+  const onnxcheck_tally *element_types, *external_files;
+} onnxcheck_info;
+
+/* NULL without ONNXCHECK_INFO, or if the file is no model. */
+ONNXCHECK_API const onnxcheck_info *onnxcheck_info_of(const onnxcheck_result *result);
+
+/* Targets */
+
+typedef struct onnxcheck_opsets {
+  const struct onnxcheck_opsets *next;
+  const char *domain; /* empty for the default one */
+  int64_t oldest, newest;
+} onnxcheck_opsets;
+
+typedef struct onnxcheck_target {
+  const struct onnxcheck_target *next;
+  const char *name, *description, *release; /* the last two may be NULL */
+  bool is_verified;
+  int64_t newest_ir;              /* 0 for any */
+  const onnxcheck_opsets *opsets; /* it takes any version of another domain */
+} onnxcheck_target;
+
+/* The targets that were added, or the built-in ones if none was. They live until the checker's next
+ * description. */
+ONNXCHECK_API onnxcheck_status onnxcheck_list_targets(onnxcheck_checker *checker,
+                                                      const onnxcheck_target **targets);
+
+typedef enum { ONNXCHECK_LOADS = 0, ONNXCHECK_UNSURE = 1, ONNXCHECK_REFUSES = 2 } onnxcheck_effect;
+
+/* What a target refuses or may refuse, or an error that it overlooks. */
+typedef struct onnxcheck_reason {
+  const struct onnxcheck_reason *next;
+  const onnxcheck_rule *rule;
+  onnxcheck_effect effect;
+  const char *message;
+  const char *clause; /* the message without the target's name before it */
+  const char *help;   /* or NULL */
+  const char *path;
+} onnxcheck_reason;
+
+typedef struct onnxcheck_verdict {
+  const struct onnxcheck_verdict *next;
+  const char *target;
+  bool is_verified;
+  onnxcheck_effect effect; /* the worst of its reasons', whatever rules are turned off */
+  const onnxcheck_reason *reasons;
+} onnxcheck_verdict;
+
+/* One for each listed target. NULL without ONNXCHECK_VERDICTS, or if the file is no model. */
+ONNXCHECK_API const onnxcheck_verdict *onnxcheck_verdicts_of(const onnxcheck_result *result);
+
+/* Operator schemas */
+
+/* One of the three has `count` items, unless that is 0. */
+typedef struct {
+  size_t count;
+  const int64_t *integers;
+  const float *reals;
+  const char *const *strings;
+} onnxcheck_constants;
+
+typedef struct onnxcheck_attribute {
+  const struct onnxcheck_attribute *next;
+  const char *name, *description;
+  const char *type; /* as in schema files: "int", "floats", "graph" */
+  bool is_list, is_required;
+  const onnxcheck_constants *default_value; /* or NULL */
+  const onnxcheck_constants *values;        /* that the specification lists; or NULL */
+} onnxcheck_attribute;
+
+typedef struct onnxcheck_formal {
+  const struct onnxcheck_formal *next;
+  const char *name;
+  const char *type; /* a type, or the name of a constraint */
+  bool is_optional, is_variadic;
+} onnxcheck_formal;
+
+typedef struct onnxcheck_constraint {
+  const struct onnxcheck_constraint *next;
+  const char *name;
+  const char *const *types; /* with NULL after the last */
+} onnxcheck_constraint;
+
+typedef struct onnxcheck_schema {
+  const struct onnxcheck_schema *next;
+  const char *domain, *name;
+  const char *link; /* to its specification; or NULL */
+  int since;
+  bool is_deprecated;
+  bool is_runtime_only; /* in the default domain, where only ONNX Runtime knows it */
+  const onnxcheck_formal *inputs, *outputs;
+  const onnxcheck_constraint *constraints;
+  const onnxcheck_attribute *attributes; /* by name */
+} onnxcheck_schema;
+
+/* Those that onnxcheck_describe_schemas() would give. They live until the checker's next description. */
+ONNXCHECK_API onnxcheck_status onnxcheck_list_schemas(onnxcheck_checker *checker, const char *domain,
+                                                      const char *name, int64_t opset,
+                                                      const onnxcheck_schema **schemas);
 
 /* Custom operators */
 

@@ -9,6 +9,7 @@ unit_tests = [
   'base_memory',
   'base_text',
   'diag',
+  'judge',
   'test_algebra',
 ]
 

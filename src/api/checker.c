@@ -7,30 +7,52 @@
 #include "base/limits.h"
 #include "base/suggest.h"
 
-_Static_assert((int)ONNXCHECK_OFF == SEVERITY_OFF && (int)ONNXCHECK_NOTE == SEVERITY_NOTE &&
-                   (int)ONNXCHECK_WARNING == SEVERITY_WARNING && (int)ONNXCHECK_ERROR == SEVERITY_ERROR,
-               "severities are cast between the two types");
-
 const char *onnxcheck_version(void) {
   return ONNXCHECK_VERSION;
 }
 
-onnxcheck_checker *onnxcheck_new(void) {
+onnxcheck_cache *onnxcheck_cache_new(void) {
+  onnxcheck_cache *cache = calloc(1, sizeof *cache);
+  if (cache)
+    cache_start(&cache->cache, true);
+  return cache;
+}
+
+static void empty_cache(onnxcheck_cache *cache) {
+  for (size_t i = 0; i < cache->models.count; i++)
+    onnxcheck_result_free(cache->models.at[i]);
+  free((void *)cache->models.at);
+  cache_free(&cache->cache);
+}
+
+void onnxcheck_cache_free(onnxcheck_cache *cache) {
+  if (cache)
+    empty_cache(cache);
+  free(cache);
+}
+
+onnxcheck_checker *onnxcheck_new_with_cache(onnxcheck_cache *cache) {
   onnxcheck_checker *checker = calloc(1, sizeof *checker);
   if (!checker)
     return NULL;
-  checker->arena.heap = checker->cause.heap = checker->error.heap = checker->description.heap =
+  checker->arena.heap = checker->cause.heap = checker->error.heap = checker->descriptions.heap =
       &checker->heap;
+  cache_start(&checker->own_cache.cache, false);
+  checker->cache = cache ? cache : &checker->own_cache;
   checker->sizes.dims = checker->sizes.shapes = map_new(&checker->arena);
-  checker->targets.arena = &checker->arena;
+  checker->targets = (Catalog){.cache = &checker->cache->cache, .heap = &checker->heap};
   checker->features[ONNXCHECK_INFER] = true;
   return checker;
+}
+
+onnxcheck_checker *onnxcheck_new(void) {
+  return onnxcheck_new_with_cache(NULL);
 }
 
 void onnxcheck_free(onnxcheck_checker *checker) {
   if (!checker)
     return;
-  onnxcheck_result_free(checker->interface);
+  empty_cache(&checker->own_cache);
   schemas_free(&checker->schemas);
   catalog_free(&checker->targets);
   free(checker->rules.at);
@@ -38,7 +60,7 @@ void onnxcheck_free(onnxcheck_checker *checker) {
   map_free(&checker->sizes.shapes);
   text_free(&checker->cause);
   text_free(&checker->error);
-  text_free(&checker->description);
+  arena_free(&checker->descriptions);
   arena_free(&checker->arena);
   free(checker);
 }
@@ -74,13 +96,20 @@ onnxcheck_status onnxcheck_enable(onnxcheck_checker *checker, onnxcheck_feature 
     return checker_refuse(checker, "version " ONNXCHECK_VERSION " has no feature %d", (int)feature);
   checker->features[feature] = is_on;
   checker->severities.wants_notes = checker->features[ONNXCHECK_NOTES];
-  checker->severities.wants_unfolded = checker->features[ONNXCHECK_UNFOLDED];
   return ONNXCHECK_OK;
 }
 
-bool rule_is_covered(RuleId id, const char *name) {
-  const Rule *rule = rule_get(id);
+// Whether the rule is `name`, or is in the group of that name. "all" covers every rule.
+static bool rule_is_covered(RuleId id, const char *name) {
+  const onnxcheck_rule *rule = rule_get(id);
   return strcmp(name, rule->name) == 0 || strcmp(name, rule->group) == 0 || strcmp(name, "all") == 0;
+}
+
+const onnxcheck_rule *onnxcheck_rule_at(const char *name, size_t index) {
+  for (RuleId id = 0; id < RULE_COUNT; id++)
+    if ((!name || rule_is_covered(id, name)) && !index--)
+      return rule_get(id);
+  return NULL;
 }
 
 onnxcheck_status checker_refuse_rules(onnxcheck_checker *checker, const char *name) {
@@ -102,7 +131,7 @@ onnxcheck_status checker_refuse_rules(onnxcheck_checker *checker, const char *na
 // Nothing else is checked in a file that is no model, so `--ignore all --error RULE` would pass it in
 // silence.
 static bool is_spared_by_all(RuleId id) {
-  return strcmp(rule_get(id)->group, "file") == 0 && rule_get(id)->severity == SEVERITY_ERROR;
+  return strcmp(rule_get(id)->group, "file") == 0 && rule_get(id)->severity == ONNXCHECK_ERROR;
 }
 
 onnxcheck_status onnxcheck_set_severity(onnxcheck_checker *checker, const char *rules,
@@ -113,7 +142,7 @@ onnxcheck_status onnxcheck_set_severity(onnxcheck_checker *checker, const char *
   for (RuleId id = 0; id < RULE_COUNT; id++) {
     if (rule_is_covered(id, rules) && !(strcmp(rules, "all") == 0 && is_spared_by_all(id))) {
       checker->severities.is_set[id] = covers_any = true;
-      checker->severities.severity[id] = (Severity)severity;
+      checker->severities.severity[id] = severity;
     }
   }
   return covers_any ? ONNXCHECK_OK : checker_refuse_rules(checker, rules);

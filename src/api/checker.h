@@ -1,11 +1,17 @@
 // What is behind an onnxcheck_checker.
 #pragma once
 
+#include "api/conclude.h"
 #include "infer/infer.h"
 #include "onnxcheck.h"
 #include "runtime/catalog.h"
 
-enum { FEATURE_COUNT = ONNXCHECK_UNFOLDED + 1 };
+enum { FEATURE_COUNT = ONNXCHECK_NO_JSON + 1 };
+
+struct onnxcheck_cache {
+  Cache cache;
+  VECTOR(onnxcheck_result *) models;
+};
 
 struct onnxcheck_checker {
   Heap heap;
@@ -13,14 +19,16 @@ struct onnxcheck_checker {
   Text cause;  // why the call in progress fails, in any bytes
   Text error;  // the last failure's cause, made printable
   bool has_run_out;
-  Text description;
+  Arena descriptions;     // holds the last one
+  onnxcheck_cache *cache; // the user's, or `own_cache`
+  onnxcheck_cache own_cache;
 
   bool features[FEATURE_COUNT];
   SeveritySettings severities;
   GivenSizes sizes;
   Schemas schemas;
   Catalog targets;
-  onnxcheck_result *interface; // the older model, or NULL
+  const onnxcheck_result *interface; // the older model, or NULL
 
   // Worked out by the first check that needs them, for all.
   const struct Layout *layout;
@@ -35,7 +43,5 @@ onnxcheck_status checker_refuse(onnxcheck_checker *checker, const char *format, 
 // The built-in ones, or the callbacks that the operator was registered with.
 OperatorRules find_rules(const Schema *schema);
 
-// Whether the rule is `name`, or is in the group of that name. "all" covers every rule.
-bool rule_is_covered(RuleId id, const char *name);
 // Refuses a name that covers no rule.
 onnxcheck_status checker_refuse_rules(onnxcheck_checker *checker, const char *name);

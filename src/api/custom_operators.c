@@ -19,17 +19,22 @@ struct onnxcheck_node {
   VECTOR(Dim) symbolic; // what the handles that were given out stand for
 };
 
-// Takes over the file, which is open or has failed to open.
-static onnxcheck_status add_file(onnxcheck_checker *checker, JsonFile *file, bool is_open,
-                                 const Callbacks *callbacks) {
-  bool is_added = is_open && schemas_add_file(&checker->schemas, file, callbacks);
+// Takes over the file. `list` is NULL if it could not be read.
+static onnxcheck_status add_list(onnxcheck_checker *checker, JsonFile *file, const struct SchemaList *list) {
   json_file_close(file);
+  bool is_added = list && schemas_add(&checker->schemas, list, &checker->arena);
   return checker_conclude(checker, is_added ? ONNXCHECK_OK : ONNXCHECK_BAD_SETTING);
 }
 
 onnxcheck_status onnxcheck_add_schemas(onnxcheck_checker *checker, const char *path) {
-  JsonFile file;
-  return add_file(checker, &file, json_file_open(&file, path, &checker->cause), NULL);
+  Cache *cache = &checker->cache->cache;
+  cache_lock(cache, &checker->heap);
+  JsonFile file = {0};
+  const struct SchemaList *list = cache_get(cache, CACHED_SCHEMAS, path);
+  if (!list && json_file_open(&file, path, &checker->cause))
+    list = cache_put(cache, CACHED_SCHEMAS, path, schema_file_read(&file, &cache->arena, NULL));
+  cache_unlock(cache);
+  return add_list(checker, &file, checker->heap.exhausted ? NULL : list);
 }
 
 onnxcheck_status onnxcheck_add_operator(onnxcheck_checker *checker, const char *schema_json,
@@ -40,8 +45,8 @@ onnxcheck_status onnxcheck_add_operator(onnxcheck_checker *checker, const char *
   if (!callbacks)
     return checker_conclude(checker, ONNXCHECK_NO_MEMORY);
   JsonFile file;
-  return add_file(checker, &file, json_file_parse(&file, "schema", slice_of(schema_json), &checker->cause),
-                  callbacks);
+  bool is_parsed = json_file_parse(&file, "schema", slice_of(schema_json), &checker->cause);
+  return add_list(checker, &file, is_parsed ? schema_file_read(&file, &checker->arena, callbacks) : NULL);
 }
 
 static Heap *heap_of(const onnxcheck_node *node) {
@@ -59,7 +64,7 @@ static void run_infer(onnxcheck_node *node, onnxcheck_infer_callback infer, void
 static void infer_with_callbacks(Op *op) {
   const Callbacks *callbacks = op->schema->callbacks;
   onnxcheck_node node = {.op = op};
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_outputs_are_ours(op);
   void *state = callbacks->init ? callbacks->init(&node, callbacks->user_data) : callbacks->user_data;
   if (callbacks->infer && !op_has_failed(op) && !heap_of(&node)->exhausted)

@@ -1,56 +1,81 @@
-// The schemas, rules and targets that a checker knows, as JSON.
+// The targets that a checker knows, and all its descriptions as JSON.
 #include "api/checker.h"
-#include "api/targets.h"
-#include "base/json_build.h"
+#include "api/result.h"
 #include "schema/schema_file.h"
+#include "json/results.h"
 
 enum { DESCRIPTION_VERSION = 1 };
 
-// Takes over `root`.
-static onnxcheck_status describe(onnxcheck_checker *checker, json_t *root, const char **json) {
-  text_clear(&checker->description);
-  text_add_json(&checker->description, root);
-  *json = checker->heap.exhausted ? NULL : text_string(&checker->description);
+// Those of the layer and its bases that the target has not replaced.
+static const onnxcheck_opsets *list_opsets(Arena *arena, const Target *target, const Target *layer) {
+  const onnxcheck_opsets *list = layer->base ? list_opsets(arena, target, layer->base) : NULL;
+  for (size_t i = layer->opsets.count; i--;) {
+    const OpsetRange *range = &layer->opsets.at[i];
+    if (target_opsets(target, slice_of(range->domain)) == range)
+      PREPEND(arena, list, onnxcheck_opsets, range->domain, range->oldest ? range->oldest : 1, range->newest);
+  }
+  return list;
+}
+
+onnxcheck_status onnxcheck_list_targets(onnxcheck_checker *checker, const onnxcheck_target **targets) {
+  Arena *arena = &checker->descriptions;
+  arena_reset(arena);
+  *targets = NULL;
+  const Target *target;
+  for (size_t i = catalog_count(&checker->targets); i-- && (target = catalog_listed(&checker->targets, i));)
+    PREPEND(arena, *targets, onnxcheck_target, target->name, target->description, target->release,
+            target->is_verified, target->newest_ir, list_opsets(arena, target, target));
+  *targets = checker->heap.exhausted ? NULL : *targets;
   return checker_conclude(checker, ONNXCHECK_OK);
 }
 
-static onnxcheck_status describe_list(onnxcheck_checker *checker, const char *key, json_t *list,
-                                      const char **json) {
-  json_t *root = json_object();
-  json_put(&checker->heap, root, "version", json_integer(DESCRIPTION_VERSION));
-  json_put(&checker->heap, root, key, list);
-  return describe(checker, root, json);
+// Indented, because people save and edit schema files.
+static JsonWriter begin_description(Text *text, int version, const char *key) {
+  JsonWriter writer = {.out = text, .is_indented = true};
+  write_object(&writer, NULL);
+  write_integer(&writer, "version", version);
+  write_list(&writer, key);
+  return writer;
+}
+
+static onnxcheck_status end_description(onnxcheck_checker *checker, JsonWriter *writer,
+                                        onnxcheck_status status, const char **json) {
+  write_end_to(writer, 0);
+  arena_reset(&checker->descriptions);
+  const char *text = text_finish(writer->out, &checker->descriptions);
+  status = checker->heap.exhausted ? checker_conclude(checker, status) : status;
+  *json = status == ONNXCHECK_OK ? text : NULL;
+  return status;
+}
+
+static void write_schema(void *writer, const Schema *schema) {
+  schema_write(writer, schema, false);
 }
 
 onnxcheck_status onnxcheck_describe_schemas(onnxcheck_checker *checker, const char *domain, const char *name,
                                             int64_t opset, const char **json) {
-  *json = NULL;
-  json_t *root = schemas_describe(&checker->schemas, domain, name, opset, &checker->cause);
-  if (!root && text_slice(&checker->cause).length)
-    return checker_conclude(checker, ONNXCHECK_BAD_SETTING);
-  return describe(checker, root, json);
-}
-
-static json_t *json_of_rule(const Rule *rule) {
-  static const char *const severities[] = {"off", "note", "warning", "error"};
-  return json_pack("{s:s, s:s, s:s, s:s?, s:s?, s:s?, s:s?}", "name", rule->name, "group", rule->group,
-                   "severity", severities[rule->severity], "what", rule->what, "why", rule->why, "example",
-                   rule->example, "remedy", rule->remedy);
+  JsonWriter writer = begin_description(&(Text){.heap = &checker->heap}, SCHEMA_FILE_VERSION, "operators");
+  bool has_any =
+      schemas_select(&checker->schemas, domain, name, opset, write_schema, &writer, &checker->cause);
+  return end_description(checker, &writer,
+                         checker_conclude(checker, has_any ? ONNXCHECK_OK : ONNXCHECK_BAD_SETTING), json);
 }
 
 onnxcheck_status onnxcheck_describe_rules(onnxcheck_checker *checker, const char *name, const char **json) {
-  *json = NULL;
-  json_t *rules = json_array();
-  for (RuleId id = 0; id < RULE_COUNT; id++)
-    if (!name || rule_is_covered(id, name))
-      json_push(&checker->heap, rules, json_of_rule(rule_get(id)));
-  if (name && !json_array_size(rules)) {
-    json_decref(rules);
-    return checker_refuse_rules(checker, name);
-  }
-  return describe_list(checker, "rules", rules, json);
+  JsonWriter writer = begin_description(&(Text){.heap = &checker->heap}, DESCRIPTION_VERSION, "rules");
+  const onnxcheck_rule *rule;
+  for (size_t i = 0; (rule = onnxcheck_rule_at(name, i)); i++)
+    write_rule(&writer, rule);
+  return end_description(checker, &writer,
+                         onnxcheck_rule_at(name, 0) ? ONNXCHECK_OK : checker_refuse_rules(checker, name),
+                         json);
 }
 
 onnxcheck_status onnxcheck_describe_targets(onnxcheck_checker *checker, const char **json) {
-  return describe_list(checker, "targets", targets_describe(&checker->targets), json);
+  const onnxcheck_target *target;
+  onnxcheck_status status = onnxcheck_list_targets(checker, &target);
+  JsonWriter writer = begin_description(&(Text){.heap = &checker->heap}, DESCRIPTION_VERSION, "targets");
+  for (; target; target = target->next)
+    write_target(&writer, target);
+  return end_description(checker, &writer, status, json);
 }

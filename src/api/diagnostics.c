@@ -2,11 +2,34 @@
 #include "api/excerpt.h"
 #include "api/result.h"
 #include "ir/place.h"
+#include "json/results.h"
 
-static const char *kept(Arena *arena, Text *text) {
-  const char *copy = arena_string(arena, text_slice(text));
-  text_clear(text);
-  return copy;
+static onnxcheck_location *location_of(Arena *arena, Place place, const char *relation) {
+  const Node *node = place.node;
+  onnxcheck_location location = {.path = place_path(arena, place),
+                                 .node =
+                                     node && node->name->length ? bytes_of(node->name) : (onnxcheck_bytes){0},
+                                 .op = node ? bytes_of(node->op_type) : (onnxcheck_bytes){0},
+                                 .offset = place.offset,
+                                 .relation = relation};
+  return arena_copy(arena, &location, 1, sizeof location);
+}
+
+// Returns the list's new end.
+static const onnxcheck_location **append(const onnxcheck_location **end, onnxcheck_location *location) {
+  *end = location;
+  return location ? &location->next : end;
+}
+
+static void add_locations(Arena *arena, onnxcheck_diagnostic *diagnostic) {
+  static const char *const relations[] = {
+      [RELATED_DEFINITION] = "definition", [RELATED_DECLARATION] = "declaration", [RELATED_CALL] = "call"};
+  const onnxcheck_location **end = &diagnostic->occurrences;
+  for (const Finding *finding = diagnostic->finding; finding; finding = finding->next_place)
+    end = append(end, location_of(arena, finding->place, NULL));
+  end = &diagnostic->related;
+  for (const Related *related = diagnostic->finding->related; related; related = related->next)
+    end = append(end, location_of(arena, related->place, relations[related->relation]));
 }
 
 void result_add_diagnostics(onnxcheck_result *result, bool wants_excerpts) {
@@ -18,20 +41,19 @@ void result_add_diagnostics(onnxcheck_result *result, bool wants_excerpts) {
   Map taken = map_new(&scratch);
   Text text = {.heap = &result->heap};
   for (size_t i = 0; i < count && !result->heap.exhausted; i++) {
-    const Finding *finding = &result->findings.all.at[i];
+    const Finding *finding = result->findings.all.at[i];
     onnxcheck_diagnostic *diagnostic = &result->diagnostics[i];
-    result->counts[finding->severity]++;
+    result->counts[finding->judgement.severity]++;
     diagnostic->finding = finding;
     diagnostic->identity = identity_of(&result->model, finding, &taken);
-    place_add_path(&text, finding->place);
-    diagnostic->path = kept(&result->arena, &text);
+    add_locations(&result->arena, diagnostic);
 
     if (wants_excerpts && finding->place.node) {
       excerpt_add(&text, &result->table, finding->place);
-      diagnostic->excerpt = kept(&result->arena, &text);
+      diagnostic->excerpt = text_finish(&text, &result->arena);
     }
   }
-  text_free(&text);
+
   map_free(&taken);
   arena_free(&scratch);
 }
@@ -45,33 +67,28 @@ const onnxcheck_diagnostic *onnxcheck_diagnostic_at(const onnxcheck_result *resu
 }
 
 onnxcheck_severity onnxcheck_diagnostic_severity(const onnxcheck_diagnostic *diagnostic) {
-  return (onnxcheck_severity)diagnostic->finding->severity;
+  return diagnostic->finding->judgement.severity;
 }
 
 int64_t onnxcheck_diagnostic_offset(const onnxcheck_diagnostic *diagnostic) {
   return diagnostic->finding->place.offset;
 }
 
-static Slice slice_if(const char *string) {
-  return string ? slice_of(string) : (Slice){0};
-}
-
 static Slice part_of(const onnxcheck_diagnostic *diagnostic, onnxcheck_diagnostic_part part) {
   const Finding *finding = diagnostic->finding;
-  const Node *node = finding->place.node;
   switch (part) {
   case ONNXCHECK_RULE:
-    return slice_of(rule_get(finding->rule)->name);
+    return slice_of(rule_get(finding->judgement.rule)->name);
   case ONNXCHECK_MESSAGE:
     return slice_of(finding->message);
   case ONNXCHECK_HELP:
     return slice_if(finding->help);
   case ONNXCHECK_PATH:
-    return slice_of(diagnostic->path);
+    return slice_of(diagnostic->occurrences->path);
   case ONNXCHECK_NODE:
-    return node && node->name->length ? name_slice(node->name) : (Slice){0};
+    return slice_of_bytes(diagnostic->occurrences->node);
   case ONNXCHECK_OPERATOR:
-    return node ? name_slice(node->op_type) : (Slice){0};
+    return slice_of_bytes(diagnostic->occurrences->op);
   case ONNXCHECK_EXCERPT:
     return slice_if(diagnostic->excerpt);
   case ONNXCHECK_IDENTITY:
@@ -83,4 +100,12 @@ static Slice part_of(const onnxcheck_diagnostic *diagnostic, onnxcheck_diagnosti
 const char *onnxcheck_diagnostic_text(const onnxcheck_diagnostic *diagnostic, onnxcheck_diagnostic_part part,
                                       size_t *length) {
   return hand_out(part_of(diagnostic, part), length);
+}
+
+const onnxcheck_location *onnxcheck_diagnostic_occurrences(const onnxcheck_diagnostic *diagnostic) {
+  return diagnostic->occurrences;
+}
+
+const onnxcheck_location *onnxcheck_diagnostic_related(const onnxcheck_diagnostic *diagnostic) {
+  return diagnostic->related;
 }

@@ -1,6 +1,7 @@
 #include "api/identity.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
 
 #include "base/sha1.h"
@@ -94,11 +95,32 @@ static const Name *first_item_name(const Model *model, Place place) {
   return place.graph ? name_in_graph(place.graph, field, index) : NULL;
 }
 
-static Slice first_quoted(const char *message) {
+static void ORACLE(const Finding *finding, Slice word) {
+  const char *message = finding->message;
+  if (!getenv("ORACLE") || (finding->place.node && !finding->place.node->schema))
+    return;
   const char *start = message[0] == '\'' ? message : strstr(message, " '");
   start = start ? strchr(start, '\'') + 1 : NULL;
   const char *end = start ? strchr(start, '\'') : NULL;
-  return end ? (Slice){start, (size_t)(end - start)} : slice_of("");
+  Slice quoted = end ? (Slice){start, (size_t)(end - start)} : slice_of("");
+  if (!slice_equals(quoted, word) && !slice_starts_with(quoted, "..."))
+    fprintf(stderr, "ORACLE %s [%.*s] %s\n", rule_get(finding->rule)->name, (int)word.length, word.data,
+            message);
+}
+
+// Identities have always taken a name in its printable form, up to any apostrophe.
+static void add_subject_name(Sha1 *sha, const Model *model, const Finding *finding) {
+  Place place = finding->place;
+  const char *name = finding->subject.name;
+  if (!name && place.steps[0].field && strcmp(place.steps[0].field, "attribute_proto") == 0)
+    name = place.graph->function->defaults.at[place.steps[0].index].name->text;
+  Text printable = {.heap = model->arena->heap};
+  text_add_printable(&printable, slice_of(name ? name : ""));
+  Slice word = {text_string(&printable), strcspn(text_string(&printable), "'")};
+  if (!place.node || (place.node->schema && schema_attribute(place.node->schema, word)))
+    add_slice(sha, word);
+  ORACLE(finding, word);
+  text_free(&printable);
 }
 
 static void add_thing_at_fault(Sha1 *sha, const Model *model, const Finding *finding) {
@@ -110,20 +132,18 @@ static void add_thing_at_fault(Sha1 *sha, const Model *model, const Finding *fin
     if (place.steps[i].index != PLACE_NO_INDEX && (i > 0 || (place.node && !item)))
       add_number(sha, (size_t)place.steps[i].index);
   }
-  // Where the place names nothing, as for an attribute that is missing, the message does.
-  Slice quoted = first_quoted(finding->message);
   if (item)
     add_word(sha, item->text);
-  else if (!place.node || (place.node->schema && schema_attribute(place.node->schema, quoted)))
-    add_slice(sha, quoted);
+  else
+    add_subject_name(sha, model, finding);
 }
 
 static void add_occasion(Sha1 *sha, const Model *model, const Finding *finding) {
-  const Graph *graph = finding->subject ? finding->scope : finding->place.graph;
+  const Graph *graph = finding->subject.key ? finding->subject.scope : finding->place.graph;
   if (graph)
     add_graph(sha, graph);
-  if (finding->subject) {
-    add_word(sha, finding->subject);
+  if (finding->subject.key) {
+    add_word(sha, finding->subject.key);
     return;
   }
   if (finding->place.node)
@@ -141,7 +161,7 @@ static Identity digest(Sha1 sha) {
 
 Identity identity_of(const Model *model, const Finding *finding, Map *taken) {
   Sha1 sha = sha1_start();
-  add_word(&sha, rule_get(finding->rule)->name);
+  add_word(&sha, rule_get(finding->judgement.rule)->name);
   add_occasion(&sha, model, finding);
 
   // Findings that nothing else tells apart are numbered in model order.

@@ -1,28 +1,20 @@
-#include "api/info.h"
+// What `onnxcheck info` says of a model.
+#include "api/result.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/checked.h"
-#include "base/json_build.h"
 #include "base/map.h"
 #include "ir/declaration_text.h"
 #include "lint/stored_tensors.h"
 #include "wire/list_reader.h"
-
-// How often something occurs: an operator, or a file of external data.
-typedef struct {
-  struct TallyKey {
-    const Name *domain; // NULL for the default domain, and for a file
-    const Name *name;
-  } key;
-  int64_t count, bytes;
-} Tally;
+#include "json/results.h"
 
 typedef struct {
-  Map operators, files; // of Tally
-  int64_t nodes, parameters;
-  int64_t bytes[ELEMENT_COUNT];
-  bool has_element[ELEMENT_COUNT];
+  Map operators, files; // of onnxcheck_tally
+  onnxcheck_tally elements[ELEMENT_COUNT];
+  onnxcheck_info *info;
   const Model *model;
   Arena *scratch;
 } Census;
@@ -33,11 +25,15 @@ static void add_capped(int64_t *total, int64_t amount) {
     *total = INT64_MAX;
 }
 
-static void count_in(Map *tallies, struct TallyKey key, int64_t bytes) {
-  void **slot = map_slot(tallies, &key, sizeof key);
+// `domain` is NULL for the default one, and for a file.
+static void count_in(Census *census, Map *tallies, const Name *domain, const Name *name, int64_t bytes) {
+  const Name *key[] = {domain, name};
+  void **slot = map_slot(tallies, key, sizeof key);
+  onnxcheck_tally first = {.domain = domain ? bytes_of(domain) : (onnxcheck_bytes){"", 0},
+                           .name = bytes_of(name)};
   if (slot && !*slot)
-    *slot = arena_copy(tallies->keys.arena, &(Tally){.key = key}, 1, sizeof(Tally));
-  Tally *tally = slot ? *slot : NULL;
+    *slot = arena_copy(census->model->arena, &first, 1, sizeof first);
+  onnxcheck_tally *tally = slot ? *slot : NULL;
   if (tally) {
     tally->count++;
     add_capped(&tally->bytes, bytes);
@@ -45,11 +41,11 @@ static void count_in(Map *tallies, struct TallyKey key, int64_t bytes) {
 }
 
 static void count_nodes(Census *census, const Graph *graph) {
-  census->nodes += (int64_t)graph->nodes.count;
+  census->info->nodes += (int64_t)graph->nodes.count;
   for (size_t i = 0; i < graph->nodes.count; i++) {
     const Node *node = &graph->nodes.at[i];
-    count_in(&census->operators,
-             (struct TallyKey){domain_is_default(node->domain) ? NULL : node->domain, node->op_type}, 0);
+    count_in(census, &census->operators, domain_is_default(node->domain) ? NULL : node->domain, node->op_type,
+             0);
   }
 }
 
@@ -73,152 +69,108 @@ static void count_tensor(void *context, const StoredTensor *stored) {
   if (element && tensor_count(tensor, &count)) {
     if (!element_bytes(element, count, &bytes))
       bytes = element == ELEMENT_STRING ? string_bytes(census, tensor) : INT64_MAX;
-    add_capped(&census->parameters, stored->is_indices ? 0 : count);
-    add_capped(&census->bytes[element], bytes);
-    census->has_element[element] = true;
+    add_capped(&census->info->parameters, stored->is_indices ? 0 : count);
+    add_capped(&census->elements[element].bytes, bytes);
+    census->elements[element].count++;
   }
   const Name *location = tensor->is_external ? tensor_external_entry(tensor, "location") : NULL;
   if (location)
-    count_in(&census->files, (struct TallyKey){.name = location}, bytes);
-}
-
-static Slice domain_of(const Tally *tally) {
-  return tally->key.domain ? name_slice(tally->key.domain) : slice_of("");
+    count_in(census, &census->files, NULL, location, bytes);
 }
 
 // The commonest first.
 static int compare_operators(const void *left, const void *right) {
-  const Tally *a = *(void *const *)left, *b = *(void *const *)right;
+  const onnxcheck_tally *a = *(void *const *)left, *b = *(void *const *)right;
   if (a->count != b->count)
     return a->count > b->count ? -1 : 1;
-  int order = slice_compare(domain_of(a), domain_of(b));
-  return order ? order : slice_compare(name_slice(a->key.name), name_slice(b->key.name));
+  int order = slice_compare(slice_of_bytes(a->domain), slice_of_bytes(b->domain));
+  return order ? order : slice_compare(slice_of_bytes(a->name), slice_of_bytes(b->name));
 }
 
-static void put_name(Heap *heap, json_t *object, const char *key, const Name *name) {
-  json_put(heap, object, key, json_of_bytes(heap, name_slice(name)));
+static const onnxcheck_tally *link_tallies(const Map *tallies) {
+  for (size_t i = 1; i < tallies->values.count; i++)
+    ((onnxcheck_tally *)tallies->values.at[i - 1])->next = tallies->values.at[i];
+  return tallies->values.count ? tallies->values.at[0] : NULL;
 }
 
-// Sorts the map's values, which is the end of it as a map.
-static json_t *json_of_operators(Heap *heap, Map *operators) {
-  if (operators->values.count && !heap->exhausted)
-    qsort(operators->values.at, operators->values.count, sizeof *operators->values.at, compare_operators);
-  json_t *list = json_array();
-  for (size_t i = 0; i < operators->values.count && !heap->exhausted; i++) {
-    const Tally *tally = operators->values.at[i];
-    json_t *entry = json_object();
-    json_put(heap, entry, "domain", json_of_bytes(heap, domain_of(tally)));
-    put_name(heap, entry, "name", tally->key.name);
-    json_put(heap, entry, "count", json_integer(tally->count));
-    json_push(heap, list, entry);
-  }
-  return list;
-}
-
-static json_t *json_of_files(Heap *heap, const Map *files) {
-  json_t *list = json_array();
-  for (size_t i = 0; i < files->values.count && !heap->exhausted; i++) {
-    const Tally *tally = files->values.at[i];
-    json_t *entry = json_object();
-    put_name(heap, entry, "location", tally->key.name);
-    json_put(heap, entry, "tensors", json_integer(tally->count));
-    json_put(heap, entry, "bytes", json_integer(tally->bytes));
-    json_push(heap, list, entry);
-  }
-  return list;
-}
-
-static json_t *json_of_sizes(Heap *heap, const Census *census) {
-  json_t *sizes = json_object();
-  for (Element element = 0; element < ELEMENT_COUNT; element++)
-    if (census->has_element[element])
-      json_put(heap, sizes, element_name(element), json_integer(census->bytes[element]));
-  return sizes;
-}
-
-static json_t *json_of_opsets(Heap *heap, const OpsetImports *opsets) {
-  json_t *list = json_array();
-  for (size_t i = 0; i < opsets->count; i++) {
-    json_t *entry = json_object();
-    put_name(heap, entry, "domain", opsets->at[i].domain);
-    json_put(heap, entry, "version", json_integer(opsets->at[i].version));
-    json_push(heap, list, entry);
-  }
-  return list;
-}
-
-static json_t *json_of_type(Heap *heap, const DeclaredType *type) {
-  Text name = {.heap = heap};
-  declared_add_name(&name, type);
-  json_t *json = strchr(text_string(&name), '?') ? json_null() : json_string(text_string(&name));
-  text_free(&name);
-  return json;
-}
-
-static json_t *json_of_shape(Heap *heap, const DeclaredType *tensor) {
-  if (!tensor || !tensor->has_shape)
-    return json_null();
-  json_t *shape = json_array();
-  for (size_t i = 0; i < tensor->dims.count; i++) {
-    const DeclaredDim *dim = &tensor->dims.at[i];
-    if (dim->symbol && dim->symbol->length)
-      json_push(heap, shape, json_of_bytes(heap, name_slice(dim->symbol)));
+static const char *port_summary(Arena *arena, const DeclaredType *type, const onnxcheck_port *port) {
+  Text text = {.heap = arena->heap};
+  text_add(&text, !port->type                 ? "?"
+                  : type->kind == KIND_TENSOR ? element_name(element_from_number(type->element))
+                                              : port->type);
+  text_add(&text, port->has_shape ? "[" : "");
+  for (const onnxcheck_dimension *dim = port->dims; dim; dim = dim->next) {
+    if (dim->symbol.data)
+      text_add_printable(&text, slice_of_bytes(dim->symbol));
+    else if (dim->size >= 0)
+      text_format(&text, "%" PRId64, dim->size);
     else
-      json_push(heap, shape, dim->has_size && dim->size >= 0 ? json_integer(dim->size) : json_null());
+      text_add(&text, "?");
+    text_add(&text, dim->next ? "," : "");
   }
-  return shape;
+  text_add(&text, port->has_shape ? "]" : "");
+  return text_finish(&text, arena);
 }
 
-static json_t *json_of_port(Heap *heap, const Declaration *port) {
-  json_t *entry = json_object();
-  put_name(heap, entry, "name", port->name);
-  json_put(heap, entry, "type", json_of_type(heap, port->type));
-  json_put(heap, entry, "shape", json_of_shape(heap, declared_innermost(port->type)));
-  return entry;
+static const onnxcheck_port *prepend_port(Arena *arena, const Declaration *declaration,
+                                          const onnxcheck_port *next) {
+  const DeclaredType *tensor = declared_innermost(declaration->type);
+  onnxcheck_port port = {
+      .next = next, .name = bytes_of(declaration->name), .has_shape = tensor && tensor->has_shape};
+  for (size_t i = port.has_shape ? tensor->dims.count : 0; i--;) {
+    const DeclaredDim *dim = &tensor->dims.at[i];
+    PREPEND(arena, port.dims, onnxcheck_dimension,
+            dim->symbol && dim->symbol->length ? bytes_of(dim->symbol) : (onnxcheck_bytes){0},
+            dim->has_size && dim->size >= 0 ? dim->size : ONNXCHECK_UNKNOWN);
+  }
+  port.type = declared_name(arena, declaration->type);
+  port.summary = port_summary(arena, declaration->type, &port);
+  return arena_copy(arena, &port, 1, sizeof port);
 }
 
-static void put_ports(Heap *heap, json_t *root, const Model *model) {
-  const Graph *graph = model->graph;
-  json_t *inputs = json_array(), *outputs = json_array();
-  for (size_t i = 0; graph && i < graph->inputs.count; i++)
-    if (!input_is_weight(model, &graph->inputs.at[i]))
-      json_push(heap, inputs, json_of_port(heap, &graph->inputs.at[i]));
-  for (size_t i = 0; graph && i < graph->outputs.count; i++)
-    json_push(heap, outputs, json_of_port(heap, &graph->outputs.at[i]));
-  json_put(heap, root, "inputs", inputs);
-  json_put(heap, root, "outputs", outputs);
-}
-
-static json_t *json_of_model(Heap *heap, const Model *model, Census *census) {
-  json_t *root = json_object(), *producer = json_object();
-  put_name(heap, producer, "name", model->producer_name);
-  put_name(heap, producer, "version", model->producer_version);
-  json_put(heap, root, "producer", producer);
-  json_put(heap, root, "ir_version", json_integer(model->ir_version));
-  json_put(heap, root, "opsets", json_of_opsets(heap, &model->opsets));
-  put_ports(heap, root, model);
-  json_put(heap, root, "nodes", json_integer(census->nodes));
-  json_put(heap, root, "functions", json_integer((json_int_t)model->functions.count));
-  json_put(heap, root, "operators", json_of_operators(heap, &census->operators));
-  json_put(heap, root, "parameters", json_integer(census->parameters));
-  json_put(heap, root, "bytes_by_type", json_of_sizes(heap, census));
-  json_put(heap, root, "external_files", json_of_files(heap, &census->files));
-  return root;
-}
-
-const char *model_info(const Model *model) {
-  Heap *heap = model->arena->heap;
-  Arena scratch = {.heap = heap};
-  Census census = {
-      .operators = map_new(&scratch), .files = map_new(&scratch), .model = model, .scratch = &scratch};
+static void take_census(Census *census) {
+  const Model *model = census->model;
+  onnxcheck_info *info = census->info;
   for (size_t i = 0; i < model->graphs.count; i++)
-    count_nodes(&census, model->graphs.at[i]);
-  visit_stored_tensors(model, count_tensor, &census);
+    count_nodes(census, model->graphs.at[i]);
+  visit_stored_tensors(model, count_tensor, census);
+  if (model->arena->heap->exhausted)
+    return;
+  if (census->operators.values.count) // which is the end of it as a map
+    qsort(census->operators.values.at, census->operators.values.count, sizeof(void *), compare_operators);
+  info->operators = link_tallies(&census->operators);
+  info->external_files = link_tallies(&census->files);
+  for (Element element = ELEMENT_COUNT; element--;) {
+    const char *name = element_name(element);
+    if (census->elements[element].count)
+      PREPEND(model->arena, info->element_types, onnxcheck_tally, {"", 0}, {name, strlen(name)},
+              census->elements[element].count, census->elements[element].bytes);
+  }
+}
 
-  Text text = {.heap = heap};
-  text_add_json(&text, json_of_model(heap, model, &census));
+const onnxcheck_info *model_info(const Model *model) {
+  Arena *arena = model->arena, scratch = {.heap = arena->heap};
+  onnxcheck_info info = {.producer_name = bytes_of(model->producer_name),
+                         .producer_version = bytes_of(model->producer_version),
+                         .ir_version = model->ir_version,
+                         .functions = (int64_t)model->functions.count};
+  for (size_t i = model->opsets.count; i--;)
+    PREPEND(arena, info.opsets, onnxcheck_import, bytes_of(model->opsets.at[i].domain),
+            model->opsets.at[i].version);
+  const Graph *graph = model->graph;
+  for (size_t i = graph ? graph->inputs.count : 0; i--;)
+    if (!input_is_weight(model, &graph->inputs.at[i]))
+      info.inputs = prepend_port(arena, &graph->inputs.at[i], info.inputs);
+  for (size_t i = graph ? graph->outputs.count : 0; i--;)
+    info.outputs = prepend_port(arena, &graph->outputs.at[i], info.outputs);
+  Census census = {.operators = map_new(&scratch),
+                   .files = map_new(&scratch),
+                   .info = &info,
+                   .model = model,
+                   .scratch = &scratch};
+  take_census(&census);
   map_free(&census.operators);
   map_free(&census.files);
   arena_free(&scratch);
-  return text_finish(&text, model->arena);
+  return arena_copy(arena, &info, 1, sizeof info);
 }

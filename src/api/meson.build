@@ -1,12 +1,15 @@
 library_sources += files(
   'checker.c',
+  'conclude.c',
   'custom_operators.c',
   'describe.c',
   'diagnostics.c',
   'excerpt.c',
+  'graphs.c',
   'identity.c',
   'info.c',
   'pipeline.c',
-  'targets.c',
+  'schemas.c',
   'values.c',
+  'verdicts.c',
 )

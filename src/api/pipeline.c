@@ -2,14 +2,13 @@
 #include <stdlib.h>
 
 #include "api/checker.h"
-#include "api/info.h"
 #include "api/result.h"
-#include "api/targets.h"
 #include "check/check.h"
 #include "lint/deep.h"
 #include "lint/interface.h"
 #include "lint/lint.h"
 #include "wire/load.h"
+#include "json/results.h"
 
 // Where a model is: at `path`, else behind `descriptor`, else in `buffer`.
 typedef struct {
@@ -35,6 +34,21 @@ static bool load(const onnxcheck_checker *checker, onnxcheck_result *result) {
   return is_sound(result);
 }
 
+static void add_json(onnxcheck_result *result) {
+  Text text = {.heap = &result->heap};
+  JsonWriter writer = {.out = &text};
+  if (result->info) {
+    write_object(&writer, NULL);
+    write_info(&writer, result->info);
+    write_end(&writer);
+    result->info_json = text_finish(&text, &result->arena);
+  }
+  if (result->verdicts) {
+    write_verdicts(&(JsonWriter){.out = &text}, NULL, result->verdicts);
+    result->verdicts_json = text_finish(&text, &result->arena);
+  }
+}
+
 static onnxcheck_status analyse(onnxcheck_checker *checker, onnxcheck_result *result) {
   const Model *model = &result->model;
   Findings *findings = &result->findings;
@@ -50,40 +64,57 @@ static onnxcheck_status analyse(onnxcheck_checker *checker, onnxcheck_result *re
                   findings);
   }
   if (is_sound(result))
-    lint_model(model, &result->table, findings);
+    lint_model(model, &result->table, findings, checker->features[ONNXCHECK_UNFOLDED]);
   if (is_sound(result) && checker->features[ONNXCHECK_DEEP] && !deep_check(model, findings, &checker->cause))
     return ONNXCHECK_UNREADABLE;
   Candidate candidate = {model, &checker->schemas, &result->table};
   if (is_sound(result) && checker->features[ONNXCHECK_VERDICTS])
-    result->verdicts = targets_judge(&checker->targets, candidate, findings);
+    result->verdicts = model_verdicts(&checker->targets, candidate, findings);
   if (is_sound(result))
     targets_check(&checker->targets, candidate, findings);
   if (is_sound(result) && checker->interface)
     interface_check(&checker->interface->model, model, findings);
   if (is_sound(result) && checker->features[ONNXCHECK_INFO])
     result->info = model_info(model);
-  result->values = values_reserve(model, &result->table);
+  if (is_sound(result) && !checker->features[ONNXCHECK_NO_JSON])
+    add_json(result);
+  view_start(&result->view, model, &result->table);
   return ONNXCHECK_OK;
 }
 
+// A finding that the user does not see may still decide a verdict.
+static bool is_needless(const void *reader, RuleId rule) {
+  const onnxcheck_checker *checker = reader;
+  for (size_t i = 0; i < checker->targets.chosen.count; i++)
+    if (checker->targets.chosen.at[i]->verdicts[rule] > VERDICT_LOADS)
+      return false;
+  return !severity_as_set(&checker->severities, rule, rule_get(rule)->severity);
+}
+
 static onnxcheck_status check_model(onnxcheck_checker *checker, onnxcheck_result *result) {
+  Findings *findings = &result->findings;
+  findings->is_needless = is_needless;
+  findings->reader = checker;
   onnxcheck_status status = load(checker, result) ? analyse(checker, result) : ONNXCHECK_OK;
-  if (status == ONNXCHECK_OK && is_sound(result)) {
-    findings_finish(&result->findings);
+  if (status != ONNXCHECK_OK || !is_sound(result))
+    return status;
+  findings_judge(findings);
+  findings_fold(findings);
+  findings_filter(findings, &checker->severities);
+  findings_word(findings);
+  if (is_sound(result))
     result_add_diagnostics(result, checker->features[ONNXCHECK_EXCERPTS]);
-  }
   return status;
 }
 
 static onnxcheck_status load_older_model(onnxcheck_checker *checker, onnxcheck_result *result) {
-  static const SeveritySettings defaults;
-  result->findings.settings = &defaults;
+
   if (load(checker, result) && result->model.graph)
     return ONNXCHECK_OK;
   const Findings *findings = &result->findings;
   if (is_sound(result))
     text_format(&checker->cause, "no interface to compare with: %s",
-                findings->all.count ? findings->all.at[0].message : "it has no graph");
+                findings->all.count ? findings->all.at[0]->statement : "it has no graph");
   return ONNXCHECK_BAD_SETTING;
 }
 
@@ -113,12 +144,12 @@ static onnxcheck_status run_passes(onnxcheck_checker *checker, onnxcheck_result 
 static onnxcheck_status fill(onnxcheck_checker *checker, onnxcheck_result *result, ModelLocation input,
                              Passes passes) {
   result->arena = (Arena){.heap = &result->heap, .is_bulky = true};
-  result->findings = (Findings){.arena = &result->arena, .settings = &checker->severities};
+  result->findings = findings_new(&result->arena);
   bool is_open = open_source(&result->source, input, &checker->cause);
   onnxcheck_status status = is_open ? run_passes(checker, result, passes) : ONNXCHECK_UNREADABLE;
   source_close(&result->source);
   result->source = (Source){.descriptor = -1};
-  result->findings.settings = NULL;
+
   return status;
 }
 
@@ -153,20 +184,28 @@ onnxcheck_status onnxcheck_check_buffer(onnxcheck_checker *checker, const void *
 }
 
 onnxcheck_status onnxcheck_set_interface(onnxcheck_checker *checker, const char *path) {
-  onnxcheck_result *older;
-  text_format(&checker->cause, "%s: ", path);
-  onnxcheck_status status = run(checker, (ModelLocation){.path = path}, load_older_model, &older);
-  if (older) {
-    onnxcheck_result_free(checker->interface);
-    checker->interface = older;
+  onnxcheck_cache *cache = checker->cache;
+  cache_lock(&cache->cache, &checker->heap);
+  const onnxcheck_result *known = cache_get(&cache->cache, CACHED_MODEL, path);
+  onnxcheck_status status = ONNXCHECK_OK;
+  onnxcheck_result *older = NULL;
+  if (!known && VECTOR_RESERVE(&checker->heap, cache->models, cache->models.count + 1)) {
+    text_format(&checker->cause, "%s: ", path);
+    status = run(checker, (ModelLocation){.path = path}, load_older_model, &older);
   }
-  return status;
+  if (older && !cache->cache.keeps_files && cache->models.count)
+    onnxcheck_result_free(cache->models.at[--cache->models.count]);
+  if (older)
+    known = cache_put(&cache->cache, CACHED_MODEL, path, cache->models.at[cache->models.count++] = older);
+  cache_unlock(&cache->cache);
+  checker->interface = known ? known : checker->interface;
+  return status == ONNXCHECK_OK ? checker_conclude(checker, status) : status;
 }
 
 void onnxcheck_result_free(onnxcheck_result *result) {
   if (!result)
     return;
-  values_free(result->values);
+  view_free(&result->view);
   free(result->sizes.dims.values.at);
   free(result->sizes.shapes.values.at);
   value_table_free(&result->table);
@@ -187,9 +226,17 @@ const char *onnxcheck_data_file_at(const onnxcheck_result *result, size_t index)
 }
 
 const char *onnxcheck_result_info(const onnxcheck_result *result) {
-  return result->info;
+  return result->info_json;
 }
 
 const char *onnxcheck_result_verdicts(const onnxcheck_result *result) {
+  return result->verdicts_json;
+}
+
+const onnxcheck_info *onnxcheck_info_of(const onnxcheck_result *result) {
+  return result->info;
+}
+
+const onnxcheck_verdict *onnxcheck_verdicts_of(const onnxcheck_result *result) {
   return result->verdicts;
 }

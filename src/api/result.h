@@ -3,33 +3,31 @@
 
 #include "api/identity.h"
 #include "infer/infer.h"
-#include "onnxcheck.h"
+#include "runtime/target.h"
 #include "wire/source.h"
 
 struct onnxcheck_diagnostic {
   const Finding *finding;
-  const char *path;
+  const onnxcheck_location *occurrences, *related;
   const char *excerpt; // or NULL
   Identity identity;
 };
 
-struct onnxcheck_value {
-  struct ValueList *values;
-  const Value *value;
-};
+typedef ARRAY(const onnxcheck_graph_node *) Readers;
 
-// The values as the API shows them. Their memory is set aside by the check, and is first touched when a
-// value is asked for, so that asking cannot fail and not asking costs nothing.
-typedef struct ValueList {
+// What the API needs to show values and graphs, whose handles are the model's own structs. The first two
+// arrays are set aside by the check and touched when first needed, so that asking cannot fail and not asking
+// costs nothing.
+typedef struct View {
   const Model *model;
   const ValueTable *table;
-  onnxcheck_value *at;
-  size_t count;
-  uint32_t *by_name; // for each name's id: 1 + the position in `at` of the main graph's value, or 0
-  bool is_listed;
+  const Value **listed, **by_name; // those outside functions; all, with each graph's sorted by name
+  size_t listed_count;
+  bool is_sorted;
+  Readers *readers; // by value; NULL until they are asked for
   Text spelling;
   Names texts; // each text that was handed out, once
-} ValueList;
+} View;
 
 struct onnxcheck_result {
   Heap heap;
@@ -41,20 +39,34 @@ struct onnxcheck_result {
   Findings findings;
   onnxcheck_diagnostic *diagnostics; // one for each finding
   size_t counts[ONNXCHECK_ERROR + 1];
-  ValueList *values; // NULL if the file is no model
-  const char *info, *verdicts;
+  View view; // zeroed if the file is no model
+  const onnxcheck_info *info;
+  const onnxcheck_verdict *verdicts;
+  const char *info_json, *verdicts_json;
 };
 
-// Turns the finished findings into diagnostics.
+// Turns the worded findings into diagnostics.
 void result_add_diagnostics(onnxcheck_result *result, bool wants_excerpts);
+// These two give their structs in the model's arena, or NULL when memory runs out.
+const onnxcheck_info *model_info(const Model *model);
+const onnxcheck_verdict *model_verdicts(Catalog *catalog, Candidate candidate, const Findings *earlier);
 
-// NULL when memory runs out.
-ValueList *values_reserve(const Model *model, const ValueTable *table);
-void values_free(ValueList *values);
+void view_start(View *view, const Model *model, const ValueTable *table);
 
-// The API's way to return a string. `length` may be NULL.
+void view_free(View *view);
+
+// The API's ways to return a string. `length` may be NULL.
 static inline const char *hand_out(Slice text, size_t *length) {
   if (length)
     *length = text.length;
   return text.data;
 }
+
+static inline onnxcheck_bytes bytes_of(const Name *name) {
+  return (onnxcheck_bytes){name->bytes, name->length};
+}
+
+// Lists are built from their last item to their first. Puts a copy of the item, whose `next` is the list, in
+// front.
+#define PREPEND(arena, list, Item, ...) \
+  ((list) = arena_copy(arena, &(Item){.next = (list), __VA_ARGS__}, 1, sizeof(Item)))

@@ -1,11 +1,8 @@
 library_sources += files(
   'arena.c',
+  'cache.c',
   'hash.c',
   'heap.c',
-  'json_build.c',
-  'json_file.c',
-  'json_parse.c',
-  'json_text.c',
   'map.c',
   'names.c',
   'sha1.c',

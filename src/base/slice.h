@@ -14,6 +14,11 @@ static inline Slice slice_of(const char *string) {
   return (Slice){string, strlen(string)};
 }
 
+// No bytes for NULL.
+static inline Slice slice_if(const char *string) {
+  return string ? slice_of(string) : (Slice){0};
+}
+
 static inline bool slice_equals(Slice a, Slice b) {
   return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
 }

@@ -15,6 +15,11 @@ void text_vformat(Text *text, const char *format, va_list arguments) VPRINTF_LIK
 // Adds valid UTF-8 that no terminal acts on: controls, direction marks and stray bytes become escapes.
 void text_add_printable(Text *text, Slice slice);
 
+// GitHub's and Azure's runners obey these anywhere in a line.
+static inline bool is_runner_command(Slice rest) {
+  return *rest.data == '#' && (slice_starts_with(rest, "##[") || slice_starts_with(rest, "##vso["));
+}
+
 // Valid until the next addition, and never NULL.
 const char *text_string(const Text *text);
 Slice text_slice(const Text *text);

@@ -126,7 +126,7 @@ static void check_attribute(Checker *checker, Node *call, const Attribute *attri
   if (!parameter) {
     if (report_once(
             checker,
-            (Fault){RULE_UNDECLARED_FUNCTION_ATTRIBUTE, "calls", attribute->name, function->name, NULL},
+            (Recurring){RULE_UNDECLARED_FUNCTION_ATTRIBUTE, "calls", attribute->name, function->name, NULL},
             place_of_attribute(call, attribute),
             "the call passes attribute '%s', which function '%s' does not declare", attribute->name->text,
             function->name->text))

@@ -22,6 +22,7 @@ static void find_recursion(Checker *checker, Digraph *calls) {
       continue;
     findings_add(checker->findings, RULE_RECURSIVE_FUNCTION, place_of_graph(functions[i].body),
                  "function '%s' calls itself: %s", functions[i].name->text, text_string(&cycle));
+    findings_about(checker->findings, functions[i].name->text);
     findings_help(checker->findings,
                   "runtimes inline functions, so recursion never ends: use a Loop instead");
     text_clear(&cycle);
@@ -56,6 +57,7 @@ static void check_reference_limits(Checker *checker, const Digraph *calls, const
     findings_add(findings, RULE_TOO_MANY_FUNCTIONS, place_of_graph(functions[order[i]].body),
                  "calls from function '%s' nest more than %d deep, which onnx.checker may refuse",
                  functions[order[i]].name->text, REFERENCE_DEEPEST_CALLS);
+    findings_about(findings, functions[order[i]].name->text);
     findings_help(findings, "inline some of them, if one of your tools runs onnx.checker");
     return;
   }

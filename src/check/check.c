@@ -17,9 +17,8 @@ static bool start(Checker *checker) {
   Heap *heap = checker->heap;
   checker->arena = checker->scratch = (Arena){.heap = heap};
   checker->model_opsets = checker->all_operators = checker->functions = checker->parameters =
-      checker->data_files = checker->repeats = map_new(&checker->arena);
+      checker->data_files = map_new(&checker->arena);
 
-  checker->first_finding = checker->findings->all.count;
   checker->ir_version = model->ir_version > 0 ? model->ir_version : schemas_newest_ir();
 
   checker->empty_name = names_intern(&model->names, slice_of(""));
@@ -32,8 +31,8 @@ static bool start(Checker *checker) {
 }
 
 static void finish(Checker *checker) {
-  Map *maps[] = {&checker->model_opsets, &checker->all_operators, &checker->functions,
-                 &checker->parameters,   &checker->data_files,    &checker->repeats};
+  Map *maps[] = {&checker->model_opsets, &checker->all_operators, &checker->functions, &checker->parameters,
+                 &checker->data_files};
   for (size_t i = 0; i < COUNT_OF(maps); i++)
     map_free(maps[i]);
   scope_table_free(&checker->defined);
@@ -41,7 +40,7 @@ static void finish(Checker *checker) {
   free(checker->imports.at);
   free(checker->undefined.at);
   free(checker->calls.at);
-  free(checker->conditionals.at);
+
   arena_free(&checker->scratch);
   arena_free(&checker->arena);
 }

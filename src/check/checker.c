@@ -27,8 +27,7 @@ bool help_with_suggestion(Checker *checker, const Suggestion *suggestion) {
   if (!suggestion->best.data)
     return false;
   findings_help(checker->findings, "did you mean '%s'?", text_shown(&checker->arena, suggestion->best));
-  if (findings_last(checker->findings))
-    findings_last(checker->findings)->has_suggestion = true;
+  findings_last(checker->findings)->has_suggestion = true;
   return true;
 }
 
@@ -51,6 +50,7 @@ void check_notes(Checker *checker, const Notes *notes, Place owner) {
     findings_add(checker->findings, RULE_DUPLICATE_METADATA_KEY, place_item(owner, "metadata_props", i),
                  "metadata key '%s' is already that of metadata_props[%zu]", key->text,
                  marks_position(&checker->marks, key));
+    findings_about(checker->findings, key->text);
     findings_help(checker->findings, "keep one entry for each key");
     if (owner.graph)
       tolerate(checker);

@@ -29,13 +29,6 @@ typedef struct {
   size_t position;
 } Use;
 
-// A finding that is an error only if what it is about is ever used. One that counts places has one for each.
-typedef struct {
-  size_t finding;
-  const Graph *graph;
-  const Value *value; // or NULL
-} Conditional;
-
 typedef struct {
   Model *model;
   const Schemas *schemas;
@@ -66,9 +59,6 @@ typedef struct {
   struct ModelFolders *folders;     // NULL until external data needs them
 
   // Findings.
-  size_t first_finding;
-  Map repeats; // FaultKey -> Repeat
-  VECTOR(Conditional) conditionals;
   struct {
     int64_t ir_version;
     const char *what;
@@ -108,20 +98,16 @@ typedef struct {
   const char *places;           // what to call them in the count, as "nodes"; NULL for no count
   const Name *name, *qualifier; // what it is about, as an operator and its domain; or NULL
   const Graph *scope;           // in which it counts as one fault; NULL for the whole model
-} Fault;
+} Recurring;
 
-// Adds a finding and returns true, unless the fault has one already, which then counts this place too.
-bool report_once(Checker *checker, Fault fault, Place place, const char *format, ...) COLD PRINTF_LIKE(4);
-// Whether the fault has a finding already, which then counts one more place. For where a message is costly.
-bool counted_again(Checker *checker, Fault fault, const Graph *graph);
+// Adds a finding, and returns true if it is the fault's first, whose words and evidence the others repeat.
+bool report_once(Checker *checker, Recurring fault, Place place, const char *format, ...) COLD PRINTF_LIKE(4);
+// Adds a finding only if it is not the first, and returns whether it did. For where the words are costly.
+bool report_again(Checker *checker, Recurring fault, Place place);
 
-// Makes the last finding a warning: here onnx.checker and runtimes put up with the fault.
+// These state evidence for the last finding. Here onnx.checker and runtimes put up with the fault.
 void tolerate(Checker *checker);
-// The same, if nothing reads `value` (which may be NULL) or calls the function that the finding is in.
+// They do if nothing reads `value` (which may be NULL) or calls the function that the finding is in.
 void tolerate_if_unused(Checker *checker, const Value *value);
-// The same for a place of a fault that has a finding, which stays an error if any of its places is used.
-void tolerate_fault_if_unused(Checker *checker, Fault fault, const Graph *graph, const Value *value);
-// The same for each finding from `first` on.
-void tolerate_rest_if_unused(Checker *checker, size_t first);
-// Adds the counts and settles the severities, once the whole model has been seen.
+// Adds the evidence that is known only once the whole model has been seen.
 void settle_findings(Checker *checker);

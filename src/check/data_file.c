@@ -210,8 +210,8 @@ const ExternalFile *data_file_at(Checker *checker, const Name *location, const T
   const DataFile *data = slot ? *slot : NULL;
   if (!data)
     return NULL;
-  Fault fault = {data->rule, "tensors",
-                 .name = data->rule == RULE_EXTERNAL_FILES_UNCHECKED ? NULL : location};
+  Recurring fault = {data->rule, "tensors",
+                     .name = data->rule == RULE_EXTERNAL_FILES_UNCHECKED ? NULL : location};
   if (data->flaw &&
       report_once(checker, fault, site->place, "external data file '%s' %s", location->text, data->flaw))
     findings_help(checker->findings, "%s", data->help);

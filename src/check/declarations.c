@@ -177,7 +177,7 @@ static bool check_listed_once(Checker *checker, const Graph *graph, const Declar
                  "'%s' is already output %zu of the %s", name->text, marks_position(&checker->marks, name),
                  is_in_function ? "function" : "graph");
     findings_help(findings, "list it once, or copy it to a second name with Identity");
-  } else if (report_once(checker, (Fault){RULE_DUPLICATE_VALUE_INFO, "repeats", .scope = graph}, place,
+  } else if (report_once(checker, (Recurring){RULE_DUPLICATE_VALUE_INFO, "repeats", .scope = graph}, place,
                          "'%s' already has an entry in value_info", name->text)) {
     findings_help(findings, "keep one entry for each value");
   }
@@ -224,7 +224,7 @@ static void check_annotated(Checker *checker, const OpenGraph *walk, const Name 
   if (scope_this_or_ancestor_graph_has(&walk->scope, name))
     return;
   Place place = place_item(place_of_graph(walk->graph), "quantization_annotation", position);
-  if (report_once(checker, (Fault){RULE_UNKNOWN_ANNOTATED_TENSOR, "names", .scope = walk->graph}, place,
+  if (report_once(checker, (Recurring){RULE_UNKNOWN_ANNOTATED_TENSOR, "names", .scope = walk->graph}, place,
                   "a quantization annotation names '%s', which is not defined", name->text))
     findings_help(checker->findings, "correct the name, or remove the annotation");
 }

@@ -14,6 +14,7 @@ static void check_configuration(Checker *checker, Map *named, size_t position) {
   } else if (slot && *slot) {
     findings_add(findings, RULE_INVALID_DEVICE_CONFIGURATION, place,
                  "another device configuration is also named '%s'", name);
+    findings_about(findings, name);
     findings_help(findings, "give each its own name");
   } else if (slot) {
     *slot = configuration;
@@ -21,12 +22,14 @@ static void check_configuration(Checker *checker, Map *named, size_t position) {
   if (configuration->device_count <= 0) {
     findings_add(findings, RULE_INVALID_DEVICE_CONFIGURATION, place, "device configuration '%s' %s", name,
                  configuration->has_device_count ? "has a num_devices below 1" : "states no num_devices");
+    findings_about(findings, name);
     findings_help(findings, "set num_devices to the number of devices");
   } else if (configuration->device_name_count &&
              configuration->device_name_count != (uint32_t)configuration->device_count) {
     findings_add(findings, RULE_INVALID_DEVICE_CONFIGURATION, place,
                  "device configuration '%s' has num_devices %d, but names %u", name,
                  configuration->device_count, configuration->device_name_count);
+    findings_about(findings, name);
     findings_help(findings, "name every device, or none");
   }
 }
@@ -44,11 +47,13 @@ static void check_sharded_dim(Checker *checker, const Operand *operand, ShardedD
   if (!dim.has_axis || !dim.has_every_shard_count) {
     findings_add(findings, RULE_INVALID_SHARDING, place, "a sharded dimension of '%s' states no %s",
                  operand->name->text, dim.has_axis ? "num_shards" : "axis");
+    findings_about(findings, operand->name->text);
     findings_help(findings, "state the axis, and the number of shards in each simple_sharding");
   } else if (rank >= 0 && (dim.axis < -rank || dim.axis >= rank)) {
     findings_add(findings, RULE_INVALID_SHARDING, place,
                  "'%s' is sharded on axis %" PRId64 ", but has rank %" PRId64, operand->name->text, dim.axis,
                  rank);
+    findings_about(findings, operand->name->text);
     findings_help(findings, "correct the axis");
   }
 }
@@ -59,6 +64,7 @@ static void check_sharding(Checker *checker, const Node *node, const Sharding *s
   if (!name->length || !marks_has(&checker->marks, name)) {
     findings_add(checker->findings, RULE_INVALID_SHARDING, place,
                  "the sharded tensor '%s' is not an input or output of the node", name->text);
+    findings_about(checker->findings, name->text);
     findings_help(checker->findings, "set tensor_name to one of the node's inputs or outputs");
     return;
   }
@@ -77,7 +83,7 @@ static void check_node_devices(Checker *checker, const Map *named, const Node *n
     Place place = place_item(place_of_node(node), "device_configurations", i);
     const Name *id = devices->configuration_id;
     if (!pair_get(named, id, NULL) &&
-        report_once(checker, (Fault){RULE_UNKNOWN_DEVICE_CONFIGURATION, "nodes", .name = id}, place,
+        report_once(checker, (Recurring){RULE_UNKNOWN_DEVICE_CONFIGURATION, "nodes", .name = id}, place,
                     "the model has no device configuration named '%s'", id->text))
       findings_help(checker->findings, "add it to the model's configuration, or correct configuration_id");
     for (size_t j = 0; j < devices->shardings.count; j++)

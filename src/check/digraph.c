@@ -142,10 +142,10 @@ static void find_cycle(Digraph *digraph, size_t start, Path *path) {
     edge = vertices[edge->from].came_by;
 }
 
-bool digraph_add_cycle(Digraph *digraph, size_t start, const char *arrow, Text *text) {
+const Name *digraph_add_cycle(Digraph *digraph, size_t start, const char *arrow, Text *text) {
   bool *was_searched = &digraph->vertices[digraph->vertices[start].component - 1].was_searched;
   if (*was_searched)
-    return false;
+    return NULL;
   *was_searched = true;
 
   Path path = {0};
@@ -159,6 +159,7 @@ bool digraph_add_cycle(Digraph *digraph, size_t start, const char *arrow, Text *
       text_format(text, " %s (%zu more)", arrow, between - shown);
     text_format(text, " %s '%s'", arrow, path.at[0]->label->text);
   }
+  const Name *first = path.count ? path.at[0]->label : NULL;
   free(path.at);
-  return path.count != 0;
+  return first;
 }

@@ -30,5 +30,5 @@ const Edge *digraph_next_edge(const Digraph *digraph, const Edge *edge);
 bool digraph_sort(Digraph *digraph, uint32_t *order);
 bool digraph_same_component(const Digraph *digraph, size_t a, size_t b);
 // Adds the labels along the shortest cycle through `start`, from the one that enters it and back to that one.
-// False if there is no cycle, or if the component's cycle was asked for before.
-bool digraph_add_cycle(Digraph *digraph, size_t start, const char *arrow, Text *text);
+// Returns that label, or NULL if there is no cycle or the component's cycle was asked for before.
+const Name *digraph_add_cycle(Digraph *digraph, size_t start, const char *arrow, Text *text);

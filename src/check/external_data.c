@@ -44,8 +44,8 @@ static bool is_other_known_key(const Name *key) {
 
 static void report_stray_key(const Entries *entries, const Name *key, Place place, bool is_repeated) {
   Checker *checker = entries->checker;
-  Fault fault = {RULE_STRAY_EXTERNAL_DATA, "entries", .name = key};
-  if (counted_again(checker, fault, place.graph) ||
+  Recurring fault = {RULE_STRAY_EXTERNAL_DATA, "entries", .name = key};
+  if (report_again(checker, fault, place) ||
       !report_once(checker, fault, place, "%s has %s external_data key '%s'",
                    tensor_subject(checker, entries->site), is_repeated ? "a second" : "the unknown",
                    key->text))
@@ -99,21 +99,21 @@ static bool check_range(const Entries *entries, int64_t needed) {
   if (!needed || (entries->offset <= file->size && needed <= file->size - entries->offset))
     return true;
   Checker *checker = entries->checker;
-  Fault fault = {RULE_EXTERNAL_FILE_TOO_SHORT, "tensors", .name = file->location};
-  if (!counted_again(checker, fault, entries->site->place.graph) &&
+  Recurring fault = {RULE_EXTERNAL_FILE_TOO_SHORT, "tensors", .name = file->location};
+  if (!report_again(checker, fault, entries->site->place) &&
       report_once(checker, fault, entries->site->place,
                   "%s needs %" PRId64 " byte%s at offset %" PRId64 " of '%s', which has only %" PRId64,
                   tensor_subject(checker, entries->site), needed, PLURAL(needed), entries->offset,
                   file->location->text, file->size))
     findings_help(checker->findings,
                   "the file is cut short, or belongs to another version of the model: copy it again");
-  tolerate_fault_if_unused(checker, fault, entries->site->place.graph, entries->site->value);
+  tolerate_if_unused(checker, entries->site->value);
   return false;
 }
 
 static void report_ignored(Checker *checker, const TensorSite *site) {
-  Fault fault = {RULE_STRAY_EXTERNAL_DATA, .places = "tensors"};
-  if (!counted_again(checker, fault, site->place.graph) &&
+  Recurring fault = {RULE_STRAY_EXTERNAL_DATA, .places = "tensors"};
+  if (!report_again(checker, fault, site->place) &&
       report_once(checker, fault, site->place,
                   "%s has external_data entries, but its data_location is not EXTERNAL",
                   tensor_subject(checker, site)))

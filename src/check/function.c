@@ -48,6 +48,8 @@ void index_functions(Checker *checker) {
     findings_add(checker->findings, RULE_DUPLICATE_FUNCTION, place_of_graph(function->body),
                  "function '%s' of domain '%s' is already defined, by functions[%u]", function->name->text,
                  domain_text(function->domain), first->body->position);
+    findings_about(checker->findings, function->name->text);
+    findings_relate(checker->findings, RELATED_DEFINITION, place_of_graph(first->body));
     findings_help(checker->findings, "remove one, or give them different names or overloads");
   }
 }
@@ -82,6 +84,7 @@ static void declare(Checker *checker, const Function *function, const Name *name
   findings_add(checker->findings, RULE_INVALID_FUNCTION_SIGNATURE, place,
                "function '%s' lists attribute '%s' %s", function->name->text, name->text,
                is_mixed ? "both with and without a default" : "more than once");
+  findings_about(checker->findings, function->name->text);
   findings_help(checker->findings, "list it once: in attribute_proto if it has a default, else in attribute");
   if (default_value)
     tolerate(checker);
@@ -103,6 +106,7 @@ static void check_signature_fields(Checker *checker, const Function *function) {
     findings_add(findings, RULE_FUNCTION_IN_DEFAULT_DOMAIN, place,
                  "function '%s' %s the default domain, which belongs to ONNX", function->name->text,
                  function->has_domain ? "is in" : "states no domain, so it is in");
+    findings_about(findings, function->name->text);
     findings_help(findings, "give it, and its calls, a domain of your own");
     if (function->has_domain)
       tolerate(checker);

@@ -92,11 +92,13 @@ static void check_initializers(Checker *checker, const OpenGraph *walk) {
 static void report_repeated_name(Checker *checker, const Node *first, const Node *node) {
   // ONNX Runtime turns a Constant into an initializer before it compares names.
   bool is_tolerated = node_is_constant(first) || node_is_constant(node);
-  Fault fault = {RULE_DUPLICATE_NODE_NAME, "repeats", node->name, .scope = is_tolerated ? NULL : node->graph};
-  if (counted_again(checker, fault, node->graph) ||
+  Recurring fault = {RULE_DUPLICATE_NODE_NAME, "repeats", node->name,
+                     .scope = is_tolerated ? NULL : node->graph};
+  if (report_again(checker, fault, place_of_node(node)) ||
       !report_once(checker, fault, place_of_node(node), "node name '%s' is already that of %s",
                    node->name->text, place_path(&checker->arena, place_of_node(first))))
     return;
+  findings_relate(checker->findings, RELATED_DEFINITION, place_of_node(first));
   findings_help(checker->findings, "give each node of a graph its own name, or none");
   if (is_tolerated)
     tolerate(checker);
@@ -164,15 +166,14 @@ void check_graph(Checker *checker, OpenGraph *parent, Graph *graph) {
 
 void check_graph_names(Checker *checker) {
   const Model *model = checker->model;
-  if (!findings_wanted(checker->findings, RULE_DUPLICATE_GRAPH_NAME))
-    return;
+
   marks_start_list(&checker->marks, model->graphs.count);
   for (size_t i = 0; i < model->graphs.count; i++) {
     const Graph *graph = model->graphs.at[i];
     if (graph->role == GRAPH_FUNCTION || !graph->name->length ||
         !marks_repeat(&checker->marks, graph->name, i))
       continue;
-    Fault fault = {RULE_DUPLICATE_GRAPH_NAME, "repeats", .name = graph->name};
+    Recurring fault = {RULE_DUPLICATE_GRAPH_NAME, "repeats", .name = graph->name};
     if (report_once(checker, fault, place_of_graph(graph), "another graph is also named '%s'",
                     graph->name->text))
       findings_help(checker->findings, "give each graph of the model its own name");

@@ -62,5 +62,6 @@ void check_features(Checker *checker) {
   findings_add(checker->findings, RULE_FEATURE_NEWER_THAN_IR, checker->newest_feature.place,
                "%s needs IR version %" PRId64 ", but the model states %" PRId64, checker->newest_feature.what,
                checker->newest_feature.ir_version, checker->ir_version);
+  findings_about(checker->findings, "");
   findings_help(checker->findings, "set ir_version to %" PRId64, checker->newest_feature.ir_version);
 }

@@ -134,8 +134,8 @@ static bool help_with_nearest(Checker *checker, const ResolvedOperator *op) {
   return help_with_suggestion(checker, &suggestion);
 }
 
-static Fault fault_of(RuleId rule, const ResolvedOperator *op) {
-  return (Fault){rule, "nodes", op->key.op_type, op->key.domain, NULL};
+static Recurring fault_of(RuleId rule, const ResolvedOperator *op) {
+  return (Recurring){rule, "nodes", op->key.op_type, op->key.domain, NULL};
 }
 
 static void report_unknown(Checker *checker, const Node *node, const ResolvedOperator *op) {
@@ -194,7 +194,7 @@ static void report_runtime_only(Checker *checker, const Node *node, const Resolv
 
 static void report_experimental(Checker *checker, const Node *node, const ResolvedOperator *op) {
   bool is_withdrawn = node->opset >= OPSET_WITHOUT_EXPERIMENTS;
-  Fault fault = fault_of(is_withdrawn ? RULE_UNKNOWN_OPERATOR : RULE_EXPERIMENTAL_OPERATOR, op);
+  Recurring fault = fault_of(is_withdrawn ? RULE_UNKNOWN_OPERATOR : RULE_EXPERIMENTAL_OPERATOR, op);
   if (report_once(checker, fault, place_of_node(node), "%s is an experimental operator, which %s",
                   node->op_type->text, is_withdrawn ? "no opset declares" : "ONNX has since withdrawn"))
     findings_help(checker->findings, "%s",
@@ -202,13 +202,13 @@ static void report_experimental(Checker *checker, const Node *node, const Resolv
                       ? "PyTorch writes it for what it cannot export: rewrite that step, or export without "
                         "ATen fallback"
                       : "export the model again, or replace the node with standard operators");
-  tolerate_fault_if_unused(checker, fault, node->graph, NULL);
+  tolerate_if_unused(checker, NULL);
 }
 
 static void report_no_overload(Checker *checker, const Node *node, const ResolvedOperator *op) {
   const Function *other = function_named(checker, op->key.domain, op->key.op_type, NULL);
   if (report_once(checker,
-                  (Fault){RULE_UNKNOWN_OVERLOAD, "calls", other->name, op->key.overload, other->body},
+                  (Recurring){RULE_UNKNOWN_OVERLOAD, "calls", other->name, op->key.overload, other->body},
                   place_of_node(node), "function '%s' has no overload '%s', so the call went unchecked",
                   node->op_type->text, op->key.overload->text))
     findings_help(checker->findings, "set the node's overload to one that the model defines, such as '%s'",

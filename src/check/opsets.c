@@ -76,7 +76,7 @@ static void check_version(Checker *checker, const Import *import, Place place) {
     if (import->opset || !import->is_used || !known || known->origin != SCHEMA_STANDARD)
       tolerate(checker);
   } else if (known && known->origin != SCHEMA_CUSTOM && import->opset > known->newest) {
-    Fault fault = {RULE_UNKNOWN_OPSET_VERSION, "imports", .name = domain_key(checker, source->domain)};
+    Recurring fault = {RULE_UNKNOWN_OPSET_VERSION, "imports", .name = domain_key(checker, source->domain)};
     if (report_once(checker, fault, place, "opset %d of domain '%s' is newer than %d, the newest known",
                     import->opset, name, known->newest))
       findings_help(findings, "nodes were checked as of opset %d; import that one, or update onnxcheck",
@@ -135,8 +135,8 @@ void imports_leave(Checker *checker, const Imports *imports) {
 
 static void report_missing(Checker *checker, const Node *node) {
   const Function *function = node->graph->function;
-  Fault fault = {RULE_MISSING_OPSET_IMPORT, "nodes", domain_key(checker, node->domain),
-                 .scope = function ? function->body : NULL};
+  Recurring fault = {RULE_MISSING_OPSET_IMPORT, "nodes", domain_key(checker, node->domain),
+                     .scope = function ? function->body : NULL};
   if (!report_once(checker, fault, place_of_node(node), "%s is in domain '%s', which the %s does not import",
                    node->op_type->text, domain_text(node->domain), function ? "function" : "model"))
     return;
@@ -153,7 +153,7 @@ static void report_missing(Checker *checker, const Node *node) {
 }
 
 static void report_spelling(Checker *checker, const Node *node) {
-  Fault fault = {.rule = RULE_DEFAULT_DOMAIN_SPELLING};
+  Recurring fault = {.rule = RULE_DEFAULT_DOMAIN_SPELLING};
   if (report_once(checker, fault, place_of_node(node),
                   "%s spells the default domain 'ai.onnx', which is valid, but onnx.checker will refuse it",
                   node->domain->length ? "the node" : "the node's opset import"))
@@ -186,8 +186,8 @@ void check_opset_agreement(Checker *checker, const Node *node, const Import *imp
   if (outside == node->schema)
     return;
 
-  Fault fault = {RULE_FUNCTION_OPSET_MISMATCH, "nodes", domain_key(checker, node->domain),
-                 .scope = node->graph};
+  Recurring fault = {RULE_FUNCTION_OPSET_MISMATCH, "nodes", domain_key(checker, node->domain),
+                     .scope = node->graph};
   if (!report_once(checker, fault, place_of_node(node),
                    "function '%s' imports opset %d of domain '%s', but the model has opset %d, where %s %s",
                    node->graph->function->name->text, import->opset, domain_text(node->domain),

@@ -34,9 +34,11 @@ static Place place_of_early_use(const EarlyUse *early) {
 
 static void report_cycle(Checker *checker, Digraph *needs, const EarlyUse *early) {
   Text cycle = {.heap = checker->heap};
-  if (digraph_add_cycle(needs, index_of(early->value->producer), "<-", &cycle)) {
+  const Name *first = digraph_add_cycle(needs, index_of(early->value->producer), "<-", &cycle);
+  if (first) {
     findings_add(checker->findings, RULE_CYCLIC_GRAPH, place_of_early_use(early),
                  "a value is computed from itself: %s", text_string(&cycle));
+    findings_about(checker->findings, first->text);
     findings_help(checker->findings, "no order of the nodes can work: break the cycle, or carry the value "
                                      "through a Loop or Scan");
   }
@@ -45,12 +47,13 @@ static void report_cycle(Checker *checker, Digraph *needs, const EarlyUse *early
 
 static void report_unsorted(Checker *checker, const EarlyUse *early) {
   const Graph *graph = early->reader->graph;
-  Fault fault = {RULE_UNSORTED_NODES, "such reads", .scope = graph};
-  if (counted_again(checker, fault, graph) ||
+  Recurring fault = {RULE_UNSORTED_NODES, "such reads", .scope = graph};
+  if (report_again(checker, fault, place_of_early_use(early)) ||
       !report_once(checker, fault, place_of_early_use(early), "%s '%s' is read before %s defines it",
                    early->use.node == early->reader ? "input" : "in a subgraph,", early->value->name->text,
                    place_path(&checker->arena, place_of_node(early->value->producer))))
     return;
+  findings_relate(checker->findings, RELATED_DEFINITION, place_of_value(early->value));
   findings_help(checker->findings, "sort the nodes topologically%s",
                 graph->role == GRAPH_MAIN
                     ? "; ONNX Runtime sorts a main graph itself, and --target allows for that"

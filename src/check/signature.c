@@ -274,6 +274,7 @@ static void check_required_attributes(Fit *fit) {
     findings_add(fit->checker->findings, RULE_MISSING_ATTRIBUTE, place_of_node(fit->node),
                  "%s needs attribute '%s', of type %s", fit->schema->name, formal->name,
                  attribute_type_name(formal->type));
+    findings_about(fit->checker->findings, formal->name);
     help_with_schema(fit, "add it");
   }
 }
@@ -320,10 +321,10 @@ static void explain(Fit fit) {
   size_t first = findings->all.count;
   compare(&fit);
   // onnx.checker does not know these, and a runtime meets them only if their function is called.
-  if (is_vendor(&fit))
-    tolerate_rest_if_unused(fit.checker, first);
+  for (size_t i = first; is_vendor(&fit) && i < findings->all.count; i++)
+    findings->all.at[i]->is_harmless_unused = true;
   const Finding *last = findings_last(findings);
-  if (!fitting || !last || last->rule == RULE_UNKNOWN_ATTRIBUTE || last->rule == RULE_ATTRIBUTE_BECAME_INPUT)
+  if (!fitting || last->rule == RULE_UNKNOWN_ATTRIBUTE || last->rule == RULE_ATTRIBUTE_BECAME_INPUT)
     return;
   const Schema *after = next_version(&fit, fitting->since);
   bool is_older = fitting->since < fit.schema->since && after;

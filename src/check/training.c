@@ -33,10 +33,12 @@ static void check_binding(Bindings *bindings, const Training *training, NamePair
     findings_add(findings, RULE_INVALID_TRAINING_INFO, place,
                  "binding key '%s' is not an initializer of the main graph or of the algorithm",
                  binding.key->text);
+    findings_about(findings, binding.key->text);
     findings_help(findings, "the key names the initializer to assign, and the value the output to take");
   } else if (!add(&bindings->keys, is_update ? NULL : training, binding.key)) {
     findings_add(findings, RULE_INVALID_TRAINING_INFO, place, "initializer '%s' has more than one %s binding",
                  binding.key->text, is_update ? "update" : "initialization");
+    findings_about(findings, binding.key->text);
     findings_help(findings, "keep one");
   }
   if (pair_get(&bindings->outputs, is_update ? training->algorithm : training->initialization,
@@ -46,6 +48,7 @@ static void check_binding(Bindings *bindings, const Training *training, NamePair
   findings_add(findings, RULE_INVALID_TRAINING_INFO, place, "binding value '%s' is not an output of %s",
                binding.value->text,
                is_update ? "the algorithm or of the main graph" : "the initialization graph");
+  findings_about(findings, binding.value->text);
   findings_help(findings, "add it to that graph's outputs, or correct the name");
 }
 

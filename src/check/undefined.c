@@ -38,12 +38,13 @@ static bool is_inside(const Graph *inner, const Graph *outer) {
   return inner == outer;
 }
 
-static bool report_out_of_scope(Checker *checker, Fault fault, Use use, const Value *elsewhere) {
+static bool report_out_of_scope(Checker *checker, Recurring fault, Use use, const Value *elsewhere) {
   bool is_inner = is_inside(elsewhere->graph, use.graph);
   if (!report_once(checker, fault, place_of_use(use), "%s '%s' is defined only in %s graph, at %s",
                    use.node ? "input" : "output", elsewhere->name->text, is_inner ? "an inner" : "a sibling",
                    place_path(&checker->arena, place_of_value(elsewhere))))
     return false;
+  findings_relate(checker->findings, RELATED_DEFINITION, place_of_value(elsewhere));
   findings_help(checker->findings, "%s",
                 is_inner
                     ? "make it an output of that graph, and use the output of the node that holds the graph"
@@ -51,7 +52,7 @@ static bool report_out_of_scope(Checker *checker, Fault fault, Use use, const Va
   return true;
 }
 
-static bool report_defined_nowhere(Checker *checker, Fault fault, Use use) {
+static bool report_defined_nowhere(Checker *checker, Recurring fault, Use use) {
   const char *name = use_name(use)->text, *owner = use.graph->role == GRAPH_FUNCTION ? "function" : "graph";
   Place place = place_of_use(use);
   bool is_reported =
@@ -64,9 +65,9 @@ static bool report_defined_nowhere(Checker *checker, Fault fault, Use use) {
 }
 
 static void report_use(Checker *checker, Use use, const Value *elsewhere) {
-  Fault fault = {elsewhere ? RULE_NAME_OUT_OF_SCOPE : RULE_UNDEFINED_NAME, "uses", use_name(use),
-                 .scope = graph_root(use.graph)};
-  if (counted_again(checker, fault, use.graph))
+  Recurring fault = {elsewhere ? RULE_NAME_OUT_OF_SCOPE : RULE_UNDEFINED_NAME, "uses", use_name(use),
+                     .scope = graph_root(use.graph)};
+  if (report_again(checker, fault, place_of_use(use)))
     return;
   bool is_reported = elsewhere ? report_out_of_scope(checker, fault, use, elsewhere)
                                : report_defined_nowhere(checker, fault, use);

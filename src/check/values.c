@@ -14,22 +14,24 @@ COLD static void report_redefinition(Checker *checker, const Value *value, const
   Findings *findings = checker->findings;
   Place place = place_of_value(value);
   const char *there = place_path(&checker->arena, place_of_value(earlier));
-  // The training algorithm and the main graph are read as one graph.
-  if (earlier->graph == value->graph || value->graph->role == GRAPH_TRAINING_ALGORITHM) {
-    findings_add(findings, RULE_DUPLICATE_DEFINITION, place, "%s '%s' is already defined, by %s",
-                 kind_text(value), value->name->text, there);
-    findings_help(findings, "a name is defined once in a graph: rename or remove one of the two");
-    return;
-  }
   // These two only borrow the scope around them, which the specification does not say that they are in.
   GraphRole root = graph_root_role(value->graph);
   bool is_borrowed = root == GRAPH_FUNCTION_DEFAULT || root == GRAPH_TRAINING_INITIALIZATION;
   if (is_borrowed && graph_root_role(earlier->graph) != root)
     return;
-  findings_add(findings, value->kind == VALUE_NODE_OUTPUT ? RULE_SHADOWED_NAME : RULE_SHADOWING_INPUT, place,
-               "%s '%s' shadows the value that an enclosing graph defines at %s", kind_text(value),
-               value->name->text, there);
-  findings_help(findings, "rename it in the subgraph");
+  // The training algorithm and the main graph are read as one graph.
+  if (earlier->graph == value->graph || value->graph->role == GRAPH_TRAINING_ALGORITHM) {
+    findings_add(findings, RULE_DUPLICATE_DEFINITION, place, "%s '%s' is already defined, by %s",
+                 kind_text(value), value->name->text, there);
+    findings_help(findings, "a name is defined once in a graph: rename or remove one of the two");
+  } else {
+    findings_add(findings, value->kind == VALUE_NODE_OUTPUT ? RULE_SHADOWED_NAME : RULE_SHADOWING_INPUT,
+                 place, "%s '%s' shadows the value that an enclosing graph defines at %s", kind_text(value),
+                 value->name->text, there);
+    findings_help(findings, "rename it in the subgraph");
+  }
+  findings_about(findings, value->name->text);
+  findings_relate(findings, RELATED_DEFINITION, place_of_value(earlier));
 }
 
 static inline void define_named(Checker *checker, const OpenGraph *walk, Value *value) {
@@ -82,7 +84,7 @@ static Value *take_as_default(const OpenGraph *walk, const Name *name) {
 }
 
 static void report_not_an_input(Checker *checker, const Value *value) {
-  Fault fault = {RULE_INITIALIZER_NOT_INPUT, "initializers", .scope = value->graph};
+  Recurring fault = {RULE_INITIALIZER_NOT_INPUT, "initializers", .scope = value->graph};
   if (report_once(checker, fault, place_of_value(value),
                   "initializer '%s' is not among the graph's inputs, as IR version %" PRId64 " requires",
                   value->name->text, checker->ir_version))

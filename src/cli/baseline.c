@@ -3,11 +3,10 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "base/json_file.h"
 #include "base/limits.h"
 #include "cli/paths.h"
-#include "report/escape.h"
 #include "report/phrases.h"
+#include "json/file.h"
 
 enum { BASELINE_VERSION = 1 };
 
@@ -221,17 +220,15 @@ static int compare_entries(const void *a, const void *b) {
   return order ? order : strcmp(left->identity, right->identity);
 }
 
-static void write_entry(Text *out, const Accepted *entry) {
-  const char *const members[][2] = {{"path", entry->model},
-                                    {"rule", entry->rule},
-                                    {"identity", entry->identity},
-                                    {"severity", severity_name(entry->severity)},
-                                    {"message", entry->message}};
-  for (size_t i = 0; i < COUNT_OF(members); i++) {
-    text_format(out, "%s\"%s\": ", i ? ", " : "{", members[i][0]);
-    escape_json(out, slice_of(members[i][1]));
-  }
-  text_add(out, "}");
+static void write_entry(JsonWriter *json, const Accepted *entry) {
+  write_break(json, 4);
+  write_object(json, NULL);
+  write_string(json, "path", entry->model);
+  write_string(json, "rule", entry->rule);
+  write_string(json, "identity", entry->identity);
+  write_string(json, "severity", severity_name(entry->severity));
+  write_string(json, "message", entry->message);
+  write_end(json);
 }
 
 typedef struct {
@@ -276,13 +273,20 @@ bool baseline_write(const Baseline *baseline, Stream *stream) {
   }
   if (sorted.count)
     qsort(sorted.at, sorted.count, sizeof(Accepted), compare_entries);
-  text_format(&stream->text, "{\n  \"version\": %d,\n  \"findings\": [", BASELINE_VERSION);
+  JsonWriter json = {.out = &stream->text};
+  write_object(&json, NULL);
+  write_break(&json, 2);
+  write_integer(&json, "version", BASELINE_VERSION);
+  write_break(&json, 2);
+  write_list(&json, "findings");
   for (size_t i = 0; i < sorted.count && stream->written <= LIMIT_BASELINE_BYTES; i++) {
-    text_add(&stream->text, i ? ",\n    " : "\n    ");
-    write_entry(&stream->text, &sorted.at[i]);
+    write_entry(&json, &sorted.at[i]);
     stream_flush_if_full(stream);
   }
-  text_add(&stream->text, "\n  ]\n}\n");
+  write_break(&json, 2);
+  write_end(&json);
+  write_break(&json, 0);
+  write_end_to(&json, 0);
   free(sorted.at);
   return stream->written + stream->text.bytes.count <= LIMIT_BASELINE_BYTES ||
          program_fail(baseline->program,

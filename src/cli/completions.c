@@ -1,6 +1,6 @@
 #include "cli/completions.h"
 
-#include "report/description.h"
+#include "onnxcheck.h"
 #include "report/escape.h"
 
 typedef struct {
@@ -8,18 +8,19 @@ typedef struct {
   Text rules, targets; // names, with spaces between them
 } Script;
 
-// Adds each object's name, and each group's. Takes over the description.
-static void add_names(Text *names, json_t *description, const char *key) {
-  const json_t *list = json_object_get(description, key);
-  Slice previous_group = {0};
-  for (size_t i = 0; i < json_array_size(list); i++) {
-    Slice group = description_member(json_array_get(list, i), "group");
-    text_format(names, "%s%s", i ? " " : "", description_member(json_array_get(list, i), "name").data);
-    if (!slice_equals(group, previous_group))
-      text_format(names, " %s", group.data);
-    previous_group = group;
+static void gather_names(Script *script) {
+  const onnxcheck_rule *rule;
+  for (size_t i = 0; (rule = onnxcheck_rule_at(NULL, i)); i++) {
+    text_format(&script->rules, "%s%s", i ? " " : "", rule->name);
+    if (rule == onnxcheck_rule_at(rule->group, 0))
+      text_format(&script->rules, " %s", rule->group);
   }
-  json_decref(description);
+  onnxcheck_checker *checker = onnxcheck_new();
+  const onnxcheck_target *target = NULL;
+  script->out->heap->exhausted |= !checker || onnxcheck_list_targets(checker, &target) != ONNXCHECK_OK;
+  for (; target; target = target->next)
+    text_format(&script->targets, "%s%s", target->name, target->next ? " " : "");
+  onnxcheck_free(checker);
 }
 
 // The words that a value can be. Every script has the variables that this uses.
@@ -202,8 +203,7 @@ static void write_fish(const Script *script) {
 
 void completions_write(Text *out, Generated shell) {
   Script script = {.out = out, .rules = {.heap = out->heap}, .targets = {.heap = out->heap}};
-  add_names(&script.rules, description_of_rules(out->heap, NULL), "rules");
-  add_names(&script.targets, description_of_targets(out->heap), "targets");
+  gather_names(&script);
   if (shell == GENERATE_BASH)
     write_bash(&script);
   else if (shell == GENERATE_ZSH)

@@ -2,9 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/json_file.h"
 #include "cli/pattern.h"
-#include "report/description.h"
+#include "json/file.h"
 
 enum { CONFIG_VERSION = 1 };
 
@@ -175,14 +174,6 @@ static bool is_severity(const Setting *setting) {
          setting->option == OPTION_ERROR;
 }
 
-// How many rules a severity setting covers.
-static size_t breadth_of(Reader *reader, const Setting *setting) {
-  json_t *description = description_of_rules(&reader->program->heap, setting->text);
-  size_t count = json_array_size(json_object_get(description, "rules"));
-  json_decref(description);
-  return count;
-}
-
 // Formatters sort an object's keys, so their order must not matter: a rule beats its group, and that `all`.
 static bool order_severities(Reader *reader, Settings *settings) {
   enum { ALL, GROUP, OTHER, RANKS };
@@ -190,7 +181,7 @@ static bool order_severities(Reader *reader, Settings *settings) {
   Settings ranked[RANKS] = {0};
   for (size_t i = 0; i < settings->count; i++) {
     const Setting *setting = &settings->at[i];
-    bool is_broad = is_severity(setting) && breadth_of(reader, setting) > 1;
+    bool is_broad = is_severity(setting) && onnxcheck_rule_at(setting->text, 1);
     size_t rank = !is_broad ? OTHER : strcmp(setting->text, "all") == 0 ? ALL : GROUP;
     (void)VECTOR_PUSH(heap, ranked[rank], *setting);
   }
@@ -267,11 +258,9 @@ bool config_read(Program *program, Paths *paths, const char *path, Config *confi
   Reader reader = {.program = program,
                    .config = config,
                    .folder = below ? below : config->folder,
-                   .checker = onnxcheck_new()};
-  if (!reader.checker) {
-    program->heap.exhausted = true;
+                   .checker = program_new_checker(program)};
+  if (!reader.checker)
     return false;
-  }
   bool is_read = json_file_open(&reader.file, path, &program->error) && read_root(&reader);
   json_file_close(&reader.file);
   onnxcheck_free(reader.checker);

@@ -1,5 +1,3 @@
-#include <jansson.h>
-#include <stdlib.h>
 
 #include "cli/completions.h"
 #include "cli/describe.h"
@@ -49,7 +47,7 @@ static Status run_without_models(Program *program, const Arguments *arguments) {
   return is_done ? STATUS_PASSED : STATUS_TROUBLE;
 }
 
-static Status run_command(Program *program, Arguments *arguments) {
+static Status run_command(Program *program, const Arguments *arguments) {
   if (settings_find(&arguments->flags, OPTION_HELP) || settings_find(&arguments->flags, OPTION_VERSION))
     return introduce(program, arguments);
   switch (arguments->command) {
@@ -65,28 +63,22 @@ static Status run_command(Program *program, Arguments *arguments) {
   }
 }
 
-// When an allocation fails, jansson's parser drops text or overruns its buffer, so it must never see that.
-static void *allocate_or_exit(size_t size) {
-  void *memory = malloc(size);
-  if (memory)
-    return memory;
-  complain("out of memory");
-  _Exit(STATUS_TROUBLE);
-}
-
 int main(int count, char **words) {
   process_prepare();
-  json_set_alloc_funcs(allocate_or_exit, free);
 
-  Program program = {.arena = {.heap = &program.heap}, .error = {.heap = &program.heap}};
+  Program program = {
+      .arena = {.heap = &program.heap}, .error = {.heap = &program.heap}, .cache = onnxcheck_cache_new()};
+  program.heap.exhausted = !program.cache;
   Arguments arguments = {0};
-  Status status = arguments_parse(&program, &arguments, count, words) ? run_command(&program, &arguments)
-                                                                      : STATUS_TROUBLE;
+  Status status = program.cache && arguments_parse(&program, &arguments, count, words)
+                      ? run_command(&program, &arguments)
+                      : STATUS_TROUBLE;
   if (program.heap.exhausted || program.error.bytes.count) {
     complain(program.heap.exhausted ? "out of memory" : text_string(&program.error));
     status = STATUS_TROUBLE;
   }
   arguments_free(&arguments);
+  onnxcheck_cache_free(program.cache);
   text_free(&program.error);
   arena_free(&program.arena);
   return (int)status;

@@ -20,5 +20,4 @@ program_sources += files(
   'settings.c',
   'setups.c',
   'sizes.c',
-  'spool.c',
 )

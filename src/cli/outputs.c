@@ -7,9 +7,9 @@ static const Format *format_for(CommandId command, FormatId format) {
       [FORMAT_TEXT] = &text_report,     [FORMAT_JSON] = &json_report,     [FORMAT_SARIF] = &sarif_report,
       [FORMAT_GITHUB] = &github_report, [FORMAT_GITLAB] = &gitlab_report, [FORMAT_JUNIT] = &junit_report};
   if (command == COMMAND_INFO)
-    return format == FORMAT_JSON ? &info_json_report : &info_text_report;
+    return format == FORMAT_JSON ? &json_report_without_summary : &info_text_report;
   if (command == COMMAND_TARGETS)
-    return format == FORMAT_JSON ? &targets_json_report : &targets_text_report;
+    return format == FORMAT_JSON ? &json_report_without_summary : &targets_text_report;
   return formats[format];
 }
 

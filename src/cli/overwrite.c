@@ -1,6 +1,6 @@
 #include "cli/overwrite.h"
 
-#include "base/json_text.h"
+#include "json/text.h"
 
 enum { HEAD_BYTES = 16 << 10, LONGEST_CHARACTER = 4 };
 

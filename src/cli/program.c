@@ -3,6 +3,12 @@
 #include "port/files.h"
 #include "report/escape.h"
 
+onnxcheck_checker *program_new_checker(Program *program) {
+  onnxcheck_checker *checker = onnxcheck_new_with_cache(program->cache);
+  program->heap.exhausted |= !checker;
+  return checker;
+}
+
 bool program_fail(Program *program, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);

@@ -3,14 +3,19 @@
 
 #include "base/suggest.h"
 #include "base/text.h"
+#include "onnxcheck.h"
 
 typedef enum { STATUS_PASSED = 0, STATUS_FAULTS = 1, STATUS_TROUBLE = 2 } Status;
 
 typedef struct {
   Heap heap;
-  Arena arena; // lives as long as the program
-  Text error;  // why it cannot go on
+  Arena arena;            // lives as long as the program
+  Text error;             // why it cannot go on
+  onnxcheck_cache *cache; // of all its checkers
 } Program;
+
+// NULL when memory runs out.
+onnxcheck_checker *program_new_checker(Program *program);
 
 // Adds to the error, and returns false.
 bool program_fail(Program *program, const char *format, ...) PRINTF_LIKE(2);

@@ -1,6 +1,5 @@
 #include "cli/run.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 
 #include "base/limits.h"
@@ -8,8 +7,6 @@
 #include "cli/overwrite.h"
 #include "cli/pool.h"
 #include "cli/progress.h"
-#include "cli/spool.h"
-#include "report/targets.h"
 
 // One to work in, and one whose result waits for its turn.
 enum { SLOTS_PER_WORKER = 2 };
@@ -38,12 +35,12 @@ typedef struct {
   bool is_refused; // `targets` has met a model that will not load
 } Run;
 
-static void prepare_checker(Slot *slot, const Setup *setup) {
+static void prepare_checker(const Run *run, Slot *slot, const Setup *setup) {
   slot->status = ONNXCHECK_OK;
   if (slot->setup == setup)
     return;
   onnxcheck_free(slot->checker);
-  slot->checker = onnxcheck_new();
+  slot->checker = onnxcheck_new_with_cache(run->program->cache);
   slot->status = slot->checker ? settings_apply(&setup->settings, slot->checker) : ONNXCHECK_NO_MEMORY;
   slot->setup = slot->status == ONNXCHECK_OK ? setup : NULL;
 }
@@ -60,11 +57,12 @@ static void check_input(void *context, size_t job) {
   Slot *slot = &run->slots[job % run->slot_count];
   if (input->failure)
     return;
-  prepare_checker(slot, input->setup);
+  prepare_checker(run, slot, input->setup);
   if (slot->status != ONNXCHECK_OK)
     return;
   onnxcheck_enable(slot->checker, ONNXCHECK_EXCERPTS, run->outputs.wants_excerpts);
   onnxcheck_enable(slot->checker, ONNXCHECK_VERDICTS, run->command == COMMAND_TARGETS);
+  onnxcheck_enable(slot->checker, ONNXCHECK_NO_JSON, true);
   onnxcheck_enable(slot->checker, ONNXCHECK_UNFOLDED, input->is_baselined);
   if (run->command == COMMAND_INFO) {
     onnxcheck_enable(slot->checker, ONNXCHECK_INFO, true);
@@ -83,7 +81,7 @@ static void check_input(void *context, size_t job) {
 
 // `info` describes a faulty model without judging it, and `targets` gives verdicts in place of diagnostics.
 static void collect_diagnostics(Run *run, const Input *input, const onnxcheck_result *result) {
-  if (result && !onnxcheck_result_info(result) && !onnxcheck_result_verdicts(result)) {
+  if (result && !onnxcheck_info_of(result) && !onnxcheck_verdicts_of(result)) {
     const onnxcheck_diagnostic *diagnostic;
     for (size_t i = 0; (diagnostic = onnxcheck_diagnostic_at(result, i)); i++)
       (void)VECTOR_PUSH(&run->program->heap, run->diagnostics, diagnostic);
@@ -130,6 +128,13 @@ static void add_to_summary(Summary *summary, const Outcome *outcome) {
   summary->is_failed_by_strict |= outcome->is_strict && outcome->counts.of[ONNXCHECK_WARNING];
 }
 
+// By one of the targets, or with `needs_all` by each.
+static bool is_refused(const onnxcheck_verdict *verdict, bool needs_all) {
+  while (verdict && (verdict->effect == ONNXCHECK_REFUSES) == needs_all)
+    verdict = verdict->next;
+  return !verdict == needs_all;
+}
+
 static void note_sizes(Run *run, const Setup *setup, const onnxcheck_result *result) {
   for (size_t i = 0; setup->has_optional_sizes && i < setup->settings.count; i++) {
     const Setting *setting = &setup->settings.at[i];
@@ -168,8 +173,8 @@ static bool report_input(void *context, size_t job) {
   if (outcome.result)
     note_sizes(run, run->inputs.at[job].setup, outcome.result);
   if (outcome_verdicts(&outcome))
-    run->is_refused |= targets_refuse(&run->program->heap, slot->result,
-                                      !settings_find(&run->setups.arguments->flags, OPTION_TARGET));
+    run->is_refused |=
+        is_refused(outcome_verdicts(&outcome), !settings_find(&run->setups.arguments->flags, OPTION_TARGET));
   progress_pause(&run->progress);
   if (outcome.failure)
     complain(outcome.failure);
@@ -192,7 +197,7 @@ static size_t count_workers(const Run *run, const Settings *settings) {
 static bool try_settings(Run *run) {
   const Map *setups = &run->setups.setup_by_sources;
   for (size_t i = setups->values.count; i-- > 0;) {
-    prepare_checker(&run->slots[0], setups->values.at[i]);
+    prepare_checker(run, &run->slots[0], setups->values.at[i]);
     if (failure_of(&run->slots[0]))
       return program_fail(run->program, "%s", failure_of(&run->slots[0]));
   }
@@ -208,9 +213,8 @@ static void mark_baselined(Run *run) {
   }
 }
 
-static bool execute(Run *run, Arguments *arguments) {
-  if (!spool_piped_settings(run->program, &arguments->flags) ||
-      !setups_open(&run->setups, run->program, &run->paths, arguments) ||
+static bool execute(Run *run, const Arguments *arguments) {
+  if (!setups_open(&run->setups, run->program, &run->paths, arguments) ||
       !inputs_find(&run->inputs, &run->setups))
     return false;
   const Settings *settings = &run->inputs.at[0].setup->settings;
@@ -223,8 +227,7 @@ static bool execute(Run *run, Arguments *arguments) {
   mark_baselined(run);
   if (!settings_number(settings, OPTION_QUIET))
     progress_start(&run->progress, &run->inputs);
-  if (worker_count > 1)
-    json_object_seed(0); // or the workers would race to do it
+
   pool_run(&(Jobs){run->inputs.count, worker_count, run->slot_count, run, check_input, report_input},
            &run->program->heap);
   progress_stop(&run->progress);
@@ -246,7 +249,7 @@ static void run_free(Run *run) {
   paths_free(&run->paths);
 }
 
-Status run_on_models(Program *program, Arguments *arguments) {
+Status run_on_models(Program *program, const Arguments *arguments) {
   Run run = {.program = program,
              .command = arguments->command,
              .paths = paths_new(&program->arena),

@@ -3,4 +3,4 @@
 
 #include "cli/arguments.h"
 
-Status run_on_models(Program *program, Arguments *arguments);
+Status run_on_models(Program *program, const Arguments *arguments);

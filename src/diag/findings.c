@@ -2,45 +2,44 @@
 
 #include <stdlib.h>
 
-bool findings_wanted(const Findings *findings, RuleId rule) {
-  const SeveritySettings *settings = findings->settings;
-  if (settings->is_set[rule])
-    return settings->severity[rule] != SEVERITY_OFF;
-  return settings->wants_notes || rule_get(rule)->severity > SEVERITY_NOTE;
+Findings findings_new(Arena *arena) {
+  return (Findings){.arena = arena, .causes = map_new(arena)};
 }
 
-VPRINTF_LIKE(2) static const char *printable(Arena *arena, const char *format, va_list arguments) {
-  Text raw = {.heap = arena->heap}, clean = {.heap = arena->heap};
-  text_vformat(&raw, format, arguments);
-  text_add_printable(&clean, text_slice(&raw));
-  text_free(&raw);
-  return text_finish(&clean, arena);
-}
-
-void findings_add(Findings *findings, RuleId rule, Place place, const char *format, ...) {
-  findings->was_last_dropped = true;
-  if (!findings_wanted(findings, rule))
-    return;
-  va_list arguments;
-  va_start(arguments, format);
-  Finding finding = {.rule = rule,
-                     .severity = rule_get(rule)->severity,
-                     .place = place,
-                     .message = printable(findings->arena, format, arguments),
-                     .sequence = findings->all.count};
-  va_end(arguments);
-  findings->was_last_dropped = !VECTOR_PUSH(findings->arena->heap, findings->all, finding);
+void findings_free(Findings *findings) {
+  free((void *)findings->all.at);
+  free((void *)findings->causes.values.at);
 }
 
 Finding *findings_last(Findings *findings) {
-  bool has_last = findings->all.count && !findings->was_last_dropped;
-  return has_last ? &findings->all.at[findings->all.count - 1] : NULL;
+  return findings->all.count && !findings->arena->heap->exhausted ? findings->all.at[findings->all.count - 1]
+                                                                  : &findings->spare;
+}
+
+Finding *findings_push(Findings *findings, const Finding *finding) {
+  Finding *copy = arena_copy(findings->arena, finding, 1, sizeof *finding);
+  if (copy && VECTOR_PUSH(findings->arena->heap, findings->all, copy))
+    copy->sequence = (uint32_t)findings->all.count;
+  return findings_last(findings);
+}
+
+Finding *findings_vadd(Findings *findings, RuleId rule, Place place, const char *format, va_list arguments) {
+  return findings_push(findings, &(Finding){.rule = rule,
+                                            .place = place,
+                                            .statement = arena_vformat(findings->arena, format, arguments)});
+}
+
+Finding *findings_add(Findings *findings, RuleId rule, Place place, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  Finding *finding = findings_vadd(findings, rule, place, format, arguments);
+  va_end(arguments);
+  return finding;
 }
 
 void findings_vhelp(Findings *findings, const char *format, va_list arguments) {
-  Finding *last = findings_last(findings);
-  if (last)
-    last->help = printable(findings->arena, format, arguments);
+  const char *help = arena_vformat(findings->arena, format, arguments);
+  findings_last(findings)->help = help;
 }
 
 void findings_help(Findings *findings, const char *format, ...) {
@@ -50,37 +49,39 @@ void findings_help(Findings *findings, const char *format, ...) {
   va_end(arguments);
 }
 
-void findings_subject(Findings *findings, const char *format, ...) {
-  Finding *last = findings_last(findings);
+void findings_about(Findings *findings, const char *name) {
+  const char *copy = arena_string(findings->arena, slice_of(name));
+  findings_last(findings)->subject.name = copy;
+}
+
+void findings_key(Findings *findings, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  if (last)
-    last->subject = arena_vformat(findings->arena, format, arguments);
+  const char *key = arena_vformat(findings->arena, format, arguments);
   va_end(arguments);
+  findings_last(findings)->subject.key = key;
 }
 
-static int compare_findings(const void *left, const void *right) {
-  const Finding *a = left, *b = right;
-  if (a->place.offset != b->place.offset)
-    return a->place.offset < b->place.offset ? -1 : 1;
-  return (a->sequence > b->sequence) - (a->sequence < b->sequence);
+void findings_relate(Findings *findings, Relation relation, Place place) {
+  Related *related = arena_copy(findings->arena, &(Related){relation, place, NULL}, 1, sizeof *related);
+  Related **end = &findings_last(findings)->related;
+  while (related && *end)
+    end = &(*end)->next;
+  *end = related;
 }
 
-void findings_finish(Findings *findings) {
-  size_t kept = 0;
-  for (size_t i = 0; i < findings->all.count; i++) {
-    Finding finding = findings->all.at[i];
-    if (findings->settings->is_set[finding.rule] && finding.severity != SEVERITY_OFF)
-      finding.severity = findings->settings->severity[finding.rule];
-    if (finding.severity != SEVERITY_OFF)
-      findings->all.at[kept++] = finding;
-  }
-  findings->all.count = kept;
-  if (kept)
-    qsort(findings->all.at, kept, sizeof(Finding), compare_findings);
+bool findings_repeat(Findings *findings, Cause cause, Place place) {
+  const Finding *first = map_get(&findings->causes, &cause, sizeof cause);
+  if (first)
+    findings_push(findings, first)->place = place;
+  return first != NULL;
 }
 
-void findings_free(Findings *findings) {
-  free(findings->all.at);
-  *findings = (Findings){.arena = findings->arena, .settings = findings->settings};
+void findings_lead(Findings *findings, Cause cause, const char *places) {
+  void **slot = map_slot(&findings->causes, &cause, sizeof cause);
+  Finding *first = findings_last(findings);
+  first->cause = first;
+  first->places = places;
+  if (slot)
+    *slot = first;
 }

@@ -1,10 +1,11 @@
-// The sink that every pass reports to.
+// The sink that every pass reports to. It keeps all: api/conclude.h judges, folds, filters and words them.
 #pragma once
 
 #include <stdint.h>
 
+#include "base/map.h"
 #include "base/text.h"
-#include "diag/rules.h"
+#include "diag/judge.h"
 
 // One step of a location path: `field`, or `field[index]`.
 typedef struct {
@@ -23,48 +24,96 @@ typedef struct {
   uint32_t offset; // of the record in the file
 } Place;
 
+// What a finding is about. Baselines know it by this, and never by its words: see api/identity.h.
 typedef struct {
-  RuleId rule;
-  Severity severity; // the rule's, unless a pass or the user has changed it
+  const char *name;          // of the thing at fault, where the place does not name it; or NULL
+  const char *key;           // for a finding that stands for many places or for none; else NULL
+  const struct Graph *scope; // the graph that the key holds in; NULL for the whole model
+} Subject;
+
+// Another place that has a part in a finding.
+typedef enum { RELATED_DEFINITION, RELATED_DECLARATION, RELATED_CALL } Relation;
+
+typedef struct Related {
+  Relation relation;
   Place place;
-  const char *message;       // printable, like help
-  const char *help;          // or NULL
-  const char *subject;       // or NULL: see findings_subject()
-  const struct Graph *scope; // the graph that the subject is in; NULL for the whole model
-  size_t sequence;
+  struct Related *next;
+} Related;
+
+// What a pass has found at one place.
+typedef struct Finding {
+  RuleId rule;
+  Evidence evidence;
+  Subject subject;
+  Place place;
+  Related *related;      // calls come innermost first
+  const struct Fix *fix; // or NULL
+  const void *cause;     // the findings of one cause are folded into the first; or NULL
+
+  // Unless the structural check sees it used: the value, or else the function that the finding is in.
+  bool is_harmless_unused;
+  const struct Value *value;
+  bool is_superseded; // by the finding that the targets lack the operator
+
+  // The pass's words, in any bytes. A statement is a lower-case clause, with names in single quotes.
+  const char *statement, *help;
   bool has_suggestion; // the help names what was probably meant
+  const char *speaker; // the target that the statement is said of; or NULL
+  const char *target;  // that refuses it, or that all accept it
+  const char *unless;  // what the target's optimiser would have to do; or NULL
+  const char *places;  // what to call them in a count, as "nodes"; NULL for no count
+  // In place of the statement, for words that depend on all the places.
+  void (*add_words)(Text *text, const struct Finding *finding);
+  const void *words;
+
+  // What becomes of it.
+  Judgement judgement;
+  uint32_t sequence, place_count;
+  struct Finding *next_place;
+  const char *message, *clause; // printable. The clause is the message without its speaker
 } Finding;
 
-// What the user asked for. Zeroed, it leaves every rule as it is, and notes off.
-typedef struct {
-  bool is_set[RULE_COUNT];
-  Severity severity[RULE_COUNT];
-  bool wants_notes;
-  bool wants_unfolded; // a finding for each occurrence of a lint
-} SeveritySettings;
-
+// Start one with findings_new().
 typedef struct {
   Arena *arena;
-  const SeveritySettings *settings;
-  VECTOR(Finding) all;
-  bool was_last_dropped;
+  // Whether nothing would read a finding of the rule, so that a costly search can be skipped. May be NULL.
+  bool (*is_needless)(const void *reader, RuleId rule);
+  const void *reader;
+  VECTOR(Finding *) all;
+  Map causes;    // to the first finding of each
+  Finding spare; // stands in when memory has run out
 } Findings;
 
-// False if the rule's findings would be dropped, so that a pass can skip the work.
-bool findings_wanted(const Findings *findings, RuleId rule);
+Findings findings_new(Arena *arena);
+void findings_free(Findings *findings);
 
-// A message is a lower-case clause without a full stop, with names in single quotes. Its arguments may hold
-// any bytes: it is made printable here.
-void findings_add(Findings *findings, RuleId rule, Place place, const char *format, ...) COLD PRINTF_LIKE(4);
-// Says what to do about the finding that was added last.
-void findings_help(Findings *findings, const char *format, ...) PRINTF_LIKE(2);
-void findings_vhelp(Findings *findings, const char *format, va_list arguments) VPRINTF_LIKE(2);
-// For a finding that stands for many places, or for none: names what it is about, such as an operator.
-// Baselines then know the finding that was added last by this, whichever place comes first.
-void findings_subject(Findings *findings, const char *format, ...) PRINTF_LIKE(2);
-// The finding that was added last, or NULL if it was dropped.
+static inline bool findings_wanted(const Findings *findings, RuleId rule) {
+  return !findings->is_needless || !findings->is_needless(findings->reader, rule);
+}
+
+// These never return NULL.
+Finding *findings_push(Findings *findings, const Finding *finding);
+Finding *findings_add(Findings *findings, RuleId rule, Place place, const char *format, ...) COLD
+    PRINTF_LIKE(4);
+Finding *findings_vadd(Findings *findings, RuleId rule, Place place, const char *format, va_list arguments)
+    VPRINTF_LIKE(4);
 Finding *findings_last(Findings *findings);
 
-// Applies the user's severities and sorts the findings into model order.
-void findings_finish(Findings *findings);
-void findings_free(Findings *findings);
+// These complete the last finding.
+void findings_help(Findings *findings, const char *format, ...) PRINTF_LIKE(2);
+void findings_vhelp(Findings *findings, const char *format, va_list arguments) VPRINTF_LIKE(2);
+void findings_about(Findings *findings, const char *name);
+void findings_key(Findings *findings, const char *format, ...) PRINTF_LIKE(2);
+void findings_relate(Findings *findings, Relation relation, Place place);
+
+// One fault that may show in many places. It has no padding.
+typedef struct {
+  const void *name, *qualifier, *scope;
+  uint64_t detail;
+  uint32_t rule, variant;
+} Cause;
+
+// If the cause has a finding, adds one like it at this place, which saves finding its words again.
+bool findings_repeat(Findings *findings, Cause cause, Place place);
+// Makes the last finding the first of its cause.
+void findings_lead(Findings *findings, Cause cause, const char *places);

@@ -1,4 +1,5 @@
 library_sources += files(
   'findings.c',
+  'judge.c',
   'rules.c',
 )

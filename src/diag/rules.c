@@ -1,13 +1,13 @@
 #include "diag/rules.h"
 
-static const Rule rules[RULE_COUNT] = {
+static const onnxcheck_rule rules[RULE_COUNT] = {
 #define RULE(id, rule_name, rule_severity, ...) \
-  [RULE_##id] = {.name = (rule_name), .group = GROUP, .severity = SEVERITY_##rule_severity, __VA_ARGS__},
+  [RULE_##id] = {.name = (rule_name), .group = GROUP, .severity = ONNXCHECK_##rule_severity, __VA_ARGS__},
 #include "diag/rules/all.def"
 #undef RULE
 };
 
-const Rule *rule_get(RuleId id) {
+const onnxcheck_rule *rule_get(RuleId id) {
   return &rules[id];
 }
 

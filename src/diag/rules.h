@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/slice.h"
-
-typedef enum { SEVERITY_OFF, SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
+#include "onnxcheck.h"
 
 typedef enum {
 #define RULE(id, ...) RULE_##id,
@@ -12,16 +11,6 @@ typedef enum {
   RULE_COUNT
 } RuleId;
 
-typedef struct {
-  const char *name;
-  const char *group;
-  Severity severity;
-  const char *what; // one sentence
-  const char *why;
-  const char *example; // a model or situation that breaks the rule
-  const char *remedy;
-} Rule;
-
-const Rule *rule_get(RuleId id);
+const onnxcheck_rule *rule_get(RuleId id);
 // RULE_COUNT if there is none.
 RuleId rule_named(Slice name);

@@ -67,14 +67,16 @@ static const char *source_of(const Value *value, Place place) {
 
 static void report(Inference *inference, TypeComparison comparison, Fault fault) {
   Arena scratch = {.heap = inference->arena->heap};
-  const Node *node = fault.place.node;
-  if (fault_report(inference, fault, "'%s' is declared as %s, but %s makes it %s",
-                   comparison.declaration->name->text, type_text(inference, comparison.declared, &scratch),
+  Place declared = place_of_declaration(comparison.graph, comparison.declaration);
+  fault.subject = comparison.declaration->name->text;
+  if (fault_report(inference, fault, "'%s' is declared as %s, but %s makes it %s", fault.subject,
+                   type_text(inference, comparison.declared, &scratch),
                    source_of(comparison.declaration->value, fault.place),
-                   type_text(inference, comparison.actual, &scratch)))
+                   type_text(inference, comparison.actual, &scratch))) {
+    findings_relate(inference->findings, RELATED_DECLARATION, declared);
     findings_help(inference->findings, "correct the declaration at %s, unless it is %s that is wrong",
-                  place_path(&scratch, place_of_declaration(comparison.graph, comparison.declaration)),
-                  node ? "the node" : "the value");
+                  place_path(&scratch, declared), fault.place.node ? "the node" : "the value");
+  }
   arena_free(&scratch);
 }
 
@@ -92,13 +94,10 @@ static bool agree(Inference *inference, TypeComparison comparison, Fault fault) 
   if (types_conflict(declared, actual)) {
     fault.rule = RULE_DECLARED_TYPE_MISMATCH;
   } else if (type_shapes_conflict(declared, actual)) {
-    // Runtimes go by the real shape, so only onnx.checker's verdict makes this an error.
     fault.rule = RULE_DECLARED_SHAPE_MISMATCH;
-    if (!inference->situation.is_trial && !fault_is_shared(inference, fault))
-      fault = (Fault){RULE_STALE_SHAPE, fault.place, FAULTS_OURS, 0};
   } else if (symbols_conflict(inference_types(inference)->algebra, type_shape(declared),
                               type_shape(actual))) {
-    fault = (Fault){RULE_SYMBOL_MISMATCH, fault.place, FAULTS_OURS, 0};
+    fault = (Fault){RULE_SYMBOL_MISMATCH, fault.place, UNRUNNABLE, 0, NULL};
     report(inference, comparison, fault);
     return true;
   } else {
@@ -118,15 +117,15 @@ static bool adds_sizes(const Algebra *algebra, const Type *merged, const Type *i
 }
 
 void apply_declaration(Inference *inference, const Graph *graph, const Declaration *declaration, Fact *fact,
-                       Place place, FaultClass fault_class) {
+                       Place place, Breach breach) {
   Types *types = inference_types(inference);
-  bool is_advice = fault_class == FAULTS_TOLERATED;
+  bool is_advice = breach == TOLERATED;
   const Type *declared =
       is_advice && inference->is_reference ? NULL : declared_type(inference, declaration->type, place);
   if (!declared || declared == fact->type)
     return;
   if (agree(inference, (TypeComparison){graph, declaration, declared, fact->type},
-            (Fault){.place = place, .fault_class = fault_class})) {
+            (Fault){.place = place, .breach = breach})) {
     const Type *merged = type_merge(types, fact->type,
                                     is_advice ? type_with_shape(types, declared, shape_unknown()) : declared);
     fact->assumptions |= adds_sizes(types->algebra, merged, fact->type) ? ASSUMES_DECLARED : 0;
@@ -134,8 +133,8 @@ void apply_declaration(Inference *inference, const Graph *graph, const Declarati
     return;
   }
   // Either side may be the wrong one, so only what they share is kept, and the fault does not spread.
-  Fault as_error = {RULE_DECLARED_SHAPE_MISMATCH, place, fault_class, 0};
-  if (!is_advice && (types_conflict(declared, fact->type) || fault_is_shared(inference, as_error)))
+  Fault as_error = {RULE_DECLARED_SHAPE_MISMATCH, place, breach, 0, NULL};
+  if (!is_advice && (types_conflict(declared, fact->type) || fault_is_rejected(inference, as_error)))
     *fact = (Fact){.type = type_union(types, fact->type, declared), .assumptions = fact->assumptions};
 }
 
@@ -146,7 +145,7 @@ static bool spare_agrees(Inference *inference, const Graph *graph, const Declara
   Place place = place_of_declaration(graph, declaration);
   TypeComparison comparison = {graph, declaration, declared_type(inference, declaration->type, place),
                                fact_of(inference, value)->type};
-  return agree(inference, comparison, (Fault){.place = place, .fault_class = FAULTS_TOLERATED});
+  return agree(inference, comparison, (Fault){.place = place, .breach = TOLERATED});
 }
 
 static bool is_own_input(const Graph *graph, const Value *value) {

@@ -18,7 +18,7 @@ static void start_default(Inference *inference, const Value *input) {
   Fact preset = {.type = initializer_type(inference, graph, input->initializer)};
   const Type *type = preset.type;
   apply_declaration(inference, graph, declaration, &preset, place_of_initializer(graph, input->initializer),
-                    FAULTS_SHARED);
+                    REJECTED);
 
   Fact *fact = fact_of(inference, input);
   bool is_constant = input_is_weight(inference->model, declaration);
@@ -37,7 +37,7 @@ static bool is_declared_sparse(const Value *value) {
 }
 
 static void report_dense_use(Inference *inference, const Value *value) {
-  Fault fault = {RULE_REFERENCE_REFUSES, place_of_value(value), FAULTS_SHARED, 0};
+  Fault fault = {RULE_REFERENCE_REFUSES, place_of_value(value), REJECTED, 0, NULL};
   if (fault_report(inference, fault, "sparse initializer '%s' is used as a dense tensor", value->name->text))
     findings_help(inference->findings, "that is valid, but onnx.checker's full check will refuse "
                                        "it; store it as a dense initializer to pass");
@@ -72,7 +72,7 @@ static void start_initializers(Inference *inference, const Graph *graph) {
                      .tensor = value->initializer};
     if (value->declaration) {
       const Type *actual = fact->type;
-      apply_declaration(inference, graph, value->declaration, fact, place_of_value(value), FAULTS_SHARED);
+      apply_declaration(inference, graph, value->declaration, fact, place_of_value(value), REJECTED);
       fact->type = actual;
     }
   }
@@ -109,7 +109,7 @@ static void start_input(Inference *inference, const Graph *graph, const Declarat
                         Assumptions assumptions) {
   Fact *fact = fact_of(inference, input->value);
   *fact = (Fact){.type = argument.type};
-  apply_declaration(inference, graph, input, fact, place_of_declaration(graph, input), FAULTS_SHARED);
+  apply_declaration(inference, graph, input, fact, place_of_declaration(graph, input), REJECTED);
   if (argument.known && !inference->is_reference && !type_shapes_conflict(argument.known, fact->type)) {
     fact->type = type_merge(inference_types(inference), argument.known, fact->type);
     fact->assumptions = fact->type == argument.known ? 0 : fact->assumptions;

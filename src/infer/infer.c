@@ -88,6 +88,7 @@ void walk_model(Inference *inference) {
       if (graphs[j])
         walk_nested_graph(inference, graphs[j], (GraphRun){0}, 0);
   }
+  inference->situation.reach = REACH_UNUSED;
   for (size_t i = 0; i < model->functions.count; i++)
     if (!inference->was_run[model->functions.at[i].body->index])
       walk_uncalled_function(inference, &model->functions.at[i]);

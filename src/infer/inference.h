@@ -31,7 +31,7 @@ typedef enum {
   GAVE_UP_COUNT
 } GiveUp;
 
-// Constants that the loader found to be twins share their payload, which is then read once.
+// Constants that the loader found to repeat share their payload, which is then read once.
 enum { RECENT_CONSTANTS = 64 };
 typedef struct {
   const void *payload;
@@ -39,7 +39,7 @@ typedef struct {
 } RecentConstant;
 
 // One pass over a model. Where a fault's severity depends on whether onnx.checker reports it too, a second,
-// reference pass settles that: it uses only what onnx.checker works out, and finds only FAULTS_SHARED.
+// reference pass settles that: it uses only what onnx.checker works out, and finds only REJECTED.
 typedef struct Inference {
   const Model *model;
   ValueTable *table;
@@ -49,7 +49,7 @@ typedef struct Inference {
   Map reported;       // the faults so far, which other calls and iterations must not repeat
   Map extremes;       // of large constants
   size_t fault_count; // trials included
-  bool has_error;     // even one whose rule is off
+  bool has_error;
   bool has_given_up[GAVE_UP_COUNT];
   RecentConstant constants[RECENT_CONSTANTS];
 
@@ -65,8 +65,8 @@ typedef struct Inference {
   size_t work_left;
   int depth;
   bool has_seen_external_shape;
-  struct ReferencePass *reference_as_stored,
-      *reference_as_set; // without and with the user's sizes; NULL until needed
+  // Without and with the user's sizes; NULL until needed.
+  struct ReferencePass *reference_as_stored, *reference_as_set;
 } Inference;
 
 struct Op {
@@ -81,7 +81,7 @@ struct Op {
 
   bool has_known_elements; // of some input
   Assumptions assumptions; // of all that the rule has looked at
-  FaultClass fault_class;
+  Breach breach;
   uint64_t mentioned; // a bit for each input that the message under way names
   bool rests_on_symbols;
   bool has_failed, has_warned;
@@ -93,13 +93,14 @@ struct Op {
 typedef struct {
   RuleId rule;
   Place place;
-  FaultClass fault_class;
+  Breach breach;
   Assumptions assumptions;
+  const char *subject; // or NULL: see Subject
 } Fault;
 
 // Whether onnx.checker would report it.
-bool fault_is_shared(Inference *inference, Fault fault);
-// Reports it under the rule that the situation calls for. Returns false if it is left out.
+bool fault_is_rejected(Inference *inference, Fault fault);
+// Reports it with the evidence that the situation gives. Returns false if it is left out.
 bool fault_report(Inference *inference, Fault fault, const char *format, ...) COLD PRINTF_LIKE(3);
 // What to do about a part that went unchecked.
 #define HELP_PAST_LIMIT "faults that depend on it are not found; test this part in a runtime"
@@ -181,7 +182,7 @@ void start_main_inputs(Inference *inference, const Graph *graph);
 const Type *declared_type(Inference *inference, const DeclaredType *type, Place place);
 // Checks the fact against the declaration, reporting at `place`, and adds what only the declaration says.
 void apply_declaration(Inference *inference, const Graph *graph, const Declaration *declaration, Fact *fact,
-                       Place place, FaultClass fault_class);
+                       Place place, Breach breach);
 // Compares the declarations that inference did not apply, such as a second one for a value.
 void check_spare_declarations(Inference *inference, const Graph *graph);
 // Gives an input that is also an output the output's declared type, as onnx.checker does.

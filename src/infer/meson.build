@@ -1,6 +1,7 @@
 library_sources += files(
   'calls.c',
   'declarations.c',
+  'evidence.c',
   'given_sizes.c',
   'graph.c',
   'infer.c',
@@ -18,7 +19,6 @@ library_sources += files(
   'vocabulary/outputs.c',
   'vocabulary/require.c',
   'vocabulary/scalars.c',
-  'vocabulary/severity.c',
   'vocabulary/shapes.c',
   'vocabulary/signature.c',
   'vocabulary/subgraphs.c',

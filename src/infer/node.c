@@ -58,7 +58,7 @@ static void apply_rule(Op *op, OperatorRule rule) {
     copy_named_shapes(op);
   if (rule)
     rule(op);
-  op_faults_are(op, FAULTS_SHARED);
+  op_faults_are(op, REJECTED);
   op_finish_outputs(op);
 }
 
@@ -80,7 +80,8 @@ static void warn_of_external_shapes(Inference *inference, const Op *op) {
     if (!op->inputs[i]->tensor || !is_external_shape_input(op->node, i))
       continue;
     inference->has_seen_external_shape = !inference->situation.is_trial;
-    Fault fault = {RULE_REFERENCE_REFUSES, place_of_input(op->node, i), FAULTS_SHARED, 0};
+    Fault fault = {RULE_REFERENCE_REFUSES, place_of_input(op->node, i), REJECTED, 0,
+                   node_inputs(op->node)[i].name->text};
     if (fault_report(inference, fault, "%s takes sizes or axes from '%s', which is kept in external data",
                      op_name(op), node_inputs(op->node)[i].name->text))
       findings_help(inference->findings,
@@ -126,7 +127,7 @@ static void walk_remaining_graphs(Inference *inference, const Node *node) {
 static void store_outputs(Inference *inference, const Op *op) {
   const Node *node = op->node;
   // A function serves many calls, so what it declares can only be advice.
-  FaultClass fault_class = node->graph->role == GRAPH_FUNCTION ? FAULTS_TOLERATED : FAULTS_SHARED;
+  Breach breach = node->graph->role == GRAPH_FUNCTION ? TOLERATED : REJECTED;
   for (size_t i = 0; i < node->output_count; i++) {
     const Value *value = node_outputs(node)[i].value;
     if (!value)
@@ -134,8 +135,7 @@ static void store_outputs(Inference *inference, const Op *op) {
     Fact *fact = fact_of(inference, value);
     *fact = op->has_failed ? inference->unknown : op->outputs[i];
     if (value->declaration)
-      apply_declaration(inference, node->graph, value->declaration, fact, place_of_output(node, i),
-                        fault_class);
+      apply_declaration(inference, node->graph, value->declaration, fact, place_of_output(node, i), breach);
   }
 }
 
@@ -165,6 +165,7 @@ static void infer_node(Inference *inference, const Node *node, Arena *scratch) {
            .node = node,
            .schema = node->schema,
            .bound = bound,
+           .breach = REJECTED,
            .attributes = {node->attributes, node->attribute_count}};
   if (!gather_operands(inference, &op))
     return;

@@ -223,20 +223,24 @@ Dim op_disputed(const Op *op, Dim real, Dim reference);
 
 // Faults
 
-// Who else objects to a fault decides its severity. A rule starts with FAULTS_SHARED.
-typedef enum {
-  FAULTS_SHARED,    // onnx.checker's full check rejects it: an error anywhere
-  FAULTS_OURS,      // it passes that check but cannot run: an error, or a warning where the node may not run
-  FAULTS_TOLERATED, // it breaks the specification, but passes and runs: a warning, and the outputs are kept
-  FAULTS_IF_SHARED, // it runs: FAULTS_SHARED where that check can see it, and else FAULTS_TOLERATED
-} FaultClass;
+// What comes of breaking a requirement. It is evidence, from which diag/judge.h works out the severity.
+enum {
+  REJECTED = 1,   // onnx.checker's full check rejects it, where it knows enough to see it
+  UNRUNNABLE = 2, // it passes that check, but cannot run
+  TOLERATED = 4,  // it passes and runs, so the outputs are kept
+  REJECTED_IF_SEEN = REJECTED | TOLERATED, // it runs, but that check rejects it where it can see it
+  // These two are added to one of the above.
+  WHATEVER_THE_INPUTS = 8, // so it is a fault even if an input's shape is only declared
+  BY_SYMBOLS = 16,         // only if each symbol stands for one size: op_require() adds this
+};
+typedef unsigned Breach;
 
 // Applies to the faults that the rule finds from here on. No other function of this header changes the class.
-void op_faults_are(Op *op, FaultClass fault_class);
+void op_faults_are(Op *op, Breach breach);
 
 // For what onnx.checker looks at only from some version on, or only in a constant.
 static inline void op_faults_are_shared_if(Op *op, bool is_shared) {
-  op_faults_are(op, is_shared ? FAULTS_SHARED : FAULTS_OURS);
+  op_faults_are(op, is_shared ? REJECTED : UNRUNNABLE);
 }
 
 // Says that the rule's invalid attribute values are wrong whatever the inputs are, so they stay errors where
@@ -319,7 +323,7 @@ bool op_require_not_negative(Op *op, Dims values, const char *name);
 bool op_require_flag(Op *op, const char *attribute);
 // One element at another rank is tolerated, and any other count is ours.
 void op_require_scalar(Op *op, size_t input);
-void op_require_vector(Op *op, size_t input, FaultClass if_scalar, FaultClass if_higher);
+void op_require_vector(Op *op, size_t input, Breach if_scalar, Breach if_higher);
 
 // Axes
 

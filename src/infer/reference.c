@@ -9,11 +9,11 @@ typedef struct ReferencePass {
 } ReferencePass;
 
 static ReferencePass *run_pass(const Inference *inference, GivenSizes sizes) {
-  static const SeveritySettings defaults;
+
   ReferencePass *pass = ARENA_NEW(inference->arena, ReferencePass, 1);
   if (!pass)
     return NULL;
-  pass->findings = (Findings){.arena = inference->arena, .settings = &defaults};
+  pass->findings = findings_new(inference->arena);
   pass->settings = *inference->settings;
   pass->settings.sizes = sizes;
   pass->inference = (Inference){.model = inference->model,
@@ -54,13 +54,12 @@ const Inference *reference_pass(Inference *inference) {
 static bool adopt_errors(Findings *findings, const ReferencePass *pass, const Graph *graph) {
   bool has_error = false;
   for (size_t i = 0; pass && i < pass->findings.all.count; i++) {
-    const Finding *finding = &pass->findings.all.at[i];
-    if (finding->severity != SEVERITY_ERROR || (graph && finding->place.graph != graph))
+    const Finding *finding = pass->findings.all.at[i];
+    if (judge(finding->rule, finding->evidence).severity != ONNXCHECK_ERROR ||
+        (graph && finding->place.graph != graph))
       continue;
     has_error = true;
-    findings_add(findings, finding->rule, finding->place, "%s", finding->message);
-    if (finding->help)
-      findings_help(findings, "%s", finding->help);
+    findings_push(findings, finding);
   }
   return has_error;
 }
@@ -76,7 +75,7 @@ static void free_pass(ReferencePass *pass) {
 void finish_reference_passes(Inference *inference) {
 
   // A warning makes what follows it unknown, which can hide a fault that onnx.checker rejects the model for.
-  // After an error, even one that the user ignores, what the reference pass finds may only follow from that.
+  // After an error, what the reference pass finds may only follow from that.
   bool may_hide_errors =
       (inference->reference_as_stored || inference->reference_as_set) && !inference->has_error;
   if (may_hide_errors && !adopt_errors(inference->findings, pass_as_stored(inference), NULL))

@@ -3,8 +3,6 @@
 
 #include "infer/op.h"
 
-typedef enum { REACH_ALWAYS, REACH_MAYBE, REACH_NEVER } Reach;
-
 // NULL if the node does not have it.
 const Graph *op_graph(const Op *op, const char *attribute);
 // Requires the graph to have that many inputs or outputs. `meaning` says what they are.

@@ -58,7 +58,7 @@ Dim symbol_dim(Inference *inference, const Name *name) {
 static void define_set_size(Inference *inference, const Graph *graph, const Declaration *input,
                             const Name *symbol, int64_t size) {
   Dim first = define_symbol(inference, symbol, dim_of(size));
-  Fault fault = {RULE_SYMBOL_MISMATCH, place_of_declaration(graph, input), FAULTS_OURS, 0};
+  Fault fault = {RULE_SYMBOL_MISMATCH, place_of_declaration(graph, input), UNRUNNABLE, 0, NULL};
   if (dim_is_number(first) && first.number != size &&
       fault_report(inference, fault,
                    "the shape given for input '%s' makes '%s' %" PRId64 ", but it is %" PRId64 " elsewhere",

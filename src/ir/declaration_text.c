@@ -17,10 +17,11 @@ static void add_shape(Text *text, const DeclaredType *type) {
   text_add(text, !type->has_shape ? "...]" : type->dims.count > LIMIT_RANK ? ",...]" : "]");
 }
 
-static void add_type(Text *text, const DeclaredType *type, bool has_shapes) {
+// Returns whether no part is missing.
+static bool add_type(Text *text, const DeclaredType *type, bool has_shapes) {
   if (!type || type->kind == KIND_NONE) {
     text_add(text, "?");
-    return;
+    return false;
   }
   bool is_bare = has_shapes && type->kind == KIND_TENSOR;
   bool is_tensor = kind_is_tensor(type->kind);
@@ -31,13 +32,16 @@ static void add_type(Text *text, const DeclaredType *type, bool has_shapes) {
     text_format(text, "%s%s", element ? element_name(element) : "?", is_tensor ? "" : ",");
   if (is_tensor && has_shapes)
     add_shape(text, type);
-  if (!is_tensor && type->kind != KIND_OPAQUE)
-    add_type(text, type->inner, has_shapes);
+  bool has_inner = is_tensor || type->kind == KIND_OPAQUE || add_type(text, type->inner, has_shapes);
   text_add(text, is_bare ? "" : ")");
+  return has_inner && (element || !(is_tensor || type->kind == KIND_MAP));
 }
 
-void declared_add_name(Text *text, const DeclaredType *type) {
-  add_type(text, type, false);
+const char *declared_name(Arena *arena, const DeclaredType *type) {
+  Text text = {.heap = arena->heap};
+  bool is_whole = add_type(&text, type, false);
+  const char *name = text_finish(&text, arena);
+  return is_whole ? name : NULL;
 }
 
 void declared_add_text(Text *text, const DeclaredType *type) {

@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "ir/declaration.h"
 
-// As the specification spells it: "seq(tensor(float))".
-void declared_add_name(Text *text, const DeclaredType *type);
+// As the specification spells it: "seq(tensor(float))". NULL if a part of it is missing.
+const char *declared_name(Arena *arena, const DeclaredType *type);
 // With shapes, for people: "float[batch,3]".
 void declared_add_text(Text *text, const DeclaredType *type);
 // The same, for "%s". Never NULL.

@@ -59,7 +59,8 @@ typedef struct Graph {
   // Set by the structural check if the nodes are unsorted: their indices in an order that works, cycles
   // aside.
   const uint32_t *order;
-  Values values; // set by the structural check: inputs, initializers, then the nodes' outputs
+  Values values;     // set by the structural check: inputs, initializers, then the nodes' outputs
+  struct View *view; // set by the API, whose handles lead back to it
 } Graph;
 
 typedef struct {
@@ -134,6 +135,12 @@ static inline const Graph *graph_root(const Graph *graph) {
 
 static inline GraphRole graph_root_role(const Graph *graph) {
   return graph_root(graph)->role;
+}
+
+// Runtimes ignore training graphs and the graphs of a function's defaults.
+static inline bool graph_is_loaded(const Graph *graph) {
+  GraphRole role = graph_root_role(graph);
+  return role == GRAPH_MAIN || role == GRAPH_FUNCTION;
 }
 
 // Counts in an order in which producers come before their readers, cycles aside.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/limits.h"
+#include "diag/judge.h"
 #include "ir/model.h"
 #include "ir/type.h"
 
@@ -17,13 +18,6 @@ typedef struct {
   uint16_t divisor; // if not 0, each element is its integer divided by this, as `height / 2.0` is
   ContentsElement elements[];
 } Contents;
-
-// What a piece of knowledge rests on, beyond the model's inputs and constants.
-enum {
-  ASSUMES_DECLARED = 1, // a declared size that inference could not confirm
-  ASSUMES_DEFAULT = 2,  // the default of a graph input, which a caller can override
-};
-typedef uint8_t Assumptions;
 
 typedef struct {
   const Type *type;

@@ -25,8 +25,7 @@ static bool node_varies(const Node *node, const bool *varies) {
 
 void lint_constant_outputs(const Linter *linter) {
   const Graph *graph = linter->model->graph;
-  if (!findings_wanted(linter->findings, RULE_CONSTANT_OUTPUT))
-    return;
+
   bool *varies = ARENA_NEW(linter->scratch, bool, linter->model->values.count);
   if (!varies)
     return;
@@ -42,16 +41,15 @@ void lint_constant_outputs(const Linter *linter) {
         varies[node_outputs(node)[j].value->index] = true;
   }
 
-  Fold fold = {.rule = RULE_CONSTANT_OUTPUT,
-               .noun = "output",
-               .singular = "depends on no input",
-               .plural = "depend on no input",
-               .help = "tracing turns whatever leaves the framework (.numpy(), .item()) into a "
-                       "constant: keep the computation in tensors, and export again"};
+  static const Lint lint = {.rule = RULE_CONSTANT_OUTPUT,
+                            .noun = "output",
+                            .singular = "depends on no input",
+                            .plural = "depend on no input",
+                            .help = "tracing turns whatever leaves the framework (.numpy(), .item()) into a "
+                                    "constant: keep the computation in tensors, and export again"};
   for (size_t i = 0; i < graph->outputs.count; i++) {
     const Declaration *output = &graph->outputs.at[i];
     if (output->value && !varies[output->value->index])
-      fold_add(linter, &fold, place_of_declaration(graph, output), output->name);
+      lint_add(linter, &lint, place_of_declaration(graph, output), output->name);
   }
-  fold_report(linter, &fold);
 }

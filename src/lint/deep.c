@@ -45,6 +45,7 @@ static void report_nans(const Deep *deep, Place place, const char *name, int64_t
                "tensor '%s' holds %" PRId64 " NaN%s in %" PRId64 " element%s, %sat index %" PRId64, name,
                scanned.count, PLURAL(scanned.count), elements, PLURAL(elements),
                scanned.count == 1 ? "" : "the first ", scanned.first);
+  findings_about(deep->findings, name);
   findings_help(deep->findings,
                 "look for the NaN in the checkpoint; if it is not there, a conversion made it");
 }
@@ -61,6 +62,7 @@ static void report_scanned(const Deep *deep, const StoredTensor *stored, Scanned
                "boolean tensor '%s' holds %" PRId64 " value%s other than 0 and 1, %sat index %" PRId64,
                stored_tensor_name(stored), scanned.count, PLURAL(scanned.count),
                scanned.count == 1 ? "" : "the first ", scanned.first);
+  findings_about(deep->findings, stored_tensor_name(stored));
   findings_help(deep->findings, "convert the data with astype(bool) rather than reinterpreting its bytes");
 }
 
@@ -171,7 +173,7 @@ static void compare_checksums(const Deep *deep, DataStream *file, const StoredTe
     findings_add(deep->findings, RULE_CHECKSUM_MISMATCH, tensors[i].place,
                  "the SHA-1 of '%s' is %s, but tensor '%s' expects %s", location, actual,
                  stored_tensor_name(&tensors[i]), stated->text);
-    findings_subject(deep->findings, "%s", location);
+    findings_key(deep->findings, "%s", location);
     findings_help(deep->findings,
                   "the file is damaged or belongs to another export: fetch or write it again");
     return;
@@ -188,6 +190,7 @@ static void report_overlap(const Deep *deep, const StoredTensor *stored) {
   findings_add(deep->findings, RULE_ANALYSIS_LIMIT, stored->place,
                "the tensors in '%s' overlap more than %d times, so '%s' and those after it go unread",
                stored->tensor->external->file->location->text, LIMIT_DEEP_PASSES, stored_tensor_name(stored));
+  findings_about(deep->findings, stored->tensor->external->file->location->text);
   findings_help(deep->findings, "give each tensor its own bytes, or the same offset and length as its twin");
 }
 

@@ -121,7 +121,7 @@ static void report_gone(const PortComparison *c, size_t position) {
     findings_help(c->findings, "callers that %s it will fail: keep it, or update them",
                   c->is_input ? "feed" : "fetch");
   }
-  findings_subject(c->findings, "%s %s", c->noun, old->name->text);
+  findings_key(c->findings, "%s %s", c->noun, old->name->text);
   if (renamed)
     compare_types(c, old, renamed);
 }

@@ -13,17 +13,19 @@ static bool is_miswired(const Findings *findings) {
                                                  [RULE_SUBGRAPH_INPUT_INITIALIZED] = true,
                                                  [RULE_INVALID_FUNCTION_SIGNATURE] = true,
                                                  [RULE_CALL_MISMATCH] = true};
-  for (size_t i = 0; i < findings->all.count; i++)
-    if (findings->all.at[i].severity == SEVERITY_ERROR && breaks_wiring[findings->all.at[i].rule])
+  for (size_t i = 0; i < findings->all.count; i++) {
+    const Finding *finding = findings->all.at[i];
+    if (breaks_wiring[finding->rule] && judge(finding->rule, finding->evidence).severity == ONNXCHECK_ERROR)
       return true;
+  }
   return false;
 }
 
-void lint_model(const Model *model, const ValueTable *table, Findings *findings) {
+void lint_model(const Model *model, const ValueTable *table, Findings *findings, bool is_unfolded) {
   if (!model->graph)
     return;
   Arena scratch = {.heap = model->arena->heap};
-  Linter linter = {model, table, findings, &scratch};
+  Linter linter = {model, table, findings, &scratch, is_unfolded};
   // Without outputs all is unused, and training graphs use the main graph in ways of their own.
   if (model->graph->outputs.count && !is_miswired(findings) && !model->trainings.count) {
     lint_unused_values(&linter);

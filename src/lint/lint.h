@@ -6,4 +6,4 @@
 
 // The model has been through the structural check. Without inference the table is empty, and the lints make
 // do with what is declared.
-void lint_model(const Model *model, const ValueTable *table, Findings *findings);
+void lint_model(const Model *model, const ValueTable *table, Findings *findings, bool is_unfolded);

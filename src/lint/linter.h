@@ -1,5 +1,4 @@
-// What the lints share. Each reports once for a model, however often its pattern occurs, unless a
-// baseline needs to tell the occurrences apart.
+// What the lints share.
 #pragma once
 
 #include "base/limits.h"
@@ -12,25 +11,21 @@ typedef struct {
   const ValueTable *table;
   Findings *findings;
   Arena *scratch;
+  bool is_unfolded;
 } Linter;
 
-// The occurrences of one pattern, and the words for them: "input 'a' is unused", or
-// "5 inputs are unused: 'a', 'b', 'c' and 2 more".
+// A lint, and the words for it: "input 'a' is unused", or "5 inputs are unused: 'a', 'b', 'c' and 2 more".
 typedef struct {
   RuleId rule;
   const char *noun, *singular, *plural;
   const char *help;
+} Lint;
 
-  size_t count;
-  Place place; // of the first
-  Slice names[LIMIT_FOLDED_NAMES];
-} Fold;
-
-void fold_add(const Linter *linter, Fold *fold, Place place, const Name *name);
+// All of a model's occurrences are one finding, unless a baseline needs to tell them apart. `lint` is static.
+void lint_add(const Linter *linter, const Lint *lint, Place place, const Name *name);
 // Under what users know a node by: its name, or else its first output.
-void fold_add_node(const Linter *linter, Fold *fold, const Node *node);
-// Reports the occurrences that fold_add() has not.
-void fold_report(const Linter *linter, const Fold *fold);
+void lint_add_node(const Linter *linter, const Lint *lint, const Node *node);
+
 // Whether the node calls this operator of the default domain, and fits its schema.
 static inline bool node_is(const Node *node, const char *op_type) {
   return name_is(node->op_type, op_type) && node->schema && !node->schema->domain[0] && !node->is_faulty;

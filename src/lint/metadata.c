@@ -6,9 +6,6 @@
 typedef struct {
   const Linter *linter;
   Arena buffer;
-  size_t count;
-  Place place;        // of the first text that has one
-  const char *sample; // its line
 } Leaks;
 
 // A long text is searched piece by piece. A piece goes on for the longest marker or sample past its last
@@ -59,18 +56,35 @@ static Slice find_in_list(const Model *model, List list, Arena *buffer) {
   return (Slice){0};
 }
 
+static void add_words(Text *text, const Finding *finding) {
+  const char *sample = finding->words;
+  if (finding->place_count == 1)
+    text_format(text, "metadata holds a local path or a stack trace: %s", sample);
+  else
+    text_format(text, "%u pieces of metadata hold local paths or stack traces, such as: %s",
+                finding->place_count, sample);
+}
+
 static void search_text(Leaks *leaks, List list, Place place) {
   if (!list.count)
     return;
   arena_reset(&leaks->buffer);
   Slice found = find_in_list(leaks->linter->model, list, &leaks->buffer);
-  if (!found.length || leaks->count++)
+  Findings *findings = leaks->linter->findings;
+  Cause cause = {.rule = RULE_LEAKY_METADATA};
+  if (!found.length || findings_repeat(findings, cause, place))
     return;
   Slice line = {found.data, 0};
   while (line.length < found.length && found.data[line.length] != '\n' && line.length < LIMIT_EXCERPT_WORD)
     line.length++;
-  leaks->place = place;
-  leaks->sample = text_shown(leaks->linter->scratch, line);
+  findings_push(findings,
+                &(Finding){.rule = RULE_LEAKY_METADATA,
+                           .subject.key = "model",
+                           .place = place,
+                           .help = "clear doc_string and metadata_props before you publish the model",
+                           .add_words = add_words,
+                           .words = text_shown(findings->arena, line)});
+  findings_lead(findings, cause, NULL);
 }
 
 static void search_notes(Leaks *leaks, const Notes *notes, Place place) {
@@ -112,15 +126,4 @@ void lint_metadata(const Linter *linter) {
     search_graph(&leaks, model->graphs.at[i]);
   visit_stored_tensors(model, search_tensor, &leaks);
   arena_free(&leaks.buffer);
-  if (!leaks.count)
-    return;
-  if (leaks.count == 1)
-    findings_add(linter->findings, RULE_LEAKY_METADATA, leaks.place,
-                 "metadata holds a local path or a stack trace: %s", leaks.sample);
-  else
-    findings_add(linter->findings, RULE_LEAKY_METADATA, leaks.place,
-                 "%zu pieces of metadata hold local paths or stack traces, such as: %s", leaks.count,
-                 leaks.sample);
-  findings_subject(linter->findings, "model");
-  findings_help(linter->findings, "clear doc_string and metadata_props before you publish the model");
 }

@@ -8,7 +8,7 @@ typedef struct {
   const Linter *linter;
   Algebra *algebra;
   Map unnamed; // from each dimension of the inputs that has neither size nor symbol, to its input's Value
-  Fold fold;
+
   bool *is_counted; // by node: one Reshape may feed several products; NULL until there is a pin
 } Pins;
 
@@ -73,16 +73,15 @@ static void add_pin(Pins *pins, const Node *reshape, Dim dim) {
   if (!is_counted || *is_counted)
     return;
   *is_counted = true;
-  if (!pins->fold.count) {
-    const char *label = dim_label(pins, dim);
-    pins->fold.help = label ? arena_format(scratch,
-                                           "the constant shape fits only one size of %s: put 0 or -1 in its "
-                                           "place, compute it with Shape, or declare the size fixed",
-                                           label)
-                            : NULL;
-  }
-  if (pins->fold.help)
-    fold_add_node(pins->linter, &pins->fold, reshape);
+  static const Lint lint = {RULE_PINNED_DIMENSION, "Reshape node",
+                            "pins a dimension that the inputs declare dynamic",
+                            "pin dimensions that the inputs declare dynamic", NULL};
+  const char *label = dim_label(pins, dim);
+  lint_add_node(pins->linter, &lint, reshape);
+  findings_help(pins->linter->findings,
+                "the constant shape fits only one size of %s: put 0 or -1 in its place, compute it with "
+                "Shape, or declare the size fixed",
+                label ? label : "");
 }
 
 // Looks for a dynamic dimension that the target neither copies with a 0 nor leaves to a -1.
@@ -119,16 +118,11 @@ static void examine_product(Pins *pins, const Node *product) {
 
 // Subgraphs are left out: a branch may be there for just the size that it pins.
 void lint_pinned_dimensions(const Linter *linter) {
-  if (!linter->table->facts || !findings_wanted(linter->findings, RULE_PINNED_DIMENSION))
+  if (!linter->table->facts)
     return;
   const Graph *graph = linter->model->graph;
-  Pins pins = {.linter = linter,
-               .algebra = linter->table->types.algebra,
-               .unnamed = map_new(linter->scratch),
-               .fold = {.rule = RULE_PINNED_DIMENSION,
-                        .noun = "Reshape node",
-                        .singular = "pins a dimension that the inputs declare dynamic",
-                        .plural = "pin dimensions that the inputs declare dynamic"}};
+  Pins pins = {
+      .linter = linter, .algebra = linter->table->types.algebra, .unnamed = map_new(linter->scratch)};
   find_unnamed_dims(&pins, graph);
   for (size_t i = 0; i < graph->nodes.count; i++) {
     const Node *node = &graph->nodes.at[i];
@@ -137,6 +131,6 @@ void lint_pinned_dimensions(const Linter *linter) {
     else if (node_is(node, "Gemm") || node_is(node, "MatMul"))
       examine_product(&pins, node);
   }
-  fold_report(linter, &pins.fold);
+
   map_free(&pins.unnamed);
 }

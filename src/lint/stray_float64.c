@@ -24,18 +24,17 @@ static bool has_stray_float64(const Linter *linter) {
 }
 
 void lint_stray_float64(const Linter *linter) {
-  if (!findings_wanted(linter->findings, RULE_STRAY_FLOAT64) || !has_stray_float64(linter))
+  if (!has_stray_float64(linter))
     return;
-  Fold fold = {.rule = RULE_STRAY_FLOAT64,
-               .noun = "value",
-               .singular = "is float64 in a model of narrower floats",
-               .plural = "are float64 in a model of narrower floats",
-               .help = "many accelerators have no float64: make the source float32 (NumPy "
-                       "arrays are float64 unless told otherwise)"};
+  static const Lint lint = {.rule = RULE_STRAY_FLOAT64,
+                            .noun = "value",
+                            .singular = "is float64 in a model of narrower floats",
+                            .plural = "are float64 in a model of narrower floats",
+                            .help = "many accelerators have no float64: make the source float32 (NumPy "
+                                    "arrays are float64 unless told otherwise)"};
   for (size_t i = 0; i < linter->model->values.count; i++) {
     const Value *value = &linter->model->values.at[i];
     if (element_of(linter, value) == ELEMENT_DOUBLE)
-      fold_add(linter, &fold, place_of_value(value), value->name);
+      lint_add(linter, &lint, place_of_value(value), value->name);
   }
-  fold_report(linter, &fold);
 }

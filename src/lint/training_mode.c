@@ -53,12 +53,13 @@ void lint_training_mode(const Linter *linter) {
   const Names *names = &linter->model->names;
   if (!names_find(names, slice_of("Dropout")) && !names_find(names, slice_of("BatchNormalization")))
     return;
-  Fold fold = {.rule = RULE_TRAINING_MODE,
-               .noun = "node",
-               .singular = "is in training mode",
-               .plural = "are in training mode",
-               .help = "results will be random or depend on the batch: export in evaluation mode "
-                       "(model.eval() in PyTorch)"};
+  static const Lint lint = {.rule = RULE_TRAINING_MODE,
+                            .noun = "node",
+                            .singular = "is in training mode",
+                            .plural = "are in training mode",
+                            .help =
+                                "results will be random or depend on the batch: export in evaluation mode "
+                                "(model.eval() in PyTorch)"};
   for (size_t g = 0; g < linter->model->graphs.count; g++) {
     const Graph *graph = linter->model->graphs.at[g];
     if (graph_root_role(graph) == GRAPH_TRAINING_ALGORITHM)
@@ -67,8 +68,7 @@ void lint_training_mode(const Linter *linter) {
       const Node *node = &graph->nodes.at[i];
       if ((node_is(node, "Dropout") && dropout_trains(linter, node)) ||
           (node_is(node, "BatchNormalization") && batch_normalization_trains(node)))
-        fold_add_node(linter, &fold, node);
+        lint_add_node(linter, &lint, node);
     }
   }
-  fold_report(linter, &fold);
 }

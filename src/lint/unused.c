@@ -36,7 +36,13 @@ static void add_feeders(Heap *heap, const Graph *graph, Nodes *dead) {
   free(live_uses);
 }
 
-static void fold_unused_nodes(const Linter *linter, const Graph *graph, Fold *fold) {
+static void lint_unused_nodes(const Linter *linter, const Graph *graph) {
+  static const Lint lint = {
+      .rule = RULE_UNUSED_NODE,
+      .noun = "node",
+      .singular = "contributes to no output",
+      .plural = "contribute to no output",
+      .help = "connect the result, add it to the graph's outputs, or remove what computes it"};
   Heap *heap = linter->scratch->heap;
   Nodes dead = {0};
   for (size_t i = 0; i < graph->nodes.count; i++) {
@@ -47,19 +53,8 @@ static void fold_unused_nodes(const Linter *linter, const Graph *graph, Fold *fo
   if (dead.count)
     add_feeders(heap, graph, &dead);
   for (size_t i = 0; i < dead.count; i++)
-    fold_add_node(linter, fold, dead.at[i]);
+    lint_add_node(linter, &lint, dead.at[i]);
   free(dead.at);
-}
-
-static void lint_unused_nodes(const Linter *linter) {
-  Fold fold = {.rule = RULE_UNUSED_NODE,
-               .noun = "node",
-               .singular = "contributes to no output",
-               .plural = "contribute to no output",
-               .help = "connect the result, add it to the graph's outputs, or remove what computes it"};
-  for (size_t i = 0; i < linter->model->graphs.count; i++)
-    fold_unused_nodes(linter, linter->model->graphs.at[i], &fold);
-  fold_report(linter, &fold);
 }
 
 // The scales and zero points that an annotation names are for tools to read.
@@ -68,17 +63,17 @@ static bool is_annotated(const Graph *graph) {
 }
 
 void lint_unused_values(const Linter *linter) {
-  Fold inputs = {.rule = RULE_UNUSED_INPUT,
-                 .noun = "input",
-                 .singular = "is never used",
-                 .plural = "are never used",
-                 .help = "callers must still feed an unused input: remove it, or find where the "
-                         "export lost its connection"};
-  Fold initializers = {.rule = RULE_UNUSED_INITIALIZER,
-                       .noun = "initializer",
-                       .singular = "is never used",
-                       .plural = "are never used",
-                       .help = "remove what is unused to make the model smaller, or connect it"};
+  static const Lint inputs = {.rule = RULE_UNUSED_INPUT,
+                              .noun = "input",
+                              .singular = "is never used",
+                              .plural = "are never used",
+                              .help = "callers must still feed an unused input: remove it, or find where the "
+                                      "export lost its connection"};
+  static const Lint initializers = {.rule = RULE_UNUSED_INITIALIZER,
+                                    .noun = "initializer",
+                                    .singular = "is never used",
+                                    .plural = "are never used",
+                                    .help = "remove what is unused to make the model smaller, or connect it"};
   for (size_t i = 0; i < linter->model->values.count; i++) {
     const Value *value = &linter->model->values.at[i];
     if (value->use_count || value->kind == VALUE_NODE_OUTPUT)
@@ -87,14 +82,12 @@ void lint_unused_values(const Linter *linter) {
     if (value->kind == VALUE_INPUT && value->graph->role != GRAPH_MAIN)
       continue;
     if (value->kind == VALUE_INPUT && !value->has_default)
-      fold_add(linter, &inputs, place_of_value(value), value->name);
+      lint_add(linter, &inputs, place_of_value(value), value->name);
     else if (!is_annotated(value->graph))
-      fold_add(linter, &initializers, place_of_value(value), value->name);
+      lint_add(linter, &initializers, place_of_value(value), value->name);
   }
-  fold_report(linter, &inputs);
-  fold_report(linter, &initializers);
-  if (findings_wanted(linter->findings, RULE_UNUSED_NODE))
-    lint_unused_nodes(linter);
+  for (size_t i = 0; i < linter->model->graphs.count; i++)
+    lint_unused_nodes(linter, linter->model->graphs.at[i]);
 }
 
 typedef struct {
@@ -141,15 +134,14 @@ static void lint_unused_functions(const Linter *linter) {
     follow_calls(&calls, calls.pending.at[--calls.pending.count]);
   free(calls.pending.at);
 
-  Fold fold = {.rule = RULE_UNUSED_FUNCTION,
-               .noun = "function",
-               .singular = "is never called",
-               .plural = "are never called",
-               .help = "remove what is unused from model.functions"};
+  static const Lint lint = {.rule = RULE_UNUSED_FUNCTION,
+                            .noun = "function",
+                            .singular = "is never called",
+                            .plural = "are never called",
+                            .help = "remove what is unused from model.functions"};
   for (size_t i = 0; i < model->functions.count; i++)
     if (!calls.is_called[i])
-      fold_add(linter, &fold, place_of_graph(model->functions.at[i].body), model->functions.at[i].name);
-  fold_report(linter, &fold);
+      lint_add(linter, &lint, place_of_graph(model->functions.at[i].body), model->functions.at[i].name);
 }
 
 static bool imports_other_domains(const Model *model) {
@@ -169,23 +161,23 @@ static void lint_unused_imports(const Linter *linter) {
     for (size_t i = 0; i < model->graphs.at[g]->nodes.count; i++)
       is_used[model->graphs.at[g]->nodes.at[i].domain->id] = true;
 
-  Fold fold = {.rule = RULE_UNUSED_OPSET_IMPORT,
-               .noun = "imported domain",
-               .singular = "is used by no node",
-               .plural = "are used by no node",
-               .help = "a runtime may refuse a version that it does not know, even of a domain that "
-                       "is not used: remove the import"};
+  static const Lint lint = {.rule = RULE_UNUSED_OPSET_IMPORT,
+                            .noun = "imported domain",
+                            .singular = "is used by no node",
+                            .plural = "are used by no node",
+                            .help =
+                                "a runtime may refuse a version that it does not know, even of a domain that "
+                                "is not used: remove the import"};
   for (size_t i = 0; i < model->opsets.count; i++) {
     const OpsetImport *import = &model->opsets.at[i];
     if (!is_used[import->domain->id] && !domain_is_default(import->domain))
-      fold_add(linter, &fold, place_at(place_item(place_of_model(), "opset_import", i), import->offset),
+      lint_add(linter, &lint, place_at(place_item(place_of_model(), "opset_import", i), import->offset),
                import->domain);
   }
-  fold_report(linter, &fold);
 }
 
 void lint_unused_definitions(const Linter *linter) {
-  if (linter->model->functions.count && findings_wanted(linter->findings, RULE_UNUSED_FUNCTION))
+  if (linter->model->functions.count)
     lint_unused_functions(linter);
   if (imports_other_domains(linter->model) && findings_wanted(linter->findings, RULE_UNUSED_OPSET_IMPORT))
     lint_unused_imports(linter);
@@ -194,11 +186,11 @@ void lint_unused_definitions(const Linter *linter) {
 void lint_stale_value_info(const Linter *linter) {
   if (!findings_wanted(linter->findings, RULE_STALE_VALUE_INFO))
     return;
-  Fold fold = {.rule = RULE_STALE_VALUE_INFO,
-               .noun = "value_info record",
-               .singular = "describes no value of the graph",
-               .plural = "describe no value of the graph",
-               .help = "clear value_info after editing a graph, and run shape inference again"};
+  static const Lint lint = {.rule = RULE_STALE_VALUE_INFO,
+                            .noun = "value_info record",
+                            .singular = "describes no value of the graph",
+                            .plural = "describe no value of the graph",
+                            .help = "clear value_info after editing a graph, and run shape inference again"};
   for (size_t g = 0; g < linter->model->graphs.count; g++) {
     const Graph *graph = linter->model->graphs.at[g];
     for (size_t i = 0; i < graph->value_infos.count; i++) {
@@ -206,8 +198,7 @@ void lint_stale_value_info(const Linter *linter) {
       // Before IR 10, exporters declared a function's values in the main graph, as "domain::function/value".
       if (!info->value && info->name->length &&
           !(linter->model->functions.count && strstr(info->name->bytes, "::")))
-        fold_add(linter, &fold, place_of_declaration(graph, info), info->name);
+        lint_add(linter, &lint, place_of_declaration(graph, info), info->name);
     }
   }
-  fold_report(linter, &fold);
 }

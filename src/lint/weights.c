@@ -22,16 +22,16 @@ static bool has_weight_as_default(const Value *input) {
 
 void lint_weights_as_inputs(const Linter *linter) {
   const Graph *graph = linter->model->graph;
-  Fold fold = {.rule = RULE_WEIGHTS_AS_INPUTS,
-               .noun = "initializer",
-               .singular = "is also listed as a graph input",
-               .plural = "are also listed as graph inputs",
-               .help = "runtimes cannot fold or pack what a caller may override: remove the entries from "
-                       "graph.input (keep_initializers_as_inputs=False in PyTorch)"};
+  static const Lint lint = {
+      .rule = RULE_WEIGHTS_AS_INPUTS,
+      .noun = "initializer",
+      .singular = "is also listed as a graph input",
+      .plural = "are also listed as graph inputs",
+      .help = "runtimes cannot fold or pack what a caller may override: remove the entries from "
+              "graph.input (keep_initializers_as_inputs=False in PyTorch)"};
   for (size_t i = 0; i < graph->inputs.count; i++) {
     const Declaration *input = &graph->inputs.at[i];
     if (input->value && has_weight_as_default(input->value) && !input_is_weight(linter->model, input))
-      fold_add(linter, &fold, place_of_declaration(graph, input), input->name);
+      lint_add(linter, &lint, place_of_declaration(graph, input), input->name);
   }
-  fold_report(linter, &fold);
 }

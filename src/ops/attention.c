@@ -72,7 +72,7 @@ static void attention(Op *op) {
   op_require_rank_between(op, V, 3, 4);
   require_head_count(op, Q, "q_num_heads");
   require_head_count(op, V, "kv_num_heads");
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_rank_between(op, K, 3, 4);
   op_require_rank(op, K, op_rank(op, Q));
   op_require_rank(op, V, op_rank(op, Q));
@@ -97,7 +97,7 @@ static void attention(Op *op) {
   op_set_shape(op, 2, SHAPE(v.batch, v.heads, total, v.size));
   op_set_shape(op, 3, SHAPE(q.batch, q.heads, q.length, total));
   if (op_has_input(op, VALID_LENGTHS) && op_has_input(op, PAST_KEY)) {
-    op_faults_are(op, FAULTS_TOLERATED);
+    op_faults_are(op, TOLERATED);
     op_fail(op, RULE_INVALID_OPERAND, "has both nonpad_kv_seqlen and a cache in past_key");
     op_help(op, "keep the cache either outside the node, with nonpad_kv_seqlen, or inside it");
   }
@@ -206,7 +206,7 @@ static void rotary_embedding(Op *op) {
   op_set_shape(op, 0, op_shape(op, INPUT));
   op_require_rank_between(op, INPUT, 3, 4);
   require_head_count(op, INPUT, "num_heads");
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_at_least(op, "rotary_embedding_dim", 0);
   op_require_at_least(op, "num_heads", 0);
   Heads x = split_heads(op, INPUT, "num_heads");
@@ -230,7 +230,7 @@ static void rotary_embedding(Op *op) {
   op_require_broadcast_to(op, has_positions ? POSITIONS : COS_CACHE,
                           has_positions ? SHAPE(x.batch, x.length) : SHAPE(x.batch, x.length, pairs),
                           "the input's batch size and sequence length");
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_require_multiple(op, rotated, "the rotated size", dim_of(2), "a pair");
 }
 

@@ -20,7 +20,7 @@ Shape blocks_space_to_depth(Op *op, Shape image, Dim side) {
 static void rearrange(Op *op, Shape (*result)(Op *op, Shape image, Dim side)) {
   Dim side = op_size_attribute(op, "blocksize");
   op_require_rank(op, 0, 4);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_set_shape(op, 0, result(op, op_shape(op, 0), side));
 }
 

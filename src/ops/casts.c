@@ -11,7 +11,7 @@ static Element named_element(Op *op) {
   for (Element element = ELEMENT_FLOAT; element < ELEMENT_COUNT; element++)
     if (slice_is_in_any_case(name, element_name(element)))
       return element;
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has to='%s', which is no element type", op_slice_text(op, name));
   op_help(op, "before opset 6 it takes the name of a TensorProto.DataType, such as 'FLOAT' or 'INT64'");
   return ELEMENT_UNDEFINED;

@@ -23,6 +23,6 @@ void channels_require_vector(Op *op, size_t input, Dim channels, const char *mea
   if (shape.rank == RANK_UNKNOWN || (shape.rank == 1 && dim_same(shape.dims[0], channels)))
     return;
   bool cannot_broadcast = op_count_differs(op, input, channels) && op_count_differs(op, input, dim_of(1));
-  op_faults_are(op, cannot_broadcast ? FAULTS_OURS : FAULTS_TOLERATED);
+  op_faults_are(op, cannot_broadcast ? UNRUNNABLE : TOLERATED);
   op_require_shape(op, input, SHAPE(channels), meaning);
 }

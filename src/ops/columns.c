@@ -36,9 +36,9 @@ bool column_require_length(Op *op, const char *name, int64_t length, const char 
 }
 
 void column_require_enough(Op *op, const char *name, int64_t length, const char *meaning) {
-  op_faults_are(op, column_length(op, name) < length ? FAULTS_OURS : FAULTS_TOLERATED);
+  op_faults_are(op, column_length(op, name) < length ? UNRUNNABLE : TOLERATED);
   column_require_length(op, name, length, meaning);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
 }
 
 static bool fail_both(Op *op, const char *first, const char *second) {
@@ -51,8 +51,7 @@ bool column_require_not_both(Op *op, const char *first, const char *second) {
   return !op_has_attribute(op, first) || !op_has_attribute(op, second) || fail_both(op, first, second);
 }
 
-const char *column_choose(Op *op, const char *first, const char *second, FaultClass if_none,
-                          FaultClass if_both) {
+const char *column_choose(Op *op, const char *first, const char *second, Breach if_none, Breach if_both) {
   bool has_first = column_length(op, first), has_second = column_length(op, second);
   op_faults_are(op, has_first ? if_both : if_none);
   if (has_first && has_second) {
@@ -61,7 +60,7 @@ const char *column_choose(Op *op, const char *first, const char *second, FaultCl
     op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "needs members in '%s' or '%s'", first, second);
     op_help(op, "set exactly one of the two");
   }
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   return has_first ? first : second;
 }
 

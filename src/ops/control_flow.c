@@ -9,10 +9,10 @@ static Dim certain_truth(Op *op, size_t input) {
 }
 
 static void require_single_controls(Op *op, size_t count) {
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   for (size_t i = 0; i < count; i++)
     op_require_single(op, i);
-  op_faults_are(op, FAULTS_SHARED);
+  op_faults_are(op, REJECTED);
 }
 
 // A branch that the declared shapes rule out is not to be held to them, as a Squeeze behind a test of the
@@ -170,11 +170,11 @@ static void set_loop_outputs(Op *op, const Loop *loop, Dim trips) {
 
 static bool has_loop_signature(Op *op, size_t carried_count) {
   if (op_output_count(op) < carried_count) {
-    op_faults_are(op, FAULTS_OURS);
+    op_faults_are(op, UNRUNNABLE);
     op_fail(op, RULE_SUBGRAPH_SIGNATURE, "carries %zu values, but has only %zu output%s", carried_count,
             op_output_count(op), PLURAL(op_output_count(op)));
     op_help(op, "give the node an output for each carried value");
-    op_faults_are(op, FAULTS_SHARED);
+    op_faults_are(op, REJECTED);
   }
   return op_require_graph_inputs(op, "body", 2 + carried_count,
                                  "the iteration number, the condition and the carried values") &&
@@ -210,7 +210,7 @@ static void run_loop(Op *op) {
   set_loop_outputs(op, &loop, is_counted ? most : dim_unknown());
   const Type *condition = op_graph_output(op, loop.body, 0);
   if (types_conflict(condition, type_tensor(op_types(op), ELEMENT_BOOL, shape_unknown()))) {
-    op_faults_are(op, FAULTS_TOLERATED);
+    op_faults_are(op, TOLERATED);
     op_fail(op, RULE_TYPE_MISMATCH, "needs its body's first output to be the bool condition, but it is %s",
             op_type_text(op, condition));
     op_help(op, "the body's outputs are the condition, the carried values, then the values to stack");

@@ -79,11 +79,10 @@ static bool pads_nothing(const Window *window) {
 
 Shape convolution_shape(Op *op, Shape image, Shape weights) {
   Window window = read_window(op, image, weights);
-  op_faults_are(op,
-                window.padding == PADDING_VALID && pads_nothing(&window) ? FAULTS_TOLERATED : FAULTS_OURS);
+  op_faults_are(op, window.padding == PADDING_VALID && pads_nothing(&window) ? TOLERATED : UNRUNNABLE);
   window_require_one_padding(op, &window);
 
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   require_stated_kernel(op, &window, image, weights);
   Dim group = read_group(op, "group"), features = shape_dim(weights, 0);
   require_channels(op, shape_dim(image, 1), op_multiply(op, shape_dim(weights, 1), group),
@@ -95,7 +94,7 @@ Shape convolution_shape(Op *op, Shape image, Shape weights) {
 
 void convolution_require_bias(Op *op, size_t bias, Shape result) {
   // ONNX Runtime reads as many values as there are channels, whatever the bias holds.
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_require_shape(op, bias, SHAPE(shape_dim(result, 1)), each_output_channel);
 }
 
@@ -106,7 +105,7 @@ static void conv(Op *op) {
 }
 
 static void require_small_output_padding(Op *op, const Window *window, Ints extra) {
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   for (size_t i = 0; i < extra.count; i++) {
     int64_t stride = ints_at(window->strides, i, 1), dilation = ints_at(window->dilations, i, 1);
     if (extra.at[i] >= stride && extra.at[i] >= dilation) {
@@ -137,18 +136,18 @@ static Shape stated_output_sizes(Op *op, Shape sizes, int axis_count) {
 
 Shape convolution_transposed_shape(Op *op, Shape image, Shape weights) {
   Window window = read_window(op, image, weights);
-  op_faults_are(op, FAULTS_SHARED);
+  op_faults_are(op, REJECTED);
   if (weights.rank < 3)
     require_equal_ranks(op, image, weights);
   window_require_one_padding(op, &window);
   Ints stated = window_list(op, &window, "output_shape", 1,
                             "a member for each spatial axis, and none for the batch or channels");
   Ints extra = window_list(op, &window, "output_padding", 1, "a member for each spatial axis");
-  op_faults_are(op, window.is_checked ? FAULTS_IF_SHARED : FAULTS_TOLERATED);
+  op_faults_are(op, window.is_checked ? REJECTED_IF_SEEN : TOLERATED);
   op_require_at_least(op, "output_shape", 0);
   op_require_at_least(op, "output_padding", 0);
 
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   require_stated_kernel(op, &window, image, weights);
   Dim group = read_group(op, "group");
   require_channels(op, shape_dim(image, 1), shape_dim(weights, 0), "the weights' dimension 0");
@@ -165,7 +164,7 @@ Shape convolution_transposed_shape(Op *op, Shape image, Shape weights) {
 
 static void conv_transpose(Op *op) {
   Shape result = convolution_transposed_shape(op, op_shape(op, 0), op_shape(op, 1));
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_shape(op, 2, SHAPE(shape_dim(result, 1)), each_output_channel);
   op_set_shape(op, 0, result);
 }
@@ -173,7 +172,7 @@ static void conv_transpose(Op *op) {
 static void deform_conv(Op *op) {
   enum { X, W, OFFSET, BIAS, MASK };
   Shape result = convolution_shape(op, op_shape(op, X), op_shape(op, W));
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   Dim groups = read_group(op, "offset_group");
   op_require_multiple(op, op_dim(op, X, 1), "the input's channels", groups, "offset_group");
   op_require_shape(op, BIAS, SHAPE(shape_dim(result, 1)), each_output_channel);
@@ -214,10 +213,10 @@ static void col2im(Op *op) {
         block = op_shape_of(op, op_integers(op, BLOCK_SHAPE));
   Window window = window_read(op, image.rank, block, true);
 
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   window_require_steps(op, &window);
   // ONNX Runtime does not compare the columns with the blocks.
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_require_at_least(op, "pads", 0);
   Dim channels = op_require_multiple(op, op_dim(op, COLUMNS, 1), "the input's dimension 1",
                                      op_product(op, block), "a block's elements");

@@ -62,8 +62,8 @@ static Subscripts read_term(Slice text) {
   return term;
 }
 
-static void fail_equation(Op *op, FaultClass fault_class, const char *problem, Slice part) {
-  op_faults_are(op, fault_class);
+static void fail_equation(Op *op, Breach breach, const char *problem, Slice part) {
+  op_faults_are(op, breach);
   op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has the equation '%s', where '%s' %s",
           op_slice_text(op, op_string(op, "equation")), op_slice_text(op, part), problem);
   op_help(
@@ -91,20 +91,20 @@ static void require_same_ellipsis(Op *op, Labels *labels, Shape hidden) {
   if (hidden.rank == RANK_UNKNOWN)
     return;
   if (labels->ellipsis_rank != RANK_UNKNOWN && labels->ellipsis_rank != hidden.rank) {
-    op_faults_are(op, FAULTS_IF_SHARED);
+    op_faults_are(op, REJECTED_IF_SEEN);
     op_fail(op, RULE_RANK_MISMATCH, "has a '...' that stands for %d dimension%s, and another for %d",
             labels->ellipsis_rank, PLURAL(labels->ellipsis_rank), hidden.rank);
     op_help(op, "every '...' must stand for as many dimensions; Unsqueeze the shorter input");
-    op_faults_are(op, FAULTS_OURS);
+    op_faults_are(op, UNRUNNABLE);
   }
   labels->ellipsis_rank = hidden.rank;
 }
 
 static void label_input(Op *op, Labels *labels, size_t input, Subscripts term) {
   Shape shape = op_shape(op, input);
-  op_faults_are(op, FAULTS_SHARED);
+  op_faults_are(op, REJECTED);
   op_require_rank_between(op, input, term.letter_count, term.ellipsis < 0 ? term.letter_count : LIMIT_RANK);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   int seen = 0;
   for (size_t i = 0; i < term.text.length; i++) {
     if (is_letter(term.text.data[i])) {
@@ -139,7 +139,7 @@ static Shape explicit_output(Op *op, const Labels *labels, Subscripts term) {
     if (!is_letter(letter))
       continue;
     if (is_taken[(int)letter] || !labels->uses[(int)letter]) {
-      fail_equation(op, FAULTS_OURS, is_taken[(int)letter] ? "comes twice in the output" : "is in no input",
+      fail_equation(op, UNRUNNABLE, is_taken[(int)letter] ? "comes twice in the output" : "is in no input",
                     (Slice){&letter, 1});
       return shape_unknown();
     }
@@ -176,7 +176,7 @@ static void einsum(Op *op) {
   }
   op_set_shape(op, 0, output.data ? explicit_output(op, &labels, result) : implicit_output(op, &labels));
   if (malformed.is_malformed)
-    fail_equation(op, FAULTS_TOLERATED, "is not a term", malformed.text);
+    fail_equation(op, TOLERATED, "is not a term", malformed.text);
 }
 
 static const Operator operators[] = {

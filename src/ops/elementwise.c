@@ -5,12 +5,12 @@
 static void broadcast_on_request(Op *op) {
   Shape a = op_shape(op, 0), b = op_shape(op, 1);
   op_set_shape(op, 0, a);
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   if (!op_int(op, "broadcast")) {
     op_require_shape(op, 1, a, "that of A, unless broadcast=1");
     return;
   }
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   Dim count = op_count(op, 1);
   if (a.rank == RANK_UNKNOWN || b.rank == RANK_UNKNOWN || !dim_is_number(count) || dim_is(count, 1))
     return;
@@ -32,7 +32,7 @@ static void require_nonzero_divisor(Op *op) {
   Dims divisors = op_integers(op, 1);
   for (size_t i = 0; i < divisors.count; i++) {
     if (dim_is(divisors.at[i], 0)) {
-      op_faults_are(op, FAULTS_OURS);
+      op_faults_are(op, UNRUNNABLE);
       op_fail(op, RULE_INVALID_OPERAND, "divides integers by %s, whose element %zu is 0",
               op_input_text(op, 1), i);
       op_help(op, "an integer quotient or remainder by 0 has no value; correct the divisor");
@@ -48,7 +48,7 @@ static void divide(Op *op) {
 
 static void modulo(Op *op) {
   binary(op);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_between(op, "fmod", 0, 1);
   if (element_is_float(op_element(op, 0)) && !op_int(op, "fmod")) {
     op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has fmod=0, but %s holds floats", op_input_text(op, 0));
@@ -84,9 +84,9 @@ static void parametric_relu(Op *op) {
   if (op_version(op) < 7)
     return;
   // Runtimes broadcast both ways, though the specification stretches only the slope.
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_broadcast(op, x, op_shape(op, 1));
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_set_shape(op, 0,
                op_require_broadcast_to(op, 1, x, "X") ? op_broadcast_target(op, 1, x) : shape_unknown());
 }
@@ -98,7 +98,7 @@ static void dropout(Op *op) {
   op_require_rank(op, 2, 0);
   double ratio;
   if (op_real(op, 1, &ratio) && !(ratio >= 0 && ratio < 1)) {
-    op_faults_are(op, dim_is(op_integer(op, 2), 1) ? FAULTS_OURS : FAULTS_TOLERATED);
+    op_faults_are(op, dim_is(op_integer(op, 2), 1) ? UNRUNNABLE : TOLERATED);
     op_fail(op, RULE_INVALID_OPERAND, "has the ratio %g in %s", ratio, op_input_text(op, 1));
     op_help(op, "the ratio must be at least 0 and less than 1");
   }

@@ -87,8 +87,7 @@ static void constant_of_shape(Op *op) {
   Dims sizes = op_integers(op, 0);
   op_require_not_negative(op, sizes, "input");
   bool is_constant = op_is_constant(op, 0);
-  op_require_vector(op, 0, is_constant ? FAULTS_OURS : FAULTS_SHARED,
-                    is_constant ? FAULTS_TOLERATED : FAULTS_IF_SHARED);
+  op_require_vector(op, 0, is_constant ? UNRUNNABLE : REJECTED, is_constant ? TOLERATED : REJECTED_IF_SEEN);
   const Tensor *value = op_tensor(op, "value");
   if (value)
     require_fill_value(op, value);
@@ -125,7 +124,7 @@ static Dim range_length(Op *op) {
   double start, limit, delta;
   bool has_delta = op_real(op, 2, &delta);
   if (has_delta && delta == 0) {
-    op_faults_are(op, FAULTS_OURS);
+    op_faults_are(op, UNRUNNABLE);
     op_fail(op, RULE_INVALID_OPERAND, "has a step of 0 in %s", op_input_text(op, 2));
     op_help(op, "it would never reach its limit; the inputs are start, limit and delta, in that order");
     return dim_unknown();
@@ -141,7 +140,7 @@ static void range(Op *op) {
   for (size_t input = 0; input < 3; input++) {
     op_faults_are_shared_if(op, is_constant);
     op_require_single(op, input);
-    op_faults_are(op, is_constant ? FAULTS_SHARED : FAULTS_TOLERATED);
+    op_faults_are(op, is_constant ? REJECTED : TOLERATED);
     op_require_rank(op, input, 0);
   }
   Element element = op_element(op, 0);

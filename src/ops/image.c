@@ -14,7 +14,7 @@ static void grid_sample(Op *op) {
   op_require_rank_at_least(op, GRID, 3);
   op_require_dim(op, GRID, -1, dim_of(rank - 2), "the number of spatial axes");
   Dim batch = op_require_dim(op, GRID, 0, op_dim(op, X, 0), "the batch size of X");
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   if (op_version(op) < 20)
     op_require_rank(op, X, 4);
   Shape grid = op_rank(op, GRID) == RANK_UNKNOWN ? op_any_shape(op, rank) : op_shape(op, GRID);
@@ -29,7 +29,7 @@ static void affine_grid(Op *op) {
     op_fail(op, RULE_SHAPE_MISMATCH, "needs 4 or 5 elements in %s", op_input_text(op, SIZE));
     op_help(op, "the size is [N, C, H, W] or [N, C, D, H, W]");
   }
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_rank(op, THETA, 3);
   if (op_less(op, dims_at(size, 0), dim_of(0))) {
     op_fail(op, RULE_INVALID_OPERAND, "has the size %s, whose batch is negative", op_dims_text(op, size));
@@ -47,13 +47,13 @@ static void affine_grid(Op *op) {
 
 static void non_max_suppression(Op *op) {
   enum { BOXES, SCORES, MOST_BOXES, IOU_THRESHOLD, SCORE_THRESHOLD };
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   Shape boxes =
       op_require_shape(op, BOXES, SHAPE(dim_unknown(), dim_unknown(), dim_of(4)), "[batch, boxes, 4]");
   op_require_shape(op, SCORES, SHAPE(shape_dim(boxes, 0), dim_unknown(), shape_dim(boxes, 1)),
                    "[batch, classes, boxes]");
 
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   for (size_t input = MOST_BOXES; input <= SCORE_THRESHOLD; input++)
     op_require_single(op, input);
   double threshold;

@@ -24,7 +24,7 @@ static bool require_index(Op *op, Dim index, int axis) {
 static void require_indices(Op *op, int first, int width) {
   if (first < 0 || width <= 0)
     return;
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   if (op_has_elements(op, INDICES)) {
     Dims indices = op_integers_or_extremes(op, INDICES, (size_t)width);
     for (size_t i = 0; i < indices.count && require_index(op, indices.at[i], first + (int)(i % width)); i++) {
@@ -49,7 +49,7 @@ static void gather(Op *op) {
 // One index for each element: along the other axes, an index stands for its own place in the data.
 static void require_element_indices(Op *op) {
   Shape data = op_shape(op, DATA), indices = op_shape(op, INDICES);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_rank_at_least(op, DATA, 1);
   op_require_rank_at_least(op, INDICES, 1);
   op_require_rank(op, INDICES, data.rank);
@@ -102,7 +102,7 @@ static void require_same_batches(Op *op, int batch) {
   Dim of_indices = op_product(op, shape_slice(op_shape(op, INDICES), 0, -1));
   // ONNX Runtime only needs to share the tuples out evenly.
   Dim rest = op_modulo(op, of_indices, of_data);
-  op_faults_are(op, dim_is_number(rest) && !dim_is(rest, 0) ? FAULTS_OURS : FAULTS_TOLERATED);
+  op_faults_are(op, dim_is_number(rest) && !dim_is(rest, 0) ? UNRUNNABLE : TOLERATED);
   op_require_rank_at_least(op, INDICES, batch + 1);
   for (int i = 0; i < batch; i++)
     op_require_dim(op, INDICES, i, op_dim(op, DATA, i), "the data's, as it is one of 'batch_dims'");
@@ -126,7 +126,7 @@ static void gather_nd(Op *op) {
 
 static void scatter_nd(Op *op) {
   Shape data = op_shape(op, DATA);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   int width = tuple_width(op, 0);
   if (width >= 0)
     op_require_shape(
@@ -140,7 +140,7 @@ enum { CACHE, UPDATE, WRITE_INDICES };
 
 static void require_room_in_cache(Op *op, int axis) {
   Dim room = op_dim(op, CACHE, axis), length = op_dim(op, UPDATE, axis);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   if (op_less(op, room, length)) {
     op_fail(op, RULE_SHAPE_MISMATCH, "cannot write a sequence of %s into a cache of %s",
             op_dim_text(op, length), op_dim_text(op, room));

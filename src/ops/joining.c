@@ -33,7 +33,7 @@ static void join(Op *op, Dim *dims, int axis, size_t first, size_t input, bool i
   // ONNX Runtime does not compare the sizes of an empty input.
   bool is_ignored = is_empty(shape);
   if (is_ignored)
-    op_faults_are(op, is_shared ? FAULTS_IF_SHARED : FAULTS_TOLERATED);
+    op_faults_are(op, is_shared ? REJECTED_IF_SEEN : TOLERATED);
   for (int i = 0; i < shape.rank; i++) {
     if (i != axis && op_differ(op, dims[i], shape.dims[i]))
       fail_to_join(op, RULE_SHAPE_MISMATCH, first, input,
@@ -83,12 +83,12 @@ static void concat(Op *op) {
 
 static void expand(Op *op) {
   bool is_tolerated = op_version(op) >= 13 && op_is_constant(op, 1);
-  op_faults_are(op, is_tolerated ? FAULTS_TOLERATED : FAULTS_IF_SHARED);
+  op_faults_are(op, is_tolerated ? TOLERATED : REJECTED_IF_SEEN);
   op_require_rank(op, 1, 1);
-  op_faults_are(op, FAULTS_SHARED);
+  op_faults_are(op, REJECTED);
   Dims target = op_integers(op, 1);
   Shape shape = op_broadcast(op, op_shape(op, 0), op_shape_of(op, target));
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   if (!op_require_not_negative(op, target, "shape"))
     op_help(op, "write 1 to keep a dimension as it is");
   op_set_shape(op, 0, shape);
@@ -96,7 +96,7 @@ static void expand(Op *op) {
 
 // The first version repeats along one axis.
 static void tile_along_axis(Op *op) {
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_outputs_are_ours(op);
   op_require_single(op, 1);
   op_require_single(op, 2);
@@ -118,7 +118,7 @@ static void tile(Op *op) {
   op_faults_are_shared_if(op, op_is_constant(op, 1) && shape.rank != RANK_UNKNOWN);
   op_require_rank(op, 1, 1);
   op_require_values(op, repeats, "repeats", shape.rank, "one count for each dimension of the input");
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_not_negative(op, repeats, "repeats");
   if (shape.rank == RANK_UNKNOWN) {
     op_outputs_are_ours(op);

@@ -28,7 +28,7 @@ static void require_axes_from_front(Op *op, Dims axes) {
   for (size_t i = 0; op_version(op) < 11 && i < axes.count; i++) {
     if (axes.at[i].number < 0) {
       op_outputs_are_ours(op);
-      op_faults_are(op, FAULTS_TOLERATED);
+      op_faults_are(op, TOLERATED);
       op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has the axis %" PRId64 ", but a negative one needs opset 11",
               axes.at[i].number);
       op_help(op, "count the axis from the front, or move to opset 11");
@@ -75,7 +75,7 @@ static void squeeze_empty_list(Op *op, Shape shape) {
     op_outputs_are_ours(op);
   op_set_shape(op, 0, without_axes(op, shape, axes));
   if (axes.set) {
-    op_faults_are(op, FAULTS_TOLERATED);
+    op_faults_are(op, TOLERATED);
     op_fail(op, RULE_INVALID_OPERAND, "has an empty list of axes");
     op_help(op, "ONNX Runtime then removes every dimension of size 1, but onnx.checker expects none to go; "
                 "list the axes, or leave the list out");
@@ -100,7 +100,7 @@ static void squeeze(Op *op) {
     op_outputs_are_ours(op);
   op_faults_are_shared_if(op, is_shared);
   require_size_one(op, shape, axes);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_rank(op, 1, 1);
   require_axes_from_front(op, listed);
   if (axes.is_known) {
@@ -135,7 +135,7 @@ static void unsqueeze(Op *op) {
   }
   // The specification rules out a scalar only from opset 23.
   if (op_rank(op, 1) != 0 || op_version(op) >= 23)
-    op_require_vector(op, 1, FAULTS_TOLERATED, FAULTS_OURS);
+    op_require_vector(op, 1, TOLERATED, UNRUNNABLE);
   require_axes_from_front(op, listed);
   Dim *dims = axes.is_known ? op_copy_dims(op, result) : NULL;
   if (dims) {
@@ -163,7 +163,7 @@ static bool require_permutation(Op *op, Ints perm, int rank) {
     }
     seen |= UINT64_C(1) << axis;
   }
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   if (perm.count == (size_t)rank)
     return true;
   op_fail(op, RULE_RANK_MISMATCH, "has %zu ax%s in 'perm', but %s has %d", perm.count,
@@ -178,7 +178,7 @@ static void transpose(Op *op) {
   Ints perm = op_ints(op, "perm");
   if (has_perm && shape.rank == RANK_UNKNOWN) {
     op_outputs_are_ours(op);
-    op_faults_are(op, FAULTS_OURS);
+    op_faults_are(op, UNRUNNABLE);
     shape = op_any_shape(op, (int64_t)perm.count);
   }
   Dim *dims = op_copy_dims(op, shape);

@@ -27,10 +27,10 @@ static void loss(Op *op) {
   op_set_shape(op, 0, op_string_is(op, "reduction", "none") ? targets : shape_scalar());
   op_set_shape(op, 1, scores);
 
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   require_targets_in_range(op, shape_dim(scores, 1));
   // Only the weights of the targets that occur are read.
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_require_dim(op, 2, 0, shape_dim(scores, 1), "the number of classes");
 }
 

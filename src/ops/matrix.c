@@ -43,7 +43,7 @@ Shape matrix_general_product(Op *op, size_t a, size_t b) {
 static void gemm(Op *op) {
   Shape product = matrix_general_product(op, 0, 1);
   op_set_shape(op, 0, op_broadcast_target(op, 2, product));
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_broadcast_to(op, 2, product, "the product's [M, N]");
 }
 

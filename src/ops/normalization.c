@@ -26,9 +26,7 @@ static void batch_normalization(Op *op) {
   bool is_per_element = op_version(op) == 7 && op_int(op, "spatial") != 1;
   Dim channels = x.rank == 0 || x.rank == 1 ? dim_of(1) : shape_dim(x, 1);
   Shape statistics = is_per_element && x.rank != 1 ? shape_from(x, 1) : SHAPE(channels);
-  op_faults_are(op, is_strict                                 ? FAULTS_SHARED
-                    : is_per_element && op_int(op, "spatial") ? FAULTS_TOLERATED
-                                                              : FAULTS_OURS);
+  op_faults_are(op, is_strict ? REJECTED : is_per_element && op_int(op, "spatial") ? TOLERATED : UNRUNNABLE);
   for (size_t input = 1; input <= 4; input++) {
     if (is_strict || op_version(op) == 7)
       statistics =
@@ -39,7 +37,7 @@ static void batch_normalization(Op *op) {
   }
   if (is_strict)
     require_training_outputs(op);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_rank_at_least(op, 0, 1);
 
   op_set_shape(op, 0, x);
@@ -48,34 +46,34 @@ static void batch_normalization(Op *op) {
 }
 
 static void instance_normalization(Op *op) {
-  op_faults_are(op, op_rank(op, 0) < 2 ? FAULTS_OURS : FAULTS_TOLERATED);
+  op_faults_are(op, op_rank(op, 0) < 2 ? UNRUNNABLE : TOLERATED);
   channels_require_image(op, op_shape(op, 0));
   channels_require_vector(op, 1, op_dim(op, 0, 1), each_channel);
   channels_require_vector(op, 2, op_dim(op, 0, 1), each_channel);
   op_keep_shape(op);
 }
 
-static void require_float_stash(Op *op, FaultClass fault_class) {
+static void require_float_stash(Op *op, Breach breach) {
   int64_t type = op_int_or(op, "stash_type", ELEMENT_FLOAT);
   if (element_is_float(element_from_number(type)))
     return;
-  op_faults_are(op, fault_class);
+  op_faults_are(op, breach);
   op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has stash_type=%" PRId64 ", which is no floating-point type",
           type);
   op_help(op, "use 1, which computes the statistics in float");
 }
 
 void normalization_require_groups(Op *op, Dim channels, const char *attribute) {
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_at_least(op, attribute, 1);
   op_require_multiple(op, channels, "the input's channels", dim_of(op_int(op, attribute)), attribute);
 }
 
 static void group_normalization(Op *op) {
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_rank_at_least(op, 0, 2);
   normalization_require_groups(op, op_dim(op, 0, 1), "num_groups");
-  require_float_stash(op, FAULTS_OURS);
+  require_float_stash(op, UNRUNNABLE);
   for (size_t input = 1; input <= 2; input++) {
     if (op_version(op) < 21)
       channels_require_vector(op, input, dim_of(op_int(op, "num_groups")), "[num_groups] before opset 21");
@@ -99,12 +97,12 @@ Shape normalization_statistics(Op *op, Shape shape) {
 }
 
 void normalization_require_factor(Op *op, size_t input, Shape shape) {
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_broadcast_to(op, input, shape, "the normalised input's");
 }
 
 void normalization_set_stash(Op *op, size_t output, Shape statistics) {
-  op_faults_are(op, FAULTS_SHARED);
+  op_faults_are(op, REJECTED);
   if (op_has_output(op, output))
     op_set_tensor(op, output, op_element_attribute(op, "stash_type", ELEMENT_FLOAT), statistics);
 }
@@ -116,7 +114,7 @@ static void layer_normalization(Op *op) {
   normalization_require_factor(op, 1, x);
   normalization_require_factor(op, 2, x);
   if (!op_has_output(op, 1) && !op_has_output(op, 2))
-    require_float_stash(op, FAULTS_TOLERATED);
+    require_float_stash(op, TOLERATED);
   op_set_shape(op, 0, x);
 }
 
@@ -124,14 +122,14 @@ static void rms_normalization(Op *op) {
   Shape x = op_shape(op, 0);
   normalization_statistics(op, x);
   normalization_require_factor(op, 1, x);
-  require_float_stash(op, FAULTS_TOLERATED);
+  require_float_stash(op, TOLERATED);
   if (op_element(op, 0) && op_element(op, 1) && op_element(op, 0) != op_element(op, 1))
     op_reference_refuses(op, "has a scale of another type than its input");
   op_set_shape(op, 0, x);
 }
 
 static void lp_normalization(Op *op) {
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_axis(op, op_int(op, "axis"), op_rank(op, 0));
   op_keep_shape(op);
 }
@@ -144,7 +142,7 @@ static void mean_variance_normalization(Op *op) {
     op_help(op, "Cast the input to float, and the result back");
   }
   // ONNX Runtime skips the axes that the input lacks.
-  op_faults_are(op, op_version(op) >= 13 ? FAULTS_SHARED : FAULTS_TOLERATED);
+  op_faults_are(op, op_version(op) >= 13 ? REJECTED : TOLERATED);
   op_axes(op, op_attribute_dims(op, "axes"), op_rank(op, 0));
   if (!op_has_attribute(op, "axes") && op_version(op) >= 13)
     op_reference_refuses(op, "leaves 'axes' at its default, [0,2,3]");
@@ -152,7 +150,7 @@ static void mean_variance_normalization(Op *op) {
 }
 
 static void local_response_normalization(Op *op) {
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_at_least(op, "size", 1);
   channels_require_image(op, op_shape(op, 0));
   op_keep_shape(op);

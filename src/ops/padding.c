@@ -38,9 +38,9 @@ static void pad(Op *op) {
   // ONNX Runtime takes pads of shape [1, n].
   Dim rows = op_dim(op, 1, 0);
   bool is_row = op_rank(op, 1) == 2 && (!dim_is_number(rows) || dim_is(rows, 1));
-  op_faults_are(op, is_shared ? FAULTS_SHARED : is_row ? FAULTS_TOLERATED : FAULTS_OURS);
+  op_faults_are(op, is_shared ? REJECTED : is_row ? TOLERATED : UNRUNNABLE);
   op_require_rank(op, 1, 1);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_rank(op, 3, 1);
   op_require_single(op, 2);
   if (op_has_failed(op))
@@ -60,10 +60,10 @@ static void center_crop_pad(Op *op) {
   Axes axes = op_distinct_axes(op, listed, shape.rank);
   // The operator's definition broadcasts a single size.
   if (!is_constant && sizes.count == 1)
-    op_faults_are(op, FAULTS_TOLERATED);
+    op_faults_are(op, TOLERATED);
   bool fits = op_require_values(op, sizes, "shape", dims_length(listed), "one size for each axis");
-  op_require_vector(op, 1, FAULTS_TOLERATED, FAULTS_OURS);
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_require_vector(op, 1, TOLERATED, UNRUNNABLE);
+  op_faults_are(op, TOLERATED);
   op_require_not_negative(op, sizes, "shape");
   Dim *dims = axes.is_known && fits ? op_copy_dims(op, shape) : NULL;
   for (size_t i = 0; dims && i < listed.count; i++) {

@@ -18,7 +18,7 @@ Shape pooling_shape(Op *op, Shape image) {
   window_require_steps(op, &window);
   window_require_pads(op, &window);
 
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   window_require_one_padding(op, &window);
   // onnx.checker rounds up where runtimes do not.
   if (!op_require_flag(op, "ceil_mode") ||
@@ -35,7 +35,7 @@ static void pool(Op *op) {
 }
 
 Shape pooling_global_shape(Op *op, Shape image) {
-  op_faults_are(op, image.rank < 2 ? FAULTS_OURS : FAULTS_TOLERATED);
+  op_faults_are(op, image.rank < 2 ? UNRUNNABLE : TOLERATED);
   channels_require_image(op, image);
   Shape result = shape_slice(image, 0, 2);
   for (int axis = 2; axis < image.rank; axis++)
@@ -68,7 +68,7 @@ static void max_unpool(Op *op) {
   if (!is_stated)
     op_require_rank_at_least(op, INDICES, 2);
 
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   channels_require_image(op, image);
   window_require_steps(op, &window);
   image = op_require_shape(op, INDICES, image, "that of X");
@@ -83,7 +83,7 @@ static void max_unpool(Op *op) {
   op_set_shape(op, 0, result);
   require_indices_below(op, INDICES, op_product(op, result), "the output's element count");
 
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_require_at_least(op, "pads", 0);
   op_unify(op, shape_dim(image, 0), shape_dim(result, 0), "the batch sizes of X and output_shape");
   op_unify(op, shape_dim(image, 1), shape_dim(result, 1), "the channels of X and output_shape");
@@ -96,9 +96,9 @@ static void max_roi_pool(Op *op) {
   op_require_at_least(op, "pooled_shape", 1);
   op_faults_are_shared_if(op, op_rank(op, X) == 4);
   op_require_length(op, "pooled_shape", 2, "a height and a width");
-  op_faults_are(op, op_rank(op, ROIS) == RANK_UNKNOWN ? FAULTS_TOLERATED : FAULTS_IF_SHARED);
+  op_faults_are(op, op_rank(op, ROIS) == RANK_UNKNOWN ? TOLERATED : REJECTED_IF_SEEN);
   op_require_rank(op, X, 4);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_dim(op, ROIS, 1, dim_of(5), "the length of a region, [batch index, x1, y1, x2, y2]");
   Dims pooled = op_attribute_dims(op, "pooled_shape");
   op_set_shape(op, 0, SHAPE(op_dim(op, ROIS, 0), op_dim(op, X, 1), dims_at(pooled, 0), dims_at(pooled, 1)));
@@ -110,12 +110,12 @@ static void roi_align(Op *op) {
   op_require_rank(op, ROIS, 2);
   op_require_rank(op, BATCH_INDICES, 1);
   Dim regions = op_require_dim(op, BATCH_INDICES, 0, op_dim(op, ROIS, 0), "the number of regions in rois");
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_dim(op, ROIS, 1, dim_of(4), "the length of a region, [x1, y1, x2, y2]");
   op_require_at_least(op, "output_height", 0);
   op_require_at_least(op, "output_width", 0);
   require_indices_below(op, BATCH_INDICES, op_dim(op, X, 0), "the batch size");
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_require_at_least(op, "sampling_ratio", 0);
   op_set_shape(op, 0,
                SHAPE(regions, op_dim(op, X, 1), dim_of(op_int(op, "output_height")),

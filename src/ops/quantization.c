@@ -20,14 +20,14 @@ void quantization_require_pair(Op *op, size_t scale, size_t zero_point) {
     return;
   bool may_broadcast = may_be_single(op, scale) || may_be_single(op, zero_point) ||
                        !op_count_differs(op, zero_point, op_count(op, scale));
-  op_faults_are(op, may_broadcast ? FAULTS_TOLERATED : FAULTS_OURS);
+  op_faults_are(op, may_broadcast ? TOLERATED : UNRUNNABLE);
   op_require_shape(op, zero_point, op_shape(op, scale), "that of its scale");
 }
 
 void quantization_require_per_tensor(Op *op, size_t input) {
   if (may_be_scalar(op, input))
     return;
-  op_faults_are(op, may_be_single(op, input) ? FAULTS_TOLERATED : FAULTS_OURS);
+  op_faults_are(op, may_be_single(op, input) ? TOLERATED : UNRUNNABLE);
   op_require_shape(op, input, shape_scalar(), "a scalar's, with one value for the whole tensor");
 }
 
@@ -43,14 +43,14 @@ static void require_per_line(Op *op, size_t input, Shape matrix, int kept) {
   const char *meaning = kept == -2 ? "the matrix's, with one value for each row"
                                    : "the matrix's, with one value for each column";
   if (op_rank(op, input) == 1) {
-    op_faults_are(op, op_count_differs(op, input, shape_dim(matrix, -1)) ? FAULTS_OURS : FAULTS_TOLERATED);
+    op_faults_are(op, op_count_differs(op, input, shape_dim(matrix, -1)) ? UNRUNNABLE : TOLERATED);
     op_require_dim(op, input, 0, shape_dim(matrix, kept),
                    kept == -2 ? "1 or the number of rows" : "1 or the number of columns");
     return;
   }
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_broadcast_to(op, input, matrix, meaning);
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_require_broadcast_to(op, input, op_with_dim(op, matrix, kept == -2 ? -1 : -2, dim_of(1)), meaning);
 }
 
@@ -66,7 +66,7 @@ void quantization_require_linear(Op *op, Shape shape, size_t scale, size_t zero_
   int64_t block_size = op_int(op, "block_size");
   if (block_size || !may_be_scalar(op, scale)) {
     // A single scale can be applied whatever the attributes say.
-    op_faults_are(op, may_be_single(op, scale) ? FAULTS_TOLERATED : FAULTS_OURS);
+    op_faults_are(op, may_be_single(op, scale) ? TOLERATED : UNRUNNABLE);
     op_require_at_least(op, "block_size", 0);
     int axis = op_axis(op, op_int_or(op, "axis", 1), shape.rank);
     Dim size = shape_dim(shape, axis);
@@ -88,7 +88,7 @@ static Element stated_element(Op *op, const char *attribute) {
 static void convert_linearly(Op *op, Element element) {
   op_set_tensor(op, 0, element, op_shape(op, 0));
   quantization_require_linear(op, op_shape(op, 0), 1, 2);
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   if (op_version(op) < 13 && !may_be_single(op, 1)) {
     op_fail(op, RULE_SHAPE_MISMATCH, "takes a single scale before opset 13, but has %s",
             op_input_text(op, 1));
@@ -104,14 +104,14 @@ static void quantize_linear(Op *op) {
     op_help(op, "remove 'output_dtype', or give the zero point that type");
   }
   convert_linearly(op, stated ? stated : op_has_input(op, 2) ? implied : ELEMENT_UINT8);
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   stated_element(op, "precision");
 }
 
 static void dequantize_linear(Op *op) {
   Element stated = stated_element(op, "output_dtype");
   convert_linearly(op, stated ? stated : op_version(op) < 19 ? ELEMENT_FLOAT : op_element(op, 1));
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   Dims zero_points = op_element(op, 0) == ELEMENT_INT32 ? op_integers(op, 2) : (Dims){0};
   for (size_t i = 0; i < zero_points.count; i++) {
     if (dim_is_number(zero_points.at[i]) && zero_points.at[i].number) {

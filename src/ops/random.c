@@ -14,7 +14,7 @@ static void draw_like(Op *op) {
 static void multinomial(Op *op) {
   Element element = op_element_attribute(op, "dtype", ELEMENT_INT32);
   op_require_rank(op, 0, 2);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_at_least(op, "sample_size", 0);
   op_set_tensor(op, 0, element, SHAPE(op_dim(op, 0, 0), dim_of(op_int(op, "sample_size"))));
   if (dim_is(op_dim(op, 0, 1), 0)) {

@@ -38,7 +38,7 @@ static void require_lengths(Op *op, Dim steps, Dim batch) {
 Recurrence recurrent_cell(Op *op, int gates, Dim hidden_by_weights) {
   bool is_batch_first = op_int(op, "layout") != 0;
   op_require_rank(op, X, 3);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_at_least(op, "hidden_size", 1);
   Dim steps = op_dim(op, X, is_batch_first), batch = op_dim(op, X, !is_batch_first);
   Dim directions = dim_of(op_string_is(op, "direction", "bidirectional") ? 2 : 1);
@@ -72,7 +72,7 @@ static void cell(Op *op, int gates, int activations) {
                       "the cell's functions once for each direction");
 
   // ONNX Runtime reads an LSTM's weights without looking at their shapes.
-  op_faults_are(op, op_is(op, "LSTM") ? FAULTS_TOLERATED : FAULTS_OURS);
+  op_faults_are(op, op_is(op, "LSTM") ? TOLERATED : UNRUNNABLE);
   op_require_shape(op, W, SHAPE(sizes.directions, sizes.rows, op_dim(op, X, 2)),
                    "[num_directions, gates*hidden_size, input_size]" RECURRENT_HINT);
   op_require_shape(op, R, SHAPE(sizes.directions, sizes.rows, sizes.hidden),

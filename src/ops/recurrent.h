@@ -11,6 +11,6 @@ typedef struct {
   Dim rows; // gates times hidden
 } Recurrence;
 
-// Sets the outputs, and checks all the inputs of an LSTM but W and R. It leaves the faults FAULTS_OURS.
+// Sets the outputs, and checks all the inputs of an LSTM but W and R. It leaves the faults UNRUNNABLE.
 // `hidden_by_weights` serves where there is no hidden_size.
 Recurrence recurrent_cell(Op *op, int gates, Dim hidden_by_weights);

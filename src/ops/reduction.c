@@ -9,11 +9,11 @@ static bool is_set(const Op *op, const char *flag) {
 }
 
 // onnx.checker does not look at the axes of older versions, and runtimes take any axis of a scalar.
-static FaultClass class_of_bad_axis(const Op *op) {
+static Breach class_of_bad_axis(const Op *op) {
   bool is_scalar = op_rank(op, 0) == 0;
   if (op_version(op) >= (op_is(op, "ReduceMax") || op_is(op, "ReduceMin") ? 12 : 11))
-    return is_scalar ? FAULTS_IF_SHARED : FAULTS_SHARED;
-  return is_scalar ? FAULTS_TOLERATED : FAULTS_OURS;
+    return is_scalar ? REJECTED_IF_SEEN : REJECTED;
+  return is_scalar ? TOLERATED : UNRUNNABLE;
 }
 
 static Shape reduced_along_unknown_axes(Op *op, Shape shape, Dims axes) {
@@ -47,7 +47,7 @@ static void reduce(Op *op) {
       is_set(op, "noop_with_empty_axes") && (!axes.is_present || (axes.is_counted && !axes.count));
   op_faults_are(op, class_of_bad_axis(op));
   op_set_shape(op, 0, does_nothing ? op_shape(op, 0) : reduction_shape(op, op_shape(op, 0), axes));
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   if (!op_require_rank(op, 1, 1) && op_rank(op, 1) > 1 && !dims_are_numbers(axes))
     op_set_shape(op, 0, shape_unknown());
   op_require_flag(op, "keepdims");
@@ -61,7 +61,7 @@ static void locate_extreme(Op *op) {
   bool keeps = is_set(op, "keepdims") || !shape.rank;
   op_set_shape(op, 0, keeps ? op_with_dim(op, shape, axis, dim_of(1)) : op_without_dim(op, shape, axis));
   if (dim_is(shape_dim(shape, axis), 0)) {
-    op_faults_are(op, FAULTS_OURS);
+    op_faults_are(op, UNRUNNABLE);
     op_fail(op, RULE_SHAPE_MISMATCH, "has nothing to choose from: axis %d of %s is empty", axis,
             op_input_text(op, 0));
     op_help(op, "correct 'axis', or keep the input from being empty along it");
@@ -71,7 +71,7 @@ static void locate_extreme(Op *op) {
 
 static void accumulate(Op *op) {
   op_keep_shape(op);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_single(op, 1);
   op_axes(op, op_integers(op, 1), op_rank(op, 0));
   op_require_flag(op, "exclusive");
@@ -83,7 +83,7 @@ static void normalize_along_axis(Op *op) {
   int64_t axis = op_int(op, "axis");
   op_keep_shape(op);
   // At first the axis was where the tensor is cut into rows, which may be after the last dimension.
-  op_faults_are(op, op_version(op) >= 11 ? FAULTS_SHARED : axis == rank ? FAULTS_TOLERATED : FAULTS_OURS);
+  op_faults_are(op, op_version(op) >= 11 ? REJECTED : axis == rank ? TOLERATED : UNRUNNABLE);
   op_axis(op, axis, rank);
 }
 

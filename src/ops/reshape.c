@@ -127,7 +127,7 @@ static void require_same_count(Op *op, const Reshaping *reshaping) {
       (!is_open && !copied.has_others && op_differ(op, total(op, from), total(op, to)))) {
     fail_count(op, RULE_SHAPE_MISMATCH, reshaping);
   } else if (!is_open && match_only_if_empty(from, to)) {
-    op_faults_are(op, FAULTS_TOLERATED);
+    op_faults_are(op, TOLERATED);
     fail_count(op, RULE_SYMBOL_MISMATCH, reshaping);
   }
 }

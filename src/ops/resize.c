@@ -89,7 +89,7 @@ static void require_scale(Op *op, double scale) {
 }
 
 static Shape apply_scales(Op *op, Resized axes, Reals scales) {
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   for (size_t i = 0; i < scales.count; i++)
     require_scale(op, scales.at[i]);
   if (!scales.is_known || op_has_failed(op))
@@ -105,7 +105,7 @@ static Shape apply_scales(Op *op, Resized axes, Reals scales) {
 // Runtimes count the elements, whatever the rank.
 static void require_one_for_each_axis(Op *op, Resized *axes, size_t input, const char *name) {
   require_count(op, axes, name, op_count(op, input), 1);
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_require_rank(op, input, 1);
 }
 
@@ -136,7 +136,7 @@ static bool keeps_aspect_ratio(const Op *op) {
 // Of sizes that are not constant, onnx.checker wants a vector of a fixed length.
 static void require_sizes(Op *op, Resized *axes, size_t input) {
   bool has_rank = axes->input.rank != RANK_UNKNOWN;
-  op_faults_are(op, FAULTS_IF_SHARED);
+  op_faults_are(op, REJECTED_IF_SEEN);
   if (has_rank && !op_is_constant(op, input))
     op_require_rank(op, input, 1);
   op_faults_are_shared_if(op, has_rank);
@@ -153,7 +153,7 @@ static Shape resize_to_sizes(Op *op, Resized axes, size_t input) {
       is_uniform ? common_scale(op, axes, sizes, op_string_is(op, "keep_aspect_ratio_policy", "not_larger"))
                  : 1;
 
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   Shape shape = dims_are_numbers(sizes) ? axes.input : unresized_part(op, axes);
   for (size_t i = 0; i < sizes.count && (int)i < axes.count; i++) {
     int axis = resized_axis(op, axes, i);
@@ -182,7 +182,7 @@ static void require_scales_or_sizes(Op *op, bool has_scales, bool has_sizes) {
   if (has_scales != has_sizes)
     return;
   if (op_version(op) < 13)
-    op_faults_are(op, has_sizes ? FAULTS_TOLERATED : FAULTS_OURS);
+    op_faults_are(op, has_sizes ? TOLERATED : UNRUNNABLE);
   op_fail(op, RULE_INVALID_OPERAND, "has %s",
           has_sizes ? "both scales and sizes" : "neither scales nor sizes");
   op_help(op, "give exactly one of them; the inputs are X, roi, scales and sizes, and %s",
@@ -202,7 +202,7 @@ static void resize(Op *op) {
     has_scales = false;
   require_scales_or_sizes(op, has_scales, has_sizes);
   if (has_scales && keeps_aspect_ratio(op)) {
-    op_faults_are(op, op_rank(op, 0) == RANK_UNKNOWN ? FAULTS_TOLERATED : FAULTS_IF_SHARED);
+    op_faults_are(op, op_rank(op, 0) == RANK_UNKNOWN ? TOLERATED : REJECTED_IF_SEEN);
     op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE,
             "has a keep_aspect_ratio_policy, which applies to sizes, but is given scales");
     op_help(op, "remove 'keep_aspect_ratio_policy', or give sizes instead");
@@ -210,7 +210,7 @@ static void resize(Op *op) {
   op_set_shape(op, 0, has_sizes ? resize_to_sizes(op, axes, SIZES) : resize_by_scales(op, axes, SCALES));
 
   // With a list of axes, ONNX Runtime does not count.
-  op_faults_are(op, axes.listed.count ? FAULTS_TOLERATED : FAULTS_OURS);
+  op_faults_are(op, axes.listed.count ? TOLERATED : UNRUNNABLE);
   if (op_has_input(op, ROI) && op_string_is(op, "coordinate_transformation_mode", "tf_crop_and_resize"))
     require_count(op, &axes, "roi", op_count(op, ROI), 2);
 }
@@ -226,7 +226,7 @@ static void upsample(Op *op) {
   if (op_version(op) >= 7) {
     scales = op_attribute_reals(op, "scales");
   } else {
-    op_faults_are(op, FAULTS_OURS);
+    op_faults_are(op, UNRUNNABLE);
     op_require_rank(op, 0, 4);
   }
   require_count(op, &axes, "scales", dim_of((int64_t)scales.count), 1);

@@ -102,7 +102,7 @@ static void run_scan(Op *op) {
   op_run_graph(op, body, (GraphRun){arguments, count, runs ? REACH_ALWAYS : REACH_MAYBE, false});
   set_outputs(op, &scan, body, arguments);
 
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_at_least(op, "num_scan_inputs", 1);
   require_directions(op, scan.is_batched ? "directions" : "scan_input_directions", scan.scanned_count,
                      "one member for each scanned input");

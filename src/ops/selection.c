@@ -27,7 +27,7 @@ static void one_hot(Op *op) {
   op_require_dim(op, 2, 0, dim_of(2), "2, for [off_value, on_value]");
   int axis = op_axis(op, op_int(op, "axis"), indices.rank == RANK_UNKNOWN ? RANK_UNKNOWN : indices.rank + 1);
   Dim depth = one_hot_depth(op);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_not_negative(op, (Dims){&depth, 1, true, true}, "depth");
   op_set_shape(op, 0, op_with_new_dim(op, indices, axis, depth));
   if (indices.rank == 0)
@@ -55,7 +55,7 @@ static Dim count_nonzero(Op *op, size_t input, Dim most) {
 
 static void compress(Op *op) {
   Shape shape = op_shape(op, 0);
-  op_faults_are(op, op_version(op) >= 11 ? FAULTS_IF_SHARED : FAULTS_TOLERATED);
+  op_faults_are(op, op_version(op) >= 11 ? REJECTED_IF_SEEN : TOLERATED);
   op_require_rank_at_least(op, 0, 1);
   op_faults_are_shared_if(op, op_version(op) >= 11);
   if (op_has_attribute(op, "axis")) {
@@ -64,7 +64,7 @@ static void compress(Op *op) {
   } else {
     op_set_shape(op, 0, SHAPE(count_nonzero(op, 1, op_count(op, 0))));
   }
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_require_rank(op, 1, 1);
 }
 
@@ -108,10 +108,10 @@ static void reverse_sequence(Op *op) {
   int64_t batch = op_int(op, "batch_axis"), time = op_int(op, "time_axis");
   // ONNX Runtime takes any negative axis for the one that the other attribute leaves.
   bool runs = batch != time && batch <= 1 && time <= 1;
-  op_faults_are(op, runs ? FAULTS_TOLERATED : FAULTS_OURS);
+  op_faults_are(op, runs ? TOLERATED : UNRUNNABLE);
   if (!op_require_between(op, "batch_axis", 0, 1) || !op_require_between(op, "time_axis", 0, 1))
     return;
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   if (batch == time) {
     op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has %" PRId64 " as both 'batch_axis' and 'time_axis'", batch);
     op_help(op, "set one to 0 and the other to 1; the defaults are batch_axis=1 and time_axis=0");

@@ -13,7 +13,7 @@ static void set_sequence(Op *op, size_t output, Element element, Shape shape) {
 
 // Runtimes read the first element of a longer position.
 static void require_position(Op *op, size_t input) {
-  op_faults_are(op, dim_is(op_count(op, input), 0) ? FAULTS_OURS : FAULTS_TOLERATED);
+  op_faults_are(op, dim_is(op_count(op, input), 0) ? UNRUNNABLE : TOLERATED);
   op_require_single(op, input);
 }
 
@@ -72,7 +72,7 @@ static Dim listed_part_size(Op *op, Dims lengths, Dim whole) {
 // ONNX Runtime reads an empty list as none at all, and onnx.checker rejects a constant one.
 static void fail_empty_list(Op *op, Dim whole) {
   bool is_seen = op_is_constant(op, 1) && op_rank(op, 0) != RANK_UNKNOWN;
-  op_faults_are(op, is_seen ? FAULTS_IF_SHARED : FAULTS_TOLERATED);
+  op_faults_are(op, is_seen ? REJECTED_IF_SEEN : TOLERATED);
   if (is_seen || op_differ(op, whole, dim_of(0))) {
     op_fail(op, RULE_INVALID_OPERAND, "has an empty list of lengths in %s", op_input_text(op, 1));
     op_help(op, "list the lengths of the parts, or leave 'split' out for parts of length 1");
@@ -96,7 +96,7 @@ static Dim part_size(Op *op, Dim whole) {
     op_help(op, "a scalar 'split' must be positive, and the members of a list must not be negative");
   }
   // ONNX Runtime reads the lengths at any rank.
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_require_rank_between(op, 1, 0, 1);
   // With a scalar, the last part takes what is left.
   return !is_scalar || dim_is(op_modulo(op, whole, part), 0) ? part : dim_unknown();
@@ -116,7 +116,7 @@ static void split_to_sequence(Op *op) {
 static void concat_from_sequence(Op *op) {
   Shape shape = type_shape(member_of(op, 0));
   bool stacks = op_int(op, "new_axis");
-  op_faults_are(op, shape.rank == RANK_UNKNOWN ? FAULTS_TOLERATED : FAULTS_SHARED);
+  op_faults_are(op, shape.rank == RANK_UNKNOWN ? TOLERATED : REJECTED);
   op_require_between(op, "new_axis", 0, 1);
   if (shape.rank != RANK_UNKNOWN) {
     int axis = op_axis(op, op_int(op, "axis"), shape.rank + stacks);

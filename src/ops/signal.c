@@ -11,7 +11,7 @@
 // class of faults.
 static void require_scalar(Op *op, size_t input, bool is_read_by_reference) {
   if (is_read_by_reference && op_is_constant(op, input)) {
-    op_faults_are(op, FAULTS_SHARED);
+    op_faults_are(op, REJECTED);
     op_require_rank(op, input, 0);
   }
   op_require_scalar(op, input);
@@ -59,18 +59,18 @@ static void dft(Op *op) {
   bool is_onesided = op_int(op, "onesided"), gives_reals = is_onesided && op_int(op, "inverse");
   bool has_length = op_has_input(op, 1), has_known_axis = !op_has_input(op, 2) || op_is_constant(op, 2);
   op_require_rank_at_least(op, 0, 2);
-  op_faults_are(op, gives_reals ? FAULTS_SHARED : FAULTS_IF_SHARED);
+  op_faults_are(op, gives_reals ? REJECTED : REJECTED_IF_SEEN);
   if (is_onesided)
     op_require_dim(op, 0, -1, dim_of(gives_reals ? 2 : 1),
                    gives_reals ? "2: a one-sided inverse takes a complex spectrum"
                                : "1: a one-sided transform takes a real signal");
-  op_faults_are(op, FAULTS_SHARED);
+  op_faults_are(op, REJECTED);
   int axis = dft_axis(op);
   // Runtimes read the first element of the axis, however many it has.
-  op_faults_are(op, op_rank(op, 0) != RANK_UNKNOWN && has_known_axis ? FAULTS_SHARED : FAULTS_TOLERATED);
+  op_faults_are(op, op_rank(op, 0) != RANK_UNKNOWN && has_known_axis ? REJECTED : TOLERATED);
   op_require_rank(op, 2, 0);
   require_scalar(op, 1, op_rank(op, 0) != RANK_UNKNOWN && has_known_axis);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   require_real_or_complex(op);
   require_at_least(op, op_integer(op, 1), "dft_length", 1);
 
@@ -87,7 +87,7 @@ static void dft(Op *op) {
 
 // `is_shared` says whether onnx.checker gets as far as the window.
 static Dim stft_frame_length(Op *op, bool is_shared) {
-  op_faults_are(op, is_shared ? FAULTS_SHARED : FAULTS_TOLERATED);
+  op_faults_are(op, is_shared ? REJECTED : TOLERATED);
   Dim window = op_require_rank(op, 2, 1) ? op_dim(op, 2, 0) : dim_unknown();
   require_scalar(op, 3, is_shared);
   op_faults_are_shared_if(op, is_shared);
@@ -100,7 +100,7 @@ static void stft(Op *op) {
   bool is_shared =
       dim_is_number(samples) && op_is_constant(op, 1) && (!op_has_input(op, 3) || op_is_constant(op, 3));
   Dim length = stft_frame_length(op, is_shared);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   require_at_least(op, length, "frame length", 1);
   op_require_rank_between(op, 0, 2, 3);
   if (op_rank(op, 0) == 3)
@@ -112,7 +112,7 @@ static void stft(Op *op) {
             op_input_text(op, 0), op_dim_text(op, samples));
     op_help(op, "Pad the signal to at least one frame");
   }
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_require_rank(op, 0, 3);
   if (op_int(op, "onesided"))
     op_require_dim(op, 0, 2, dim_of(1),
@@ -158,7 +158,7 @@ static void require_bands_in_spectrum(Op *op, Dim bands, Dim length, Dim rate) {
   bool has_no_mel = fmin(low, high) <= -MEL_BREAK_HERTZ;
   double ratio = has_no_mel ? 1 : (MEL_BREAK_HERTZ + high) / (MEL_BREAK_HERTZ + low);
   double last_peak = (MEL_BREAK_HERTZ + low) * pow(ratio, count / (count + 1)) - MEL_BREAK_HERTZ;
-  op_faults_are(op, has_no_mel || is_above_spectrum(last_peak, size, hertz) ? FAULTS_OURS : FAULTS_TOLERATED);
+  op_faults_are(op, has_no_mel || is_above_spectrum(last_peak, size, hertz) ? UNRUNNABLE : TOLERATED);
   op_fail(op, RULE_INVALID_OPERAND, "has bands from %g to %g Hz, but the spectrum goes from 0 to %g", low,
           high, hertz / 2);
   op_help(op, "the edges must be from 0 to half the sample rate");
@@ -170,11 +170,11 @@ static void mel_weight_matrix(Op *op) {
   Dim bands = op_integer(op, 0), length = op_integer(op, 1);
   for (size_t i = 0; i < op_input_count(op); i++)
     require_scalar(op, i, is_shared && i < 2);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   require_at_least(op, bands, "num_mel_bins", 0);
   require_at_least(op, op_integer(op, 2), "sample_rate", 1);
   // Runtimes round half of -1 to 0.
-  op_faults_are(op, dim_is(length, -1) ? FAULTS_TOLERATED : FAULTS_OURS);
+  op_faults_are(op, dim_is(length, -1) ? TOLERATED : UNRUNNABLE);
   require_at_least(op, length, "dft_length", 0);
   require_bands_in_spectrum(op, bands, length, op_integer(op, 2));
   if (!is_shared || bands.number <= 0 || length.number <= 0)

@@ -99,7 +99,7 @@ static void slice(Op *op) {
   Axes axes = op_distinct_axes(op, operands.axes, shape.rank);
   require_steps(op, &operands);
   for (size_t input = 1; input < op_input_count(op); input++)
-    op_require_vector(op, input, FAULTS_TOLERATED, FAULTS_OURS);
+    op_require_vector(op, input, TOLERATED, UNRUNNABLE);
   if (!op_has_failed(op))
     op_set_shape(op, 0,
                  axes.is_known ? sliced(op, shape, &operands, is_constant) : op_any_shape(op, shape.rank));

@@ -11,11 +11,11 @@ static void set_part(Op *op, size_t output, int axis, Dim size) {
 static void split_by_sizes(Op *op, int axis, Dims sizes) {
   Dim whole = op_dim(op, 0, axis), sum = op_sum(op, sizes);
   if (!dims_are_numbers(sizes))
-    op_faults_are(op, FAULTS_OURS);
+    op_faults_are(op, UNRUNNABLE);
   // ONNX Runtime reads an empty list as none at all.
   if (dims_length(sizes) == 0) {
     bool is_seen = dim_is_number(whole) && (!op_has_input(op, 1) || op_is_constant(op, 1));
-    op_faults_are(op, is_seen ? FAULTS_IF_SHARED : FAULTS_TOLERATED);
+    op_faults_are(op, is_seen ? REJECTED_IF_SEEN : TOLERATED);
   }
   op_require_values(op, sizes, "split", (int64_t)op_output_count(op), "one size for each output");
   if (op_differ(op, sum, whole)) {
@@ -24,7 +24,7 @@ static void split_by_sizes(Op *op, int axis, Dims sizes) {
             op_dim_text(op, whole));
     op_help(op, "the parts must cover the axis exactly; correct 'split' or 'axis'");
   }
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_rank(op, 1, 1);
   op_require_not_negative(op, sizes, "split");
   for (size_t i = 0; i < op_output_count(op); i++)
@@ -42,20 +42,20 @@ static void split_evenly(Op *op, int axis) {
 // From opset 18, the last part takes what the others leave.
 static void split_by_count(Op *op, int axis) {
   int64_t count = (int64_t)op_output_count(op), stated = op_int_or(op, "num_outputs", count);
-  op_faults_are(op, dim_is_number(op_dim(op, 0, axis)) ? FAULTS_IF_SHARED : FAULTS_TOLERATED);
+  op_faults_are(op, dim_is_number(op_dim(op, 0, axis)) ? REJECTED_IF_SEEN : TOLERATED);
   op_require_at_least(op, "num_outputs", 1);
   Dim whole = op_dim(op, 0, axis), size = op_ceil_divide(op, whole, dim_of(count));
   Dim last = op_subtract(op, whole, op_multiply(op, size, dim_of(count - 1)));
   if (stated != count) {
     op_outputs_are_ours(op);
-    op_faults_are(op, FAULTS_TOLERATED);
+    op_faults_are(op, TOLERATED);
     op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has num_outputs=%" PRId64 ", but %" PRId64 " output%s", stated,
             count, PLURAL(count));
     op_help(op, "make the two equal: runtimes disagree on which one counts");
     size = last = dim_unknown();
   }
   if (dim_is_negative(last)) {
-    op_faults_are(op, FAULTS_OURS);
+    op_faults_are(op, UNRUNNABLE);
     op_fail(op, RULE_SHAPE_MISMATCH,
             "cannot cut a size of %s into %" PRId64 " parts: parts of %s leave %s for the last",
             op_dim_text(op, whole), count, op_dim_text(op, size), op_dim_text(op, last));
@@ -76,7 +76,7 @@ static void split(Op *op) {
     op_outputs_are_ours(op);
   if (op_version(op) >= 18 && sizes.is_present == op_has_attribute(op, "num_outputs")) {
     if (!sizes.is_present)
-      op_faults_are(op, is_shared ? FAULTS_IF_SHARED : FAULTS_TOLERATED);
+      op_faults_are(op, is_shared ? REJECTED_IF_SEEN : TOLERATED);
     op_fail(op, RULE_INVALID_OPERAND, "has %s the input 'split' %s the attribute 'num_outputs'",
             sizes.is_present ? "both" : "neither", sizes.is_present ? "and" : "nor");
     op_help(op, "from opset 18 it needs exactly one of them; for equal parts, set num_outputs=%zu",

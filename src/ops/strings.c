@@ -34,12 +34,12 @@ static void string_normalizer(Op *op) {
 
 static void regex_full_match(Op *op) {
   op_attributes_stand_alone(op);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   column_require_present(op, "pattern");
   Slice pattern = op_string(op, "pattern");
   RegexFlaw flaw = regex_find_flaw(pattern);
   if (flaw.what) {
-    op_faults_are(op, flaw.is_other_dialect ? FAULTS_TOLERATED : FAULTS_OURS);
+    op_faults_are(op, flaw.is_other_dialect ? TOLERATED : UNRUNNABLE);
     op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has %s at byte %zu of the pattern '%s'", flaw.what,
             flaw.offset, op_slice_text(op, pattern));
     op_help(op, "write the pattern in RE2's syntax; a backslash makes a punctuation mark stand for itself");
@@ -69,13 +69,13 @@ static int64_t count_ngrams(Op *op, const char *pool) {
 }
 
 static void require_pool(Op *op) {
-  const char *pool = column_choose(op, "pool_strings", "pool_int64s", FAULTS_OURS, FAULTS_TOLERATED);
+  const char *pool = column_choose(op, "pool_strings", "pool_int64s", UNRUNNABLE, TOLERATED);
   int64_t ngrams = count_ngrams(op, pool), indexes = column_length(op, "ngram_indexes");
   int64_t weights = column_length(op, "weights");
-  op_faults_are(op, weights < indexes && !op_string_is(op, "mode", "TF") ? FAULTS_OURS : FAULTS_TOLERATED);
+  op_faults_are(op, weights < indexes && !op_string_is(op, "mode", "TF") ? UNRUNNABLE : TOLERATED);
   if (weights)
     column_require_length(op, "weights", indexes, "a member for each of 'ngram_indexes'");
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   column_require_length(op, "ngram_indexes", ngrams, "a member for each n-gram in the pool");
   column_require_searchable(op, pool, "n-gram", "pool_strings", "pool_int64s");
 }
@@ -92,7 +92,7 @@ static void tf_idf_vectorizer(Op *op) {
   op_set_shape(op, 0,
                op_append(op, shape_slice(op_shape(op, 0), 0, -1), op_add(op, dim_of(last), dim_of(1))));
 
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_at_least(op, "min_gram_length", 1);
   op_require_at_least(op, "max_gram_length", op_int(op, "min_gram_length"));
   op_require_at_least(op, "max_skip_count", 0);

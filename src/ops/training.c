@@ -28,7 +28,7 @@ static void optimizer(Op *op) {
   size_t states = op_is(op, "Adam") ? 2 : 1, groups = STATELESS_GROUPS + states;
   size_t given = op_input_count(op) - FIRST_TENSOR, tensors = given / groups,
          updates = tensors * (1 + states);
-  op_faults_are(op, !op_is(op, "Adagrad") ? FAULTS_SHARED : tensors ? FAULTS_TOLERATED : FAULTS_OURS);
+  op_faults_are(op, !op_is(op, "Adagrad") ? REJECTED : tensors ? TOLERATED : UNRUNNABLE);
   if (given % groups) {
     op_fail(op, RULE_INVALID_OPERAND, "has %zu input%s after R and T, which is no multiple of %zu", given,
             PLURAL(given), groups);
@@ -40,10 +40,10 @@ static void optimizer(Op *op) {
             PLURAL(op_output_count(op)), updates);
     op_help(op, "list the new value of each tensor, then that of each accumulated state");
   }
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   for (size_t i = 0; i < tensors; i++)
     update_tensor(op, i, tensors, states);
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_require_single(op, 0);
   op_require_single(op, 1);
 }
@@ -51,7 +51,7 @@ static void optimizer(Op *op) {
 static void gradient(Op *op) {
   op_attributes_stand_alone(op);
   size_t xs = op_list(op, "xs").count, named = xs + op_list(op, "zs").count;
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   if (op_input_count(op) != named) {
     op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has %zu input%s, but 'xs' and 'zs' name %zu",
             op_input_count(op), PLURAL(op_input_count(op)), named);

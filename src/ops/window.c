@@ -2,9 +2,9 @@
 
 static void class_faults(Op *op, const Window *window, bool may_run) {
   if (window->is_checked)
-    op_faults_are(op, may_run ? FAULTS_IF_SHARED : FAULTS_SHARED);
+    op_faults_are(op, may_run ? REJECTED_IF_SEEN : REJECTED);
   else
-    op_faults_are(op, may_run ? FAULTS_TOLERATED : FAULTS_OURS);
+    op_faults_are(op, may_run ? TOLERATED : UNRUNNABLE);
 }
 
 // Whether ONNX Runtime ignores members to spare.
@@ -150,7 +150,7 @@ static void require_fit(Op *op, const Window *window, int axis, Span span, Dim s
   if (window->rounds_up && dim_is_number(positions) && positions.number > 0)
     return;
   if (window->may_overhang)
-    op_faults_are(op, dim_is_negative(positions) ? FAULTS_OURS : FAULTS_TOLERATED);
+    op_faults_are(op, dim_is_negative(positions) ? UNRUNNABLE : TOLERATED);
   op_fail(op, RULE_SHAPE_MISMATCH,
           "has a window of %s along spatial axis %d, where the padded input has only %s",
           op_dim_text(op, span.extent), axis, op_dim_text(op, op_add(op, slack, span.extent)));

@@ -1,7 +1,5 @@
 #include "report/escape.h"
 
-#include "base/utf8.h"
-
 static Slice slice_from(Slice slice, size_t start) {
   return (Slice){slice.data + start, slice.length - start};
 }
@@ -25,15 +23,12 @@ void escape_characters(Text *out, size_t start, const char *characters, const ch
   text_free(&tail);
 }
 
-// GitHub's and Azure's runners obey ##[ and ##vso[ anywhere in a line.
-static void defuse_hashes(Text *out, size_t start, const char *hash) {
+static void defuse_hashes(Text *out, size_t start) {
   if (start == out->bytes.count || !strstr(out->bytes.at + start, "##"))
     return;
   Text tail = cut_tail(out, start);
-  for (Slice rest = text_slice(&tail); rest.length; rest = slice_from(rest, 1)) {
-    bool is_command = slice_starts_with(rest, "##[") || slice_starts_with(rest, "##vso[");
-    text_add_slice(out, is_command ? slice_of(hash) : (Slice){rest.data, 1});
-  }
+  for (Slice rest = text_slice(&tail); rest.length; rest = slice_from(rest, 1))
+    text_add_slice(out, is_runner_command(rest) ? slice_of("\\x23") : (Slice){rest.data, 1});
   text_free(&tail);
 }
 
@@ -62,57 +57,8 @@ static void defuse_colons(Text *out, size_t start) {
 void escape_text(Text *out, Slice bytes) {
   size_t start = out->bytes.count;
   text_add_printable(out, bytes);
-  defuse_hashes(out, start, "\\x23");
+  defuse_hashes(out, start);
   defuse_colons(out, start);
-}
-
-static bool acts_on_terminals(uint32_t code) {
-  return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
-         (code >= 0x2066 && code <= 0x2069);
-}
-
-void escape_json(Text *out, Slice bytes) {
-  if (!bytes.data) {
-    text_add(out, "null");
-    return;
-  }
-  size_t start = out->bytes.count;
-  size_t added = 0;
-  text_add(out, "\"");
-  for (size_t at = 0, length = 0; at < bytes.length; at += length ? length : 1) {
-    uint32_t code = (unsigned char)bytes.data[at];
-    length = code < 0x80 ? 1 : utf8_decode(slice_from(bytes, at), &code);
-    if (length && code != '"' && code != '\\' && !acts_on_terminals(code))
-      continue;
-    text_add_slice(out, (Slice){bytes.data + added, at - added});
-    added = at + (length ? length : 1);
-    if (!length)
-      text_format(out, "\\\\x%02x", (unsigned char)bytes.data[at]);
-    else if (code == '"' || code == '\\' || code == '\n')
-      text_format(out, "\\%c", code == '\n' ? 'n' : (int)code);
-    else
-      text_format(out, "\\u%04x", (unsigned)code);
-  }
-  text_add_slice(out, slice_from(bytes, added));
-  text_add(out, "\"");
-  defuse_hashes(out, start, "\\u0023");
-}
-
-// Its encoder has escaped the strings' ASCII controls, so any that are left are its layout.
-void escape_encoded_json(Text *out, Slice json) {
-  size_t start = out->bytes.count;
-  size_t added = 0;
-  for (size_t at = 0, length = 0; at < json.length; at += length ? length : 1) {
-    uint32_t code = 0;
-    length = utf8_decode(slice_from(json, at), &code);
-    if (code < ' ' || !acts_on_terminals(code))
-      continue;
-    text_add_slice(out, (Slice){json.data + added, at - added});
-    text_format(out, "\\u%04x", (unsigned)code);
-    added = at + length;
-  }
-  text_add_slice(out, slice_from(json, added));
-  defuse_hashes(out, start, "\\u0023");
 }
 
 void escape_markup(Text *out, size_t start) {

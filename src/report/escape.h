@@ -1,4 +1,4 @@
-// Keeping any bytes as plain text in a terminal, a CI log, JSON or XML. A byte that is not UTF-8 becomes the
+// Keeping any bytes as plain text in a terminal, a CI log or XML. A byte that is not UTF-8 becomes the
 // four characters \xNN everywhere.
 #pragma once
 
@@ -6,10 +6,6 @@
 
 // For terminals and logs: printable, on one line, and never a command to a CI runner.
 void escape_text(Text *out, Slice bytes);
-// A JSON string with its quotes, or null if `bytes.data` is NULL.
-void escape_json(Text *out, Slice bytes);
-// Text that is JSON already.
-void escape_encoded_json(Text *out, Slice json);
 // For an attribute's value or an element's content.
 void escape_xml(Text *out, Slice bytes);
 // The path of a URI.

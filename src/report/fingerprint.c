@@ -1,6 +1,7 @@
 #include "report/fingerprint.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "report/phrases.h"
 
@@ -23,7 +24,8 @@ size_t report_repetition(Report *report, const char *path, Slice key) {
   return count ? ++*count : 0;
 }
 
-void add_fingerprint(Report *report, const Outcome *outcome, const onnxcheck_diagnostic *diagnostic) {
+void write_fingerprint(Report *report, const char *member, const Outcome *outcome,
+                       const onnxcheck_diagnostic *diagnostic) {
   Text *key = &report->scratch;
   text_clear(key);
   if (diagnostic) {
@@ -32,6 +34,8 @@ void add_fingerprint(Report *report, const Outcome *outcome, const onnxcheck_dia
     text_add_slice(key, diagnostic_part(diagnostic, ONNXCHECK_IDENTITY));
   }
   const char *path = outcome->repository_path;
-  text_format(&report->stream->text, "\"%016" PRIx64 ":%zu\"", digest(path, text_slice(key)),
-              report_repetition(report, path, text_slice(key)));
+  char fingerprint[40];
+  (void)snprintf(fingerprint, sizeof fingerprint, "%016" PRIx64 ":%zu", digest(path, text_slice(key)),
+                 report_repetition(report, path, text_slice(key)));
+  write_string(&report->json, member, fingerprint);
 }

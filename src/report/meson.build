@@ -1,5 +1,4 @@
 program_sources += files(
-  'description.c',
   'escape.c',
   'fingerprint.c',
   'github.c',

@@ -3,9 +3,10 @@
 #include "base/limits.h"
 #include "report/escape.h"
 
-const char *severity_name(onnxcheck_severity severity) {
-  static const char *const names[] = {"off", "note", "warning", "error"};
-  return names[severity];
+Style severity_style(onnxcheck_severity severity) {
+  return severity == ONNXCHECK_ERROR     ? STYLE_ERROR
+         : severity == ONNXCHECK_WARNING ? STYLE_WARNING
+                                         : STYLE_NOTE;
 }
 
 size_t counts_total(const Counts *counts) {
@@ -15,9 +16,11 @@ size_t counts_total(const Counts *counts) {
 Slice diagnostic_part(const onnxcheck_diagnostic *diagnostic, onnxcheck_diagnostic_part part) {
   Slice text = {0};
   text.data = onnxcheck_diagnostic_text(diagnostic, part, &text.length);
-  if ((part == ONNXCHECK_NODE || part == ONNXCHECK_OPERATOR) && text.length > LIMIT_NAME_REPORTED)
-    text.length = LIMIT_NAME_REPORTED;
   return text;
+}
+
+Slice reported_name(onnxcheck_bytes name) {
+  return (Slice){name.data, name.length < LIMIT_NAME_REPORTED ? name.length : LIMIT_NAME_REPORTED};
 }
 
 void add_place(Text *out, const onnxcheck_diagnostic *diagnostic) {
@@ -75,6 +78,7 @@ void add_summary(Text *out, const Summary *summary) {
     text_add(out, "; warnings fail under --strict");
 }
 
-void begin_json_entry(Report *report) {
-  text_add(&report->stream->text, report->entry_count++ ? ",\n  " : "\n  ");
+void end_json(Report *report, const Summary *summary) {
+  (void)summary;
+  write_end_to(&report->json, 0);
 }

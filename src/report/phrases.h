@@ -3,11 +3,14 @@
 
 #include "report/report.h"
 
-const char *severity_name(onnxcheck_severity severity);
+Style severity_style(onnxcheck_severity severity);
 size_t counts_total(const Counts *counts);
 
-// `data` is NULL if there is no such part. A name of absurd length is cut.
+// `data` is NULL if there is no such part.
 Slice diagnostic_part(const onnxcheck_diagnostic *diagnostic, onnxcheck_diagnostic_part part);
+
+// One of absurd length is cut.
+Slice reported_name(onnxcheck_bytes name);
 
 // These add printable text.
 
@@ -20,5 +23,5 @@ void add_counts(Text *out, const Counts *counts);
 // 2 errors and 1 warning in 3 files
 void add_summary(Text *out, const Summary *summary);
 
-// Starts the next element of a JSON array on a line of its own.
-void begin_json_entry(Report *report);
+// Ends a report that has nothing after its list.
+void end_json(Report *report, const Summary *summary);

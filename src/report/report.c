@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 void report_begin(Report *report) {
-  report->scratch = report->trailer = (Text){.heap = report->arena->heap};
+  report->json = (JsonWriter){.out = &report->stream->text};
+  report->scratch = (Text){.heap = report->arena->heap};
   report->rules = (Names){.arena = report->arena};
   report->repetitions = map_new(report->arena);
   if (report->format->begin)
@@ -44,6 +45,6 @@ void report_end(Report *report, const Summary *summary) {
 void report_free(Report *report) {
   free(report->shown.at);
   text_free(&report->scratch);
-  text_free(&report->trailer);
+  free(report->unchecked.at);
   map_free(&report->repetitions);
 }

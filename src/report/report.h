@@ -5,6 +5,7 @@
 
 #include "base/map.h"
 #include "report/stream.h"
+#include "json/results.h"
 
 typedef struct {
   size_t of[ONNXCHECK_ERROR + 1]; // by severity
@@ -25,14 +26,12 @@ typedef struct {
   size_t cap;   // 0 for none
 } Outcome;
 
-// These two give JSON, or NULL.
-
-static inline const char *outcome_info(const Outcome *outcome) {
-  return outcome->result ? onnxcheck_result_info(outcome->result) : NULL;
+static inline const onnxcheck_info *outcome_info(const Outcome *outcome) {
+  return outcome->result ? onnxcheck_info_of(outcome->result) : NULL;
 }
 
-static inline const char *outcome_verdicts(const Outcome *outcome) {
-  return outcome->result ? onnxcheck_result_verdicts(outcome->result) : NULL;
+static inline const onnxcheck_verdict *outcome_verdicts(const Outcome *outcome) {
+  return outcome->result ? onnxcheck_verdicts_of(outcome->result) : NULL;
 }
 
 typedef struct {
@@ -54,12 +53,12 @@ typedef struct {
   Counts omitted;
 
   // For the formats' own use.
-  size_t entry_count; // of the JSON array that is open
+  JsonWriter json;
   bool is_after_table;
   Text scratch;
-  Text trailer;    // what has to wait for the end
-  Names rules;     // that were shown
-  Map repetitions; // see report_repetition
+  VECTOR(Outcome) unchecked; // that have to wait for the end
+  Names rules;               // that were shown
+  Map repetitions;           // see report_repetition
 } Report;
 
 typedef struct Format {
@@ -71,11 +70,11 @@ typedef struct Format {
 } Format;
 
 extern const Format text_report, json_report, sarif_report, github_report, gitlab_report, junit_report;
-extern const Format info_text_report, info_json_report, targets_text_report, targets_json_report;
+extern const Format info_text_report, targets_text_report, json_report_without_summary;
 
 // For the text of `info` and `targets`. A file with no `content` gets its diagnostics in place of a table,
 // and then this returns false.
-bool text_begin_table(Report *report, const Outcome *outcome, const char *content);
+bool text_begin_table(Report *report, const Outcome *outcome, const void *content);
 
 // Set the members of the first group, and zero the others.
 void report_begin(Report *report);

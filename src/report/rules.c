@@ -1,51 +1,45 @@
 // `onnxcheck rules` and `onnxcheck explain` for people.
-#include "report/description.h"
+#include "report/describe.h"
+#include "report/phrases.h"
 
 enum { SEVERITY_WIDTH = 9, LABEL_WIDTH = 11 };
 
-static Style rule_style(const json_t *rule) {
-  Slice severity = description_member(rule, "severity");
-  return slice_is(severity, "error")     ? STYLE_ERROR
-         : slice_is(severity, "warning") ? STYLE_WARNING
-                                         : STYLE_NOTE;
-}
-
-void rules_list(Stream *stream, const json_t *description) {
-  const json_t *rules = json_object_get(description, "rules");
-  size_t width = description_width(rules, "name");
+void rules_list(Stream *stream, const char *name) {
+  const onnxcheck_rule *rule;
+  size_t width = 0;
+  for (size_t i = 0; (rule = onnxcheck_rule_at(name, i)); i++)
+    width = cell_width(width, slice_of(rule->name));
   size_t what_column = strlen("  ") + width + SEVERITY_WIDTH;
-  Slice group = {0};
-  for (size_t i = 0; i < json_array_size(rules); i++) {
-    const json_t *rule = json_array_get(rules, i);
-    if (!slice_equals(group, description_member(rule, "group"))) {
-      group = description_member(rule, "group");
+  for (size_t i = 0; (rule = onnxcheck_rule_at(name, i)); i++) {
+    if (!i || strcmp(rule->group, onnxcheck_rule_at(name, i - 1)->group) != 0) {
       text_add(&stream->text, i ? "\n" : "");
-      stream_show(stream, STYLE_BOLD, group);
+      stream_show(stream, STYLE_BOLD, slice_of(rule->group));
       text_add(&stream->text, "\n");
     }
     text_add(&stream->text, "  ");
-    stream_show_cell(stream, STYLE_PLAIN, description_member(rule, "name"), width);
-    stream_show_cell(stream, rule_style(rule), description_member(rule, "severity"), SEVERITY_WIDTH);
-    stream_fit(stream, STYLE_PLAIN, description_member(rule, "what"), what_column, what_column);
+    stream_show_cell(stream, STYLE_PLAIN, slice_of(rule->name), width);
+    stream_show_cell(stream, severity_style(rule->severity), slice_of(severity_name(rule->severity)),
+                     SEVERITY_WIDTH);
+    stream_fit(stream, STYLE_PLAIN, slice_of(rule->what), what_column, what_column);
     text_add(&stream->text, "\n");
   }
 }
 
-void rules_explain(Stream *stream, const json_t *description) {
-  static const struct {
-    const char *label, *key;
-  } parts[] = {{"  What", "what"}, {"  Why", "why"}, {"  Example", "example"}, {"  Remedy", "remedy"}};
-  const json_t *rules = json_object_get(description, "rules");
-  for (size_t i = 0; i < json_array_size(rules); i++) {
-    const json_t *rule = json_array_get(rules, i);
+void rules_explain(Stream *stream, const char *name) {
+  const onnxcheck_rule *rule;
+  for (size_t i = 0; (rule = onnxcheck_rule_at(name, i)); i++) {
+    const char *const parts[][2] = {{"  What", rule->what},
+                                    {"  Why", rule->why},
+                                    {"  Example", rule->example},
+                                    {"  Remedy", rule->remedy}};
     text_add(&stream->text, i ? "\n" : "");
-    stream_show(stream, STYLE_BOLD, description_member(rule, "name"));
+    stream_show(stream, STYLE_BOLD, slice_of(rule->name));
     text_add(&stream->text, " (");
-    stream_show(stream, rule_style(rule), description_member(rule, "severity"));
-    text_format(&stream->text, ", group %s)\n\n", description_member(rule, "group").data);
+    stream_show(stream, severity_style(rule->severity), slice_of(severity_name(rule->severity)));
+    text_format(&stream->text, ", group %s)\n\n", rule->group);
     for (size_t part = 0; part < COUNT_OF(parts); part++) {
-      stream_show_cell(stream, STYLE_BOLD, slice_of(parts[part].label), LABEL_WIDTH);
-      stream_wrap(stream, description_member(rule, parts[part].key), LABEL_WIDTH);
+      stream_show_cell(stream, STYLE_BOLD, slice_of(parts[part][0]), LABEL_WIDTH);
+      stream_wrap(stream, slice_if(parts[part][1]), LABEL_WIDTH);
     }
   }
 }

@@ -1,123 +1,135 @@
 // SARIF 2.1.0, with what GitHub's code scanning asks for. The results come before the tool's description, so
 // that they can stream and it can list only the rules that they use.
-#include <inttypes.h>
-
-#include "report/description.h"
 #include "report/escape.h"
 #include "report/fingerprint.h"
 #include "report/phrases.h"
 
+enum { IN_RUN = 3 }; // the writer's depth
+
 static void begin(Report *report) {
-  text_add(&report->stream->text,
-           "{\"$schema\": \"https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/"
-           "schemas/sarif-schema-2.1.0.json\",\n"
-           " \"version\": \"2.1.0\",\n"
-           " \"runs\": [{\"results\": [");
+  JsonWriter *json = &report->json;
+  write_object(json, NULL);
+  write_string(json, "$schema",
+               "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json");
+  write_break(json, 1);
+  write_string(json, "version", "2.1.0");
+  write_break(json, 1);
+  write_list(json, "runs");
+  write_object(json, NULL);
+  write_list(json, "results");
 }
 
-// Adds `text`, which it consumes, as a message. There braces mark placeholders, and [...](...) is a link.
-static void add_message(Text *out, const char *key, Text *text) {
+// Writes the scratch text, which it clears, as a message. There braces mark placeholders, and [...](...) is a
+// link.
+static void write_message(Report *report, const char *key) {
+  Text *text = &report->scratch;
   escape_characters(text, 0, "{}", (const char *const[]){"{{", "}}"});
   if (strstr(text_string(text), "]("))
     escape_characters(text, 0, "[]", (const char *const[]){"\\[", "\\]"});
-  text_format(out, "\"%s\": {\"text\": ", key);
-  escape_json(out, text_slice(text));
-  text_add(out, "}");
+  write_object(&report->json, key);
+  write_bytes(&report->json, "text", text_slice(text));
+  write_end(&report->json);
   text_clear(text);
 }
 
 // GitHub wants a line even in a binary file.
-static void add_physical_location(Text *out, const Outcome *outcome) {
-  text_add(out, "\"physicalLocation\": {\"artifactLocation\": {\"uri\": \"");
-  text_add(out, outcome->repository_path[0] == '/' ? "file://" : "");
-  escape_uri(out, slice_of(outcome->repository_path));
-  text_add(out, "\"}, \"region\": {\"startLine\": 1}}");
+static void write_locations(Report *report, const Outcome *outcome, Slice place) {
+  JsonWriter *json = &report->json;
+  unsigned depth = json->depth;
+  text_add(&report->scratch, outcome->repository_path[0] == '/' ? "file://" : "");
+  escape_uri(&report->scratch, slice_of(outcome->repository_path));
+  write_list(json, "locations");
+  write_object(json, NULL);
+  write_object(json, "physicalLocation");
+  write_object(json, "artifactLocation");
+  write_bytes(json, "uri", text_slice(&report->scratch));
+  write_end(json);
+  write_object(json, "region");
+  write_integer(json, "startLine", 1);
+  write_end_to(json, depth + 2);
+  if (place.length) {
+    write_list(json, "logicalLocations");
+    write_object(json, NULL);
+    write_bytes(json, "fullyQualifiedName", place);
+  }
+  write_end_to(json, depth);
 }
 
-static void add_result(Report *report, const Outcome *outcome, const onnxcheck_diagnostic *diagnostic) {
-  Text *out = &report->stream->text;
+static JsonWriter *begin_entry(Report *report) {
+  text_clear(&report->scratch);
+  write_break(&report->json, 2);
+  write_object(&report->json, NULL);
+  return &report->json;
+}
+
+static void write_result(Report *report, const Outcome *outcome, const onnxcheck_diagnostic *diagnostic) {
   const Name *rule = names_intern(&report->rules, diagnostic_part(diagnostic, ONNXCHECK_RULE));
   if (!rule)
     return;
-  begin_json_entry(report);
-  text_format(out, "{\"ruleId\": \"%s\", \"ruleIndex\": %" PRIu32 ", \"level\": \"%s\", ", rule->text,
-              rule->id, severity_name(onnxcheck_diagnostic_severity(diagnostic)));
-  text_clear(&report->scratch);
+  JsonWriter *json = begin_entry(report);
+  write_string(json, "ruleId", rule->text);
+  write_integer(json, "ruleIndex", rule->id);
+  write_string(json, "level", severity_name(onnxcheck_diagnostic_severity(diagnostic)));
   add_whole_message(&report->scratch, diagnostic, "\n");
-  add_message(out, "message", &report->scratch);
-
-  text_add(out, ", \"locations\": [{");
-  add_physical_location(out, outcome);
-  Slice place = diagnostic_part(diagnostic, ONNXCHECK_PATH);
-  if (place.length) {
-    text_add(out, ", \"logicalLocations\": [{\"fullyQualifiedName\": ");
-    escape_json(out, place);
-    text_add(out, "}]");
-  }
-  text_add(out, "}], \"partialFingerprints\": {\"primaryLocationLineHash\": ");
-  add_fingerprint(report, outcome, diagnostic);
-  text_add(out, "}}");
-}
-
-static void add_notification(Report *report, const Outcome *outcome) {
-  Text *out = &report->trailer;
-  text_format(out, "%s\n  {\"level\": \"error\", ", out->bytes.count ? "," : "");
-  text_clear(&report->scratch);
-  text_add(&report->scratch, outcome->failure);
-  add_message(out, "message", &report->scratch);
-  text_add(out, ", \"locations\": [{");
-  add_physical_location(out, outcome);
-  text_add(out, "}]}");
+  write_message(report, "message");
+  write_locations(report, outcome, diagnostic_part(diagnostic, ONNXCHECK_PATH));
+  write_object(json, "partialFingerprints");
+  write_fingerprint(report, "primaryLocationLineHash", outcome, diagnostic);
+  write_end_to(json, IN_RUN + 1);
 }
 
 static void add_file(Report *report, const Outcome *outcome) {
   if (outcome->failure)
-    add_notification(report, outcome);
+    (void)VECTOR_PUSH(report->arena->heap, report->unchecked, *outcome);
   for (size_t i = 0; i < report->shown.count; i++) {
-    add_result(report, outcome, report->shown.at[i]);
+    write_result(report, outcome, report->shown.at[i]);
     stream_flush_if_full(report->stream);
   }
 }
 
-static void add_rule(Report *report, const json_t *rule) {
-  Text *out = &report->stream->text;
-  Text *text = &report->scratch;
-  const char *what = description_member(rule, "what").data;
-  const char *why = description_member(rule, "why").data;
-  begin_json_entry(report);
-  text_format(out, "{\"id\": \"%s\", ", description_member(rule, "name").data);
-  text_clear(text);
-  text_add(text, what);
-  add_message(out, "shortDescription", text);
-  text_add(out, ", ");
-  text_format(text, "%s %s", what, why);
-  add_message(out, "fullDescription", text);
-  text_add(out, ", ");
-  text_format(text, "%s\n\nExample: %s\n\nRemedy: %s", why, description_member(rule, "example").data,
-              description_member(rule, "remedy").data);
-  add_message(out, "help", text);
-  text_format(out, ", \"defaultConfiguration\": {\"level\": \"%s\"}, \"properties\": {\"tags\": [\"%s\"]}}",
-              description_member(rule, "severity").data, description_member(rule, "group").data);
-}
-
-static void add_rules(Report *report) {
-  report->entry_count = 0;
-  for (size_t i = 0; i < report->rules.all.count; i++) {
-    json_t *description = description_of_rules(report->arena->heap, report->rules.all.at[i]->text);
-    add_rule(report, json_array_get(json_object_get(description, "rules"), 0));
-    json_decref(description);
-  }
+static void write_descriptor(Report *report, const onnxcheck_rule *rule) {
+  JsonWriter *json = begin_entry(report);
+  write_string(json, "id", rule->name);
+  text_add(&report->scratch, rule->what);
+  write_message(report, "shortDescription");
+  text_format(&report->scratch, "%s %s", rule->what, rule->why);
+  write_message(report, "fullDescription");
+  text_format(&report->scratch, "%s\n\nExample: %s\n\nRemedy: %s", rule->why, rule->example, rule->remedy);
+  write_message(report, "help");
+  write_object(json, "defaultConfiguration");
+  write_string(json, "level", severity_name(rule->severity));
+  write_end(json);
+  write_object(json, "properties");
+  write_list(json, "tags");
+  write_string(json, NULL, rule->group);
+  write_end_to(json, json->depth - 3);
 }
 
 static void end(Report *report, const Summary *summary) {
-  Text *out = &report->stream->text;
-  text_format(out, "],\n \"tool\": {\"driver\": {\"name\": \"onnxcheck\", \"version\": \"%s\", \"rules\": [",
-              onnxcheck_version());
-  add_rules(report);
-  text_format(out, "]}},\n \"invocations\": [{\"executionSuccessful\": %s, \"toolExecutionNotifications\": [",
-              summary->unchecked ? "false" : "true");
-  text_add_slice(out, text_slice(&report->trailer));
-  text_add(out, "]}]}]}\n");
+  JsonWriter *json = &report->json;
+  write_end(json);
+  write_break(json, 1);
+  write_object(json, "tool");
+  write_object(json, "driver");
+  write_string(json, "name", "onnxcheck");
+  write_string(json, "version", onnxcheck_version());
+  write_list(json, "rules");
+  for (size_t i = 0; i < report->rules.all.count; i++)
+    write_descriptor(report, onnxcheck_rule_at(report->rules.all.at[i]->text, 0));
+  write_end_to(json, IN_RUN);
+  write_break(json, 1);
+  write_list(json, "invocations");
+  write_object(json, NULL);
+  write_boolean(json, "executionSuccessful", !summary->unchecked);
+  write_list(json, "toolExecutionNotifications");
+  for (size_t i = 0; i < report->unchecked.count; i++) {
+    write_string(begin_entry(report), "level", "error");
+    text_add(&report->scratch, report->unchecked.at[i].failure);
+    write_message(report, "message");
+    write_locations(report, &report->unchecked.at[i], (Slice){0});
+    write_end(json);
+  }
+  write_end_to(json, 0);
 }
 
 const Format sarif_report = {.wants_repository_paths = true, .begin = begin, .add = add_file, .end = end};

@@ -6,12 +6,6 @@
 
 enum { MESSAGE_INDENT = 6, HELP_INDENT = sizeof "   = help: " - 1 };
 
-static Style severity_style(onnxcheck_severity severity) {
-  return severity == ONNXCHECK_ERROR     ? STYLE_ERROR
-         : severity == ONNXCHECK_WARNING ? STYLE_WARNING
-                                         : STYLE_NOTE;
-}
-
 static void add_excerpt(Stream *stream, Slice excerpt) {
   for (size_t start = 0, end = 0; start < excerpt.length; start = ++end) {
     while (end < excerpt.length && excerpt.data[end] != '\n')
@@ -71,7 +65,7 @@ static void add_file(Report *report, const Outcome *outcome) {
   }
 }
 
-bool text_begin_table(Report *report, const Outcome *outcome, const char *content) {
+bool text_begin_table(Report *report, const Outcome *outcome, const void *content) {
   text_add(&report->stream->text, report->is_after_table ? "\n" : "");
   report->is_after_table = content != NULL;
   if (!content)

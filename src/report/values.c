@@ -1,7 +1,5 @@
 #include "report/values.h"
 
-#include "report/escape.h"
-
 static Slice value_part(Stream *stream, const onnxcheck_value *value, onnxcheck_value_part part) {
   Slice text = {0};
   stream->text.heap->exhausted |= onnxcheck_value_text(value, part, &text.data, &text.length) != ONNXCHECK_OK;
@@ -36,40 +34,38 @@ void values_add_text(Stream *stream, const Outcome *outcome) {
   text_add(&stream->text, count ? "\n" : "");
 }
 
-static void add_json_shape(Text *out, const onnxcheck_value *value) {
+static void write_shape(JsonWriter *json, const onnxcheck_value *value) {
   int rank = onnxcheck_value_rank(value);
   if (rank == ONNXCHECK_UNKNOWN) {
-    text_add(out, "null");
+    write_string(json, "shape", NULL);
     return;
   }
-  text_add(out, "[");
+  write_list(json, "shape");
   for (int axis = 0; axis < rank; axis++) {
     Slice dim = {0};
-    out->heap->exhausted |= onnxcheck_value_dim(value, axis, &dim.data, &dim.length) != ONNXCHECK_OK;
-    text_add(out, axis ? ", " : "");
-    if (dim.data && onnxcheck_value_size(value, axis) != ONNXCHECK_UNKNOWN)
-      text_add_slice(out, dim);
+    json->out->heap->exhausted |= onnxcheck_value_dim(value, axis, &dim.data, &dim.length) != ONNXCHECK_OK;
+    if (onnxcheck_value_size(value, axis) != ONNXCHECK_UNKNOWN)
+      write_integer(json, NULL, onnxcheck_value_size(value, axis));
     else
-      escape_json(out, dim);
+      write_bytes(json, NULL, dim);
   }
-  text_add(out, "]");
+  write_end(json);
 }
 
-void values_add_json(Stream *stream, const onnxcheck_result *result) {
-  Text *out = &stream->text;
-  text_add(out, "[");
+void values_write(Report *report, const onnxcheck_result *result) {
+  JsonWriter *json = &report->json;
+  write_break(json, 3);
+  write_list(json, "values");
   const onnxcheck_value *value;
-  for (size_t i = 0; (value = onnxcheck_value_at(result, i)); i++) {
-    text_add(out, i ? ",\n    {\"graph\": " : "\n    {\"graph\": ");
-    escape_json(out, value_part(stream, value, ONNXCHECK_VALUE_GRAPH));
-    text_add(out, ", \"name\": ");
-    escape_json(out, value_part(stream, value, ONNXCHECK_VALUE_NAME));
-    text_add(out, ", \"type\": ");
-    escape_json(out, value_part(stream, value, ONNXCHECK_VALUE_TYPE));
-    text_add(out, ", \"shape\": ");
-    add_json_shape(out, value);
-    text_add(out, "}");
-    stream_flush_if_full(stream);
+  for (size_t i = 0; result && (value = onnxcheck_value_at(result, i)); i++) {
+    write_break(json, 4);
+    write_object(json, NULL);
+    write_bytes(json, "graph", value_part(report->stream, value, ONNXCHECK_VALUE_GRAPH));
+    write_bytes(json, "name", value_part(report->stream, value, ONNXCHECK_VALUE_NAME));
+    write_bytes(json, "type", value_part(report->stream, value, ONNXCHECK_VALUE_TYPE));
+    write_shape(json, value);
+    write_end(json);
+    stream_flush_if_full(report->stream);
   }
-  text_add(out, "]");
+  write_end(json);
 }

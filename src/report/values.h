@@ -4,5 +4,5 @@
 #include "report/report.h"
 
 void values_add_text(Stream *stream, const Outcome *outcome);
-// A JSON array.
-void values_add_json(Stream *stream, const onnxcheck_result *result);
+// The member "values". `result` may be NULL.
+void values_write(Report *report, const onnxcheck_result *result);

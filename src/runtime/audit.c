@@ -23,7 +23,7 @@ typedef struct {
   const Name *domain;
   const OpsetImport *import;
   bool is_domain_refused;
-} Walk;
+} NodeAudit;
 
 static bool takes_ir(const Target *target, const void *model) {
   return !target->newest_ir || ((const Model *)model)->ir_version <= target->newest_ir;
@@ -33,7 +33,7 @@ static void check_ir(Audit *audit) {
   const Model *model = audit->candidate.model;
   Refusal refusal = {.rule = RULE_TARGET_IR_VERSION,
                      .place = place_field(place_of_model(), "ir_version"),
-                     .key.cause = CAUSE_IR};
+                     .kind = REFUSED_IR};
   if (takes_ir(audit->target, model) || !refusal_start(audit, &refusal))
     return;
   int64_t newest = audit->target->newest_ir;
@@ -55,10 +55,11 @@ static bool takes_import(const Target *target, const void *context) {
 static void report_import(Audit *audit, const Function *function, const OpsetImport *import) {
   size_t index = (size_t)(import - (function ? function->opsets.at : audit->candidate.model->opsets.at));
   Place owner = function ? place_of_graph(function->body) : place_of_model();
-  Refusal refusal = {
-      .rule = RULE_TARGET_OPSET_VERSION,
-      .place = place_at(place_item(owner, "opset_import", index), import->offset),
-      .key = {.domain = import->domain, .detail = (uint64_t)import->version, .cause = CAUSE_OPSET}};
+  Refusal refusal = {.rule = RULE_TARGET_OPSET_VERSION,
+                     .place = place_at(place_item(owner, "opset_import", index), import->offset),
+                     .kind = REFUSED_IMPORT,
+                     .detail = (uint64_t)import->version,
+                     .import = import};
   if (!refusal_start(audit, &refusal))
     return;
   const OpsetRange *range = target_opsets(audit->target, name_slice(import->domain));
@@ -73,7 +74,7 @@ static void report_import(Audit *audit, const Function *function, const OpsetImp
 }
 
 // Of several imports of a domain, runtimes keep the last.
-static void check_imports(Walk *walk) {
+static void check_imports(NodeAudit *walk) {
   const OpsetImports *imports = &walk->audit->candidate.model->opsets;
   for (size_t i = 0; i < imports->count; i++) {
     Slice domain = schema_domain_key(name_slice(imports->at[i].domain));
@@ -91,7 +92,7 @@ static void check_imports(Walk *walk) {
 }
 
 // Runtimes check the imports of every function, called or not.
-static void check_functions(Walk *walk) {
+static void check_functions(NodeAudit *walk) {
   const Model *model = walk->audit->candidate.model;
   for (size_t i = 0; i < model->functions.count; i++) {
     const Function *function = &model->functions.at[i];
@@ -106,12 +107,12 @@ static void check_functions(Walk *walk) {
 }
 
 // Runtimes differ on a call whose overload is missing, and unknown-overload reports it.
-static bool calls_function(const Walk *walk, const Node *node) {
+static bool calls_function(const NodeAudit *walk, const Node *node) {
   const Name *key[] = {node->domain, node->op_type};
   return node->function || (!node->schema && map_get(&walk->functions, key, sizeof key));
 }
 
-static void enter_domain(Walk *walk, const Name *domain) {
+static void enter_domain(NodeAudit *walk, const Name *domain) {
   const Target *target = walk->audit->target;
   Slice key = schema_domain_key(name_slice(domain));
   Verdict verdict = target->verdicts[RULE_TARGET_OPSET_VERSION];
@@ -121,7 +122,7 @@ static void enter_domain(Walk *walk, const Name *domain) {
                             verdict != VERDICT_UNSURE;
 }
 
-static Provision provision_for(Walk *walk, const Node *node) {
+static Provision provision_for(NodeAudit *walk, const Node *node) {
   const Target *target = walk->audit->target;
   Provision *known = node->schema ? &walk->provisions[node->schema->id] : NULL;
   if (known && known->is_looked_up)
@@ -149,7 +150,7 @@ static bool predates_operator(const Audit *audit, const NodeUse *use) {
                        use->opset);
 }
 
-static void check_node(Walk *walk, const Node *node) {
+static void check_node(NodeAudit *walk, const Node *node) {
   Audit *audit = walk->audit;
   if (!walk->domain || node->domain != walk->domain)
     enter_domain(walk, node->domain);
@@ -182,9 +183,9 @@ static void check_element(Audit *audit, const Value *value) {
     return;
   Refusal refusal = {.rule = RULE_TARGET_UNSUPPORTED_TYPE,
                      .place = place_of_value(value),
-                     .key = {.detail = element,
-                             .cause = CAUSE_ELEMENT,
-                             .elimination = (uint16_t)elimination_of_value(&audit->optimiser, value)},
+                     .kind = REFUSED_ELEMENT,
+                     .detail = element,
+                     .elimination = elimination_of_value(&audit->optimiser, value),
                      .places = "values"};
   if (!refusal_start(audit, &refusal))
     return;
@@ -194,7 +195,7 @@ static void check_element(Audit *audit, const Value *value) {
   refusal_finish(audit, &refusal);
 }
 
-static void walk_model(Walk *walk) {
+static void walk_model(NodeAudit *walk) {
   const Model *model = walk->audit->candidate.model;
   check_ir(walk->audit);
   check_imports(walk);
@@ -220,17 +221,17 @@ void audit_model(Catalog *catalog, const Target *target, Candidate candidate, Fi
                  .help = {.heap = heap}};
   audit.optimiser = (Optimiser){
       .target = target, .model = candidate.model, .table = candidate.table, .arena = &audit.arena};
-  audit.folds = map_new(&audit.arena);
-  Walk walk = {.audit = &audit,
-               .imports = map_new(&audit.arena),
-               .functions = map_new(&audit.arena),
-               .provisions = ARENA_NEW(&audit.arena, Provision, schemas_count(candidate.schemas))};
+
+  NodeAudit walk = {.audit = &audit,
+                    .imports = map_new(&audit.arena),
+                    .functions = map_new(&audit.arena),
+                    .provisions = ARENA_NEW(&audit.arena, Provision, schemas_count(candidate.schemas))};
   if (walk.provisions)
     walk_model(&walk);
-  refusals_settle(&audit);
+
   map_free(&walk.imports);
   map_free(&walk.functions);
-  map_free(&audit.folds);
+
   text_free(&audit.message);
   text_free(&audit.help);
   arena_free(&audit.arena);

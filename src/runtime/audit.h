@@ -14,44 +14,47 @@ typedef struct {
 
   Arena arena;
   Optimiser optimiser;
-  Map folds;                // from a FoldKey to the finding that stands for all its places
   uint64_t blamed_elements; // a bit for each Element that a finding has named
   Text message, help;       // of the finding that is being written
 } Audit;
 
-// audit.c
-
-void audit_model(Catalog *catalog, const Target *target, Candidate candidate, Findings *findings);
-
 // refusal.c
 
-// A FoldKey's cause is a MismatchKind or one of these.
-enum { CAUSE_RESTRICTION = MISMATCH_NONE + 1, CAUSE_IR, CAUSE_OPSET, CAUSE_ELEMENT };
+// A refusal's kind is a MismatchKind or one of these.
+enum { REFUSED_PLUGIN = MISMATCH_NONE + 1, REFUSED_RESTRICTION, REFUSED_IR, REFUSED_IMPORT, REFUSED_ELEMENT };
 
-// Findings with equal keys are folded into one, with a count.
-typedef struct {
-  const Name *op_type, *domain;
-  uint64_t detail;
-  uint32_t cause;
-  uint16_t elimination, is_unsure;
-} FoldKey;
-
+// What a target refuses at one place.
 typedef struct {
   RuleId rule;
   Place place;
-  FoldKey key;
-  const char *places; // what the count counts
+  unsigned kind;
+  uint64_t detail; // tells refusals of one kind and operator apart, as the Restriction or Element does
+  Elimination elimination;
+  bool is_unsure;
+  const char *places; // what to call them in a count
+  // The facts, for the kinds that have them.
+  const OpsetImport *import;
+  const NodeUse *use;
+  Mismatch mismatch;
+  int parameter;     // whose type no kernel has; -1 if it is the combination that none has
+  int64_t pad, size; // of a pool's window
 } Refusal;
 
-// Returns true if it is the first of its kind. Then complete `message`, which starts with the target's name,
-// write `help`, and call refusal_finish().
+// Returns true if it is the first of its cause. Then write `message`, which follows the target's name, and
+// `help`, and call refusal_finish().
 bool refusal_start(Audit *audit, const Refusal *refusal);
 void refusal_finish(Audit *audit, const Refusal *refusal);
-// Adds the counts to the messages.
-void refusals_settle(Audit *audit);
 // Adds to the help the oldest later release for which `works` holds, if there is one.
 void help_with_release(Audit *audit, bool (*works)(const Target *target, const void *context),
                        const void *context);
+
+// subject.c
+
+// The key by which baselines know the refusal.
+void add_subject(Text *text, const Audit *audit, const Refusal *refusal);
+// Parts of that, which a message may borrow.
+void add_operator(Text *text, const Node *node);
+void add_refused_types(Text *text, const Refusal *refusal);
 
 // mismatch.c
 

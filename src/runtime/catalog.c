@@ -99,38 +99,48 @@ static bool start_from_base(Catalog *catalog, JsonFile *file, Target *target) {
 }
 
 static const Target *read_target(Catalog *catalog, JsonFile *file, bool is_builtin) {
-  Target *target = ARENA_NEW(catalog->arena, Target, 1);
+  Target *target = ARENA_NEW(&catalog->cache->arena, Target, 1);
   if (!target || !json_file_check_version(file, PROFILE_VERSION))
     return NULL;
   target->elements = UINT64_MAX;
   if (!start_from_base(catalog, file, target))
     return NULL;
   target->is_builtin = is_builtin;
-  bool is_read = profile_read(&(ProfileReader){file, catalog->arena, target});
-  return is_read && !catalog->arena->heap->exhausted ? target : NULL;
+  bool is_read = profile_read(&(ProfileReader){file, &catalog->cache->arena, target});
+  return is_read && !catalog->heap->exhausted ? target : NULL;
 }
 
 // The tests read every built-in profile, so only memory can fail here.
 static const Target *open_builtin(Catalog *catalog, size_t index) {
-  if (!catalog->builtins)
-    catalog->builtins = ARENA_NEW(catalog->arena, const Target *, BUILTIN_COUNT);
-  if (!catalog->builtins || catalog->builtins[index])
-    return catalog->builtins ? catalog->builtins[index] : NULL;
+  const Target *target = cache_get(catalog->cache, CACHED_BUILTIN, embedded[index].name);
+  if (target)
+    return target;
   JsonFile file;
-  Text error = {.heap = catalog->arena->heap};
+  Text error = {.heap = catalog->heap};
   Slice content = {profile_texts + embedded[index].start, embedded[index].length};
   if (json_file_parse(&file, embedded[index].name, content, &error))
-    catalog->builtins[index] = read_target(catalog, &file, true);
+    target = read_target(catalog, &file, true);
   json_file_close(&file);
   text_free(&error);
-  catalog->arena->heap->exhausted |= !catalog->builtins[index];
-  return catalog->builtins[index];
+  catalog->heap->exhausted |= !target;
+  return cache_put(catalog->cache, CACHED_BUILTIN, embedded[index].name, target);
+}
+
+static const Target *builtin_at(Catalog *catalog, size_t index) {
+  cache_lock(catalog->cache, catalog->heap);
+  const Target *target = open_builtin(catalog, index);
+  cache_unlock(catalog->cache);
+  return target;
 }
 
 static const Target *open_file(Catalog *catalog, const char *path, Text *error) {
-  JsonFile file;
-  const Target *target = json_file_open(&file, path, error) ? read_target(catalog, &file, false) : NULL;
+  cache_lock(catalog->cache, catalog->heap);
+  JsonFile file = {0};
+  const Target *target = cache_get(catalog->cache, CACHED_PROFILE, path);
+  if (!target && json_file_open(&file, path, error))
+    target = cache_put(catalog->cache, CACHED_PROFILE, path, read_target(catalog, &file, false));
   json_file_close(&file);
+  cache_unlock(catalog->cache);
   return target;
 }
 
@@ -140,45 +150,45 @@ static bool is_path(const char *word) {
 }
 
 // People write a release as their package manager does: OnnxRuntime==1.20.1, onnxruntime@1.20.
-static const char *respelt(Arena *arena, const char *typed) {
-  Text name = {.heap = arena->heap};
+static void respell(Text *name, const char *typed) {
   for (size_t signs; *typed; typed += signs ? signs : 1) {
     signs = strspn(typed, "=@_ ");
-    text_format(&name, "%c", signs ? '-' : ascii_lower(*typed));
+    if (typed[signs])
+      text_format(name, "%c", signs ? '-' : ascii_lower(*typed));
   }
-  if (name.bytes.count && name.bytes.at[name.bytes.count - 1] == '-')
-    name.bytes.count--;
-  return text_finish(&name, arena);
 }
 
 bool catalog_choose(Catalog *catalog, const char *name_or_path, Text *error) {
+  Text name = {.heap = catalog->heap};
   // Only a built-in target's exact name wins over a file.
-  if (!is_path(name_or_path))
-    name_or_path = respelt(catalog->arena, name_or_path);
-  size_t index = builtin_named(name_or_path);
-  if (index == BUILTIN_COUNT && !is_path(name_or_path)) {
-    refuse_name(name_or_path, error);
-    return false;
-  }
-  const Target *target =
-      index < BUILTIN_COUNT ? open_builtin(catalog, index) : open_file(catalog, name_or_path, error);
+  bool is_file = builtin_named(name_or_path) == BUILTIN_COUNT && is_path(name_or_path);
+  respell(&name, name_or_path);
+  size_t index = builtin_named(text_string(&name));
+  const Target *target = is_file                 ? open_file(catalog, name_or_path, error)
+                         : index < BUILTIN_COUNT ? builtin_at(catalog, index)
+                                                 : NULL;
+  if (!is_file && index == BUILTIN_COUNT)
+    refuse_name(text_string(&name), error);
+  text_free(&name);
   for (size_t i = 0; i < catalog->chosen.count; i++)
     if (catalog->chosen.at[i] == target)
       return true;
-  return target && VECTOR_PUSH(catalog->arena->heap, catalog->chosen, target);
+  return target && VECTOR_PUSH(catalog->heap, catalog->chosen, target);
+}
+
+size_t catalog_count(const Catalog *catalog) {
+  return catalog->chosen.count ? catalog->chosen.count : BUILTIN_COUNT;
 }
 
 const Target *catalog_listed(Catalog *catalog, size_t index) {
-  if (catalog->chosen.count)
-    return index < catalog->chosen.count ? catalog->chosen.at[index] : NULL;
-  return index < BUILTIN_COUNT ? open_builtin(catalog, index) : NULL;
+  return catalog->chosen.count ? catalog->chosen.at[index] : builtin_at(catalog, index);
 }
 
 const Target *catalog_successor(Catalog *catalog, const Target *target) {
   size_t next = target->is_builtin ? builtin_named(target->name) + 1 : BUILTIN_COUNT;
   bool is_same_runtime =
       next < BUILTIN_COUNT && slice_equals(runtime_of(target->name), runtime_of(embedded[next].name));
-  return is_same_runtime ? open_builtin(catalog, next) : NULL;
+  return is_same_runtime ? builtin_at(catalog, next) : NULL;
 }
 
 void catalog_free(Catalog *catalog) {

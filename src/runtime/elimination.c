@@ -11,11 +11,6 @@ typedef struct GraphFate {
   uint32_t calls_left; // of a function's body: those not yet analysed
 } GraphFate;
 
-bool graph_is_loaded(const Graph *graph) {
-  GraphRole role = graph_root_role(graph);
-  return role == GRAPH_MAIN || role == GRAPH_FUNCTION;
-}
-
 static bool is_standard(const Node *node, const char *name) {
   return name_is(node->op_type, name) && domain_is_default(node->domain);
 }

@@ -4,7 +4,7 @@
 #include "ir/value_table.h"
 #include "runtime/profile.h"
 
-// From the least to the most likely to spare the node.
+// From the least to the most likely to spare the node. Baselines hold the numbers, so they stay as they are.
 typedef enum {
   ELIMINATION_NONE,
   ELIMINATION_REMOVABLE,
@@ -34,6 +34,3 @@ Elimination elimination_of_node(Optimiser *optimiser, const Node *node);
 Elimination elimination_of_value(Optimiser *optimiser, const Value *value);
 // Completes "it loads only if".
 const char *elimination_condition(Elimination elimination);
-
-// Runtimes ignore training graphs and the graphs of a function's defaults.
-bool graph_is_loaded(const Graph *graph);

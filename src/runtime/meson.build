@@ -30,5 +30,6 @@ library_sources += files(
   'refusal.c',
   'restrictions.c',
   'verdict.c',
+  'subject.c',
   'target.c',
 )

@@ -4,15 +4,6 @@
 #include "ir/place.h"
 #include "runtime/audit.h"
 
-static void add_operator(Text *text, const Node *node) {
-  if (domain_is_default(node->domain))
-    text_add(text, node->op_type->text);
-  else if (node->schema)
-    text_format(text, "%s.%s", node->domain->text, node->op_type->text);
-  else
-    text_format(text, "'%s' of domain '%s'", node->op_type->text, node->domain->text);
-}
-
 static bool takes_use(const Target *target, const void *context) {
   const NodeUse *use = context;
   const OpsetRange *range = target_opsets(target, name_slice(use->node->domain));
@@ -62,35 +53,6 @@ static int blamed_parameter(const NodeUse *use, const TargetOperator *op) {
   return -1;
 }
 
-static const char *operand_with(const Schema *schema, int parameter) {
-  for (size_t i = 0; i < schema->inputs.count; i++)
-    if (schema->inputs.at[i].type == parameter)
-      return schema->inputs.at[i].name;
-  for (size_t i = 0; i < schema->outputs.count; i++)
-    if (schema->outputs.at[i].type == parameter)
-      return schema->outputs.at[i].name;
-  return "";
-}
-
-static void add_type(Text *text, const Type *type) {
-  if (type->kind == KIND_TENSOR)
-    text_add(text, element_name(type_element(type)));
-  else
-    type_add_name(text, type);
-}
-
-static void add_combination(Text *text, const NodeUse *use) {
-  const char *separator = "";
-  for (int i = 0; i < use->node->schema->type_count; i++) {
-    if (use->types[i]) {
-      text_add(text, separator);
-      add_type(text, use->types[i]);
-      text_format(text, " %s", operand_with(use->node->schema, i));
-      separator = " and ";
-    }
-  }
-}
-
 // The first form that takes the node's first known type shows what goes with that.
 static void help_with_combination(Text *help, const NodeUse *use, const TargetOperator *op) {
   const Schema *schema = use->node->schema;
@@ -106,7 +68,7 @@ static void help_with_combination(Text *help, const NodeUse *use, const TargetOp
     }
     if (mismatches == 1) {
       TypeSet set = form_types(form, schema, last);
-      text_format(help, "make %s ", operand_with(schema, last));
+      text_format(help, "make %s ", schema_operand_with(schema, last));
       type_set_add_text(help, &set);
       return;
     }
@@ -114,25 +76,20 @@ static void help_with_combination(Text *help, const NodeUse *use, const TargetOp
   text_add(help, "use other types");
 }
 
-static void describe_types(Audit *audit, const NodeUse *use, const TargetOperator *op) {
-  const Schema *schema = use->node->schema;
-  int parameter = blamed_parameter(use, op);
+static void describe_types(Audit *audit, const Refusal *refusal, const TargetOperator *op) {
   text_add(&audit->message, " with ");
-  if (parameter < 0) {
-    add_combination(&audit->message, use);
-    help_with_combination(&audit->help, use, op);
+  add_refused_types(&audit->message, refusal);
+  if (refusal->parameter < 0) {
+    help_with_combination(&audit->help, refusal->use, op);
     return;
   }
-  add_type(&audit->message, use->types[parameter]);
-  text_format(&audit->message, " %s", operand_with(schema, parameter));
-  TypeSet set = types_in_force(use, op, parameter);
-  text_format(&audit->help, "make %s ", operand_with(schema, parameter));
+  TypeSet set = types_in_force(refusal->use, op, refusal->parameter);
+  text_format(&audit->help, "make %s ", schema_operand_with(refusal->use->node->schema, refusal->parameter));
   type_set_add_text(&audit->help, &set);
 }
 
 // Tells the node's types apart as far as the message does, and marks their elements as blamed.
-static uint64_t blame_types(Audit *audit, const NodeUse *use, const TargetOperator *op) {
-  int blamed = blamed_parameter(use, op);
+static uint64_t blame_types(Audit *audit, const NodeUse *use, int blamed) {
   uint64_t detail = 0;
   for (int i = 0; i < use->node->schema->type_count; i++) {
     const Type *type = blamed < 0 || i == blamed ? use->types[i] : NULL;
@@ -143,12 +100,14 @@ static uint64_t blame_types(Audit *audit, const NodeUse *use, const TargetOperat
   return detail;
 }
 
-static void describe_absence(Audit *audit, const NodeUse *use, const TargetOperator *op, MismatchKind kind) {
+static void describe_absence(Audit *audit, const Refusal *refusal, const TargetOperator *op) {
+  const NodeUse *use = refusal->use;
+  MismatchKind kind = refusal->mismatch.kind;
   const Node *node = use->node;
   text_add(&audit->message, kind == MISMATCH_NO_OPERATOR ? "has no operator " : "has no kernel for ");
   add_operator(&audit->message, node);
   if (kind == MISMATCH_TYPES && node->schema)
-    describe_types(audit, use, op);
+    describe_types(audit, refusal, op);
   else if (node->schema || domain_is_default(node->domain))
     text_add(&audit->help, "replace the node with other operators");
   else
@@ -189,8 +148,9 @@ static void describe_missing_attribute(Audit *audit, const Node *node, const cha
   text_format(&audit->help, "set '%s', even to its default", name);
 }
 
-static void describe(Audit *audit, const NodeUse *use, const TargetOperator *op, Mismatch mismatch) {
-  const Node *node = use->node;
+static void describe(Audit *audit, const Refusal *refusal, const TargetOperator *op) {
+  const Node *node = refusal->place.node;
+  Mismatch mismatch = refusal->mismatch;
   if (mismatch.kind == MISMATCH_INPUT_COUNT)
     describe_count(audit, node, "input", node->input_count, mismatch.form->most_inputs);
   else if (mismatch.kind == MISMATCH_OUTPUT_COUNT)
@@ -200,18 +160,18 @@ static void describe(Audit *audit, const NodeUse *use, const TargetOperator *op,
   else if (mismatch.attribute)
     describe_attribute(audit, node, mismatch);
   else
-    describe_absence(audit, use, op, mismatch.kind);
-  help_with_release(audit, takes_use, use);
+    describe_absence(audit, refusal, op);
+  help_with_release(audit, takes_use, refusal->use);
 }
 
 // What tells two mismatches of one kind and operator apart.
-static uint64_t detail_of(Audit *audit, const NodeUse *use, const TargetOperator *op, Mismatch mismatch) {
+static uint64_t detail_of(Audit *audit, const NodeUse *use, Mismatch mismatch, int parameter) {
   if (mismatch.value)
     return (uintptr_t)mismatch.value;
   if (mismatch.attribute)
     return mismatch.attribute->name->id;
   if (mismatch.kind == MISMATCH_TYPES && use->node->schema)
-    return blame_types(audit, use, op);
+    return blame_types(audit, use, parameter);
   switch (mismatch.kind) {
   case MISMATCH_OPSET:
     return (uint64_t)use->opset;
@@ -253,16 +213,18 @@ void report_mismatch(Audit *audit, const NodeUse *use, const TargetOperator *op,
   if (kinds[mismatch.kind].precedes_optimiser && checks_schemas_first && !node->graph->function)
     elimination = ELIMINATION_NONE;
   bool needs_plugin = !op && node->schema && node->schema->origin == SCHEMA_CUSTOM;
+  int parameter = mismatch.kind == MISMATCH_TYPES && node->schema ? blamed_parameter(use, op) : -1;
   Refusal refusal = {.rule = needs_plugin ? RULE_TARGET_NEEDS_PLUGIN : kinds[mismatch.kind].rule,
                      .place = mismatch.attribute ? place_of_attribute(node, mismatch.attribute)
                                                  : place_of_node(node),
-                     .key = {.op_type = node->op_type,
-                             .domain = node->domain,
-                             .detail = detail_of(audit, use, op, mismatch),
-                             .cause = mismatch.kind,
-                             .elimination = (uint16_t)(needs_plugin ? ELIMINATION_NONE : elimination),
-                             .is_unsure = mismatch.kind == MISMATCH_TYPES && has_unusual_precision(node)},
-                     .places = "nodes"};
+                     .kind = needs_plugin ? REFUSED_PLUGIN : mismatch.kind,
+                     .detail = detail_of(audit, use, mismatch, parameter),
+                     .elimination = needs_plugin ? ELIMINATION_NONE : elimination,
+                     .is_unsure = mismatch.kind == MISMATCH_TYPES && has_unusual_precision(node),
+                     .places = "nodes",
+                     .use = use,
+                     .mismatch = mismatch,
+                     .parameter = parameter};
   if (!refusal_start(audit, &refusal))
     return;
   if (needs_plugin) {
@@ -272,7 +234,7 @@ void report_mismatch(Audit *audit, const NodeUse *use, const TargetOperator *op,
              "register the operator's library before you load the model, or add the operator to a "
              "profile that extends this target");
   } else {
-    describe(audit, use, op, mismatch);
+    describe(audit, &refusal, op);
   }
   refusal_finish(audit, &refusal);
 }

@@ -50,3 +50,13 @@ int schema_parameter_for(const Schema *schema, const char *key) {
   int parameter = parameter_of_operand(&schema->inputs, key);
   return parameter >= 0 ? parameter : parameter_of_operand(&schema->outputs, key);
 }
+
+const char *schema_operand_with(const Schema *schema, int parameter) {
+  for (size_t i = 0; i < schema->inputs.count; i++)
+    if (schema->inputs.at[i].type == parameter)
+      return schema->inputs.at[i].name;
+  for (size_t i = 0; i < schema->outputs.count; i++)
+    if (schema->outputs.at[i].type == parameter)
+      return schema->outputs.at[i].name;
+  return "";
+}

@@ -1,9 +1,9 @@
 // What a target loads, as read from its profile. docs/targets.md describes the file.
 #pragma once
 
-#include "base/json_file.h"
 #include "diag/rules.h"
 #include "schema/registry.h"
+#include "json/file.h"
 
 // What a target does with a model that has a finding of some rule.
 typedef enum { VERDICT_UNSTATED, VERDICT_LOADS, VERDICT_UNSURE, VERDICT_REFUSES } Verdict;
@@ -84,6 +84,8 @@ int target_operator_compare(const void *left, const void *right);
 bool words_have(Words words, const Name *name);
 // The type parameter that a TypeLimit's key stands for, or -1.
 int schema_parameter_for(const Schema *schema, const char *key);
+// The name of the first operand that has the parameter.
+const char *schema_operand_with(const Schema *schema, int parameter);
 
 // Reading. Every function that returns a bool returns false with the cause in the file's error, or when
 // memory runs out.

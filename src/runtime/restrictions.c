@@ -21,18 +21,17 @@ static bool lacks_restriction(const Target *target, const void *restriction) {
   return !(target->restrictions >> *(const Restriction *)restriction & 1);
 }
 
-static Refusal refusal_of(const Node *node, Restriction restriction, Place place, Elimination elimination) {
+static Refusal refusal_of(Audit *audit, Restriction restriction, Place place) {
   return (Refusal){.rule = RULE_TARGET_UNSUPPORTED_NODE,
                    .place = place,
-                   .key = {.op_type = node->op_type,
-                           .domain = node->domain,
-                           .detail = restriction,
-                           .cause = CAUSE_RESTRICTION,
-                           .elimination = (uint16_t)elimination},
+                   .kind = REFUSED_RESTRICTION,
+                   .detail = restriction,
+                   .elimination = elimination_of_node(&audit->optimiser, place.node),
                    .places = "nodes"};
 }
 
-static void finish(Audit *audit, const Refusal *refusal, Restriction restriction, const char *help) {
+static void finish(Audit *audit, const Refusal *refusal, const char *help) {
+  Restriction restriction = (Restriction)refusal->detail;
   text_add(&audit->help, help);
   help_with_release(audit, lacks_restriction, &restriction);
   refusal_finish(audit, refusal);
@@ -55,13 +54,14 @@ static void check_pool_pads(Audit *audit, const Node *node) {
     int64_t size = ((const int64_t *)kernel->list.items)[i % kernel->list.count];
     if (size <= 0 || pad < size)
       continue;
-    Refusal refusal = refusal_of(node, RESTRICTION_POOL_PADS, place_of_attribute(node, pads),
-                                 elimination_of_node(&audit->optimiser, node));
+    Refusal refusal = refusal_of(audit, RESTRICTION_POOL_PADS, place_of_attribute(node, pads));
+    refusal.pad = pad;
+    refusal.size = size;
     if (refusal_start(audit, &refusal)) {
       text_format(&audit->message,
                   "needs each pad of %s to be smaller than its kernel, but has %" PRId64 " for %" PRId64,
                   node->op_type->text, pad, size);
-      finish(audit, &refusal, RESTRICTION_POOL_PADS, "pad with a Pad node before it");
+      finish(audit, &refusal, "pad with a Pad node before it");
     }
     return;
   }
@@ -72,11 +72,10 @@ static void check_auto_pad(Audit *audit, const Node *node) {
   const Attribute *pads = mode ? list_attribute(node, "pads", ATTRIBUTE_INTS) : NULL;
   if (!pads || !mode->list.count || slice_is((Slice){mode->list.items, mode->list.count}, "NOTSET"))
     return;
-  Refusal refusal = refusal_of(node, RESTRICTION_AUTO_PAD, place_of_attribute(node, pads),
-                               elimination_of_node(&audit->optimiser, node));
+  Refusal refusal = refusal_of(audit, RESTRICTION_AUTO_PAD, place_of_attribute(node, pads));
   if (refusal_start(audit, &refusal)) {
     text_format(&audit->message, "does not support both 'pads' and 'auto_pad' on %s", node->op_type->text);
-    finish(audit, &refusal, RESTRICTION_AUTO_PAD, "remove one of them");
+    finish(audit, &refusal, "remove one of them");
   }
 }
 
@@ -88,11 +87,10 @@ static bool is_set(const Node *node, const char *flag) {
 static void check_inverse_dft(Audit *audit, const Node *node) {
   if (!is_set(node, "onesided") || !is_set(node, "inverse"))
     return;
-  Refusal refusal = refusal_of(node, RESTRICTION_INVERSE_DFT, place_of_node(node),
-                               elimination_of_node(&audit->optimiser, node));
+  Refusal refusal = refusal_of(audit, RESTRICTION_INVERSE_DFT, place_of_node(node));
   if (refusal_start(audit, &refusal)) {
     text_add(&audit->message, "does not support both 'onesided' and 'inverse' on DFT");
-    finish(audit, &refusal, RESTRICTION_INVERSE_DFT, "mirror the spectrum first, and leave out 'onesided'");
+    finish(audit, &refusal, "mirror the spectrum first, and leave out 'onesided'");
   }
 }
 
@@ -100,14 +98,14 @@ static void check_external_shapes(Audit *audit, const Node *node) {
   for (size_t i = 0; i < node->input_count; i++) {
     if (!is_external_shape_input(node, i))
       continue;
-    Refusal refusal =
-        refusal_of(node, RESTRICTION_EXTERNAL_SHAPES, place_of_input(node, i), ELIMINATION_NONE);
+    Refusal refusal = refusal_of(audit, RESTRICTION_EXTERNAL_SHAPES, place_of_input(node, i));
+    refusal.elimination = ELIMINATION_NONE; // it is read before the optimiser runs
     // The others are read only if the runtime knows enough of the node's other shapes.
-    refusal.key.is_unsure = !name_is(node->op_type, "Reshape") || node->graph->role != GRAPH_MAIN;
+    refusal.is_unsure = !name_is(node->op_type, "Reshape") || node->graph->role != GRAPH_MAIN;
     if (refusal_start(audit, &refusal)) {
       text_format(&audit->message, "cannot read input %s of %s from external data",
                   schema_operand(&node->schema->inputs, i)->name, node->op_type->text);
-      finish(audit, &refusal, RESTRICTION_EXTERNAL_SHAPES,
+      finish(audit, &refusal,
              "keep small tensors inside the model, as onnx.save does with size_threshold=1024");
     }
     return;

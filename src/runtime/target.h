@@ -13,10 +13,7 @@ typedef struct {
   const ValueTable *table;
 } Candidate;
 
-// Reports what each chosen target refuses, and revises the earlier findings that depend on the targets.
+// Reports what the target refuses.
+void audit_model(Catalog *catalog, const Target *target, Candidate candidate, Findings *findings);
+// The same for each chosen target, after adding their evidence to the earlier findings.
 void targets_check(Catalog *catalog, Candidate candidate, Findings *findings);
-
-// What one target does with the model. `reasons` gets the findings that bear on that: as an error if the
-// target refuses the model for it, a warning if it may, and a note for an error of ours that it overlooks.
-Verdict target_verdict(Catalog *catalog, const Target *target, Candidate candidate, const Findings *earlier,
-                       Findings *reasons);

@@ -42,15 +42,15 @@ static Verdict verdict_on_runtime_only(const Target *target, const Node *node) {
   return VERDICT_UNSURE; // the audit says how sure the refusal is
 }
 
-static Verdict stated_verdict(const Target *target, const Finding *finding) {
+static Verdict stated_verdict(const Target *target, const Finding *finding, Judgement judgement) {
   if (finding->rule == RULE_RUNTIME_ONLY_OPERATOR)
     return verdict_on_runtime_only(target, finding->place.node);
-  if (finding->rule == RULE_VENDOR_SCHEMA_MISMATCH)
+  if (judgement.rule == RULE_VENDOR_SCHEMA_MISMATCH)
     return verdict_on_vendor_mismatch(target, finding->place);
-  Verdict verdict = target->verdicts[finding->rule];
-  bool is_error = finding->severity == SEVERITY_ERROR;
+  Verdict verdict = target->verdicts[judgement.rule];
+  bool is_error = judgement.severity == ONNXCHECK_ERROR;
   // A pass lowers a finding where the fault may be harmless, so what holds for the rule does not hold there.
-  if (verdict == VERDICT_REFUSES && !is_error && rule_get(finding->rule)->severity == SEVERITY_ERROR)
+  if (verdict == VERDICT_REFUSES && !is_error && rule_get(judgement.rule)->severity == ONNXCHECK_ERROR)
     return VERDICT_UNSURE;
   return verdict ? verdict : is_error ? VERDICT_UNSURE : VERDICT_LOADS;
 }
@@ -97,12 +97,13 @@ static bool is_variadic_at(Place place) {
 }
 
 // Whether a runtime may overlook this one all the same.
-static bool may_be_overlooked(const Target *target, const ValueTable *table, const Finding *finding) {
+static bool may_be_overlooked(const Target *target, const ValueTable *table, const Finding *finding,
+                              RuleId rule) {
   const Node *node = finding->place.node;
   const Schema *schema = node ? node->schema : NULL;
   if (finding->place.graph && finding->place.graph->function)
     return true; // only a function that is called is looked at
-  switch (finding->rule) {
+  switch (rule) {
   case RULE_VENDOR_SCHEMA_MISMATCH:
     return false;
   case RULE_DUPLICATE_DEFINITION:
@@ -128,8 +129,9 @@ static bool may_be_overlooked(const Target *target, const ValueTable *table, con
 Verdict verdict_on(const Target *target, const ValueTable *table, const Finding *finding) {
   if (finding->place.graph && !graph_is_loaded(finding->place.graph))
     return VERDICT_LOADS;
-  Verdict verdict = stated_verdict(target, finding);
+  Judgement judgement = judge(finding->rule, finding->evidence);
+  Verdict verdict = stated_verdict(target, finding, judgement);
   bool is_unusual = (verdict == VERDICT_LOADS && may_be_refused(finding)) ||
-                    (verdict == VERDICT_REFUSES && may_be_overlooked(target, table, finding));
+                    (verdict == VERDICT_REFUSES && may_be_overlooked(target, table, finding, judgement.rule));
   return is_unusual ? VERDICT_UNSURE : verdict;
 }

@@ -3,17 +3,7 @@
 #include <stdlib.h>
 
 #include "schema/builtin.h"
-
-CustomSchemas *custom_schemas_of(Schemas *schemas, Heap *heap) {
-  if (!schemas->custom)
-    schemas->custom = heap_array(heap, 1, sizeof *schemas->custom);
-  CustomSchemas *custom = schemas->custom;
-  if (custom) {
-    custom->heap.exhausted = false;
-    custom->arena.heap = &custom->heap;
-  }
-  return custom;
-}
+#include "schema/schema_file.h"
 
 void schemas_free(Schemas *schemas) {
   CustomSchemas *custom = schemas->custom;
@@ -22,7 +12,7 @@ void schemas_free(Schemas *schemas) {
   free(custom->by_id.at);
   free(custom->sorted.at);
   free(custom->domains.at);
-  arena_free(&custom->arena);
+
   free(custom);
   schemas->custom = NULL;
 }
@@ -33,21 +23,21 @@ int schema_compare(const Schema *a, const Schema *b) {
   return order ? order : (a->since > b->since) - (a->since < b->since);
 }
 
-static const Schema *enrol(CustomSchemas *custom, NewSchema *added) {
+static const Schema *enrol(CustomSchemas *custom, const NewSchema *added, Schema *copy) {
   if (added->restated)
     return added->restated;
-  added->schema.id = (uint32_t)(builtin.schema_count + custom->by_id.count);
-  custom->by_id.at[custom->by_id.count++] = &added->schema;
-  return &added->schema;
+  *copy = added->schema;
+  copy->id = (uint32_t)(builtin.schema_count + custom->by_id.count);
+  return custom->by_id.at[custom->by_id.count++] = copy;
 }
 
 // In place: the old schemas first move to the end, out of the way.
-static void merge(CustomSchemas *custom, NewSchema *const *added, size_t count) {
+static void merge(CustomSchemas *custom, NewSchema *const *added, Schema *copies, size_t count) {
   const Schema **sorted = custom->sorted.at;
   size_t old = count, end = count + custom->sorted.count, merged = 0;
   memmove(sorted + old, sorted, custom->sorted.count * sizeof(const Schema *));
   for (size_t i = 0; i < count; i++) {
-    const Schema *schema = enrol(custom, added[i]);
+    const Schema *schema = enrol(custom, added[i], &copies[i]);
     while (old < end && schema_compare(sorted[old], schema) < 0)
       sorted[merged++] = sorted[old++];
     old += old < end && schema_compare(sorted[old], schema) == 0;
@@ -74,14 +64,19 @@ static void list_domains(CustomSchemas *custom) {
   }
 }
 
-bool custom_schemas_add(CustomSchemas *custom, NewSchema *const *added, size_t count) {
+bool schemas_add(Schemas *schemas, const SchemaList *list, Arena *arena) {
+  size_t count = list->count;
   if (!count)
     return true;
-  if (!VECTOR_RESERVE(&custom->heap, custom->by_id, custom->by_id.count + count) ||
-      !VECTOR_RESERVE(&custom->heap, custom->sorted, custom->sorted.count + count) ||
-      !VECTOR_RESERVE(&custom->heap, custom->domains, custom->domains.count + count))
+  if (!schemas->custom)
+    schemas->custom = heap_array(arena->heap, 1, sizeof *schemas->custom);
+  CustomSchemas *custom = schemas->custom;
+  Schema *copies = arena_allocate_items(arena, count, sizeof *copies);
+  if (!custom || !copies || !VECTOR_RESERVE(arena->heap, custom->by_id, custom->by_id.count + count) ||
+      !VECTOR_RESERVE(arena->heap, custom->sorted, custom->sorted.count + count) ||
+      !VECTOR_RESERVE(arena->heap, custom->domains, custom->domains.count + count))
     return false;
-  merge(custom, added, count);
+  merge(custom, list->at, copies, count);
   list_domains(custom);
   return true;
 }

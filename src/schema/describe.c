@@ -2,7 +2,6 @@
 #include "schema/schema_file.h"
 
 #include "base/suggest.h"
-#include "schema/schema_json.h"
 
 static bool is_in_domain(const Schema *schema, const char *domain) {
   return !domain || slice_is(schema_domain_key(slice_of(domain)), schema->domain);
@@ -104,26 +103,19 @@ static void explain(const Schemas *schemas, const char *domain, const char *name
   text_free(&cause);
 }
 
-json_t *schemas_describe(const Schemas *schemas, const char *domain, const char *name, int64_t opset,
-                         Text *error) {
-  Heap *heap = error->heap;
+bool schemas_select(const Schemas *schemas, const char *domain, const char *name, int64_t opset,
+                    void (*visit)(void *context, const Schema *schema), void *context, Text *error) {
   if (name && !domain)
     domain = domain_meant(schemas, name);
-  json_t *operators = json_array();
-  for (size_t id = 0; id < schemas_count(schemas) && !heap->exhausted; id++) {
+  bool has_any = false;
+  for (size_t id = 0; id < schemas_count(schemas); id++) {
     const Schema *schema = schemas_at(schemas, id);
-    if (is_in_domain(schema, domain) && is_named(schema, name) && is_in_force(schemas, schema, opset))
-      heap->exhausted |= json_array_append_new(operators, schema_to_json(schema, heap)) != 0;
+    if (is_in_domain(schema, domain) && is_named(schema, name) && is_in_force(schemas, schema, opset)) {
+      visit(context, schema);
+      has_any = true;
+    }
   }
-  json_t *root = NULL;
-  if (!heap->exhausted && json_array_size(operators)) {
-    root = json_pack("{sisO}", "version", SCHEMA_FILE_VERSION, "operators", operators);
-    heap->exhausted |= !root;
-  }
-  json_decref(operators);
-  if (heap->exhausted)
-    text_add(error, "out of memory");
-  else if (!root)
+  if (!has_any)
     explain(schemas, domain, name, opset, error);
-  return root;
+  return has_any;
 }

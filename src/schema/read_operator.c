@@ -18,12 +18,11 @@ static const char *type_advice(SchemaReader *reader, const TypeParameters *types
   for (size_t i = 0; i < types->count; i++)
     if (types->at[i].name)
       suggestion_offer(&suggestion, slice_of(types->at[i].name));
+  TypeSet all;
   for (TypeForm form = 0; form < FORM_COUNT; form++)
-    for (Element element = ELEMENT_FLOAT; element < ELEMENT_COUNT; element++) {
-      Text candidate = {.heap = advice.heap};
-      type_form_add_name(&candidate, form, element);
-      suggestion_offer(&suggestion, slice_of(text_finish(&candidate, reader->arena)));
-    }
+    all.elements[form] = ~(UINT64_C(1) << ELEMENT_UNDEFINED);
+  for (size_t at = 0; type_set_next(&all, &at, &advice);)
+    suggestion_offer(&suggestion, slice_of(text_finish(&advice, reader->arena)));
   if (element_named(slice_of(name)))
     text_format(&advice, "did you mean 'tensor(%s)'?", name);
   else if (strstr(name, "float32") || strstr(name, "float64"))

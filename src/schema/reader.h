@@ -1,8 +1,8 @@
 // Reading one operator of a schema file. Only this folder uses it; others use schema_file.h.
 #pragma once
 
-#include "base/json_file.h"
 #include "schema/schema.h"
+#include "json/file.h"
 
 // Every function returns false at the first mistake, which goes to the file's error, or when the arena runs
 // out of memory.

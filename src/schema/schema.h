@@ -52,6 +52,9 @@ typedef struct {
   Constants allowed;
 } AttributeSchema;
 
+// ATTRIBUTE_INT, ATTRIBUTE_FLOAT or ATTRIBUTE_STRING for these and their lists; else ATTRIBUTE_UNDEFINED.
+AttributeType schema_constant_type(AttributeType type);
+
 // The values that the specification lists. Another one that is still `allowed` deserves only a warning.
 static inline Constants schema_listed_values(const AttributeSchema *attribute) {
   Constants listed = attribute->allowed;

@@ -6,27 +6,18 @@
 #include "schema/reader.h"
 #include "schema/schema_json.h"
 
-// The schema as JSON, without what only people read.
-static json_t *substance_of(Schema schema, Heap *heap) {
-  schema.origin = SCHEMA_CUSTOM;
-  json_t *json = schema_to_json(&schema, heap), *attribute;
-  size_t index;
-  json_array_foreach(json_object_get(json, "attributes"), index, attribute) {
-    json_object_del(attribute, "description");
-  }
-  return json;
-}
-
 // Feeding our own description of an operator back must not turn it into a custom one, which has no rules.
 static const Schema *restated_by(const Schema *schema, Heap *heap) {
   const Schema *known =
       schemas_find(&(Schemas){0}, slice_of(schema->domain), slice_of(schema->name), schema->since);
   if (!known)
     return NULL;
-  json_t *theirs = substance_of(*schema, heap), *ours = substance_of(*known, heap);
-  bool is_same = json_equal(theirs, ours);
-  json_decref(theirs);
-  json_decref(ours);
+  Text given = {.heap = heap}, builtin = {.heap = heap};
+  schema_write(&(JsonWriter){.out = &given}, schema, true);
+  schema_write(&(JsonWriter){.out = &builtin}, known, true);
+  bool is_same = slice_equals(text_slice(&given), text_slice(&builtin));
+  text_free(&given);
+  text_free(&builtin);
   return is_same ? known : NULL;
 }
 
@@ -37,8 +28,9 @@ static int compare_new(const void *left, const void *right) {
   return order ? order : (a > b) - (a < b);
 }
 
-static bool add_operators(CustomSchemas *custom, JsonFile *file, const json_t *list, const void *callbacks) {
-  SchemaReader reader = {file, &custom->arena};
+static bool read_operators(JsonFile *file, Arena *arena, const json_t *list, const void *callbacks,
+                           SchemaList *read) {
+  SchemaReader reader = {file, arena};
   size_t count = json_array_size(list);
   // Refusing these first keeps a long list of numbers from costing a schema each.
   for (size_t i = 0; i < count; i++)
@@ -52,7 +44,7 @@ static bool add_operators(CustomSchemas *custom, JsonFile *file, const json_t *l
     if (!reader_operator(&reader, json_array_get(list, i), &added[i].schema))
       return false;
     added[i].schema.callbacks = callbacks;
-    added[i].restated = callbacks ? NULL : restated_by(&added[i].schema, &custom->heap);
+    added[i].restated = callbacks ? NULL : restated_by(&added[i].schema, arena->heap);
     sorted[i] = &added[i];
   }
 
@@ -65,23 +57,17 @@ static bool add_operators(CustomSchemas *custom, JsonFile *file, const json_t *l
           "version %d of operator '%s' is defined twice; remove one, or change its 'since'",
           (int)schema->since, schema->name);
   }
-  return !custom->heap.exhausted && custom_schemas_add(custom, sorted, count);
+  *read = (SchemaList){sorted, count};
+  return !arena->heap->exhausted;
 }
 
-bool schemas_add_file(Schemas *schemas, JsonFile *file, const void *callbacks) {
+const SchemaList *schema_file_read(JsonFile *file, Arena *arena, const void *callbacks) {
   static const char *const keys[] = {"version", "description", "operators", NULL};
   json_t *description, *list;
   if (!json_file_check_version(file, SCHEMA_FILE_VERSION) || !json_file_check_keys(file, file->root, keys) ||
       !json_file_member(file, file->root, "description", JSON_STRING, false, &description) ||
       !json_file_member(file, file->root, "operators", JSON_ARRAY, true, &list))
-    return false;
-  CustomSchemas *custom = custom_schemas_of(schemas, file->error->heap);
-  if (custom && add_operators(custom, file, list, callbacks))
-    return true;
-  if (!custom || custom->heap.exhausted) {
-    text_clear(file->error);
-    text_add(file->error, "out of memory");
-    file->error->heap->exhausted = true;
-  }
-  return false;
+    return NULL;
+  SchemaList *read = ARENA_NEW(arena, SchemaList, 1);
+  return read && read_operators(file, arena, list, callbacks, read) ? read : NULL;
 }

@@ -1,14 +1,7 @@
-// Writing one operator of a schema file, and what reading shares with that. Only this folder uses it.
+// What reading and writing a schema file share. Only this folder uses it.
 #pragma once
 
-#include <jansson.h>
-
 #include "schema/schema.h"
-
-enum { SCHEMA_FILE_VERSION = 1 };
-
-// NULL when memory runs out.
-json_t *schema_to_json(const Schema *schema, Heap *heap);
 
 // The keys of an operator's inputs, or of its outputs.
 typedef struct {
@@ -20,5 +13,3 @@ extern const char *const schema_option_names[OPERAND_VARIADIC + 1];
 
 // The same operands, with the counts that follow from their options alone.
 OperandSchemas schema_implied_counts(OperandSchemas operands);
-// ATTRIBUTE_INT, ATTRIBUTE_FLOAT or ATTRIBUTE_STRING for these and their lists; else ATTRIBUTE_UNDEFINED.
-AttributeType schema_constant_type(AttributeType type);

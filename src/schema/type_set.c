@@ -127,7 +127,7 @@ bool type_set_add_named(TypeSet *set, Slice name) {
   return false;
 }
 
-void type_form_add_name(Text *text, TypeForm form, Element element) {
+static void type_form_add_name(Text *text, TypeForm form, Element element) {
   text_format(text, "%s%s%s", forms[form].opening, element_name(element), forms[form].closing);
 }
 
@@ -178,4 +178,15 @@ void type_set_add_text(Text *text, const TypeSet *set) {
     is_first = false;
   }
   text_add(text, is_first ? "no type" : "");
+}
+
+bool type_set_next(const TypeSet *set, size_t *position, Text *name) {
+  while (*position < (size_t)FORM_COUNT * ELEMENT_COUNT) {
+    size_t form = *position / ELEMENT_COUNT, element = (*position)++ % ELEMENT_COUNT;
+    if (set->elements[form] >> element & 1) {
+      type_form_add_name(name, (TypeForm)form, (Element)element);
+      return true;
+    }
+  }
+  return false;
 }

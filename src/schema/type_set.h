@@ -27,7 +27,7 @@ bool type_set_allows(const TypeSet *set, const Type *type);
 const Type *type_set_only(const TypeSet *set, Types *types);
 // Adds a type spelled as in the specification; false if it is none of the forms.
 bool type_set_add_named(TypeSet *set, Slice name);
-// One member as the specification spells it.
-void type_form_add_name(Text *text, TypeForm form, Element element);
+// Adds the next member, as the specification spells it. Start with 0; false after the last.
+bool type_set_next(const TypeSet *set, size_t *position, Text *name);
 // Briefly, for messages: "float16, float or double", "any tensor".
 void type_set_add_text(Text *text, const TypeSet *set);

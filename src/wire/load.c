@@ -107,7 +107,7 @@ static bool explain(const Decoder *decoder, const Model *model, const Layout *la
 }
 
 // Whether there is a model to check.
-static bool judge(const Decoder *decoder, const Model *model, const Layout *layout, Findings *findings) {
+static bool is_loaded(const Decoder *decoder, const Model *model, const Layout *layout, Findings *findings) {
   if (model->arena->heap->exhausted || model->source->read_error)
     return false;
   if (decoder->flaw || !is_surely_a_model(model))
@@ -140,7 +140,7 @@ bool model_load(Model *model, const Layout *layout, Source *source, Arena *arena
   loader.last_output = loader.empty_name;
   if (loader.empty_name)
     load_model(&loader, &(Part){.layout = layout, .end = size});
-  bool is_model = judge(&loader.decoder, model, layout, findings);
+  bool is_model = is_loaded(&loader.decoder, model, layout, findings);
   decoder_free(&loader.decoder);
   return is_model;
 }

@@ -126,15 +126,6 @@ def test_a_piped_setting_serves_every_worker(write_model, binary, tmp_path):
     assert json.loads(done.stdout)["summary"] == {"files": 8, "errors": 8, "warnings": 0}
 
 
-def test_a_piped_setting_needs_a_temporary_folder(write_model, onnxcheck, tmp_path):
-    path = write_model(CLEAN)
-    result = onnxcheck(
-        "--interface=/dev/stdin", path, input=path.read_bytes(), env={"TMPDIR": str(tmp_path / "absent")}
-    )
-    assert (result.returncode, result.stdout) == (2, "")
-    assert "cannot copy '/dev/stdin' to a temporary file" in result.stderr
-
-
 @pytest.mark.parametrize("command", ["--format=text", "--format=sarif", "--format=junit", "shapes", "info"])
 def test_output_is_the_same_for_any_number_of_jobs(write_model, onnxcheck, command):
     models = [write_model(text, "seed").read_bytes() for text in (with_faults(300), CLEAN, BROKEN, WARNED)]

@@ -120,7 +120,8 @@ class Encoder:
 def findings(file):
     """What must not change. Offsets do, and with them the order."""
     for diagnostic in file["diagnostics"]:
-        diagnostic["location"].pop("offset", None)
+        for location in [diagnostic["location"], *diagnostic.get("occurrences", []), *diagnostic.get("related", [])]:
+            del location["offset"]
     return sorted(json.dumps(diagnostic) for diagnostic in file["diagnostics"]), file["values"]
 
 

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "api/checker.h"
-#include "base/json_parse.h"
-#include "base/json_text.h"
 #include "draft.h"
+#include "json/parse.h"
+#include "json/text.h"
 
 enum { NODES_PER_MODEL = 6, MODEL_BYTES = 64 << 10 };
 

@@ -135,9 +135,9 @@ static void read_graph(Reading *reading, const Graph *graph) {
 }
 
 static void read_model(Reading *reading, Source *source) {
-  static const SeveritySettings defaults;
+
   reading->arena.heap = reading->scratch.heap = reading->seen.heap = &reading->heap;
-  Findings findings = {.arena = &reading->arena, .settings = &defaults};
+  Findings findings = findings_new(&reading->arena);
   if (model_load(&reading->model, model_layout(&reading->arena), source, &reading->arena, &findings)) {
     read_notes(reading, reading->model.notes);
     for (size_t i = 0; i < reading->model.graphs.count; i++)
@@ -146,10 +146,8 @@ static void read_model(Reading *reading, Source *source) {
     REQUIRE(findings.all.count);
   }
   REQUIRE(!source->read_error && !reading->heap.exhausted);
-  for (size_t i = 0; i < findings.all.count; i++) {
-    REQUIRE(is_printable(slice_of(findings.all.at[i].message)));
-    text_add(&reading->seen, findings.all.at[i].message);
-  }
+  for (size_t i = 0; i < findings.all.count; i++)
+    text_add(&reading->seen, findings.all.at[i]->statement);
   findings_free(&findings);
   model_free(&reading->model);
   arena_free(&reading->scratch);

@@ -1,5 +1,5 @@
-// The rule table and the sink.
-#include "diag/findings.h"
+// The rule table, the sink, and what becomes of its findings.
+#include "api/conclude.h"
 #include "unit.h"
 
 typedef struct {
@@ -10,14 +10,20 @@ typedef struct {
 } Sink;
 
 static Findings *sink_open(Sink *sink) {
-  *sink = (Sink){.arena = {.heap = &sink->heap},
-                 .findings = {.arena = &sink->arena, .settings = &sink->settings}};
+  *sink = (Sink){.arena = {.heap = &sink->heap}, .findings = findings_new(&sink->arena)};
   return &sink->findings;
 }
 
-static void sink_set(Sink *sink, RuleId rule, Severity severity) {
+static void sink_set(Sink *sink, RuleId rule, onnxcheck_severity severity) {
   sink->settings.is_set[rule] = true;
   sink->settings.severity[rule] = severity;
+}
+
+static void conclude(Sink *sink) {
+  findings_judge(&sink->findings);
+  findings_fold(&sink->findings);
+  findings_filter(&sink->findings, &sink->settings);
+  findings_word(&sink->findings);
 }
 
 static void sink_close(Sink *sink) {
@@ -32,28 +38,16 @@ TEST(each_rule_is_found_by_its_name) {
   assert_int_equal(rule_named(slice_of("shape")), RULE_COUNT);
 }
 
-TEST(notes_are_wanted_only_on_request) {
-  Sink sink;
-  Findings *findings = sink_open(&sink);
-  for (RuleId id = 0; id < RULE_COUNT; id++) {
-    sink.settings.wants_notes = false;
-    assert_int_equal(findings_wanted(findings, id), rule_get(id)->severity > SEVERITY_NOTE);
-    sink.settings.wants_notes = true;
-    assert_true(findings_wanted(findings, id));
-  }
-  sink_close(&sink);
-}
-
 TEST(findings_end_in_model_order_and_ties_in_the_order_found) {
   static const uint32_t offsets[] = {30, 10, 30, 10, 0};
   Sink sink;
   Findings *findings = sink_open(&sink);
   for (size_t i = 0; i < COUNT_OF(offsets); i++)
     findings_add(findings, RULE_SHAPE_MISMATCH, (Place){.offset = offsets[i]}, "%zu", i);
-  findings_finish(findings);
+  conclude(&sink);
   assert_int_equal(findings->all.count, COUNT_OF(offsets));
   for (size_t i = 0; i < findings->all.count; i++)
-    assert_int_equal(findings->all.at[i].message[0], "41302"[i]);
+    assert_int_equal(findings->all.at[i]->message[0], "41302"[i]);
   sink_close(&sink);
 }
 
@@ -62,45 +56,68 @@ TEST(message_and_help_are_made_printable) {
   Findings *findings = sink_open(&sink);
   findings_add(findings, RULE_SHAPE_MISMATCH, (Place){0}, "'%s' is odd", "a\nb");
   findings_help(findings, "try '%s'", "\xff");
+  conclude(&sink);
   assert_string_equal(findings_last(findings)->message, "'a\\nb' is odd");
   assert_string_equal(findings_last(findings)->help, "try '\\xff'");
   sink_close(&sink);
 }
 
-TEST(help_for_an_ignored_finding_goes_nowhere) {
+TEST(an_ignored_finding_is_kept_until_the_filter) {
   Sink sink;
   Findings *findings = sink_open(&sink);
-  sink_set(&sink, RULE_TYPE_MISMATCH, SEVERITY_OFF);
+  sink_set(&sink, RULE_TYPE_MISMATCH, ONNXCHECK_OFF);
   findings_add(findings, RULE_SHAPE_MISMATCH, (Place){0}, "kept");
   findings_add(findings, RULE_TYPE_MISMATCH, (Place){0}, "ignored");
   findings_help(findings, "help");
-  assert_null(findings_last(findings));
+  findings_add(findings, RULE_LEAKY_METADATA, (Place){0}, "a note");
+  assert_int_equal(findings->all.count, 3);
+  conclude(&sink);
   assert_int_equal(findings->all.count, 1);
-  assert_null(findings->all.at[0].help);
+  assert_null(findings->all.at[0]->help);
   sink_close(&sink);
 }
 
 TEST(the_user_overrides_a_severity_but_not_a_withdrawal) {
   Sink sink;
   Findings *findings = sink_open(&sink);
-  sink_set(&sink, RULE_SYMBOL_MISMATCH, SEVERITY_ERROR);
-  findings_add(findings, RULE_SYMBOL_MISMATCH, (Place){0}, "withdrawn");
-  findings_last(findings)->severity = SEVERITY_OFF;
-  findings_add(findings, RULE_SYMBOL_MISMATCH, (Place){0}, "raised");
-  findings_finish(findings);
+  sink_set(&sink, RULE_SYMBOL_MISMATCH, ONNXCHECK_ERROR);
+  findings_add(findings, RULE_SYMBOL_MISMATCH, (Place){0}, "withdrawn")->evidence.reach = REACH_NEVER;
+  findings_add(findings, RULE_SHAPE_MISMATCH, (Place){0}, "raised")->evidence.is_symbolic = true;
+  conclude(&sink);
   assert_int_equal(findings->all.count, 1);
-  assert_string_equal(findings->all.at[0].message, "raised");
-  assert_int_equal(findings->all.at[0].severity, SEVERITY_ERROR);
+  assert_string_equal(findings->all.at[0]->message, "raised");
+  assert_int_equal(findings->all.at[0]->judgement.severity, ONNXCHECK_ERROR);
+  sink_close(&sink);
+}
+
+TEST(a_cause_is_one_finding_with_all_its_places_and_their_worst_severity) {
+  Sink sink;
+  Findings *findings = sink_open(&sink);
+  Cause cause = {.rule = RULE_UNDEFINED_NAME};
+  assert_false(findings_repeat(findings, cause, (Place){.offset = 5}));
+  findings_add(findings, RULE_UNDEFINED_NAME, (Place){.offset = 5}, "gone")->evidence.is_tolerated = true;
+  findings_lead(findings, cause, "uses");
+  findings_add(findings, RULE_SHAPE_MISMATCH, (Place){.offset = 6}, "other");
+  assert_true(findings_repeat(findings, cause, (Place){.offset = 7}));
+  assert_true(findings_repeat(findings, cause, (Place){.offset = 9}));
+  findings_last(findings)->evidence.is_tolerated = false;
+  conclude(&sink);
+  assert_int_equal(findings->all.count, 2);
+  const Finding *first = findings->all.at[0];
+  assert_string_equal(first->message, "gone (3 uses)");
+  assert_int_equal(first->judgement.severity, ONNXCHECK_ERROR);
+  assert_int_equal(first->next_place->place.offset, 7);
+  assert_int_equal(first->next_place->next_place->place.offset, 9);
   sink_close(&sink);
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_rule_is_found_by_its_name),
-      cmocka_unit_test(notes_are_wanted_only_on_request),
+      cmocka_unit_test(a_cause_is_one_finding_with_all_its_places_and_their_worst_severity),
       cmocka_unit_test(findings_end_in_model_order_and_ties_in_the_order_found),
       cmocka_unit_test(message_and_help_are_made_printable),
-      cmocka_unit_test(help_for_an_ignored_finding_goes_nowhere),
+      cmocka_unit_test(an_ignored_finding_is_kept_until_the_filter),
       cmocka_unit_test(the_user_overrides_a_severity_but_not_a_withdrawal),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

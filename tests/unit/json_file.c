@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "base/json_file.h"
+#include "json/file.h"
 
 #define BYTES(literal) ((Slice){literal, sizeof(literal) - 1})
 

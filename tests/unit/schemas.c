@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include <cmocka.h>
+#include <stdio.h>
 
 #include "schema/schema_file.h"
 
@@ -38,8 +39,10 @@ static const Schema *find(Fixture *fixture, const char *domain, const char *name
 
 static bool add(Fixture *fixture, const char *content, const void *callbacks) {
   JsonFile file;
-  bool is_added = json_file_parse(&file, "f", slice_of(content), &fixture->text) &&
-                  schemas_add_file(&fixture->schemas, &file, callbacks);
+  const struct SchemaList *list = json_file_parse(&file, "f", slice_of(content), &fixture->text)
+                                      ? schema_file_read(&file, &fixture->arena, callbacks)
+                                      : NULL;
+  bool is_added = list && schemas_add(&fixture->schemas, list, &fixture->arena);
   json_file_close(&file);
   return is_added;
 }
@@ -49,13 +52,24 @@ static bool add_operators(Fixture *fixture, const char *operators) {
              NULL);
 }
 
-// Takes the description.
-static void add_description(Fixture *fixture, json_t *root) {
-  char *content = json_dumps(root, 0);
-  if (!add(fixture, content, NULL))
+static void write_as_it_is(void *writer, const Schema *schema) {
+  schema_write(writer, schema, false);
+}
+
+static void write_as_a_copy(void *writer, const Schema *schema) {
+  char domain[64];
+  Schema copy = *schema;
+  snprintf(domain, sizeof domain, "copy.%s", schema->domain);
+  copy.domain = domain;
+  schema_write(writer, &copy, false);
+}
+
+static void add_description(Fixture *fixture, int64_t opset, void (*write)(void *, const Schema *)) {
+  Text operators = {.heap = &fixture->heap};
+  assert_true(schemas_select(&fixture->schemas, NULL, NULL, opset, write, &(JsonWriter){.out = &operators},
+                             &fixture->text));
+  if (!add_operators(fixture, text_finish(&operators, &fixture->arena)))
     fail_msg("%s", text_string(&fixture->text));
-  free(content);
-  json_decref(root);
 }
 
 static void every_schema_and_attribute_is_found(void **state) {
@@ -203,13 +217,8 @@ static void expect_same_schema(const Schema *a, const Schema *b) {
 
 static void every_schema_survives_the_round_trip(void **state) {
   Fixture *fixture = *state;
-  size_t count = schemas_count(&fixture->schemas), index;
-  json_t *root = schemas_describe(&fixture->schemas, NULL, NULL, 0, &fixture->text), *entry;
-  json_array_foreach(json_object_get(root, "operators"), index, entry) {
-    const char *domain = json_string_value(json_object_get(entry, "domain"));
-    json_object_set_new(entry, "domain", json_sprintf("copy.%s", domain));
-  }
-  add_description(fixture, root);
+  size_t count = schemas_count(&fixture->schemas);
+  add_description(fixture, 0, write_as_a_copy);
   assert_int_equal(schemas_count(&fixture->schemas), 2 * count);
   for (size_t id = 0; id < count; id++) {
     const Schema *schema = schemas_at(&fixture->schemas, id);
@@ -223,7 +232,7 @@ static void every_schema_survives_the_round_trip(void **state) {
 static void a_restated_schema_stays_built_in(void **state) {
   Fixture *fixture = *state;
   size_t count = schemas_count(&fixture->schemas);
-  add_description(fixture, schemas_describe(&fixture->schemas, NULL, NULL, 11, &fixture->text));
+  add_description(fixture, 11, write_as_it_is);
   assert_int_equal(schemas_count(&fixture->schemas), count);
   assert_int_equal(find(fixture, "", "Conv", 22)->since, 22);
   assert_int_equal(find(fixture, "", "Conv", 11)->origin, SCHEMA_STANDARD);
@@ -255,27 +264,6 @@ static void a_bad_file_adds_nothing(void **state) {
   assert_null(schemas_domain(&fixture->schemas, slice_of("a")));
 }
 
-static size_t allocations_left;
-
-static void *scarce_malloc(size_t size) {
-  return allocations_left-- ? malloc(size) : NULL;
-}
-
-static void a_description_is_whole_or_absent(void **state) {
-  Fixture *fixture = *state;
-  json_t *whole = schemas_describe(&fixture->schemas, "", "Conv", 11, &fixture->text), *root = NULL;
-  json_set_alloc_funcs(scarce_malloc, free);
-  for (size_t budget = 0; !root; budget++) {
-    allocations_left = budget;
-    fixture->heap.exhausted = false;
-    root = schemas_describe(&fixture->schemas, "", "Conv", 11, &fixture->text);
-    assert_true(root ? json_equal(root, whole) : fixture->heap.exhausted);
-  }
-  json_set_alloc_funcs(malloc, free);
-  json_decref(root);
-  json_decref(whole);
-}
-
 #define TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
 
 int main(void) {
@@ -289,7 +277,7 @@ int main(void) {
       TEST(a_restated_schema_stays_built_in),
       TEST(custom_schemas_win_and_later_files_replace),
       TEST(a_bad_file_adds_nothing),
-      TEST(a_description_is_whole_or_absent),
+
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

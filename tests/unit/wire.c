@@ -19,7 +19,7 @@ enum { MANY = 30000 };
 typedef struct {
   Heap heap;
   Arena arena;
-  SeveritySettings settings;
+
   Findings findings;
   Text bytes;
   VECTOR(size_t) open_lengths;
@@ -65,9 +65,7 @@ static void end(void) {
 }
 
 static int start_graph(__attribute__((unused)) void **state) {
-  the = (Fixture){.arena.heap = &the.heap,
-                  .bytes.heap = &the.heap,
-                  .findings = {.arena = &the.arena, .settings = &the.settings}};
+  the = (Fixture){.arena.heap = &the.heap, .bytes.heap = &the.heap, .findings = findings_new(&the.arena)};
   begin(FIELD_MODEL_GRAPH);
   put_string(FIELD_GRAPH_NAME, "g");
   return 0;

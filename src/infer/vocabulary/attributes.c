@@ -176,8 +176,8 @@ bool op_require_at_least(Op *op, const char *attribute, int64_t lowest) {
 }
 
 bool op_require_flag(Op *op, const char *attribute) {
-  FaultClass before = op->fault_class;
-  op_faults_are(op, FAULTS_TOLERATED);
+  Breach before = op->breach;
+  op_faults_are(op, TOLERATED);
   bool is_flag = op_require_between(op, attribute, 0, 1);
   op_faults_are(op, before);
   return is_flag;

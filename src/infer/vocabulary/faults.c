@@ -64,8 +64,8 @@ const char *op_slice_text(Op *op, Slice slice) {
   return text_shown(op->scratch, slice);
 }
 
-void op_faults_are(Op *op, FaultClass fault_class) {
-  op->fault_class = fault_class;
+void op_faults_are(Op *op, Breach breach) {
+  op->breach = breach;
 }
 
 void op_attributes_stand_alone(Op *op) {
@@ -116,48 +116,45 @@ static void add_general_help(Op *op, RuleId rule) {
 }
 
 VPRINTF_LIKE(4)
-static void report(Op *op, RuleId rule, RuleId reported_rule, const char *format, va_list arguments) {
+static void report(Op *op, RuleId rule, Breach breach, const char *format, va_list arguments) {
   Text message = new_text(op);
   text_format(&message, "%s ", op_name(op));
   text_vformat(&message, format, arguments);
   if (rule != RULE_INVALID_ATTRIBUTE_VALUE && rule != RULE_ANALYSIS_LIMIT)
     add_other_inputs(op, &message);
-  Fault fault = {reported_rule, place_of_node(op->node), op->fault_class, op->assumptions};
+  Fault fault = {rule, place_of_node(op->node), breach, op->assumptions, NULL};
+  const char *start = strstr(text_string(&message), " '"), *end = start ? strchr(start + 2, '\'') : NULL;
+  fault.subject = end ? arena_string(op->scratch, (Slice){start + 2, (size_t)(end - start - 2)}) : NULL;
   if (rule == RULE_INVALID_ATTRIBUTE_VALUE && op->attributes_stand_alone)
-    fault.assumptions = 0;
-  if (reported_rule == RULE_SYMBOL_MISMATCH || reported_rule == RULE_ANALYSIS_LIMIT)
-    fault.fault_class = FAULTS_OURS;
-  else if (reported_rule == RULE_REFERENCE_REFUSES)
-    fault.fault_class = FAULTS_SHARED;
+    fault.breach |= WHATEVER_THE_INPUTS;
   op->takes_help = fault_report(op->inference, fault, "%s", text_string(&message));
   op->mentioned = 0;
   text_free(&message);
 }
 
-static FaultClass settled_class(Op *op, RuleId rule) {
-  if (op->fault_class != FAULTS_IF_SHARED)
-    return op->fault_class;
-  Fault as_shared = {rule, place_of_node(op->node), FAULTS_SHARED, 0};
-  return fault_is_shared(op->inference, as_shared) ? FAULTS_SHARED : FAULTS_TOLERATED;
+static Breach settled_class(Op *op, RuleId rule) {
+  if (op->breach != REJECTED_IF_SEEN)
+    return op->breach;
+  Fault as_shared = {rule, place_of_node(op->node), REJECTED, 0, NULL};
+  return fault_is_rejected(op->inference, as_shared) ? REJECTED : TOLERATED;
 }
 
 bool op_fail(Op *op, RuleId rule, const char *format, ...) {
-  FaultClass stated_class = op->fault_class;
-  op->fault_class = settled_class(op, rule);
-  bool is_warning = op->fault_class == FAULTS_TOLERATED || op->rests_on_symbols;
-  bool is_overlooked =
-      op->inference->is_reference && (op->fault_class != FAULTS_SHARED || op->rests_on_symbols);
+  Breach stated_class = op->breach;
+  op->breach = settled_class(op, rule);
+  bool is_warning = op->breach == TOLERATED || op->rests_on_symbols;
+  bool is_overlooked = op->inference->is_reference && (op->breach != REJECTED || op->rests_on_symbols);
   op->takes_help = false;
   if (!is_overlooked && !op->has_failed && !(is_warning && op->has_warned)) {
     va_list arguments;
     va_start(arguments, format);
-    report(op, rule, op->rests_on_symbols ? RULE_SYMBOL_MISMATCH : rule, format, arguments);
+    report(op, rule, op->breach | (op->rests_on_symbols ? BY_SYMBOLS : 0), format, arguments);
     va_end(arguments);
     add_general_help(op, rule);
   }
   op->has_warned |= is_warning;
   op->has_failed |= !is_warning && !is_overlooked;
-  op->fault_class = stated_class;
+  op->breach = stated_class;
   op->rests_on_symbols = false;
   op->mentioned = 0;
   return false;
@@ -178,7 +175,7 @@ void op_reference_refuses(Op *op, const char *format, ...) {
     return;
   va_list arguments;
   va_start(arguments, format);
-  report(op, RULE_REFERENCE_REFUSES, RULE_REFERENCE_REFUSES, format, arguments);
+  report(op, RULE_REFERENCE_REFUSES, REJECTED, format, arguments);
   va_end(arguments);
   op_help(op, "the node is valid, but onnx.checker's full check gets this wrong and may refuse the model");
 }
@@ -186,7 +183,7 @@ void op_reference_refuses(Op *op, const char *format, ...) {
 void op_give_up(Op *op, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  report(op, RULE_ANALYSIS_LIMIT, RULE_ANALYSIS_LIMIT, format, arguments);
+  report(op, RULE_ANALYSIS_LIMIT, UNRUNNABLE, format, arguments);
   va_end(arguments);
   op_help(op, HELP_PAST_LIMIT);
 }

@@ -19,8 +19,8 @@ const Type *op_output_type(Op *op, size_t output) {
 static bool has_negative_size(Op *op, Shape shape) {
   for (int i = 0; i < shape.rank; i++) {
     if (dim_is_negative(shape.dims[i])) {
-      FaultClass before = op->fault_class;
-      op_faults_are(op, FAULTS_OURS);
+      Breach before = op->breach;
+      op_faults_are(op, UNRUNNABLE);
       op_fail(op, RULE_SHAPE_MISMATCH, "would give an output the shape %s, which has a negative size",
               op_shape_text(op, shape));
       op_help(op, "the input is too small for the node's attributes or constant operands");

@@ -79,16 +79,16 @@ bool op_require_single(Op *op, size_t input) {
 }
 
 void op_require_scalar(Op *op, size_t input) {
-  FaultClass before = op->fault_class;
-  op_faults_are(op, FAULTS_OURS);
+  Breach before = op->breach;
+  op_faults_are(op, UNRUNNABLE);
   op_require_single(op, input);
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_require_rank(op, input, 0);
   op_faults_are(op, before);
 }
 
-void op_require_vector(Op *op, size_t input, FaultClass if_scalar, FaultClass if_higher) {
-  FaultClass before = op->fault_class;
+void op_require_vector(Op *op, size_t input, Breach if_scalar, Breach if_higher) {
+  Breach before = op->breach;
   op_faults_are(op, op_rank(op, input) == 0 ? if_scalar : if_higher);
   op_require_rank(op, input, 1);
   op_faults_are(op, before);

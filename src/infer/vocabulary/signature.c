@@ -20,7 +20,7 @@ static bool fail_unlisted(Op *op, const AttributeSchema *schema, size_t position
     add_constant(&choices, schema, i);
   }
   bool can_run = position < schema->allowed.count || !schema->allowed.count;
-  op_faults_are(op, can_run ? FAULTS_TOLERATED : FAULTS_OURS);
+  op_faults_are(op, can_run ? TOLERATED : UNRUNNABLE);
   op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "attribute '%s' %s be %s", schema->name,
           can_run ? "should not" : "cannot", value ? value : "");
   op_help(op, "at opset %d it takes %s", op->node->opset, text_string(&choices));
@@ -163,7 +163,7 @@ static void unbind_types(Op *op) {
 bool op_check_signature(Op *op) {
   // Types do not depend on how a shape was found.
   Assumptions assumptions = op->assumptions;
-  FaultClass fault_class = op->fault_class;
+  Breach breach = op->breach;
   op->assumptions = 0;
   unbind_types(op);
   for (size_t i = 0; i < op_input_count(op) && check_input_type(op, i); i++) {
@@ -172,7 +172,7 @@ bool op_check_signature(Op *op) {
   for (size_t i = 0; op->attributes.count && i < op->schema->attribute_count; i++)
     if (op->schema->attributes[i].listed_count)
       check_listed_values(op, &op->schema->attributes[i]);
-  op_faults_are(op, fault_class);
+  op_faults_are(op, breach);
   op->assumptions = assumptions;
   return !op->has_failed;
 }

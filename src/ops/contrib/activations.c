@@ -20,7 +20,7 @@ static void bias_gelu(Op *op) {
 static void fast_gelu(Op *op) {
   Shape x = op_shape(op, X);
   op_set_shape(op, 0, op_rank(op, BIAS) == RANK_UNKNOWN ? x : op_broadcast(op, x, op_shape(op, BIAS)));
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   biased(op);
 }
 

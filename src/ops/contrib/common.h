@@ -1,6 +1,6 @@
 // What the rules of ONNX Runtime's own operators share.
 //
-// onnx.checker knows none of these operators, so FAULTS_SHARED here means no more than FAULTS_OURS. They
+// onnx.checker knows none of these operators, so REJECTED here means no more than UNRUNNABLE. They
 // differ between execution providers: a rule demands only what all of them need, and leaves a size unknown
 // where they disagree.
 #pragma once

@@ -79,7 +79,7 @@ static void group_query_attention(Op *op) {
   op_set_tensor(op, 2, element, cache);
   op_set_shape(op, 3, SHAPE(scores.batch, scores.heads, scores.queries, total));
 
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_require_rank(op, KEY, 3);
   op_require_count(op, LENGTHS, scores.batch, "a length for each sequence in the batch");
 }
@@ -96,7 +96,7 @@ static void sparse_attention(Op *op) {
   require_rotary_caches(op, COS_CACHE, heads.size);
   op_set_shape(op, 1, cache);
   op_set_shape(op, 2, cache);
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_require_count(op, KEY_LENGTHS, shape_dim(cache, 0), "a length for each sequence in the batch");
 }
 

@@ -8,7 +8,7 @@ static const char each_feature[] = "[hidden_size]";
 // ONNX Runtime converts a float16 constant when it loads the model, and then never looks at its shape.
 static void classify_faults_of(Op *op, size_t input) {
   bool is_converted = op_element(op, input) == ELEMENT_FLOAT16 && op_is_constant(op, input);
-  op_faults_are(op, is_converted ? FAULTS_TOLERATED : FAULTS_OURS);
+  op_faults_are(op, is_converted ? TOLERATED : UNRUNNABLE);
 }
 
 static void skip_layer_normalization(Op *op) {
@@ -26,7 +26,7 @@ static void skip_layer_normalization(Op *op) {
   if (op_always_differs(op, op_dim(op, SKIP, -2), dim_of(1)))
     op_require_dim(op, SKIP, -2, shape_dim(x, -2), "the input's sequence length");
   // ONNX Runtime repeats the skip's batches, however many there are.
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_require_broadcast_to(op, SKIP, x, "the input's");
 
   if (!dim_same(hidden, shape_dim(x, -1)))
@@ -53,7 +53,7 @@ static void embed_layer_normalization(Op *op) {
   op_set_shape(op, 0, result);
   op_set_shape(op, 1, shape_slice(ids, 0, 1));
   op_set_shape(op, 2, result);
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_require_together(op, SEGMENT_IDS, SEGMENTS);
   // The quantised form has its scales from there on.
   if (op_is(op, "EmbedLayerNormalization"))

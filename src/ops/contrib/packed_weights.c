@@ -13,7 +13,7 @@ static Dim read_block_size(Op *op) {
   int64_t size = op_int(op, "block_size");
   if (size >= SMALLEST_BLOCK && !(size & (size - 1)))
     return dim_of(size);
-  op_faults_are(op, size > 0 ? FAULTS_TOLERATED : FAULTS_OURS);
+  op_faults_are(op, size > 0 ? TOLERATED : UNRUNNABLE);
   op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has block_size=%" PRId64 ", which is %s", size,
           size < SMALLEST_BLOCK ? "too small" : "no power of two");
   op_help(op, "use a power of two from %d up", SMALLEST_BLOCK);
@@ -41,7 +41,7 @@ static void matmul_n_bits(Op *op) {
   int64_t bits = op_int_or(op, "bits", 4);
 
   // Tools shape these differently, and providers repack constant ones without a look at their sizes.
-  op_faults_are(op, op_is_constant(op, B) ? FAULTS_TOLERATED : FAULTS_OURS);
+  op_faults_are(op, op_is_constant(op, B) ? TOLERATED : UNRUNNABLE);
   Dim all_blocks = op_multiply(op, columns, blocks);
   op_require_count(op, B, op_multiply(op, all_blocks, bytes_of(op, block_size, bits)),
                    "[N, ceil(K / block_size), block_size * bits / 8] bytes");
@@ -61,7 +61,7 @@ static void matmul_bnb4(Op *op) {
   else
     multiply_unpacked(op, n, k, "the attribute N, as transB=0");
   Dim block_size = read_block_size(op);
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_require_count(op, B, bytes_of(op, count, 4), "ceil(N * K / 2) bytes");
   op_require_count(op, LARGEST, op_ceil_divide(op, count, block_size), each_block);
 }
@@ -89,7 +89,7 @@ static void gather_block_quantized(Op *op) {
   int gathered = op_axis(op, op_int(op, "gather_axis"), data.rank);
   int quantized = op_axis(op, op_int(op, "quantize_axis"), data.rank);
   Dim blocks = op_ceil_divide(op, shape_dim(data, quantized), read_block_size(op));
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_shape(op, SCALES, op_with_dim(op, data, quantized, blocks),
                    "the unpacked data's, with a value for each block along 'quantize_axis'");
   op_require_rank(op, ZERO_POINTS, data.rank);
@@ -110,7 +110,7 @@ static void mix_experts(Op *op, size_t inputs_per_layer) {
     op_require_rank_at_least(op, weights, 3);
     experts = op_require_dim(op, weights, 0, experts, "the number of experts in router_probs");
   }
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   if (dim_is_number(experts))
     op_require_between(op, "k", 1, experts.number);
   op_keep_shape(op);
@@ -127,7 +127,7 @@ static void quantized_mixture_of_experts(Op *op) {
 static void dynamic_quantize_lstm(Op *op) {
   enum { X, W, R, GATES = 4 };
   Recurrence sizes = recurrent_cell(op, GATES, op_dim(op, R, 1));
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_require_shape(op, W, SHAPE(sizes.directions, op_dim(op, X, 2), sizes.rows),
                    "[num_directions, input_size, 4*hidden_size]" RECURRENT_HINT);
   op_require_shape(op, R, SHAPE(sizes.directions, sizes.hidden, sizes.rows),

@@ -46,7 +46,7 @@ static void matmul_integer_16(Op *op) {
 static void scale_product(Op *op, size_t first_scale, size_t last_scale, size_t b_zero_point, size_t bias) {
   Shape b = op_shape(op, B), product = multiply(op);
   quantization_require_per_column(op, b_zero_point, b);
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   for (size_t scale = first_scale; scale <= last_scale; scale++)
     if (product.rank > 0 && !op_require_broadcast_to(op, scale, product, "the product's"))
       op_set_shape(op, 0, shape_unknown());

@@ -19,7 +19,7 @@ static void image_scaler(Op *op) {
   Dim channels = op_dim(op, 0, 1);
   if (dim_is_number(channels) && op_list(op, "bias").count)
     op_require_length(op, "bias", channels.number, "a value for each channel");
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_set_shape(op, 0, vendor_ranked(op, 0, 4));
 }
 

@@ -58,7 +58,7 @@ static void quantized_attention(Op *op) {
   attend(op, MASK, PAST);
   quantization_require_per_tensor(op, INPUT_SCALE);
   quantization_require_per_tensor(op, INPUT_ZERO_POINT);
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_require_broadcast_to(op, WEIGHT_SCALE, SHAPE(op_dim(op, WEIGHTS, 1)), "the weights' columns");
   op_require_broadcast_to(op, WEIGHT_ZERO_POINT, SHAPE(op_dim(op, WEIGHTS, 1)), "the weights' columns");
 }

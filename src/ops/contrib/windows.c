@@ -25,7 +25,7 @@ static void convolve(Op *op, bool is_last, Shape weights) {
   Shape result = convolution_shape(op, image_of(op, is_last), weights);
   set_image(op, is_last, result);
   // Some providers broadcast it.
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   if (op_has_input(op, ADDEND))
     op_require_broadcast_to(op, ADDEND, is_last ? channels_to_back(op, result) : result, "the result's");
   convolution_require_bias(op, BIAS, result);

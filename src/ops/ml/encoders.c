@@ -5,7 +5,7 @@
 static void cast_map(Op *op) {
   op_attributes_stand_alone(op);
   bool is_sparse = op_string_is(op, "map_form", "SPARSE");
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   if (is_sparse)
     op_require_at_least(op, "max_map", 1);
   Element element = op_string_is(op, "cast_to", "TO_STRING")  ? ELEMENT_STRING
@@ -19,8 +19,7 @@ static void dict_vectorizer(Op *op) {
   op_attributes_stand_alone(op);
   const Type *map = op_type(op, 0);
   bool has_any = op_has_attribute(op, "string_vocabulary") || op_has_attribute(op, "int64_vocabulary");
-  column_choose(op, "string_vocabulary", "int64_vocabulary", has_any ? FAULTS_TOLERATED : FAULTS_OURS,
-                FAULTS_TOLERATED);
+  column_choose(op, "string_vocabulary", "int64_vocabulary", has_any ? TOLERATED : UNRUNNABLE, TOLERATED);
   if (!map || !map->element)
     return;
   const char *vocabulary = map->element == ELEMENT_STRING ? "string_vocabulary" : "int64_vocabulary";
@@ -36,8 +35,7 @@ static void dict_vectorizer(Op *op) {
 static void zip_map(Op *op) {
   op_attributes_stand_alone(op);
   op_require_rank_between(op, 0, 1, 2);
-  const char *keys =
-      column_choose(op, "classlabels_int64s", "classlabels_strings", FAULTS_SHARED, FAULTS_OURS);
+  const char *keys = column_choose(op, "classlabels_int64s", "classlabels_strings", REJECTED, UNRUNNABLE);
   op_require_dim(op, 0, -1, dim_of(column_length(op, keys)), "the number of class labels");
   Types *types = op_types(op);
   Element key = column_label_element(op, keys);
@@ -100,7 +98,7 @@ static Spelling require_one_spelling(Op *op, const Spelling *spellings, const ch
 static void label_encoder(Op *op) {
   op_attributes_stand_alone(op);
   if (op_version(op) < 2) {
-    op_faults_are(op, FAULTS_OURS);
+    op_faults_are(op, UNRUNNABLE);
     column_require_present(op, "classes_strings");
     op_outputs_are_ours(op);
     swap_strings_and_integers(op);
@@ -128,8 +126,8 @@ static void one_hot_encoder(Op *op) {
   column_require_not_both(op, "cats_strings", "cats_int64s");
   bool has_any = op_has_attribute(op, "cats_strings") || op_has_attribute(op, "cats_int64s");
   const char *categories =
-      column_choose(op, "cats_strings", "cats_int64s", has_any ? FAULTS_OURS : FAULTS_SHARED, FAULTS_SHARED);
-  op_faults_are(op, FAULTS_TOLERATED);
+      column_choose(op, "cats_strings", "cats_int64s", has_any ? UNRUNNABLE : REJECTED, REJECTED);
+  op_faults_are(op, TOLERATED);
   column_require_searchable(op, categories, "category", "cats_strings", "cats_int64s");
   op_set_shape(op, 0, op_append(op, op_shape(op, 0), dim_of(column_length(op, categories))));
 }

@@ -8,14 +8,14 @@ static void require_feature_index(Op *op, Dim index, Dim features) {
   bool is_outside = op_outside_axis(op, index, features);
   if (!is_outside && !op_less(op, index, dim_of(0)))
     return;
-  op_faults_are(op, is_outside ? FAULTS_OURS : FAULTS_TOLERATED);
+  op_faults_are(op, is_outside ? UNRUNNABLE : TOLERATED);
   op_fail(op, RULE_INVALID_OPERAND, "has the index %s, but the last dimension of %s is %s",
           op_dim_text(op, index), op_input_text(op, 0), op_dim_text(op, features));
   op_help(op, "indices count from 0 and are never negative; does the input have every feature?");
 }
 
 static void array_feature_extractor(Op *op) {
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_rank_at_least(op, 0, 1);
   Dims indices = op_integers_or_extremes(op, 1, 1);
   for (size_t i = 0; i < indices.count && !op_has_failed(op); i++)
@@ -32,18 +32,18 @@ static void array_feature_extractor(Op *op) {
 // Runtimes pad or cut a row to its stated width, and take the number of rows from the first input.
 // They flatten rows of several dimensions, which converters pass straight from OneHotEncoder.
 static void require_block(Op *op, size_t input, Dim rows, int64_t width) {
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_rank_at_least(op, input, 1);
-  op_faults_are(op, op_always_less(op, rows, rows_count(op, input)) ? FAULTS_OURS : FAULTS_TOLERATED);
+  op_faults_are(op, op_always_less(op, rows, rows_count(op, input)) ? UNRUNNABLE : TOLERATED);
   op_unify(op, rows, rows_count(op, input), "the inputs' numbers of rows");
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   Dim features = op_product(op, shape_from(op_shape(op, input), op_rank(op, input) > 1));
   op_unify(op, features, dim_of(width), "an input's width and its member of 'inputdimensions'");
 }
 
 static void feature_vectorizer(Op *op) {
   op_attributes_stand_alone(op);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   if (!column_require_length(op, "inputdimensions", (int64_t)op_input_count(op), "a width for each input") ||
       !op_require_at_least(op, "inputdimensions", 0))
     return;
@@ -71,9 +71,9 @@ static void require_one_for_each_feature(Op *op, const char *name) {
 static void imputer(Op *op) {
   op_attributes_stand_alone(op);
   const char *values =
-      column_choose(op, "imputed_value_floats", "imputed_value_int64s", FAULTS_OURS, FAULTS_TOLERATED);
+      column_choose(op, "imputed_value_floats", "imputed_value_int64s", UNRUNNABLE, TOLERATED);
   op_require_rank_at_least(op, 0, 1);
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   Element element = op_element(op, 0);
   if (element && element_is_float(element) != (op_list(op, values).kind == LIST_FLOATS)) {
     op_fail(op, RULE_TYPE_MISMATCH, "fills %s from '%s'", op_input_text(op, 0), values);
@@ -84,20 +84,20 @@ static void imputer(Op *op) {
 }
 
 static void normalizer(Op *op) {
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_rank_between(op, 0, 1, 2);
   op_keep_shape(op);
 }
 
 static void scaler(Op *op) {
   op_attributes_stand_alone(op);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   column_require_filled(op, "offset");
   column_require_filled(op, "scale");
   require_one_for_each_feature(op, "offset");
   require_one_for_each_feature(op, "scale");
   int64_t offsets = column_length(op, "offset");
-  op_faults_are(op, offsets == 1 || column_length(op, "scale") == 1 ? FAULTS_TOLERATED : FAULTS_OURS);
+  op_faults_are(op, offsets == 1 || column_length(op, "scale") == 1 ? TOLERATED : UNRUNNABLE);
   column_require_length(op, "scale", offsets, "as many members as 'offset'");
   op_keep_shape(op);
 }

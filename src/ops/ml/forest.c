@@ -108,7 +108,7 @@ static bool is_fatal(const Forest *forest, const Branch *branch) {
 }
 
 static void report(Forest *forest) {
-  op_faults_are(forest->op, FAULTS_OURS);
+  op_faults_are(forest->op, UNRUNNABLE);
   report_cycle(forest);
   for (size_t i = 0; i < forest->flawed.count; i++) {
     if (is_fatal(forest, &forest->flawed.at[i])) {
@@ -116,7 +116,7 @@ static void report(Forest *forest) {
       return;
     }
   }
-  op_faults_are(forest->op, FAULTS_TOLERATED);
+  op_faults_are(forest->op, TOLERATED);
   if (forest->flawed.count)
     report_branch(forest, forest->flawed.at);
   for (uint32_t position = 0; position < forest->count; position++)

@@ -8,11 +8,10 @@
 enum { KERNEL_PARAMETERS = 3 };
 
 // The attribute holds `rows` rows, each with a number for every feature of the input.
-static void require_matrix(Op *op, const char *name, int64_t rows, const char *row_name,
-                           FaultClass if_spare) {
+static void require_matrix(Op *op, const char *name, int64_t rows, const char *row_name, Breach if_spare) {
   Dim features = op_dim(op, 0, -1), needed = op_multiply(op, dim_of(rows), features);
   int64_t count = column_length(op, name);
-  op_faults_are(op, op_always_less(op, needed, dim_of(count)) ? if_spare : FAULTS_OURS);
+  op_faults_are(op, op_always_less(op, needed, dim_of(count)) ? if_spare : UNRUNNABLE);
   if (dim_is_number(needed) && op_differ(op, needed, dim_of(count))) {
     op_fail(op, RULE_SHAPE_MISMATCH,
             "has %" PRId64 " member%s in '%s', but needs %" PRId64 ": %" PRId64 " (the %s) times the %" PRId64
@@ -21,25 +20,25 @@ static void require_matrix(Op *op, const char *name, int64_t rows, const char *r
             PLURAL(features.number), op_input_text(op, 0));
     op_help(op, "the input needs the features that the model was fitted on");
   }
-  op_faults_are(op, count < rows ? FAULTS_OURS : if_spare);
+  op_faults_are(op, count < rows ? UNRUNNABLE : if_spare);
   if (!dim_is_number(needed) && rows > 0 && count % rows) {
     op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE,
             "attribute '%s' has %" PRId64 " member%s, which is no multiple of %" PRId64 " (the %s)", name,
             count, PLURAL(count), rows, row_name);
     op_help(op, "each of the %s needs a member for every feature", row_name);
   }
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
 }
 
 static void linear_regressor(Op *op) {
   op_attributes_stand_alone(op);
   int64_t targets = op_int(op, "targets");
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_rank_at_least(op, 0, 1);
   op_require_at_least(op, "targets", 1);
   column_require_filled(op, "coefficients");
-  require_matrix(op, "coefficients", targets, "targets", FAULTS_TOLERATED);
-  op_faults_are(op, FAULTS_TOLERATED);
+  require_matrix(op, "coefficients", targets, "targets", TOLERATED);
+  op_faults_are(op, TOLERATED);
   if (column_length(op, "intercepts"))
     column_require_length(op, "intercepts", targets, "a member for each target");
   if (op_require_rank_between(op, 0, 1, 2))
@@ -49,15 +48,14 @@ static void linear_regressor(Op *op) {
 static void linear_classifier(Op *op) {
   op_attributes_stand_alone(op);
   op_require_rank_between(op, 0, 1, 2);
-  const char *labels =
-      column_choose(op, "classlabels_strings", "classlabels_ints", FAULTS_TOLERATED, FAULTS_TOLERATED);
+  const char *labels = column_choose(op, "classlabels_strings", "classlabels_ints", TOLERATED, TOLERATED);
   int64_t classes = column_length(op, labels), models = column_length(op, "intercepts");
   // One model serves two classes.
   int64_t scores = models == 1 && classes == 2 ? 2 : models;
   column_require_filled(op, "coefficients");
   if (models) {
-    require_matrix(op, "coefficients", models, "intercepts", FAULTS_TOLERATED);
-    op_faults_are(op, FAULTS_TOLERATED);
+    require_matrix(op, "coefficients", models, "intercepts", TOLERATED);
+    op_faults_are(op, TOLERATED);
     column_require_length(op, labels, scores, "a label for each of the 'intercepts', or two for just one");
   }
   // Without intercepts, onnx.checker infers that there are no scores.
@@ -66,7 +64,7 @@ static void linear_classifier(Op *op) {
 
 static void require_machine(Op *op) {
   op_attributes_stand_alone(op);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   op_require_rank_between(op, 0, 1, 2);
   column_require_filled(op, "coefficients");
   column_require_filled(op, "rho");
@@ -76,7 +74,7 @@ static void require_machine(Op *op) {
 
 static void require_support_vectors(Op *op, int64_t count) {
   column_require_filled(op, "support_vectors");
-  require_matrix(op, "support_vectors", count, "support vectors", FAULTS_OURS);
+  require_matrix(op, "support_vectors", count, "support vectors", UNRUNNABLE);
 }
 
 static void svm_regressor(Op *op) {
@@ -86,10 +84,10 @@ static void svm_regressor(Op *op) {
     require_support_vectors(op, supports);
     column_require_enough(op, "coefficients", supports, "a member for each of the 'n_supports' vectors");
   } else {
-    require_matrix(op, "coefficients", 1, "targets", FAULTS_OURS);
+    require_matrix(op, "coefficients", 1, "targets", UNRUNNABLE);
   }
   column_require_enough(op, "rho", 1, "exactly one member");
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   op_require_at_least(op, "n_supports", 0);
   op_set_shape(op, 0, SHAPE(rows_count(op, 0), dim_of(1)));
 }
@@ -124,13 +122,12 @@ static int64_t require_pairwise_machines(Op *op, int64_t classes, int64_t suppor
 static void require_linear_machines(Op *op, int64_t classes) {
   bool is_too_narrow =
       op_always_less(op, op_dim(op, 0, -1), dim_of(column_length(op, "coefficients") / classes));
-  require_matrix(op, "coefficients", classes, "classes", is_too_narrow ? FAULTS_OURS : FAULTS_TOLERATED);
+  require_matrix(op, "coefficients", classes, "classes", is_too_narrow ? UNRUNNABLE : TOLERATED);
 }
 
 static void svm_classifier(Op *op) {
   require_machine(op);
-  const char *labels =
-      column_choose(op, "classlabels_strings", "classlabels_ints", FAULTS_OURS, FAULTS_TOLERATED);
+  const char *labels = column_choose(op, "classlabels_strings", "classlabels_ints", UNRUNNABLE, TOLERATED);
   column_require_length(op, "prob_b", column_length(op, "prob_a"), "as many members as 'prob_a'");
   int64_t classes = column_length(op, labels), scores = classes, supports = count_support_vectors(op);
   if (supports)

@@ -129,7 +129,7 @@ static void require_parallel_lists(Op *op, const Votes *votes) {
 
 static void require_optional_lists(Op *op, int64_t scores) {
   const char *node_lists[] = {"nodes_missing_value_tracks_true", name_given(op, hit_rates)};
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   for (size_t i = 0; i < COUNT_OF(node_lists); i++)
     if (column_length(op, node_lists[i]))
       column_require_length(op, node_lists[i], column_length(op, "nodes_nodeids"),
@@ -165,7 +165,7 @@ static void classifier(Op *op) {
   op_attributes_stand_alone(op);
   require_input_and_spellings(op, &class_votes);
   const char *labels = column_choose(op, "classlabels_strings", "classlabels_int64s",
-                                     op_version(op) >= 3 ? FAULTS_SHARED : FAULTS_OURS, FAULTS_TOLERATED);
+                                     op_version(op) >= 3 ? REJECTED : UNRUNNABLE, TOLERATED);
   require_trees(op, &class_votes, column_length(op, labels));
   if (op_version(op) < 3)
     op_outputs_are_ours(op);
@@ -175,7 +175,7 @@ static void classifier(Op *op) {
 static void regressor(Op *op) {
   op_attributes_stand_alone(op);
   require_input_and_spellings(op, &target_votes);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   Dim targets = rows_targets(op);
   require_trees(op, &target_votes, op_int(op, "n_targets"));
   op_set_shape(op, 0, SHAPE(rows_count(op, 0), targets));

@@ -96,14 +96,14 @@ static int64_t count_sets(Op *op) {
 
 static void require_modes(Op *op, bool is_any_tree) {
   int64_t highest = 0, members = count_member_nodes(op, &highest), sets = count_sets(op);
-  op_faults_are(op, sets < members && is_any_tree ? FAULTS_OURS : FAULTS_TOLERATED);
+  op_faults_are(op, sets < members && is_any_tree ? UNRUNNABLE : TOLERATED);
   if (members >= 0 && sets >= 0 && sets != members) {
     op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE,
             "has %" PRId64 " set%s in 'membership_values', but %" PRId64 " BRANCH_MEMBER node%s", sets,
             PLURAL(sets), members, PLURAL(members));
     op_help(op, "list a set for each such node, in their order, and end each set with a NaN");
   }
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   if (highest > MODE_MEMBER) {
     op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has the mode %" PRId64 " in 'nodes_modes'", highest);
     op_help(op, "modes go from 0 (BRANCH_LEQ) to %d (BRANCH_MEMBER)", MODE_MEMBER);
@@ -122,7 +122,7 @@ static void require_roots(Op *op, int64_t nodes) {
 // Runtimes load such a model, and fail only on the rows that end in that leaf.
 static void require_targets(Op *op, int64_t targets) {
   int64_t target;
-  op_faults_are(op, FAULTS_TOLERATED);
+  op_faults_are(op, TOLERATED);
   if (column_find_outside(op, "leaf_targetids", 0, targets - 1, &target)) {
     op_fail(op, RULE_CONDITIONAL_FAULT,
             "fails if a row reaches the leaf for target %" PRId64 ", since targets go from 0 to %" PRId64,
@@ -135,7 +135,7 @@ static void require_targets(Op *op, int64_t targets) {
 static void require_leaf_weights(Op *op, int64_t leaves) {
   const Tensor *weights = op_tensor(op, "leaf_weights");
   if (weights && weights->rank != 1) {
-    op_faults_are(op, weights->rank && weights->dims[0] == leaves ? FAULTS_TOLERATED : FAULTS_SHARED);
+    op_faults_are(op, weights->rank && weights->dims[0] == leaves ? TOLERATED : REJECTED);
     column_require_flat(op, "leaf_weights");
     column_require_enough(op, "leaf_weights", leaves, "a member for each of 'leaf_targetids'");
   } else {
@@ -166,7 +166,7 @@ static void tree_ensemble(Op *op) {
   op_attributes_stand_alone(op);
   op_require_rank(op, 0, 2);
   Sizes sizes = require_lists(op);
-  op_faults_are(op, FAULTS_OURS);
+  op_faults_are(op, UNRUNNABLE);
   Dim targets = rows_targets(op);
   op_set_shape(op, 0, SHAPE(op_dim(op, 0, 0), targets));
   if (op_has_failed(op) || op_is_reference(op))

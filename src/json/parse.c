@@ -1,12 +1,12 @@
-#include "base/json_parse.h"
+#include "json/parse.h"
 
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/json_text.h"
 #include "base/limits.h"
 #include "base/utf8.h"
+#include "json/text.h"
 
 #define DIGITS "0123456789"
 

@@ -1,4 +1,4 @@
-// Which rule a fault is reported under, given who else sees it and whether its node runs.
+// Gathering the evidence on a fault: who else sees it, and whether its node runs.
 #include "infer/inference.h"
 #include "ir/place.h"
 
@@ -16,8 +16,8 @@ static FaultKey key_of(const Inference *inference, Fault fault) {
                     fault.place.steps[0].index, is_any_rule ? RULE_COUNT : fault.rule};
 }
 
-bool fault_is_shared(Inference *inference, Fault fault) {
-  if (fault.fault_class != FAULTS_SHARED || inference->situation.reference_is_silent)
+bool fault_is_rejected(Inference *inference, Fault fault) {
+  if (!(fault.breach & REJECTED) || fault.breach & BY_SYMBOLS || inference->situation.reference_is_silent)
     return false;
   if (inference->is_reference)
     return true;
@@ -28,21 +28,17 @@ bool fault_is_shared(Inference *inference, Fault fault) {
   return map_get(&reference->reported, &key, sizeof key);
 }
 
-// Why a fault that only we see proves nothing; NULL if it does.
-static const char *condition_of(const Situation *situation, Fault fault) {
-  if (situation->reach == REACH_MAYBE) {
-    const Call *outermost = situation->call;
-    while (outermost && outermost->caller)
-      outermost = outermost->caller;
-    return outermost && !outermost->node ? "if the function is ever called" : "if this branch or body runs";
-  }
-  bool is_about_types = fault.rule == RULE_TYPE_NOT_ALLOWED || fault.rule == RULE_TYPE_MISMATCH ||
-                        fault.rule == RULE_DECLARED_TYPE_MISMATCH;
-  if (is_about_types)
-    return NULL;
-  if (fault.assumptions & ASSUMES_DECLARED)
-    return "if the declared shapes that lead here are right";
-  return fault.assumptions & ASSUMES_DEFAULT ? "unless the caller overrides an input's default" : NULL;
+static Evidence evidence_on(Inference *inference, Fault fault) {
+  Evidence evidence = {.reach = (uint8_t)inference->situation.reach,
+                       .assumptions = fault.breach & WHATEVER_THE_INPUTS ? 0 : fault.assumptions,
+                       .is_inferred = true,
+                       .is_tolerated = fault.breach & TOLERATED,
+                       .is_symbolic = fault.breach & BY_SYMBOLS};
+  // Asking takes a second pass, so it is done only where the answer matters.
+  Judgement unless_rejected = judge(fault.rule, evidence);
+  if (inference->is_reference || unless_rejected.rule != fault.rule || !unless_rejected.severity)
+    evidence.is_rejected = fault_is_rejected(inference, fault);
+  return evidence;
 }
 
 static bool is_repeat(Inference *inference, Fault fault) {
@@ -54,19 +50,6 @@ static bool is_repeat(Inference *inference, Fault fault) {
   return false;
 }
 
-static void add_calls(Text *text, const Call *call) {
-  for (int shown = 0; call && call->node; call = call->caller, shown++) {
-    if (shown == LIMIT_CALLS_SHOWN) {
-      text_add(text, ", and so on");
-      return;
-    }
-    text_format(text, "%s function '%s', called from ", shown ? " in" : "; in", call->function->name->text);
-    place_add_path(text, place_of_node(call->node));
-    if (call->node->name->length)
-      text_format(text, " '%s'", call->node->name->text);
-  }
-}
-
 bool fault_report(Inference *inference, Fault fault, const char *format, ...) {
   const Situation *situation = &inference->situation;
   inference->fault_count++;
@@ -75,33 +58,23 @@ bool fault_report(Inference *inference, Fault fault, const char *format, ...) {
   // Only a node's first fault is reported, so one that is left out or lowered may hide one that counts.
   if (!inference->is_reference && situation->reach != REACH_ALWAYS && !situation->reference_is_silent)
     reference_pass(inference);
-  bool must_be_shared =
-      inference->is_reference || situation->reach == REACH_NEVER || fault.rule == RULE_REFERENCE_REFUSES;
-  if (must_be_shared && !fault_is_shared(inference, fault))
+  Evidence evidence = evidence_on(inference, fault);
+  Judgement judgement = judge(fault.rule, evidence);
+  if (!judgement.severity || (inference->is_reference && !evidence.is_rejected))
+    return false;
+  inference->has_error |= judgement.severity == ONNXCHECK_ERROR;
+  if (is_repeat(inference, (Fault){.rule = judgement.rule, .place = fault.place}))
     return false;
 
-  bool is_error = rule_get(fault.rule)->severity == SEVERITY_ERROR;
-  const char *condition = is_error ? condition_of(situation, fault) : NULL;
-  if (fault.fault_class == FAULTS_TOLERATED || (condition && fault_is_shared(inference, fault)))
-    condition = NULL;
-  if (condition)
-    fault.rule = RULE_CONDITIONAL_FAULT;
-  else if (is_error && fault.fault_class == FAULTS_TOLERATED)
-    fault.rule = RULE_TOLERATED_FAULT;
-  inference->has_error |= rule_get(fault.rule)->severity == SEVERITY_ERROR;
-  if (!findings_wanted(inference->findings, fault.rule) || is_repeat(inference, fault))
-    return false;
-
-  Text message = {.heap = inference->findings->arena->heap};
-  if (condition)
-    text_format(&message, "%s, ", condition);
   va_list arguments;
   va_start(arguments, format);
-  text_vformat(&message, format, arguments);
+  findings_vadd(inference->findings, fault.rule, fault.place, format, arguments)->evidence = evidence;
   va_end(arguments);
-  add_calls(&message, situation->call);
-  findings_add(inference->findings, fault.rule, fault.place, "%s", text_string(&message));
-  text_free(&message);
+  const Call *call = situation->call;
+  if (fault.subject || (call && call->node))
+    findings_about(inference->findings, fault.subject ? fault.subject : call->function->name->text);
+  for (int count = 0; call && call->node && count <= LIMIT_CALLS_SHOWN; call = call->caller, count++)
+    findings_relate(inference->findings, RELATED_CALL, place_of_node(call->node));
   return true;
 }
 

@@ -1,12 +1,12 @@
-#include "base/json_file.h"
+#include "json/file.h"
 
 #include <errno.h>
 
-#include "base/json_parse.h"
-#include "base/json_text.h"
 #include "base/limits.h"
 #include "base/suggest.h"
 #include "port/files.h"
+#include "json/parse.h"
+#include "json/text.h"
 
 enum { READ_SIZE = 8 << 10 };
 

@@ -1,0 +1,147 @@
+#include "api/conclude.h"
+
+#include <stdlib.h>
+
+#include "base/limits.h"
+#include "ir/place.h"
+
+void findings_judge(Findings *findings) {
+  for (size_t i = 0; i < findings->all.count; i++) {
+    Finding *finding = findings->all.at[i];
+    finding->judgement = judge(finding->rule, finding->evidence);
+  }
+}
+
+static int compare_findings(const void *left, const void *right) {
+  const Finding *a = *(Finding *const *)left, *b = *(Finding *const *)right;
+  if (a->place.offset != b->place.offset)
+    return a->place.offset < b->place.offset ? -1 : 1;
+  return (a->sequence > b->sequence) - (a->sequence < b->sequence);
+}
+
+// From the last to the first, so that each finding takes over those of its cause that follow it.
+void findings_fold(Findings *findings) {
+  Map followers = map_new(findings->arena);
+  for (size_t i = findings->all.count; i--;) {
+    Finding *finding = findings->all.at[i];
+    void **slot = finding->cause ? map_slot(&followers, &finding->cause, sizeof finding->cause) : NULL;
+    Finding *next = finding->next_place = slot ? *slot : NULL;
+    finding->place_count = next ? next->place_count + 1 : 1;
+    if (slot)
+      *slot = finding;
+    if (!next)
+      continue;
+    if (next->judgement.severity > finding->judgement.severity) {
+      finding->judgement = next->judgement;
+      finding->target = next->target;
+    }
+    if (next->judgement.severity == finding->judgement.severity && !next->judgement.ruling)
+      finding->judgement.ruling = RULING_NONE;
+    finding->is_superseded &= next->is_superseded;
+    findings->all.at[next->sequence - 1] = NULL;
+  }
+  map_free(&followers);
+  size_t kept = 0;
+  for (size_t i = 0; i < findings->all.count; i++)
+    if (findings->all.at[i])
+      findings->all.at[kept++] = findings->all.at[i];
+  findings->all.count = kept;
+  if (kept)
+    qsort((void *)findings->all.at, kept, sizeof(Finding *), compare_findings);
+}
+
+onnxcheck_severity severity_as_set(const SeveritySettings *settings, RuleId rule,
+                                   onnxcheck_severity severity) {
+  if (settings->is_set[rule] && severity)
+    return settings->severity[rule];
+  return severity > ONNXCHECK_NOTE || settings->wants_notes ? severity : ONNXCHECK_OFF;
+}
+
+void findings_filter(Findings *findings, const SeveritySettings *settings) {
+  bool shows_missing = severity_as_set(settings, RULE_TARGET_MISSING_OPERATOR, ONNXCHECK_ERROR);
+  size_t kept = 0;
+  for (size_t i = 0; i < findings->all.count; i++) {
+    Finding *finding = findings->all.at[i];
+    Judgement *judgement = &finding->judgement;
+    judgement->severity = severity_as_set(settings, judgement->rule, judgement->severity);
+    if (judgement->severity &&
+        !(finding->is_superseded && shows_missing && !settings->is_set[judgement->rule]))
+      findings->all.at[kept++] = finding;
+  }
+  findings->all.count = kept;
+}
+
+static void add_calls(Text *text, const Related *related) {
+  for (int shown = 0; related; related = related->next) {
+    const Node *call = related->place.node;
+    if (related->relation != RELATED_CALL)
+      continue;
+    if (shown == LIMIT_CALLS_SHOWN) {
+      text_add(text, ", and so on");
+      return;
+    }
+    text_format(text, "%s function '%s', called from ", shown++ ? " in" : "; in", call->function->name->text);
+    place_add_path(text, related->place);
+    if (call->name->length)
+      text_format(text, " '%s'", call->name->text);
+  }
+}
+
+static void add_clause(Text *text, const Finding *finding) {
+  static const char *const provisos[] = {
+      [PROVISO_NONE] = "",
+      [PROVISO_RUNS] = "if this branch or body runs, ",
+      [PROVISO_CALLED] = "if the function is ever called, ",
+      [PROVISO_DECLARED] = "if the declared shapes that lead here are right, ",
+      [PROVISO_DEFAULT] = "unless the caller overrides an input's default, "};
+  text_add(text, provisos[finding->judgement.proviso]);
+  if (finding->add_words)
+    finding->add_words(text, finding);
+  else
+    text_add(text, finding->statement);
+  add_calls(text, finding->related);
+  if (finding->unless)
+    text_format(text, ", so the model loads only if %s", finding->unless);
+  else if (finding->evidence.is_uncertain)
+    text_add(text, ", so the model may not load");
+  if (finding->place_count > 1 && finding->places)
+    text_format(text, " (%u %s)", finding->place_count, finding->places);
+  if (finding->judgement.ruling == RULING_RAISED)
+    text_format(text, ", and %s refuses that", finding->target);
+}
+
+static void add_help(Text *text, const Finding *finding) {
+  Ruling ruling = finding->judgement.ruling;
+  if (ruling == RULING_LOWERED || (ruling == RULING_OVERLOOKED && !finding->help))
+    text_format(text, "%s accepts this, but ONNX does not, and other tools may not", finding->target);
+  else if (ruling == RULING_OVERLOOKED)
+    text_format(text, "%s (%s overlooks this)", finding->help, finding->target);
+  else if (ruling == RULING_RAISED && finding->rule == RULE_VENDOR_SCHEMA_MISMATCH &&
+           !finding->has_suggestion)
+    text_add(text, "remove it, or deploy on the runtime that the model was made for");
+  else if (finding->help)
+    text_add(text, finding->help);
+}
+
+// NULL if there are no words. Clears them.
+static const char *printable(Arena *arena, Text *words) {
+  Text clean = {.heap = arena->heap};
+  text_add_printable(&clean, text_slice(words));
+  text_clear(words);
+  return clean.bytes.count ? text_finish(&clean, arena) : NULL;
+}
+
+void findings_word(Findings *findings) {
+  Arena *arena = findings->arena;
+  Text words = {.heap = arena->heap};
+  for (size_t i = 0; i < findings->all.count && !arena->heap->exhausted; i++) {
+    Finding *finding = findings->all.at[i];
+    add_clause(&words, finding);
+    finding->message = finding->clause = printable(arena, &words);
+    if (finding->speaker && finding->clause)
+      finding->message = arena_format(arena, "%s %s", finding->speaker, finding->clause);
+    add_help(&words, finding);
+    finding->help = printable(arena, &words);
+  }
+  text_free(&words);
+}

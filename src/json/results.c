@@ -1,0 +1,139 @@
+#include "json/results.h"
+
+#include "base/utf8.h"
+
+const char *severity_name(onnxcheck_severity severity) {
+  static const char *const names[] = {"off", "note", "warning", "error"};
+  return names[severity];
+}
+
+// With every escape spelled out, unless it is UTF-8 without a NUL.
+static void write_name(JsonWriter *writer, const char *key, onnxcheck_bytes name) {
+  Text printable = {.heap = writer->out->heap};
+  if (!utf8_is_valid(slice_of_bytes(name)) || memchr(name.data, '\0', name.length))
+    text_add_printable(&printable, slice_of_bytes(name));
+  write_bytes(writer, key, printable.bytes.count ? text_slice(&printable) : slice_of_bytes(name));
+  text_free(&printable);
+}
+
+static void write_ports(JsonWriter *writer, const char *key, const onnxcheck_port *port) {
+  for (write_list(writer, key); port; port = port->next) {
+    write_object(writer, NULL);
+    write_name(writer, "name", port->name);
+    write_string(writer, "type", port->type);
+    if (port->has_shape) {
+      write_list(writer, "shape");
+      for (const onnxcheck_dimension *dim = port->dims; dim; dim = dim->next) {
+        if (dim->symbol.data)
+          write_name(writer, NULL, dim->symbol);
+        else if (dim->size >= 0)
+          write_integer(writer, NULL, dim->size);
+        else
+          write_string(writer, NULL, NULL);
+      }
+      write_end(writer);
+    } else {
+      write_string(writer, "shape", NULL);
+    }
+    write_end(writer);
+  }
+  write_end(writer);
+}
+
+void write_info(JsonWriter *writer, const onnxcheck_info *info) {
+  write_object(writer, "producer");
+  write_name(writer, "name", info->producer_name);
+  write_name(writer, "version", info->producer_version);
+  write_end(writer);
+  write_integer(writer, "ir_version", info->ir_version);
+  write_list(writer, "opsets");
+  for (const onnxcheck_import *import = info->opsets; import; import = import->next) {
+    write_object(writer, NULL);
+    write_name(writer, "domain", import->domain);
+    write_integer(writer, "version", import->version);
+    write_end(writer);
+  }
+  write_end(writer);
+  write_ports(writer, "inputs", info->inputs);
+  write_ports(writer, "outputs", info->outputs);
+  write_integer(writer, "nodes", info->nodes);
+  write_integer(writer, "functions", info->functions);
+  write_list(writer, "operators");
+  for (const onnxcheck_tally *tally = info->operators; tally; tally = tally->next) {
+    write_object(writer, NULL);
+    write_name(writer, "domain", tally->domain);
+    write_name(writer, "name", tally->name);
+    write_integer(writer, "count", tally->count);
+    write_end(writer);
+  }
+  write_end(writer);
+  write_integer(writer, "parameters", info->parameters);
+  write_object(writer, "bytes_by_type");
+  for (const onnxcheck_tally *tally = info->element_types; tally; tally = tally->next)
+    write_integer(writer, tally->name.data, tally->bytes);
+  write_end(writer);
+  write_list(writer, "external_files");
+  for (const onnxcheck_tally *tally = info->external_files; tally; tally = tally->next) {
+    write_object(writer, NULL);
+    write_name(writer, "location", tally->name);
+    write_integer(writer, "tensors", tally->count);
+    write_integer(writer, "bytes", tally->bytes);
+    write_end(writer);
+  }
+  write_end(writer);
+}
+
+void write_verdicts(JsonWriter *writer, const char *key, const onnxcheck_verdict *verdict) {
+  static const char *const effects[] = {
+      [ONNXCHECK_LOADS] = "loads", [ONNXCHECK_UNSURE] = "unsure", [ONNXCHECK_REFUSES] = "refuses"};
+  for (write_list(writer, key); verdict; verdict = verdict->next) {
+    write_object(writer, NULL);
+    write_string(writer, "name", verdict->target);
+    write_boolean(writer, "verified", verdict->is_verified);
+    write_string(writer, "verdict", effects[verdict->effect]);
+    write_list(writer, "reasons");
+    for (const onnxcheck_reason *reason = verdict->reasons; reason; reason = reason->next) {
+      write_object(writer, NULL);
+      write_string(writer, "rule", reason->rule->name);
+      write_string(writer, "effect", effects[reason->effect]);
+      write_string(writer, "message", reason->message);
+      write_string(writer, "help", reason->help);
+      write_string(writer, "path", reason->path);
+      write_end(writer);
+    }
+    write_end_to(writer, writer->depth - 2);
+  }
+  write_end(writer);
+}
+
+void write_rule(JsonWriter *writer, const onnxcheck_rule *rule) {
+  write_object(writer, NULL);
+  write_string(writer, "name", rule->name);
+  write_string(writer, "group", rule->group);
+  write_string(writer, "severity", severity_name(rule->severity));
+  write_string(writer, "what", rule->what);
+  write_string(writer, "why", rule->why);
+  write_string(writer, "example", rule->example);
+  write_string(writer, "remedy", rule->remedy);
+  write_end(writer);
+}
+
+void write_target(JsonWriter *writer, const onnxcheck_target *target) {
+  write_object(writer, NULL);
+  write_string(writer, "name", target->name);
+  write_string(writer, "description", target->description);
+  write_string(writer, "release", target->release);
+  write_boolean(writer, "verified", target->is_verified);
+  if (target->newest_ir)
+    write_integer(writer, "ir", target->newest_ir);
+  else
+    write_string(writer, "ir", NULL);
+  write_object(writer, "opsets");
+  for (const onnxcheck_opsets *range = target->opsets; range; range = range->next) {
+    write_list(writer, *range->domain ? range->domain : "ai.onnx");
+    write_integer(writer, NULL, range->oldest);
+    write_integer(writer, NULL, range->newest);
+    write_end(writer);
+  }
+  write_end_to(writer, writer->depth - 2);
+}
