@@ -64,8 +64,8 @@ static void run_infer(onnxcheck_node *node, onnxcheck_infer_callback infer, void
 static void infer_with_callbacks(Op *op) {
   const Callbacks *callbacks = op->schema->callbacks;
   onnxcheck_node node = {.op = op};
-  op_faults_are(op, UNRUNNABLE);
-  op_outputs_are_ours(op);
+
+  op_reference_skips_shapes(op);
   void *state = callbacks->init ? callbacks->init(&node, callbacks->user_data) : callbacks->user_data;
   if (callbacks->infer && !op_has_failed(op) && !heap_of(&node)->exhausted)
     run_infer(&node, callbacks->infer, state);
@@ -75,11 +75,12 @@ static void infer_with_callbacks(Op *op) {
 }
 
 OperatorRules find_rules(const Schema *schema) {
-  return schema->callbacks ? (OperatorRules){infer_with_callbacks, NULL, true} : operator_rules(schema);
+  return schema->callbacks ? (OperatorRules){infer_with_callbacks, NULL, true, false}
+                           : operator_rules(schema);
 }
 
 void onnxcheck_node_fail(onnxcheck_node *node, const char *message, const char *help) {
-  op_fail(node->op, RULE_CUSTOM_OPERATOR_FAULT, "%s", message);
+  op_fail(node->op, UNRUNNABLE, RULE_CUSTOM_OPERATOR_FAULT, "%s", message);
   if (help)
     op_help(node->op, "%s", help);
 }

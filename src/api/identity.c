@@ -1,7 +1,6 @@
 #include "api/identity.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <strings.h>
 
 #include "base/sha1.h"
@@ -95,19 +94,6 @@ static const Name *first_item_name(const Model *model, Place place) {
   return place.graph ? name_in_graph(place.graph, field, index) : NULL;
 }
 
-static void ORACLE(const Finding *finding, Slice word) {
-  const char *message = finding->message;
-  if (!getenv("ORACLE") || (finding->place.node && !finding->place.node->schema))
-    return;
-  const char *start = message[0] == '\'' ? message : strstr(message, " '");
-  start = start ? strchr(start, '\'') + 1 : NULL;
-  const char *end = start ? strchr(start, '\'') : NULL;
-  Slice quoted = end ? (Slice){start, (size_t)(end - start)} : slice_of("");
-  if (!slice_equals(quoted, word) && !slice_starts_with(quoted, "..."))
-    fprintf(stderr, "ORACLE %s [%.*s] %s\n", rule_get(finding->rule)->name, (int)word.length, word.data,
-            message);
-}
-
 // Identities have always taken a name in its printable form, up to any apostrophe.
 static void add_subject_name(Sha1 *sha, const Model *model, const Finding *finding) {
   Place place = finding->place;
@@ -119,7 +105,6 @@ static void add_subject_name(Sha1 *sha, const Model *model, const Finding *findi
   Slice word = {text_string(&printable), strcspn(text_string(&printable), "'")};
   if (!place.node || (place.node->schema && schema_attribute(place.node->schema, word)))
     add_slice(sha, word);
-  ORACLE(finding, word);
   text_free(&printable);
 }
 

@@ -70,9 +70,9 @@ static const Name *new_name(Names *names, Slice bytes) {
   if (bytes.length)
     memcpy(name->bytes, bytes.data, bytes.length);
   name->bytes[bytes.length] = '\0';
-  bool is_plain = names->is_never_shown || (bytes.length <= LIMIT_NAME_SHOWN &&
-                                            (!bytes.length || !memchr(bytes.data, 0, bytes.length)));
-  name->text = is_plain ? name->bytes : text_shown(arena, bytes);
+  bool is_printable = names->is_never_shown || (bytes.length <= LIMIT_NAME_SHOWN &&
+                                                (!bytes.length || !memchr(bytes.data, 0, bytes.length)));
+  name->text = is_printable ? name->bytes : text_shown(arena, bytes);
   names->all.at[names->all.count++] = name;
   return name;
 }

@@ -44,10 +44,11 @@ void check_attribute_contents(Checker *checker, OpenGraph *walk, const Node *nod
 
 static bool holds_messages(const Attribute *attribute) {
   enum {
-    PLAIN = 1 << ATTRIBUTE_UNDEFINED | 1 << ATTRIBUTE_FLOAT | 1 << ATTRIBUTE_INT | 1 << ATTRIBUTE_STRING |
-            1 << ATTRIBUTE_FLOATS | 1 << ATTRIBUTE_INTS | 1 << ATTRIBUTE_STRINGS
+    SELF_CONTAINED = 1 << ATTRIBUTE_UNDEFINED | 1 << ATTRIBUTE_FLOAT | 1 << ATTRIBUTE_INT |
+                     1 << ATTRIBUTE_STRING | 1 << ATTRIBUTE_FLOATS | 1 << ATTRIBUTE_INTS |
+                     1 << ATTRIBUTE_STRINGS
   };
-  return !(PLAIN >> attribute->type & 1);
+  return !(SELF_CONTAINED >> attribute->type & 1);
 }
 
 static void walk_nodes(Checker *checker, OpenGraph *walk) {

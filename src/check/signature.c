@@ -347,7 +347,7 @@ static void check_text_attributes(const Fit *fit) {
 }
 
 // Most nodes have no attribute and leave no operand out, and then the counts are all there is to compare.
-static bool plainly_fits(const Node *node, const ResolvedOperator *op) {
+static bool fits_at_a_glance(const Node *node, const ResolvedOperator *op) {
   if (node->attribute_count || op->required_count)
     return false;
   for (size_t i = 0; i < (size_t)node->input_count + node->output_count; i++)
@@ -358,7 +358,7 @@ static bool plainly_fits(const Node *node, const ResolvedOperator *op) {
 }
 
 bool check_signature(Checker *checker, const Node *node, const ResolvedOperator *op) {
-  if (plainly_fits(node, op))
+  if (fits_at_a_glance(node, op))
     return true;
   Fit fit = {.checker = checker, .node = node, .schema = op->schema, .op = op};
   compare(&fit);

@@ -30,7 +30,7 @@ bool fault_is_rejected(Inference *inference, Fault fault) {
 
 static Evidence evidence_on(Inference *inference, Fault fault) {
   Evidence evidence = {.reach = (uint8_t)inference->situation.reach,
-                       .assumptions = fault.breach & WHATEVER_THE_INPUTS ? 0 : fault.assumptions,
+                       .assumptions = fault.assumptions,
                        .is_inferred = true,
                        .is_tolerated = fault.breach & TOLERATED,
                        .is_symbolic = fault.breach & BY_SYMBOLS};

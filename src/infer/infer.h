@@ -37,6 +37,7 @@ typedef struct {
   // most LIMIT_COMPUTED_ELEMENTS, and some input's elements are known.
   OperatorRule elements;
   bool is_looked_up;
+  bool attributes_stand_alone; // a bad one is a fault even if an input's shape is only declared
 } OperatorRules;
 
 typedef struct {

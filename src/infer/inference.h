@@ -81,13 +81,12 @@ struct Op {
 
   bool has_known_elements; // of some input
   Assumptions assumptions; // of all that the rule has looked at
-  Breach breach;
-  uint64_t mentioned; // a bit for each input that the message under way names
-  bool rests_on_symbols;
+  uint64_t mentioned;      // a bit for each input that the message under way names
+
   bool has_failed, has_warned;
   bool takes_help;
-  bool outputs_are_ours;
-  bool attributes_stand_alone;
+  bool reference_skips_shapes;
+  bool attributes_stand_alone; // as in its OperatorRules
 };
 
 typedef struct {

@@ -12,6 +12,7 @@ library_sources += files(
   'vocabulary/attributes.c',
   'vocabulary/axes.c',
   'vocabulary/broadcast.c',
+  'vocabulary/conditions.c',
   'vocabulary/elements.c',
   'vocabulary/extremes.c',
   'vocabulary/faults.c',

@@ -58,7 +58,7 @@ static void apply_rule(Op *op, OperatorRule rule) {
     copy_named_shapes(op);
   if (rule)
     rule(op);
-  op_faults_are(op, REJECTED);
+
   op_finish_outputs(op);
 }
 
@@ -67,7 +67,7 @@ static void apply_as_reference(Inference *inference, Op *op, OperatorRule rule) 
   apply_rule(op, op->schema->lacks_inference ? NULL : rule);
   for (size_t i = 0; i < op->node->output_count; i++) {
     Fact *output = &op->outputs[i];
-    if (op->outputs_are_ours)
+    if (op->reference_skips_shapes)
       output->type = type_with_shape(inference_types(inference), output->type, shape_unknown());
     if (!op_is(op, "Constant"))
       *output = (Fact){.type = output->type};
@@ -96,6 +96,7 @@ static void apply_schema(Inference *inference, Op *op) {
   if (op->has_known_elements)
     warn_of_external_shapes(inference, op);
   const OperatorRules *rules = rules_of(inference->settings, op->schema);
+  op->attributes_stand_alone = rules->attributes_stand_alone;
   if (inference->is_reference) {
     apply_as_reference(inference, op, rules->shapes);
     return;
@@ -165,7 +166,7 @@ static void infer_node(Inference *inference, const Node *node, Arena *scratch) {
            .node = node,
            .schema = node->schema,
            .bound = bound,
-           .breach = REJECTED,
+
            .attributes = {node->attributes, node->attribute_count}};
   if (!gather_operands(inference, &op))
     return;

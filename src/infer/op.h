@@ -14,6 +14,21 @@
 
 typedef struct Op Op;
 
+// What comes of breaking a requirement. It is evidence, from which diag/judge.h works out the severity.
+enum {
+  REJECTED = 1,   // onnx.checker's full check rejects it, where it knows enough to see it
+  UNRUNNABLE = 2, // it passes that check, but cannot run
+  TOLERATED = 4,  // it passes and runs, so the outputs are kept
+  REJECTED_IF_SEEN = REJECTED | TOLERATED, // it runs, but that check rejects it where it can see it
+  BY_SYMBOLS = 8, // op_require() adds this if it is broken only while each symbol stands for one size
+};
+typedef unsigned Breach;
+
+// For what onnx.checker looks at only from some version on, or only in a constant.
+static inline Breach rejected_if(bool is_seen) {
+  return is_seen ? REJECTED : UNRUNNABLE;
+}
+
 // The node
 
 // The opset that its schema dates from.
@@ -37,8 +52,9 @@ Arena *op_scratch(const Op *op);
 
 // Inputs
 
-// Its name in the specification.
+// Its name in the specification, and in the model.
 const char *op_input_role(const Op *op, size_t input);
+const char *op_input_name(const Op *op, size_t input);
 const Type *op_type(const Op *op, size_t input);
 Element op_element(const Op *op, size_t input);
 Shape op_shape(const Op *op, size_t input);
@@ -65,7 +81,7 @@ int64_t op_int(const Op *op, const char *name);
 // `fallback` where neither the node nor this version's schema gives a value.
 int64_t op_int_or(const Op *op, const char *name, int64_t fallback);
 // Requires it to be positive. Unknown if it is absent or after a fault.
-Dim op_size_attribute(Op *op, const char *name);
+Dim op_size_attribute(Op *op, Breach breach, const char *name);
 float op_float(const Op *op, const char *name);
 Slice op_string(const Op *op, const char *name);
 bool op_string_is(const Op *op, const char *name, const char *value);
@@ -79,7 +95,7 @@ List op_list(const Op *op, const char *name);
 const Tensor *op_tensor(const Op *op, const char *name);
 const Type *op_type_attribute(Op *op, const char *name);
 // The element type that an integer attribute names: a fault if it names none, `fallback` if it is absent.
-Element op_element_attribute(Op *op, const char *name, Element fallback);
+Element op_element_attribute(Op *op, Breach breach, const char *name, Element fallback);
 
 // For the few names that runtimes read without regard to case.
 bool slice_is_in_any_case(Slice slice, const char *name);
@@ -163,7 +179,7 @@ Dim op_better(const Op *op, Dim a, Dim b);
 Dim op_product(const Op *op, Shape shape);
 Dim op_sum(const Op *op, Dims dims);
 
-// Whether it holds whatever the symbols stand for. To fail on a comparison, see op_differ().
+// Whether it holds whatever the symbols stand for. To fail on a comparison, see op_require().
 bool op_always_differs(const Op *op, Dim a, Dim b);
 bool op_always_at_least(const Op *op, Dim a, Dim b);
 bool op_always_less(const Op *op, Dim a, Dim b);
@@ -215,44 +231,24 @@ void op_keep_elements(Op *op, size_t output, size_t input);
 // Says that onnx.checker does not infer the shapes that this rule sets, so it would not miss a declaration
 // that contradicts them. Not needed where they follow from computed elements, or where it infers nothing at
 // all.
-void op_outputs_are_ours(Op *op);
+void op_reference_skips_shapes(Op *op);
 // The same for one size: returns it, for use in an output's shape.
-Dim op_ours(const Op *op, Dim size);
+Dim op_unless_reference(const Op *op, Dim size);
 // A size for which onnx.checker works out another than a run gives. A declaration of either is no error.
 Dim op_disputed(const Op *op, Dim real, Dim reference);
 
 // Faults
 
-// What comes of breaking a requirement. It is evidence, from which diag/judge.h works out the severity.
-enum {
-  REJECTED = 1,   // onnx.checker's full check rejects it, where it knows enough to see it
-  UNRUNNABLE = 2, // it passes that check, but cannot run
-  TOLERATED = 4,  // it passes and runs, so the outputs are kept
-  REJECTED_IF_SEEN = REJECTED | TOLERATED, // it runs, but that check rejects it where it can see it
-  // These two are added to one of the above.
-  WHATEVER_THE_INPUTS = 8, // so it is a fault even if an input's shape is only declared
-  BY_SYMBOLS = 16,         // only if each symbol stands for one size: op_require() adds this
-};
-typedef unsigned Breach;
-
-// Applies to the faults that the rule finds from here on. No other function of this header changes the class.
-void op_faults_are(Op *op, Breach breach);
-
-// For what onnx.checker looks at only from some version on, or only in a constant.
-static inline void op_faults_are_shared_if(Op *op, bool is_shared) {
-  op_faults_are(op, is_shared ? REJECTED : UNRUNNABLE);
-}
-
-// Says that the rule's invalid attribute values are wrong whatever the inputs are, so they stay errors where
-// an input's shape is only declared.
-void op_attributes_stand_alone(Op *op);
 // The message follows the operator's name ("Conv " + "has ..."). The inputs that it does not mention through
 // op_input_text() are listed after it, unless it is about an attribute. Returns false.
-bool op_fail(Op *op, RuleId rule, const char *format, ...) COLD PRINTF_LIKE(3);
+bool op_fail(Op *op, Breach breach, RuleId rule, const char *format, ...) COLD PRINTF_LIKE(4);
+// The same, for a fault of one attribute or operand among several. Baselines know it by `subject`.
+bool op_fail_on(Op *op, Breach breach, RuleId rule, const char *subject, const char *format, ...) COLD
+    PRINTF_LIKE(5);
 // Says what to do about the fault that the call just before this one reported, if it did.
 void op_help(Op *op, const char *format, ...) PRINTF_LIKE(2);
-// Warns that onnx.checker will refuse this valid node.
-void op_reference_refuses(Op *op, const char *format, ...) PRINTF_LIKE(2);
+// Warns that onnx.checker will refuse this valid node. `subject` may be NULL.
+void op_reference_refuses(Op *op, const char *subject, const char *format, ...) PRINTF_LIKE(3);
 // Warns that part of the node went unchecked because of a limit.
 void op_give_up(Op *op, const char *format, ...) PRINTF_LIKE(2);
 bool op_has_failed(const Op *op);
@@ -269,59 +265,82 @@ static inline const char *dim_plural(Dim count) {
   return dim_is(count, 1) ? "" : "s";
 }
 
-// Conditions to fail on. If one holds only by its symbols, the fault that follows is a warning.
-bool op_differ(Op *op, Dim a, Dim b);
-bool op_less(Op *op, Dim a, Dim b);
-bool op_indivisible(Op *op, Dim dividend, Dim divisor);
-// Whether it is not from `lowest` to `highest`. An unknown bound rules nothing out.
-bool op_outside(Op *op, Dim value, Dim lowest, Dim highest);
-// Whether it misses an axis of that size, where a negative index counts from the end.
-bool op_outside_axis(Op *op, Dim index, Dim size);
-// Finds the first member that is outside.
-bool op_find_outside(Op *op, Dims values, Dim lowest, Dim highest, Dim *found);
+// Conditions
+
+// What is known to speak against one, from the least on.
+typedef enum { UNREFUTED, REFUTED_BY_SYMBOLS, REFUTED } Refutation;
+
+typedef struct {
+  Refutation refutation;
+} Condition;
+
+static inline Condition known_to(bool holds) {
+  return (Condition){holds ? UNREFUTED : REFUTED};
+}
+
+static inline Condition either(Condition a, Condition b) {
+  return a.refutation < b.refutation ? a : b;
+}
+
+static inline Condition both(Condition a, Condition b) {
+  return a.refutation < b.refutation ? b : a;
+}
+
+Condition op_equal(Op *op, Dim a, Dim b);
+Condition op_at_most(Op *op, Dim a, Dim b);
+Condition op_divides(Op *op, Dim divisor, Dim dividend);
+// It is within an axis of that size, where a negative index counts from the end.
+Condition op_indexes(Op *op, Dim index, Dim size);
+// Each is from `lowest` to `highest`. `culprit` gets the first that is most surely not.
+Condition op_all_within(Op *op, Dims values, Dim lowest, Dim highest, Dim *culprit);
+// 0 unless the condition is refuted, and else the breach to hand to op_fail().
+Breach op_require(Op *op, Breach breach, Condition condition);
 
 // Requirements. Those that return a bool return false if they report a fault.
 // `meaning` says where the expected size comes from: "the weights' channels times group".
 
-bool op_require_rank(Op *op, size_t input, int rank);
-bool op_require_rank_between(Op *op, size_t input, int lowest, int highest);
-bool op_require_rank_at_least(Op *op, size_t input, int lowest);
+bool op_require_rank(Op *op, Breach breach, size_t input, int rank);
+bool op_require_rank_between(Op *op, Breach breach, size_t input, int lowest, int highest);
+bool op_require_rank_at_least(Op *op, Breach breach, size_t input, int lowest);
 // Exactly one element, at any rank.
-bool op_require_single(Op *op, size_t input);
+bool op_require_single(Op *op, Breach breach, size_t input);
 // So many elements, in any shape.
-void op_require_count(Op *op, size_t input, Dim count, const char *meaning);
+void op_require_count(Op *op, Breach breach, size_t input, Dim count, const char *meaning);
 // Two optional inputs that go together.
-void op_require_together(Op *op, size_t first, size_t second);
+void op_require_together(Op *op, Breach breach, size_t first, size_t second);
 // These two return all that is then known of the dimension or shape.
-Dim op_require_dim(Op *op, size_t input, int64_t axis, Dim expected, const char *meaning);
-Shape op_require_shape(Op *op, size_t input, Shape expected, const char *meaning);
+Dim op_require_dim(Op *op, Breach breach, size_t input, int64_t axis, Dim expected, const char *meaning);
+Shape op_require_shape(Op *op, Breach breach, size_t input, Shape expected, const char *meaning);
 // `what` names the two in the plural: "the batch sizes of Q and K".
-Dim op_unify(Op *op, Dim a, Dim b, const char *what);
+Dim op_unify(Op *op, Breach breach, Dim a, Dim b, const char *what);
 // "needs `what` to be a multiple of `divisor_name`"; returns the quotient.
-Dim op_require_multiple(Op *op, Dim dividend, const char *what, Dim divisor, const char *divisor_name);
+Dim op_require_multiple(Op *op, Breach breach, Dim dividend, const char *what, Dim divisor,
+                        const char *divisor_name);
 // Multidirectional broadcasting; returns the result.
-Shape op_broadcast(Op *op, Shape a, Shape b);
+Shape op_broadcast(Op *op, Breach breach, Shape a, Shape b);
 // Unidirectional broadcasting.
-bool op_require_broadcast_to(Op *op, size_t input, Shape target, const char *meaning);
+bool op_require_broadcast_to(Op *op, Breach breach, size_t input, Shape target, const char *meaning);
 // `target`, with the sizes that follow from the input's being broadcast to it.
 Shape op_broadcast_target(Op *op, size_t input, Shape target);
 
 // An integer attribute, or each member of a list of them, if the node has it.
-bool op_require_at_least(Op *op, const char *attribute, int64_t lowest);
-bool op_require_between(Op *op, const char *attribute, int64_t lowest, int64_t highest);
+bool op_require_at_least(Op *op, Breach breach, const char *attribute, int64_t lowest);
+bool op_require_between(Op *op, Breach breach, const char *attribute, int64_t lowest, int64_t highest);
 // The length of a list attribute, if the node has it and `length` is not negative.
-bool op_require_length(Op *op, const char *attribute, int64_t length, const char *meaning);
+bool op_require_length(Op *op, Breach breach, const char *attribute, int64_t length, const char *meaning);
 // The same fault, for lengths that the rule measures itself.
-bool op_fail_length(Op *op, const char *attribute, int64_t length, int64_t needed, const char *meaning);
+bool op_fail_length(Op *op, Breach breach, const char *attribute, int64_t length, int64_t needed,
+                    const char *meaning);
 
 // An operand's values, under its `name` in the specification. A negative `length` holds.
-bool op_require_values(Op *op, Dims values, const char *name, int64_t length, const char *meaning);
-bool op_require_not_negative(Op *op, Dims values, const char *name);
+bool op_require_values(Op *op, Breach breach, Dims values, const char *name, int64_t length,
+                       const char *meaning);
+bool op_require_not_negative(Op *op, Breach breach, Dims values, const char *name);
 
-// These three class their own faults.
+// These three know what comes of breaking them.
 // An attribute of 0 or 1. Any other value is tolerated.
 bool op_require_flag(Op *op, const char *attribute);
-// One element at another rank is tolerated, and any other count is ours.
+// One element at another rank is tolerated, and any other count cannot run.
 void op_require_scalar(Op *op, size_t input);
 void op_require_vector(Op *op, size_t input, Breach if_scalar, Breach if_higher);
 
@@ -329,7 +348,7 @@ void op_require_vector(Op *op, size_t input, Breach if_scalar, Breach if_higher)
 
 // An axis from -rank to rank - 1, counted from the front. With an unknown rank, one that is not negative
 // is returned as it is.
-int op_axis(Op *op, int64_t axis, int rank);
+int op_axis(Op *op, Breach breach, int64_t axis, int rank);
 
 typedef struct {
   uint64_t set; // a bit for each axis, counted from the front
@@ -338,9 +357,9 @@ typedef struct {
 } Axes;
 
 // Requires each known member to be an axis. The set is known if the rank and every member are.
-Axes op_axes(Op *op, Dims axes, int rank);
+Axes op_axes(Op *op, Breach breach, Dims axes, int rank);
 // The same, and no axis twice.
-Axes op_distinct_axes(Op *op, Dims axes, int rank);
+Axes op_distinct_axes(Op *op, Breach breach, Dims axes, int rank);
 
 // `axes` if the node gives them, or else the first `count` axes. Not counted if `count` is negative.
 Dims op_axes_or_first(Op *op, Dims axes, int64_t count);

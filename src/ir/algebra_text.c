@@ -57,7 +57,7 @@ static bool is_indivisible(const Algebra *algebra, Dim dim) {
 }
 
 // Whether it is a product with no sign, which needs no parentheses before // or %.
-static bool is_plain_product(const Algebra *algebra, Dim dim) {
+static bool is_bare_product(const Algebra *algebra, Dim dim) {
   Term single;
   const Term *terms;
   return form_terms(algebra, dim.expression, &single, &terms) == 1 && dim.number == 0 &&
@@ -72,7 +72,7 @@ static void add_operand(Text *text, const Algebra *algebra, Dim dim, bool is_bar
 
 static void add_division(Text *text, const Algebra *algebra, Form form) {
   Dim a = form_operands(form)[0], b = form_operands(form)[1];
-  add_operand(text, algebra, a, is_indivisible(algebra, a) || is_plain_product(algebra, a));
+  add_operand(text, algebra, a, is_indivisible(algebra, a) || is_bare_product(algebra, a));
   text_add(text, form.kind == FORM_QUOTIENT ? "//" : "%");
   add_operand(text, algebra, b, is_indivisible(algebra, b));
 }

@@ -11,8 +11,9 @@ typedef struct {
   Dim batch, heads, length, size;
 } Heads;
 
-Dim attention_head_size(Op *op, Dim hidden, const char *attribute) {
-  return op_require_multiple(op, hidden, "the hidden size", op_size_attribute(op, attribute), attribute);
+Dim attention_head_size(Op *op, Breach breach, Dim hidden, const char *attribute) {
+  return op_require_multiple(op, breach, hidden, "the hidden size", op_size_attribute(op, breach, attribute),
+                             attribute);
 }
 
 static Heads separate_heads(Shape shape) {
@@ -20,30 +21,30 @@ static Heads separate_heads(Shape shape) {
 }
 
 // With 3 dimensions, `attribute` says how many heads the last one holds.
-static Heads split_heads(Op *op, size_t input, const char *attribute) {
+static Heads split_heads(Op *op, Breach breach, size_t input, const char *attribute) {
   Shape shape = op_shape(op, input);
   if (shape.rank != 3)
     return separate_heads(shape);
-  Dim size = attention_head_size(op, shape.dims[2], attribute);
-  return (Heads){shape.dims[0], op_size_attribute(op, attribute), shape.dims[1], size};
+  Dim size = attention_head_size(op, breach, shape.dims[2], attribute);
+  return (Heads){shape.dims[0], op_size_attribute(op, breach, attribute), shape.dims[1], size};
 }
 
 // What all three forms demand of Q, K and V. Each gets all that is then known of it.
-static void require_matching_heads(Op *op, Heads *q, Heads *k, Heads *v) {
-  k->heads = op_unify(op, k->heads, v->heads, "the numbers of key and value heads");
-  k->length = op_unify(op, k->length, v->length, "the lengths of the keys and the values");
-  q->size = op_unify(op, q->size, k->size, "the head sizes of the queries and the keys");
-  op_require_multiple(op, q->heads, "the number of query heads", k->heads, "that of key heads");
-  q->batch = op_unify(op, q->batch, k->batch, "the batch sizes of the queries and the keys");
-  q->batch = op_unify(op, q->batch, v->batch, "the batch sizes of the queries and the values");
+static void require_matching_heads(Op *op, Breach breach, Heads *q, Heads *k, Heads *v) {
+  k->heads = op_unify(op, breach, k->heads, v->heads, "the numbers of key and value heads");
+  k->length = op_unify(op, breach, k->length, v->length, "the lengths of the keys and the values");
+  q->size = op_unify(op, breach, q->size, k->size, "the head sizes of the queries and the keys");
+  op_require_multiple(op, breach, q->heads, "the number of query heads", k->heads, "that of key heads");
+  q->batch = op_unify(op, breach, q->batch, k->batch, "the batch sizes of the queries and the keys");
+  q->batch = op_unify(op, breach, q->batch, v->batch, "the batch sizes of the queries and the values");
   *k = (Heads){q->batch, k->heads, k->length, q->size};
   *v = (Heads){q->batch, k->heads, k->length, v->size};
 }
 
 static void require_head_count(Op *op, size_t input, const char *attribute) {
   if (op_rank(op, input) == 3 && !op_has_attribute(op, attribute)) {
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "needs '%s' to split %s into heads", attribute,
-            op_input_text(op, input));
+    op_fail_on(op, REJECTED, RULE_INVALID_ATTRIBUTE_VALUE, attribute, "needs '%s' to split %s into heads",
+               attribute, op_input_text(op, input));
     op_help(op, "set '%s', or pass the input with 4 dimensions", attribute);
   }
 }
@@ -52,8 +53,9 @@ static void require_head_count(Op *op, size_t input, const char *attribute) {
 static Dim past_length(Op *op, size_t input, Heads *heads, Dim length) {
   if (!op_has_input(op, input))
     return dim_of(0);
-  Shape cache = op_require_shape(op, input, SHAPE(heads->batch, heads->heads, length, heads->size),
-                                 "[batch_size, kv_num_heads, past_sequence_length, head size]");
+  Shape cache =
+      op_require_shape(op, UNRUNNABLE, input, SHAPE(heads->batch, heads->heads, length, heads->size),
+                       "[batch_size, kv_num_heads, past_sequence_length, head size]");
   *heads = (Heads){shape_dim(cache, 0), shape_dim(cache, 1), heads->length, shape_dim(cache, 3)};
   return shape_dim(cache, 2);
 }
@@ -62,32 +64,32 @@ static void require_mask(Op *op, size_t input, Heads q, Dim total) {
   // A shorter last dimension is padded.
   Dim length = op_dim(op, input, -1);
   bool is_too_long = !dim_is(length, 1) && op_always_less(op, total, length);
-  op_require_broadcast_to(op, input, SHAPE(q.batch, q.heads, q.length, is_too_long ? total : dim_unknown()),
+  op_require_broadcast_to(op, UNRUNNABLE, input,
+                          SHAPE(q.batch, q.heads, q.length, is_too_long ? total : dim_unknown()),
                           "[batch_size, q_num_heads, q_sequence_length, total_sequence_length]");
 }
 
 static void attention(Op *op) {
   enum { MASK = 3, PAST_KEY, PAST_VALUE, VALID_LENGTHS };
-  op_require_rank_between(op, Q, 3, 4);
-  op_require_rank_between(op, V, 3, 4);
+  op_require_rank_between(op, REJECTED, Q, 3, 4);
+  op_require_rank_between(op, REJECTED, V, 3, 4);
   require_head_count(op, Q, "q_num_heads");
   require_head_count(op, V, "kv_num_heads");
-  op_faults_are(op, UNRUNNABLE);
-  op_require_rank_between(op, K, 3, 4);
-  op_require_rank(op, K, op_rank(op, Q));
-  op_require_rank(op, V, op_rank(op, Q));
-  Heads q = split_heads(op, Q, "q_num_heads"), k = split_heads(op, K, "kv_num_heads"),
-        v = split_heads(op, V, "kv_num_heads");
-  require_matching_heads(op, &q, &k, &v);
+  op_require_rank_between(op, UNRUNNABLE, K, 3, 4);
+  op_require_rank(op, UNRUNNABLE, K, op_rank(op, Q));
+  op_require_rank(op, UNRUNNABLE, V, op_rank(op, Q));
+  Heads q = split_heads(op, UNRUNNABLE, Q, "q_num_heads"), k = split_heads(op, UNRUNNABLE, K, "kv_num_heads"),
+        v = split_heads(op, UNRUNNABLE, V, "kv_num_heads");
+  require_matching_heads(op, UNRUNNABLE, &q, &k, &v);
 
-  op_require_together(op, PAST_KEY, PAST_VALUE);
+  op_require_together(op, UNRUNNABLE, PAST_KEY, PAST_VALUE);
   Dim past = past_length(op, PAST_KEY, &k, dim_unknown());
   past = past_length(op, PAST_VALUE, &v, past);
   Dim total = op_add(op, past, k.length);
   require_mask(op, MASK, q, total);
-  op_require_shape(op, VALID_LENGTHS, SHAPE(q.batch), "[batch_size]");
+  op_require_shape(op, UNRUNNABLE, VALID_LENGTHS, SHAPE(q.batch), "[batch_size]");
   if (op_has_output(op, 3))
-    op_require_between(op, "qk_matmul_output_mode", -1, 3);
+    op_require_between(op, UNRUNNABLE, "qk_matmul_output_mode", -1, 3);
 
   if (op_rank(op, Q) != RANK_UNKNOWN)
     op_set_shape(op, 0,
@@ -97,8 +99,7 @@ static void attention(Op *op) {
   op_set_shape(op, 2, SHAPE(v.batch, v.heads, total, v.size));
   op_set_shape(op, 3, SHAPE(q.batch, q.heads, q.length, total));
   if (op_has_input(op, VALID_LENGTHS) && op_has_input(op, PAST_KEY)) {
-    op_faults_are(op, TOLERATED);
-    op_fail(op, RULE_INVALID_OPERAND, "has both nonpad_kv_seqlen and a cache in past_key");
+    op_fail(op, TOLERATED, RULE_INVALID_OPERAND, "has both nonpad_kv_seqlen and a cache in past_key");
     op_help(op, "keep the cache either outside the node, with nonpad_kv_seqlen, or inside it");
   }
 }
@@ -111,32 +112,32 @@ static void run_modifier(Op *op, const char *attribute, const Type *scores) {
   op_run_graph(op, modifier, (GraphRun){&(Argument){.type = scores}, 1, REACH_ALWAYS, false});
   const Type *result = op_graph_output(op, modifier, 0);
   if (types_conflict(result, scores) || type_shapes_conflict(result, scores)) {
-    op_fail(op, types_conflict(result, scores) ? RULE_TYPE_MISMATCH : RULE_SHAPE_MISMATCH,
-            "passes %s to '%s', but gets %s back", op_type_text(op, scores), attribute,
-            op_type_text(op, result));
+    op_fail_on(op, REJECTED, types_conflict(result, scores) ? RULE_TYPE_MISMATCH : RULE_SHAPE_MISMATCH,
+               attribute, "passes %s to '%s', but gets %s back", op_type_text(op, scores), attribute,
+               op_type_text(op, result));
     op_help(op, "a modifier must keep the type and shape of the scores");
   }
 }
 
 static void flexible_attention(Op *op) {
   for (size_t input = Q; input <= V; input++) {
-    op_require_rank(op, input, 4);
+    op_require_rank(op, REJECTED, input, 4);
     if (op_rank(op, input) == RANK_UNKNOWN)
-      op_reference_refuses(op, "reads %s, whose rank is not known", op_input_text(op, input));
+      op_reference_refuses(op, NULL, "reads %s, whose rank is not known", op_input_text(op, input));
   }
   Heads q = separate_heads(op_shape(op, Q)), k = separate_heads(op_shape(op, K)),
         v = separate_heads(op_shape(op, V));
-  require_matching_heads(op, &q, &k, &v);
+  require_matching_heads(op, REJECTED, &q, &k, &v);
   op_set_shape(op, 0, SHAPE(q.batch, q.heads, q.length, v.size));
 
   Element element = op_element(op, Q);
   bool is_ordinary_float = element_is_float(element) && element_info(element)->bits >= 16;
   if (element && !is_ordinary_float && !op_has_attribute(op, "softmax_precision")) {
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "needs 'softmax_precision' for inputs of type %s",
-            element_name(element));
+    op_fail_on(op, REJECTED, RULE_INVALID_ATTRIBUTE_VALUE, "softmax_precision",
+               "needs 'softmax_precision' for inputs of type %s", element_name(element));
     op_help(op, "set it to a float type, such as 1 for float");
   }
-  Element precision = op_element_attribute(op, "softmax_precision",
+  Element precision = op_element_attribute(op, REJECTED, "softmax_precision",
                                            !element || element == ELEMENT_DOUBLE ? element : ELEMENT_FLOAT);
   if (op_has_failed(op))
     return;
@@ -149,16 +150,18 @@ static void flexible_attention(Op *op) {
 static void require_gate(Op *op, size_t input, const char *name, bool is_needed, Heads *q, Dim narrow,
                          Dim wide) {
   if (op_has_input(op, input) != is_needed) {
-    op_fail(op, RULE_INVALID_OPERAND, "%s the input '%s' under update_rule '%s'",
-            is_needed ? "needs" : "has no use for", name, op_slice_text(op, op_string(op, "update_rule")));
+    op_fail_on(op, REJECTED, RULE_INVALID_OPERAND, name, "%s the input '%s' under update_rule '%s'",
+               is_needed ? "needs" : "has no use for", name, op_slice_text(op, op_string(op, "update_rule")));
     op_help(op, "'decay' goes with the gated rules, and 'beta' with the delta rules");
   }
-  Shape gate = op_require_shape(op, input, SHAPE(q->batch, q->length, dim_unknown()), "[B, T, width]");
+  Shape gate =
+      op_require_shape(op, REJECTED, input, SHAPE(q->batch, q->length, dim_unknown()), "[B, T, width]");
   q->batch = shape_dim(gate, 0);
   q->length = shape_dim(gate, 1);
   Dim width = shape_dim(gate, 2);
-  if (op_differ(op, width, narrow) && op_differ(op, width, wide)) {
-    op_fail(op, RULE_SHAPE_MISMATCH, "needs the last dimension of %s to be %s or %s",
+  Breach broken = op_require(op, REJECTED, either(op_equal(op, width, narrow), op_equal(op, width, wide)));
+  if (broken) {
+    op_fail(op, broken, RULE_SHAPE_MISMATCH, "needs the last dimension of %s to be %s or %s",
             op_input_text(op, input), op_dim_text(op, narrow), op_dim_text(op, wide));
     op_help(op, "'decay' has a value for each key head or for each of its elements, and 'beta' one for all "
                 "key heads or for each");
@@ -167,17 +170,17 @@ static void require_gate(Op *op, size_t input, const char *name, bool is_needed,
 
 static void linear_attention(Op *op) {
   enum { PAST_STATE = 3, DECAY, BETA };
-  Dim query_heads = op_size_attribute(op, "q_num_heads");
-  Dim key_heads = op_size_attribute(op, "kv_num_heads");
+  Dim query_heads = op_size_attribute(op, REJECTED, "q_num_heads");
+  Dim key_heads = op_size_attribute(op, REJECTED, "kv_num_heads");
   for (size_t input = Q; input <= V; input++)
-    op_require_rank(op, input, 3);
-  Heads q = split_heads(op, Q, "q_num_heads"), k = split_heads(op, K, "kv_num_heads"),
-        v = split_heads(op, V, "kv_num_heads");
+    op_require_rank(op, REJECTED, input, 3);
+  Heads q = split_heads(op, REJECTED, Q, "q_num_heads"), k = split_heads(op, REJECTED, K, "kv_num_heads"),
+        v = split_heads(op, REJECTED, V, "kv_num_heads");
   q.heads = query_heads;
   k.heads = key_heads;
-  require_matching_heads(op, &q, &k, &v);
-  q.length = op_unify(op, q.length, k.length, "the lengths of the queries and the keys");
-  Shape state = op_require_shape(op, PAST_STATE, SHAPE(q.batch, k.heads, q.size, v.size),
+  require_matching_heads(op, REJECTED, &q, &k, &v);
+  q.length = op_unify(op, REJECTED, q.length, k.length, "the lengths of the queries and the keys");
+  Shape state = op_require_shape(op, REJECTED, PAST_STATE, SHAPE(q.batch, k.heads, q.size, v.size),
                                  "[B, kv_num_heads, d_k, d_v]");
   q.batch = shape_dim(state, 0);
 
@@ -193,9 +196,11 @@ static void linear_attention(Op *op) {
 
 static void require_positions(Op *op, size_t input, Dim count) {
   Dim position;
-  if (op_find_outside(op, op_integers_or_extremes(op, input, 1), dim_unknown(),
-                      op_subtract(op, count, dim_of(1)), &position)) {
-    op_fail(op, RULE_INVALID_OPERAND, "has the position %s, but its caches hold only %s",
+  Breach broken = op_require(op, UNRUNNABLE,
+                             op_all_within(op, op_integers_or_extremes(op, input, 1), dim_unknown(),
+                                           op_subtract(op, count, dim_of(1)), &position));
+  if (broken) {
+    op_fail(op, broken, RULE_INVALID_OPERAND, "has the position %s, but its caches hold only %s",
             op_dim_text(op, position), op_dim_text(op, count));
     op_help(op, "make cos_cache and sin_cache longer than the largest position");
   }
@@ -204,15 +209,15 @@ static void require_positions(Op *op, size_t input, Dim count) {
 static void rotary_embedding(Op *op) {
   enum { INPUT, COS_CACHE, SIN_CACHE, POSITIONS };
   op_set_shape(op, 0, op_shape(op, INPUT));
-  op_require_rank_between(op, INPUT, 3, 4);
+  op_require_rank_between(op, REJECTED, INPUT, 3, 4);
   require_head_count(op, INPUT, "num_heads");
-  op_faults_are(op, UNRUNNABLE);
-  op_require_at_least(op, "rotary_embedding_dim", 0);
-  op_require_at_least(op, "num_heads", 0);
-  Heads x = split_heads(op, INPUT, "num_heads");
+  op_require_at_least(op, UNRUNNABLE, "rotary_embedding_dim", 0);
+  op_require_at_least(op, UNRUNNABLE, "num_heads", 0);
+  Heads x = split_heads(op, UNRUNNABLE, INPUT, "num_heads");
   Dim rotated = op_int(op, "rotary_embedding_dim") ? dim_of(op_int(op, "rotary_embedding_dim")) : x.size;
-  if (op_less(op, x.size, rotated)) {
-    op_fail(op, RULE_SHAPE_MISMATCH, "cannot rotate %s elements of a head of size %s",
+  Breach broken = op_require(op, UNRUNNABLE, op_at_most(op, rotated, x.size));
+  if (broken) {
+    op_fail(op, broken, RULE_SHAPE_MISMATCH, "cannot rotate %s elements of a head of size %s",
             op_dim_text(op, rotated), op_dim_text(op, x.size));
     op_help(op, "'rotary_embedding_dim' must be at most the head size; 0 rotates the whole head");
   }
@@ -220,18 +225,18 @@ static void rotary_embedding(Op *op) {
 
   bool has_positions = op_has_input(op, POSITIONS);
   Shape cache = op_require_shape(
-      op, COS_CACHE, has_positions ? SHAPE(dim_unknown(), pairs) : SHAPE(dim_unknown(), dim_unknown(), pairs),
+      op, UNRUNNABLE, COS_CACHE,
+      has_positions ? SHAPE(dim_unknown(), pairs) : SHAPE(dim_unknown(), dim_unknown(), pairs),
       has_positions ? "[positions, rotated size / 2]" : "[batch_size, sequence_length, rotated size / 2]");
-  op_require_shape(op, SIN_CACHE, cache, "that of cos_cache");
-  op_require_rank(op, POSITIONS, 2);
+  op_require_shape(op, UNRUNNABLE, SIN_CACHE, cache, "that of cos_cache");
+  op_require_rank(op, UNRUNNABLE, POSITIONS, 2);
   if (has_positions)
     require_positions(op, POSITIONS, shape_dim(cache, 0));
   // The operator's definition broadcasts them over the batch and the sequence.
-  op_require_broadcast_to(op, has_positions ? POSITIONS : COS_CACHE,
+  op_require_broadcast_to(op, UNRUNNABLE, has_positions ? POSITIONS : COS_CACHE,
                           has_positions ? SHAPE(x.batch, x.length) : SHAPE(x.batch, x.length, pairs),
                           "the input's batch size and sequence length");
-  op_faults_are(op, TOLERATED);
-  op_require_multiple(op, rotated, "the rotated size", dim_of(2), "a pair");
+  op_require_multiple(op, TOLERATED, rotated, "the rotated size", dim_of(2), "a pair");
 }
 
 static const Operator operators[] = {

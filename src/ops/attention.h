@@ -4,4 +4,4 @@
 #include "infer/op.h"
 
 // The size of a head, where `attribute` says how many make up `hidden`.
-Dim attention_head_size(Op *op, Dim hidden, const char *attribute);
+Dim attention_head_size(Op *op, Breach breach, Dim hidden, const char *attribute);

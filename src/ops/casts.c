@@ -11,15 +11,15 @@ static Element named_element(Op *op) {
   for (Element element = ELEMENT_FLOAT; element < ELEMENT_COUNT; element++)
     if (slice_is_in_any_case(name, element_name(element)))
       return element;
-  op_faults_are(op, UNRUNNABLE);
-  op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has to='%s', which is no element type", op_slice_text(op, name));
+  op_fail(op, UNRUNNABLE, RULE_INVALID_ATTRIBUTE_VALUE, "has to='%s', which is no element type",
+          op_slice_text(op, name));
   op_help(op, "before opset 6 it takes the name of a TensorProto.DataType, such as 'FLOAT' or 'INT64'");
   return ELEMENT_UNDEFINED;
 }
 
 static void cast(Op *op) {
   Element element =
-      op_version(op) < 6 ? named_element(op) : op_element_attribute(op, "to", ELEMENT_UNDEFINED);
+      op_version(op) < 6 ? named_element(op) : op_element_attribute(op, REJECTED, "to", ELEMENT_UNDEFINED);
   op_set_tensor(op, 0, element, op_shape(op, 0));
 }
 
@@ -28,11 +28,12 @@ static void cast_like(Op *op) {
 }
 
 static void bit_cast(Op *op) {
-  Element from = op_element(op, 0), to = op_element_attribute(op, "to", ELEMENT_UNDEFINED);
+  Element from = op_element(op, 0), to = op_element_attribute(op, REJECTED, "to", ELEMENT_UNDEFINED);
   int from_bits = element_info(from)->bits, to_bits = element_info(to)->bits;
   if (from_bits && to_bits && from_bits != to_bits) {
-    op_fail(op, RULE_TYPE_MISMATCH, "cannot read the %d-bit elements of %s as %s, which has %d bits",
-            from_bits, op_input_text(op, 0), element_name(to), to_bits);
+    op_fail(op, REJECTED, RULE_TYPE_MISMATCH,
+            "cannot read the %d-bit elements of %s as %s, which has %d bits", from_bits, op_input_text(op, 0),
+            element_name(to), to_bits);
     op_help(op, "choose a type of %d bits, or use Cast to convert the values", from_bits);
   }
   op_set_tensor(op, 0, to, op_shape(op, 0));

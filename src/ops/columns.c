@@ -12,55 +12,53 @@ Element column_label_element(const Op *op, const char *name) {
   return op_list(op, name).kind == LIST_STRINGS ? ELEMENT_STRING : ELEMENT_INT64;
 }
 
-bool column_require_present(Op *op, const char *name) {
+bool column_require_present(Op *op, Breach breach, const char *name) {
   if (op_has_attribute(op, name))
     return true;
-  op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "needs the attribute '%s'", name);
+  op_fail_on(op, breach, RULE_INVALID_ATTRIBUTE_VALUE, name, "needs the attribute '%s'", name);
   op_help(op, "the schema lets it be left out, but the node has no meaning without it");
   return false;
 }
 
-bool column_require_filled(Op *op, const char *name) {
-  if (!column_require_present(op, name))
+bool column_require_filled(Op *op, Breach breach, const char *name) {
+  if (!column_require_present(op, breach, name))
     return false;
   if (column_length(op, name))
     return true;
-  op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "attribute '%s' is empty", name);
+  op_fail_on(op, breach, RULE_INVALID_ATTRIBUTE_VALUE, name, "attribute '%s' is empty", name);
   op_help(op, "give it at least one member; was the model converted before it was fitted?");
   return false;
 }
 
-bool column_require_length(Op *op, const char *name, int64_t length, const char *meaning) {
+bool column_require_length(Op *op, Breach breach, const char *name, int64_t length, const char *meaning) {
   int64_t count = column_length(op, name);
-  return count == length || op_fail_length(op, name, count, length, meaning);
+  return count == length || op_fail_length(op, breach, name, count, length, meaning);
 }
 
 void column_require_enough(Op *op, const char *name, int64_t length, const char *meaning) {
-  op_faults_are(op, column_length(op, name) < length ? UNRUNNABLE : TOLERATED);
-  column_require_length(op, name, length, meaning);
-  op_faults_are(op, UNRUNNABLE);
+  column_require_length(op, column_length(op, name) < length ? UNRUNNABLE : TOLERATED, name, length, meaning);
 }
 
-static bool fail_both(Op *op, const char *first, const char *second) {
-  op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has both '%s' and '%s'", first, second);
+static bool fail_both(Op *op, Breach breach, const char *first, const char *second) {
+  op_fail_on(op, breach, RULE_INVALID_ATTRIBUTE_VALUE, first, "has both '%s' and '%s'", first, second);
   op_help(op, "they stand for each other; remove one");
   return false;
 }
 
 bool column_require_not_both(Op *op, const char *first, const char *second) {
-  return !op_has_attribute(op, first) || !op_has_attribute(op, second) || fail_both(op, first, second);
+  return !op_has_attribute(op, first) || !op_has_attribute(op, second) ||
+         fail_both(op, REJECTED, first, second);
 }
 
 const char *column_choose(Op *op, const char *first, const char *second, Breach if_none, Breach if_both) {
   bool has_first = column_length(op, first), has_second = column_length(op, second);
-  op_faults_are(op, has_first ? if_both : if_none);
   if (has_first && has_second) {
-    fail_both(op, first, second);
+    fail_both(op, if_both, first, second);
   } else if (!has_first && !has_second) {
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "needs members in '%s' or '%s'", first, second);
+    op_fail_on(op, if_none, RULE_INVALID_ATTRIBUTE_VALUE, first, "needs members in '%s' or '%s'", first,
+               second);
     op_help(op, "set exactly one of the two");
   }
-  op_faults_are(op, UNRUNNABLE);
   return has_first ? first : second;
 }
 
@@ -68,29 +66,29 @@ void column_require_searchable(Op *op, const char *name, const char *entry, cons
                                const char *for_numbers) {
   Element element = op_element(op, 0);
   if (element && (element == ELEMENT_STRING) != (column_label_element(op, name) == ELEMENT_STRING)) {
-    op_fail(op, RULE_TYPE_MISMATCH, "looks %s up in '%s', so it finds no %s", op_input_text(op, 0), name,
-            entry);
+    op_fail(op, TOLERATED, RULE_TYPE_MISMATCH, "looks %s up in '%s', so it finds no %s", op_input_text(op, 0),
+            name, entry);
     op_help(op, "use '%s' for strings and '%s' for numbers", for_strings, for_numbers);
   }
 }
 
-bool column_require_flat(Op *op, const char *name) {
+bool column_require_flat(Op *op, Breach breach, const char *name) {
   const Tensor *tensor = op_tensor(op, name);
   if (!tensor || tensor->rank == 1)
     return true;
-  op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "attribute '%s' has %u dimensions, but needs 1", name,
-          tensor->rank);
+  op_fail_on(op, breach, RULE_INVALID_ATTRIBUTE_VALUE, name, "attribute '%s' has %u dimensions, but needs 1",
+             name, tensor->rank);
   op_help(op, "store it as a vector");
   return false;
 }
 
-bool column_require_element(Op *op, const char *name, Element element, const char *meaning) {
+bool column_require_element(Op *op, Breach breach, const char *name, Element element, const char *meaning) {
   const Tensor *tensor = op_tensor(op, name);
   Element actual = tensor ? tensor_element(tensor) : ELEMENT_UNDEFINED;
   if (!actual || !element || actual == element)
     return true;
-  op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "attribute '%s' holds %s, but needs %s", name,
-          element_name(actual), element_name(element));
+  op_fail_on(op, breach, RULE_INVALID_ATTRIBUTE_VALUE, name, "attribute '%s' holds %s, but needs %s", name,
+             element_name(actual), element_name(element));
   op_help(op, "'%s' must have %s", name, meaning);
   return false;
 }

@@ -9,10 +9,8 @@ static Dim certain_truth(Op *op, size_t input) {
 }
 
 static void require_single_controls(Op *op, size_t count) {
-  op_faults_are(op, UNRUNNABLE);
   for (size_t i = 0; i < count; i++)
-    op_require_single(op, i);
-  op_faults_are(op, REJECTED);
+    op_require_single(op, UNRUNNABLE, i);
 }
 
 // A branch that the declared shapes rule out is not to be held to them, as a Squeeze behind a test of the
@@ -43,8 +41,9 @@ static void run_if(Op *op) {
   for (size_t i = 0; i < op_output_count(op); i++) {
     const Type *a = op_graph_output(op, then, i), *b = op_graph_output(op, otherwise, i);
     if (types_conflict(a, b)) {
-      op_fail(op, RULE_TYPE_MISMATCH, "gets output %zu as %s from then_branch, but as %s from else_branch", i,
-              op_type_text(op, a), op_type_text(op, b));
+      op_fail(op, REJECTED, RULE_TYPE_MISMATCH,
+              "gets output %zu as %s from then_branch, but as %s from else_branch", i, op_type_text(op, a),
+              op_type_text(op, b));
       op_help(op, "the branches may differ in shape but not in type; Cast in one of them");
     }
     // Even a branch that does not run, or that we could not follow, has the other's type.
@@ -139,13 +138,14 @@ static void set_loop_outputs(Op *op, const Loop *loop, Dim trips) {
     const Declaration *output = &loop->body->outputs.at[1 + i];
     if (output->value && output->value->kind == VALUE_INPUT &&
         (!output->type || output->type->kind == KIND_NONE))
-      op_reference_refuses(op,
+      op_reference_refuses(op, output->name->text,
                            "has a body that gives back its input '%s' without declaring that output's type",
                            output->name->text);
     if (i >= loop->carried_count) {
       if (result && result->kind != KIND_TENSOR) {
-        op_fail(op, RULE_TYPE_NOT_ALLOWED, "can stack only tensors, but its body gives %s as output %zu",
-                op_type_text(op, result), 1 + i);
+        op_fail(op, REJECTED, RULE_TYPE_NOT_ALLOWED,
+                "can stack only tensors, but its body gives %s as output %zu", op_type_text(op, result),
+                1 + i);
         op_help(op, "carry a sequence or an optional from one iteration to the next instead");
       }
       op_set_tensor(op, i, type_element(result), op_with_new_dim(op, type_shape(result), 0, trips));
@@ -157,7 +157,7 @@ static void set_loop_outputs(Op *op, const Loop *loop, Dim trips) {
       first = first->inner;
     if (types_conflict(first, result)) {
       const char *input = op_input_text(op, 2 + i);
-      op_fail(op, RULE_TYPE_MISMATCH, "carries %s, but its body gives it back as %s", input,
+      op_fail(op, REJECTED, RULE_TYPE_MISMATCH, "carries %s, but its body gives it back as %s", input,
               op_type_text(op, result));
       op_help(op, "a carried value keeps its type in every iteration; check the order of the body's outputs");
     }
@@ -170,11 +170,9 @@ static void set_loop_outputs(Op *op, const Loop *loop, Dim trips) {
 
 static bool has_loop_signature(Op *op, size_t carried_count) {
   if (op_output_count(op) < carried_count) {
-    op_faults_are(op, UNRUNNABLE);
-    op_fail(op, RULE_SUBGRAPH_SIGNATURE, "carries %zu values, but has only %zu output%s", carried_count,
-            op_output_count(op), PLURAL(op_output_count(op)));
+    op_fail(op, UNRUNNABLE, RULE_SUBGRAPH_SIGNATURE, "carries %zu values, but has only %zu output%s",
+            carried_count, op_output_count(op), PLURAL(op_output_count(op)));
     op_help(op, "give the node an output for each carried value");
-    op_faults_are(op, REJECTED);
   }
   return op_require_graph_inputs(op, "body", 2 + carried_count,
                                  "the iteration number, the condition and the carried values") &&
@@ -210,8 +208,8 @@ static void run_loop(Op *op) {
   set_loop_outputs(op, &loop, is_counted ? most : dim_unknown());
   const Type *condition = op_graph_output(op, loop.body, 0);
   if (types_conflict(condition, type_tensor(op_types(op), ELEMENT_BOOL, shape_unknown()))) {
-    op_faults_are(op, TOLERATED);
-    op_fail(op, RULE_TYPE_MISMATCH, "needs its body's first output to be the bool condition, but it is %s",
+    op_fail(op, TOLERATED, RULE_TYPE_MISMATCH,
+            "needs its body's first output to be the bool condition, but it is %s",
             op_type_text(op, condition));
     op_help(op, "the body's outputs are the condition, the carried values, then the values to stack");
   }

@@ -4,7 +4,6 @@
 #include "infer/op.h"
 
 // The result's shape, with the requirements on the attributes and on the weights, [M, C/group, K1, ...].
-// These three change the class of faults.
 Shape convolution_shape(Op *op, Shape image, Shape weights);
 // The same for ConvTranspose, whose weights are [C, M/group, K1, ...].
 Shape convolution_transposed_shape(Op *op, Shape image, Shape weights);

@@ -63,9 +63,9 @@ static Subscripts read_term(Slice text) {
 }
 
 static void fail_equation(Op *op, Breach breach, const char *problem, Slice part) {
-  op_faults_are(op, breach);
-  op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has the equation '%s', where '%s' %s",
-          op_slice_text(op, op_string(op, "equation")), op_slice_text(op, part), problem);
+  op_fail_on(op, breach, RULE_INVALID_ATTRIBUTE_VALUE, op_slice_text(op, op_string(op, "equation")),
+             "has the equation '%s', where '%s' %s", op_slice_text(op, op_string(op, "equation")),
+             op_slice_text(op, part), problem);
   op_help(
       op,
       "write a term of letters, with at most one '...', for each input and the output, as in 'bij,bjk->bik'");
@@ -76,14 +76,18 @@ static void label(Op *op, Labels *labels, char letter, Dim size) {
   Dim *known = &labels->sizes[(int)letter];
   if (!labels->uses[(int)letter]++) {
     *known = size;
-  } else if (op_differ(op, *known, dim_of(1)) && op_differ(op, size, dim_of(1)) &&
-             op_differ(op, *known, size)) {
-    op_fail(op, RULE_SHAPE_MISMATCH, "gives the label '%c' the sizes %s and %s", letter,
-            op_dim_text(op, *known), op_dim_text(op, size));
+    return;
+  }
+  Condition stretches = either(op_equal(op, *known, dim_of(1)), op_equal(op, size, dim_of(1)));
+  Breach broken = op_require(op, UNRUNNABLE, either(stretches, op_equal(op, *known, size)));
+  if (broken) {
+    op_fail_on(op, broken, RULE_SHAPE_MISMATCH, (char[]){letter, 0},
+               "gives the label '%c' the sizes %s and %s", letter, op_dim_text(op, *known),
+               op_dim_text(op, size));
     op_help(op, "dimensions with one label must have one size");
   } else {
     labels->is_stretched[(int)letter] |= dim_is(*known, 1) && !dim_is(size, 1);
-    *known = shape_dim(op_broadcast(op, SHAPE(*known), SHAPE(size)), 0);
+    *known = shape_dim(op_broadcast(op, UNRUNNABLE, SHAPE(*known), SHAPE(size)), 0);
   }
 }
 
@@ -91,20 +95,18 @@ static void require_same_ellipsis(Op *op, Labels *labels, Shape hidden) {
   if (hidden.rank == RANK_UNKNOWN)
     return;
   if (labels->ellipsis_rank != RANK_UNKNOWN && labels->ellipsis_rank != hidden.rank) {
-    op_faults_are(op, REJECTED_IF_SEEN);
-    op_fail(op, RULE_RANK_MISMATCH, "has a '...' that stands for %d dimension%s, and another for %d",
-            labels->ellipsis_rank, PLURAL(labels->ellipsis_rank), hidden.rank);
+    op_fail_on(op, REJECTED_IF_SEEN, RULE_RANK_MISMATCH, "...",
+               "has a '...' that stands for %d dimension%s, and another for %d", labels->ellipsis_rank,
+               PLURAL(labels->ellipsis_rank), hidden.rank);
     op_help(op, "every '...' must stand for as many dimensions; Unsqueeze the shorter input");
-    op_faults_are(op, UNRUNNABLE);
   }
   labels->ellipsis_rank = hidden.rank;
 }
 
 static void label_input(Op *op, Labels *labels, size_t input, Subscripts term) {
   Shape shape = op_shape(op, input);
-  op_faults_are(op, REJECTED);
-  op_require_rank_between(op, input, term.letter_count, term.ellipsis < 0 ? term.letter_count : LIMIT_RANK);
-  op_faults_are(op, UNRUNNABLE);
+  op_require_rank_between(op, REJECTED, input, term.letter_count,
+                          term.ellipsis < 0 ? term.letter_count : LIMIT_RANK);
   int seen = 0;
   for (size_t i = 0; i < term.text.length; i++) {
     if (is_letter(term.text.data[i])) {
@@ -117,7 +119,7 @@ static void label_input(Op *op, Labels *labels, size_t input, Subscripts term) {
   if (term.ellipsis >= 0) {
     Shape hidden = shape_slice(shape, term.ellipsis, (int64_t)shape.rank - term.letter_count + term.ellipsis);
     require_same_ellipsis(op, labels, hidden);
-    labels->ellipsis = op_broadcast(op, labels->ellipsis, hidden);
+    labels->ellipsis = op_broadcast(op, UNRUNNABLE, labels->ellipsis, hidden);
   }
 }
 
@@ -145,8 +147,9 @@ static Shape explicit_output(Op *op, const Labels *labels, Subscripts term) {
     }
     is_taken[(int)letter] = true;
     if (labels->is_stretched[(int)letter]) {
-      op_outputs_are_ours(op);
-      op_reference_refuses(op, "stretches the label '%c' from 1, where onnx.checker keeps the 1", letter);
+      op_reference_skips_shapes(op);
+      op_reference_refuses(op, NULL, "stretches the label '%c' from 1, where onnx.checker keeps the 1",
+                           letter);
     }
     shape = op_append(op, seen++ == term.ellipsis ? op_join(op, shape, labels->ellipsis) : shape,
                       labels->sizes[(int)letter]);
@@ -160,9 +163,9 @@ static void einsum(Op *op) {
   for (size_t i = 0; i < inputs.length; i++)
     term_count += inputs.data[i] == ',';
   if (term_count != op_input_count(op)) {
-    op_faults_are_shared_if(op, inputs.length);
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has %zu input%s, but its equation has %zu term%s for them",
-            op_input_count(op), PLURAL(op_input_count(op)), term_count, PLURAL(term_count));
+    op_fail(op, rejected_if(inputs.length), RULE_INVALID_ATTRIBUTE_VALUE,
+            "has %zu input%s, but its equation has %zu term%s for them", op_input_count(op),
+            PLURAL(op_input_count(op)), term_count, PLURAL(term_count));
     op_help(op, "give the equation a term for each input, with commas between them");
     return;
   }

@@ -5,17 +5,16 @@
 static void broadcast_on_request(Op *op) {
   Shape a = op_shape(op, 0), b = op_shape(op, 1);
   op_set_shape(op, 0, a);
-  op_faults_are(op, TOLERATED);
   if (!op_int(op, "broadcast")) {
-    op_require_shape(op, 1, a, "that of A, unless broadcast=1");
+    op_require_shape(op, TOLERATED, 1, a, "that of A, unless broadcast=1");
     return;
   }
-  op_faults_are(op, UNRUNNABLE);
   Dim count = op_count(op, 1);
   if (a.rank == RANK_UNKNOWN || b.rank == RANK_UNKNOWN || !dim_is_number(count) || dim_is(count, 1))
     return;
-  int start = op_has_attribute(op, "axis") ? op_axis(op, op_int(op, "axis"), a.rank) : a.rank - b.rank;
-  op_require_broadcast_to(op, 1, start < 0 ? a : shape_slice(a, start, start + b.rank),
+  int start =
+      op_has_attribute(op, "axis") ? op_axis(op, UNRUNNABLE, op_int(op, "axis"), a.rank) : a.rank - b.rank;
+  op_require_broadcast_to(op, UNRUNNABLE, 1, start < 0 ? a : shape_slice(a, start, start + b.rank),
                           "A's dimensions from 'axis' on");
 }
 
@@ -23,7 +22,7 @@ static void binary(Op *op) {
   if (op_version(op) < 7)
     broadcast_on_request(op);
   else
-    op_set_shape(op, 0, op_broadcast(op, op_shape(op, 0), op_shape(op, 1)));
+    op_set_shape(op, 0, op_broadcast(op, REJECTED, op_shape(op, 0), op_shape(op, 1)));
 }
 
 static void require_nonzero_divisor(Op *op) {
@@ -32,8 +31,7 @@ static void require_nonzero_divisor(Op *op) {
   Dims divisors = op_integers(op, 1);
   for (size_t i = 0; i < divisors.count; i++) {
     if (dim_is(divisors.at[i], 0)) {
-      op_faults_are(op, UNRUNNABLE);
-      op_fail(op, RULE_INVALID_OPERAND, "divides integers by %s, whose element %zu is 0",
+      op_fail(op, UNRUNNABLE, RULE_INVALID_OPERAND, "divides integers by %s, whose element %zu is 0",
               op_input_text(op, 1), i);
       op_help(op, "an integer quotient or remainder by 0 has no value; correct the divisor");
       return;
@@ -48,10 +46,10 @@ static void divide(Op *op) {
 
 static void modulo(Op *op) {
   binary(op);
-  op_faults_are(op, UNRUNNABLE);
-  op_require_between(op, "fmod", 0, 1);
+  op_require_between(op, UNRUNNABLE, "fmod", 0, 1);
   if (element_is_float(op_element(op, 0)) && !op_int(op, "fmod")) {
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has fmod=0, but %s holds floats", op_input_text(op, 0));
+    op_fail(op, UNRUNNABLE, RULE_INVALID_ATTRIBUTE_VALUE, "has fmod=0, but %s holds floats",
+            op_input_text(op, 0));
     op_help(op, "set fmod=1: only integers have the other kind of remainder");
   }
   require_nonzero_divisor(op);
@@ -60,15 +58,17 @@ static void modulo(Op *op) {
 static void variadic(Op *op) {
   Shape shape = op_shape(op, 0);
   bool broadcasts = op_version(op) >= 8;
-  op_faults_are_shared_if(op, broadcasts);
   for (size_t i = 1; i < op_input_count(op); i++)
-    shape = broadcasts ? op_broadcast(op, shape, op_shape(op, i))
-                       : op_require_shape(op, i, shape, "that of the others, before opset 8");
+    shape = broadcasts ? op_broadcast(op, rejected_if(broadcasts), shape, op_shape(op, i))
+                       : op_require_shape(op, rejected_if(broadcasts), i, shape,
+                                          "that of the others, before opset 8");
   op_set_shape(op, 0, shape);
 }
 
 static void where(Op *op) {
-  op_set_shape(op, 0, op_broadcast(op, op_broadcast(op, op_shape(op, 0), op_shape(op, 1)), op_shape(op, 2)));
+  op_set_shape(op, 0,
+               op_broadcast(op, REJECTED, op_broadcast(op, REJECTED, op_shape(op, 0), op_shape(op, 1)),
+                            op_shape(op, 2)));
 }
 
 static void clip(Op *op) {
@@ -84,22 +84,21 @@ static void parametric_relu(Op *op) {
   if (op_version(op) < 7)
     return;
   // Runtimes broadcast both ways, though the specification stretches only the slope.
-  op_faults_are(op, UNRUNNABLE);
-  op_broadcast(op, x, op_shape(op, 1));
-  op_faults_are(op, TOLERATED);
+  op_broadcast(op, UNRUNNABLE, x, op_shape(op, 1));
   op_set_shape(op, 0,
-               op_require_broadcast_to(op, 1, x, "X") ? op_broadcast_target(op, 1, x) : shape_unknown());
+               op_require_broadcast_to(op, TOLERATED, 1, x, "X") ? op_broadcast_target(op, 1, x)
+                                                                 : shape_unknown());
 }
 
 static void dropout(Op *op) {
   op_keep_shape(op);
   op_set_shape(op, 1, op_shape(op, 0));
-  op_require_rank(op, 1, 0);
-  op_require_rank(op, 2, 0);
+  op_require_rank(op, REJECTED, 1, 0);
+  op_require_rank(op, REJECTED, 2, 0);
   double ratio;
   if (op_real(op, 1, &ratio) && !(ratio >= 0 && ratio < 1)) {
-    op_faults_are(op, dim_is(op_integer(op, 2), 1) ? UNRUNNABLE : TOLERATED);
-    op_fail(op, RULE_INVALID_OPERAND, "has the ratio %g in %s", ratio, op_input_text(op, 1));
+    op_fail(op, dim_is(op_integer(op, 2), 1) ? UNRUNNABLE : TOLERATED, RULE_INVALID_OPERAND,
+            "has the ratio %g in %s", ratio, op_input_text(op, 1));
     op_help(op, "the ratio must be at least 0 and less than 1");
   }
 }

@@ -32,7 +32,8 @@ static void constant(Op *op) {
   size_t count;
   const Attribute *value = op_attributes(op, &count);
   if (count != 1) {
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "needs exactly one value attribute, but has %zu", count);
+    op_fail(op, REJECTED, RULE_INVALID_ATTRIBUTE_VALUE, "needs exactly one value attribute, but has %zu",
+            count);
     op_help(op, "give it one of %s",
             op_version(op) < 12 ? "'value' and 'sparse_value'" : "'value', 'value_*' and 'sparse_value'");
     return;
@@ -73,19 +74,18 @@ static void constant(Op *op) {
 static void require_fill_value(Op *op, const Tensor *value) {
   if (value->rank == 1 && value->dims[0] == 1)
     return;
-  op_faults_are_shared_if(op, value->rank != 1);
   if (value->rank == 1)
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "attribute 'value' has %s elements, but needs 1",
-            op_dim_text(op, dim_of(value->dims[0])));
+    op_fail_on(op, rejected_if(value->rank != 1), RULE_INVALID_ATTRIBUTE_VALUE, "value",
+               "attribute 'value' has %s elements, but needs 1", op_dim_text(op, dim_of(value->dims[0])));
   else
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "attribute 'value' has %u dimensions, but needs 1",
-            value->rank);
+    op_fail_on(op, rejected_if(value->rank != 1), RULE_INVALID_ATTRIBUTE_VALUE, "value",
+               "attribute 'value' has %u dimensions, but needs 1", value->rank);
   op_help(op, "give 'value' the shape [1]");
 }
 
 static void constant_of_shape(Op *op) {
   Dims sizes = op_integers(op, 0);
-  op_require_not_negative(op, sizes, "input");
+  op_require_not_negative(op, REJECTED, sizes, "input");
   bool is_constant = op_is_constant(op, 0);
   op_require_vector(op, 0, is_constant ? UNRUNNABLE : REJECTED, is_constant ? TOLERATED : REJECTED_IF_SEEN);
   const Tensor *value = op_tensor(op, "value");
@@ -124,8 +124,7 @@ static Dim range_length(Op *op) {
   double start, limit, delta;
   bool has_delta = op_real(op, 2, &delta);
   if (has_delta && delta == 0) {
-    op_faults_are(op, UNRUNNABLE);
-    op_fail(op, RULE_INVALID_OPERAND, "has a step of 0 in %s", op_input_text(op, 2));
+    op_fail(op, UNRUNNABLE, RULE_INVALID_OPERAND, "has a step of 0 in %s", op_input_text(op, 2));
     op_help(op, "it would never reach its limit; the inputs are start, limit and delta, in that order");
     return dim_unknown();
   }
@@ -138,19 +137,17 @@ static Dim range_length(Op *op) {
 static void range(Op *op) {
   bool is_constant = op_is_constant(op, 0) && op_is_constant(op, 1) && op_is_constant(op, 2);
   for (size_t input = 0; input < 3; input++) {
-    op_faults_are_shared_if(op, is_constant);
-    op_require_single(op, input);
-    op_faults_are(op, is_constant ? REJECTED : TOLERATED);
-    op_require_rank(op, input, 0);
+    op_require_single(op, rejected_if(is_constant), input);
+    op_require_rank(op, is_constant ? REJECTED : TOLERATED, input, 0);
   }
   Element element = op_element(op, 0);
   Dim length = range_length(op);
-  op_set_shape(op, 0, SHAPE(element_info(element)->bits == 16 ? op_ours(op, length) : length));
+  op_set_shape(op, 0, SHAPE(element_info(element)->bits == 16 ? op_unless_reference(op, length) : length));
 }
 
 static void eye_like(Op *op) {
-  op_require_rank(op, 0, 2);
-  op_set_tensor(op, 0, op_element_attribute(op, "dtype", op_element(op, 0)),
+  op_require_rank(op, REJECTED, 0, 2);
+  op_set_tensor(op, 0, op_element_attribute(op, REJECTED, "dtype", op_element(op, 0)),
                 SHAPE(op_dim(op, 0, 0), op_dim(op, 0, 1)));
 }
 

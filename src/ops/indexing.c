@@ -5,32 +5,37 @@
 
 enum { DATA, INDICES, UPDATES };
 
-static bool require_index(Op *op, Dim index, int axis) {
+static void require_index(Op *op, Dim index, int axis) {
   Dim size = op_dim(op, DATA, axis);
-  if (!op_outside_axis(op, index, size))
-    return true;
+  Breach broken = op_require(op, UNRUNNABLE, op_indexes(op, index, size));
+  if (!broken)
+    return;
   Dim lowest = op_subtract(op, dim_of(0), size), last = op_subtract(op, size, dim_of(1));
   const char *indices = op_input_text(op, INDICES);
-  op_fail(op, RULE_INVALID_OPERAND, "has the index %s in %s, but dimension %d of %s has size %s",
-          op_dim_text(op, index), indices, axis, op_input_text(op, DATA), op_dim_text(op, size));
+  op_fail_on(op, broken, RULE_INVALID_OPERAND, op_input_name(op, INDICES),
+             "has the index %s in %s, but dimension %d of %s has size %s", op_dim_text(op, index), indices,
+             axis, op_input_text(op, DATA), op_dim_text(op, size));
   if (dim_is(size, 0))
     op_help(op, "an empty dimension has no valid index");
   else
     op_help(op, "an index must be from %s to %s", op_dim_text(op, lowest), op_dim_text(op, last));
-  return false;
 }
 
 // The indices are tuples of `width` members, for the axes of the data from `first` on.
 static void require_indices(Op *op, int first, int width) {
   if (first < 0 || width <= 0)
     return;
-  op_faults_are(op, UNRUNNABLE);
   if (op_has_elements(op, INDICES)) {
     Dims indices = op_integers_or_extremes(op, INDICES, (size_t)width);
-    for (size_t i = 0; i < indices.count && require_index(op, indices.at[i], first + (int)(i % width)); i++) {
-    }
-  } else if (dim_is(op_dim(op, DATA, first), 0) && op_less(op, dim_of(0), op_count(op, INDICES))) {
-    op_fail(op, RULE_SHAPE_MISMATCH, "cannot index dimension %d of %s, because it is empty", first,
+    for (size_t i = 0; i < indices.count && !op_has_failed(op); i++)
+      require_index(op, indices.at[i], first + (int)(i % width));
+    return;
+  }
+  Breach broken = dim_is(op_dim(op, DATA, first), 0)
+                      ? op_require(op, UNRUNNABLE, op_at_most(op, op_count(op, INDICES), dim_of(0)))
+                      : 0;
+  if (broken) {
+    op_fail(op, broken, RULE_SHAPE_MISMATCH, "cannot index dimension %d of %s, because it is empty", first,
             op_input_text(op, DATA));
     op_help(op, "an empty dimension has no valid index");
   }
@@ -38,9 +43,8 @@ static void require_indices(Op *op, int first, int width) {
 
 static void gather(Op *op) {
   Shape data = op_shape(op, DATA), indices = op_shape(op, INDICES);
-  op_faults_are_shared_if(op, indices.rank != RANK_UNKNOWN);
-  op_require_rank_at_least(op, DATA, 1);
-  int axis = op_axis(op, op_int(op, "axis"), data.rank);
+  op_require_rank_at_least(op, rejected_if(indices.rank != RANK_UNKNOWN), DATA, 1);
+  int axis = op_axis(op, rejected_if(indices.rank != RANK_UNKNOWN), op_int(op, "axis"), data.rank);
   require_indices(op, axis, 1);
   if (axis != AXIS_UNKNOWN)
     op_set_shape(op, 0, op_with_dims(op, data, axis, indices));
@@ -49,17 +53,20 @@ static void gather(Op *op) {
 // One index for each element: along the other axes, an index stands for its own place in the data.
 static void require_element_indices(Op *op) {
   Shape data = op_shape(op, DATA), indices = op_shape(op, INDICES);
-  op_faults_are(op, UNRUNNABLE);
-  op_require_rank_at_least(op, DATA, 1);
-  op_require_rank_at_least(op, INDICES, 1);
-  op_require_rank(op, INDICES, data.rank);
-  int axis = op_axis(op, op_int(op, "axis"), data.rank == RANK_UNKNOWN ? indices.rank : data.rank);
+  op_require_rank_at_least(op, UNRUNNABLE, DATA, 1);
+  op_require_rank_at_least(op, UNRUNNABLE, INDICES, 1);
+  op_require_rank(op, UNRUNNABLE, INDICES, data.rank);
+  int axis =
+      op_axis(op, UNRUNNABLE, op_int(op, "axis"), data.rank == RANK_UNKNOWN ? indices.rank : data.rank);
   for (int i = 0; i < data.rank; i++) {
-    if (i != axis && op_less(op, data.dims[i], shape_dim(indices, i))) {
+    Breach broken =
+        i == axis ? 0 : op_require(op, UNRUNNABLE, op_at_most(op, shape_dim(indices, i), data.dims[i]));
+    if (broken) {
       const char *indices_text = op_input_text(op, INDICES);
-      op_fail(op, RULE_SHAPE_MISMATCH,
-              "has the indices %s, whose dimension %d is %s, but that of %s is only %s", indices_text, i,
-              op_dim_text(op, shape_dim(indices, i)), op_input_text(op, DATA), op_dim_text(op, data.dims[i]));
+      op_fail_on(op, broken, RULE_SHAPE_MISMATCH, op_input_name(op, INDICES),
+                 "has the indices %s, whose dimension %d is %s, but that of %s is only %s", indices_text, i,
+                 op_dim_text(op, shape_dim(indices, i)), op_input_text(op, DATA),
+                 op_dim_text(op, data.dims[i]));
       op_help(
           op,
           "but for 'axis', no dimension of the indices may be larger than the data's; nothing is broadcast");
@@ -75,14 +82,14 @@ static void gather_elements(Op *op) {
 
 static void scatter_elements(Op *op) {
   require_element_indices(op);
-  op_require_shape(op, UPDATES, op_shape(op, INDICES), "that of the indices");
+  op_require_shape(op, UNRUNNABLE, UPDATES, op_shape(op, INDICES), "that of the indices");
   op_set_shape(op, 0, op_shape(op, DATA));
 }
 
 // How many axes an index tuple has, after `batch` axes of the data; negative if it is unknown.
-static int tuple_width(Op *op, int batch) {
-  op_require_rank_at_least(op, DATA, 1);
-  op_require_rank_at_least(op, INDICES, 1);
+static int tuple_width(Op *op, Breach breach, int batch) {
+  op_require_rank_at_least(op, breach, DATA, 1);
+  op_require_rank_at_least(op, breach, INDICES, 1);
   Dim width = op_dim(op, INDICES, -1);
   int rank = op_rank(op, DATA);
   if (rank == RANK_UNKNOWN || !dim_is_number(width))
@@ -90,9 +97,9 @@ static int tuple_width(Op *op, int batch) {
   if (width.number <= rank - batch)
     return (int)width.number;
   const char *indices = op_input_text(op, INDICES);
-  op_fail(op, RULE_SHAPE_MISMATCH, "has tuples of %" PRId64 " indices in %s, but %s has %d dimension%s%s",
-          width.number, indices, op_input_text(op, DATA), rank - batch, PLURAL(rank - batch),
-          batch ? " after 'batch_dims'" : "");
+  op_fail_on(op, breach, RULE_SHAPE_MISMATCH, op_input_name(op, INDICES),
+             "has tuples of %" PRId64 " indices in %s, but %s has %d dimension%s%s", width.number, indices,
+             op_input_text(op, DATA), rank - batch, PLURAL(rank - batch), batch ? " after 'batch_dims'" : "");
   op_help(op, "the last dimension of the indices says how many of the data's axes each tuple addresses");
   return -1;
 }
@@ -102,35 +109,35 @@ static void require_same_batches(Op *op, int batch) {
   Dim of_indices = op_product(op, shape_slice(op_shape(op, INDICES), 0, -1));
   // ONNX Runtime only needs to share the tuples out evenly.
   Dim rest = op_modulo(op, of_indices, of_data);
-  op_faults_are(op, dim_is_number(rest) && !dim_is(rest, 0) ? UNRUNNABLE : TOLERATED);
-  op_require_rank_at_least(op, INDICES, batch + 1);
+  Breach breach = dim_is_number(rest) && !dim_is(rest, 0) ? UNRUNNABLE : TOLERATED;
+  op_require_rank_at_least(op, breach, INDICES, batch + 1);
   for (int i = 0; i < batch; i++)
-    op_require_dim(op, INDICES, i, op_dim(op, DATA, i), "the data's, as it is one of 'batch_dims'");
+    op_require_dim(op, breach, INDICES, i, op_dim(op, DATA, i), "the data's, as it is one of 'batch_dims'");
 }
 
 static void gather_nd(Op *op) {
   Shape data = op_shape(op, DATA), indices = op_shape(op, INDICES);
   int64_t batch = op_int(op, "batch_dims");
-  op_faults_are_shared_if(op, batch > 0);
-  if (!op_require_between(op, "batch_dims", 0, data.rank > 0 ? data.rank - 1 : LIMIT_RANK))
+  if (!op_require_between(op, rejected_if(batch > 0), "batch_dims", 0,
+                          data.rank > 0 ? data.rank - 1 : LIMIT_RANK))
     return;
-  op_faults_are_shared_if(op, data.rank != RANK_UNKNOWN && indices.rank != RANK_UNKNOWN);
-  int width = tuple_width(op, (int)batch);
+  int width =
+      tuple_width(op, rejected_if(data.rank != RANK_UNKNOWN && indices.rank != RANK_UNKNOWN), (int)batch);
   require_indices(op, (int)batch, width);
   require_same_batches(op, (int)batch);
   if (width >= 0)
     op_set_shape(op, 0, op_join(op, shape_slice(indices, 0, -1), shape_from(data, batch + width)));
   if (indices.rank == 1)
-    op_outputs_are_ours(op);
+    op_reference_skips_shapes(op);
 }
 
 static void scatter_nd(Op *op) {
   Shape data = op_shape(op, DATA);
-  op_faults_are(op, UNRUNNABLE);
-  int width = tuple_width(op, 0);
+  int width = tuple_width(op, UNRUNNABLE, 0);
   if (width >= 0)
     op_require_shape(
-        op, UPDATES, op_join(op, shape_slice(op_shape(op, INDICES), 0, -1), shape_from(data, width)),
+        op, UNRUNNABLE, UPDATES,
+        op_join(op, shape_slice(op_shape(op, INDICES), 0, -1), shape_from(data, width)),
         "the indices' but for the last dimension, then the data's that a tuple does not address");
   require_indices(op, 0, width);
   op_set_shape(op, 0, data);
@@ -140,38 +147,40 @@ enum { CACHE, UPDATE, WRITE_INDICES };
 
 static void require_room_in_cache(Op *op, int axis) {
   Dim room = op_dim(op, CACHE, axis), length = op_dim(op, UPDATE, axis);
-  op_faults_are(op, UNRUNNABLE);
-  if (op_less(op, room, length)) {
-    op_fail(op, RULE_SHAPE_MISMATCH, "cannot write a sequence of %s into a cache of %s",
+  Breach broken = op_require(op, UNRUNNABLE, op_at_most(op, length, room));
+  if (broken) {
+    op_fail(op, broken, RULE_SHAPE_MISMATCH, "cannot write a sequence of %s into a cache of %s",
             op_dim_text(op, length), op_dim_text(op, room));
     op_help(op, "along 'axis', the update must be no longer than the cache");
   }
   Dims starts = op_integers_or_extremes(op, WRITE_INDICES, 1);
   bool is_linear = op_string_is(op, "mode", "linear");
-  for (size_t i = 0; is_linear && i < starts.count; i++) {
-    if (op_less(op, starts.at[i], dim_of(0)) || op_less(op, room, op_add(op, starts.at[i], length))) {
-      op_fail(op, RULE_INVALID_OPERAND, "cannot write a sequence of %s at index %s of a cache of %s",
+  for (size_t i = 0; is_linear && i < starts.count && !op_has_failed(op); i++) {
+    broken = op_require(op, UNRUNNABLE,
+                        both(op_at_most(op, dim_of(0), starts.at[i]),
+                             op_at_most(op, op_add(op, starts.at[i], length), room)));
+    if (broken) {
+      op_fail(op, broken, RULE_INVALID_OPERAND, "cannot write a sequence of %s at index %s of a cache of %s",
               op_dim_text(op, length), op_dim_text(op, starts.at[i]), op_dim_text(op, room));
       op_help(op, "in mode 'linear' the update must lie within the cache; mode 'circular' wraps around");
-      return;
     }
   }
 }
 
 static void tensor_scatter(Op *op) {
   Shape cache = op_shape(op, CACHE);
-  op_faults_are_shared_if(op, cache.rank != RANK_UNKNOWN && op_rank(op, UPDATE) != RANK_UNKNOWN);
-  op_require_rank(op, UPDATE, cache.rank);
-  int axis = op_axis(op, op_int(op, "axis"), cache.rank);
+  Breach breach = rejected_if(cache.rank != RANK_UNKNOWN && op_rank(op, UPDATE) != RANK_UNKNOWN);
+  op_require_rank(op, breach, UPDATE, cache.rank);
+  int axis = op_axis(op, breach, op_int(op, "axis"), cache.rank);
   if (axis == 0) {
-    op_fail(op, RULE_AXIS_OUT_OF_RANGE, "has axis %" PRId64 ", which is the batch dimension",
+    op_fail(op, breach, RULE_AXIS_OUT_OF_RANGE, "has axis %" PRId64 ", which is the batch dimension",
             op_int(op, "axis"));
     op_help(op, "set 'axis' to the sequence dimension");
   }
-  Shape update = op_require_shape(op, UPDATE, op_with_dim(op, cache, axis, dim_unknown()),
+  Shape update = op_require_shape(op, breach, UPDATE, op_with_dim(op, cache, axis, dim_unknown()),
                                   "that of the cache, but for 'axis'");
-  op_require_rank(op, WRITE_INDICES, 1);
-  op_require_dim(op, WRITE_INDICES, 0, shape_dim(update, 0), "the batch size");
+  op_require_rank(op, breach, WRITE_INDICES, 1);
+  op_require_dim(op, breach, WRITE_INDICES, 0, shape_dim(update, 0), "the batch size");
   require_room_in_cache(op, axis);
   op_set_shape(op, 0, op_with_dim(op, update, axis, shape_dim(cache, axis)));
 }

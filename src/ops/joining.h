@@ -3,5 +3,5 @@
 
 #include "infer/op.h"
 
-// Concat's whole rule, for every `step`th input from `start` on. Changes the class of faults.
+// Concat's whole rule, for every `step`th input from `start` on.
 void joining_concatenate(Op *op, size_t start, size_t step);

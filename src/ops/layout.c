@@ -7,14 +7,14 @@ static void flatten(Op *op) {
   Shape shape = op_shape(op, 0);
   int64_t axis = op_int(op, "axis");
   if (shape.rank == RANK_UNKNOWN) {
-    op_outputs_are_ours(op);
+    op_reference_skips_shapes(op);
     op_set_shape(op, 0, SHAPE(axis ? dim_unknown() : dim_of(1), dim_unknown()));
     return;
   }
   int lowest = op_version(op) < 11 ? 0 : -shape.rank;
   if (axis < lowest || axis > shape.rank) {
-    op_fail(op, RULE_AXIS_OUT_OF_RANGE, "cannot split the %d dimension%s of %s at axis %" PRId64, shape.rank,
-            PLURAL(shape.rank), op_input_text(op, 0), axis);
+    op_fail(op, REJECTED, RULE_AXIS_OUT_OF_RANGE, "cannot split the %d dimension%s of %s at axis %" PRId64,
+            shape.rank, PLURAL(shape.rank), op_input_text(op, 0), axis);
     op_help(op, "use an axis from %d to %d%s", lowest, shape.rank,
             axis < 0 && op_version(op) < 11 ? "; a negative one needs opset 11" : "");
     return;
@@ -27,10 +27,9 @@ static void flatten(Op *op) {
 static void require_axes_from_front(Op *op, Dims axes) {
   for (size_t i = 0; op_version(op) < 11 && i < axes.count; i++) {
     if (axes.at[i].number < 0) {
-      op_outputs_are_ours(op);
-      op_faults_are(op, TOLERATED);
-      op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has the axis %" PRId64 ", but a negative one needs opset 11",
-              axes.at[i].number);
+      op_reference_skips_shapes(op);
+      op_fail(op, TOLERATED, RULE_INVALID_ATTRIBUTE_VALUE,
+              "has the axis %" PRId64 ", but a negative one needs opset 11", axes.at[i].number);
       op_help(op, "count the axis from the front, or move to opset 11");
       return;
     }
@@ -58,10 +57,11 @@ static Axes axes_of_size_one(Op *op, Shape shape) {
   return axes;
 }
 
-static void require_size_one(Op *op, Shape shape, Axes axes) {
+static void require_size_one(Op *op, Breach breach, Shape shape, Axes axes) {
   for (int i = 0; i < shape.rank; i++) {
-    if (axes_have(axes, i) && op_differ(op, shape.dims[i], dim_of(1))) {
-      op_fail(op, RULE_SHAPE_MISMATCH, "cannot remove dimension %d of %s, whose size is %s", i,
+    Breach broken = axes_have(axes, i) ? op_require(op, breach, op_equal(op, shape.dims[i], dim_of(1))) : 0;
+    if (broken) {
+      op_fail(op, broken, RULE_SHAPE_MISMATCH, "cannot remove dimension %d of %s, whose size is %s", i,
               op_input_text(op, 0), op_dim_text(op, shape.dims[i]));
       op_help(op, "only a dimension of size 1 can be removed; correct the axes, or Gather one index");
     }
@@ -72,11 +72,10 @@ static void require_size_one(Op *op, Shape shape, Axes axes) {
 static void squeeze_empty_list(Op *op, Shape shape) {
   Axes axes = axes_of_size_one(op, shape);
   if (axes.set || !axes.is_known)
-    op_outputs_are_ours(op);
+    op_reference_skips_shapes(op);
   op_set_shape(op, 0, without_axes(op, shape, axes));
   if (axes.set) {
-    op_faults_are(op, TOLERATED);
-    op_fail(op, RULE_INVALID_OPERAND, "has an empty list of axes");
+    op_fail(op, TOLERATED, RULE_INVALID_OPERAND, "has an empty list of axes");
     op_help(op, "ONNX Runtime then removes every dimension of size 1, but onnx.checker expects none to go; "
                 "list the axes, or leave the list out");
   }
@@ -93,20 +92,17 @@ static void squeeze(Op *op) {
     squeeze_empty_list(op, shape);
     return;
   }
-  op_faults_are_shared_if(op, op_version(op) >= 13);
-  Axes axes = op_axes(op, listed, shape.rank);
-  bool is_shared = op_version(op) >= 11 || dims_are_ascending(listed);
-  if (!is_shared)
-    op_outputs_are_ours(op);
-  op_faults_are_shared_if(op, is_shared);
-  require_size_one(op, shape, axes);
-  op_faults_are(op, UNRUNNABLE);
-  op_require_rank(op, 1, 1);
+  Axes axes = op_axes(op, rejected_if(op_version(op) >= 13), listed, shape.rank);
+  bool is_checked = op_version(op) >= 11 || dims_are_ascending(listed);
+  if (!is_checked)
+    op_reference_skips_shapes(op);
+  require_size_one(op, rejected_if(is_checked), shape, axes);
+  op_require_rank(op, UNRUNNABLE, 1, 1);
   require_axes_from_front(op, listed);
   if (axes.is_known) {
     op_set_shape(op, 0, without_axes(op, shape, axes));
   } else if (listed.is_counted && shape.rank != RANK_UNKNOWN) {
-    op_outputs_are_ours(op);
+    op_reference_skips_shapes(op);
     op_set_shape(op, 0, op_any_shape(op, shape.rank - dims_length(listed)));
   }
 }
@@ -126,12 +122,12 @@ static void unsqueeze(Op *op) {
   int64_t rank =
       shape.rank == RANK_UNKNOWN || !listed.is_counted ? RANK_UNKNOWN : shape.rank + dims_length(listed);
   Shape result = op_any_shape(op, rank);
-  op_faults_are_shared_if(op, op_version(op) >= 11);
-  Axes axes = op_axes(op, listed, result.rank);
+  Axes axes = op_axes(op, rejected_if(op_version(op) >= 11), listed, result.rank);
   if (axes.has_repeats) {
     // Until opset 13, onnx.checker finds a repeat only where it is spelt the same.
-    op_faults_are_shared_if(op, op_version(op) >= 13 || (op_version(op) >= 11 && has_equal_members(listed)));
-    op_distinct_axes(op, listed, result.rank);
+    op_distinct_axes(op,
+                     rejected_if(op_version(op) >= 13 || (op_version(op) >= 11 && has_equal_members(listed))),
+                     listed, result.rank);
   }
   // The specification rules out a scalar only from opset 23.
   if (op_rank(op, 1) != 0 || op_version(op) >= 23)
@@ -143,18 +139,18 @@ static void unsqueeze(Op *op) {
       dims[i] = axes_have(axes, i) ? dim_of(1) : shape_dim(shape, next++);
     result.dims = dims;
   } else {
-    op_outputs_are_ours(op);
+    op_reference_skips_shapes(op);
   }
   op_set_shape(op, 0, result);
 }
 
-static bool require_permutation(Op *op, Ints perm, int rank) {
+static bool require_permutation(Op *op, Breach breach, Ints perm, int rank) {
   uint64_t seen = 0;
   for (size_t i = 0; i < perm.count; i++) {
     int64_t axis = perm.at[i];
     bool is_axis = axis >= 0 && axis < rank;
     if (!is_axis || (seen >> axis & 1)) {
-      op_fail(op, is_axis ? RULE_INVALID_ATTRIBUTE_VALUE : RULE_AXIS_OUT_OF_RANGE,
+      op_fail(op, breach, is_axis ? RULE_INVALID_ATTRIBUTE_VALUE : RULE_AXIS_OUT_OF_RANGE,
               "has perm=%s, which names axis %" PRId64 "%s", op_dims_text(op, op_attribute_dims(op, "perm")),
               axis, is_axis ? " twice" : ", and the input has no such axis");
       op_help(op, "for %s, 'perm' must list each number from 0 up to its rank, %d, once",
@@ -163,11 +159,10 @@ static bool require_permutation(Op *op, Ints perm, int rank) {
     }
     seen |= UINT64_C(1) << axis;
   }
-  op_faults_are(op, UNRUNNABLE);
   if (perm.count == (size_t)rank)
     return true;
-  op_fail(op, RULE_RANK_MISMATCH, "has %zu ax%s in 'perm', but %s has %d", perm.count,
-          perm.count == 1 ? "is" : "es", op_input_text(op, 0), rank);
+  op_fail_on(op, UNRUNNABLE, RULE_RANK_MISMATCH, "perm", "has %zu ax%s in 'perm', but %s has %d", perm.count,
+             perm.count == 1 ? "is" : "es", op_input_text(op, 0), rank);
   op_help(op, "'perm' must list every axis of the input once");
   return false;
 }
@@ -177,12 +172,12 @@ static void transpose(Op *op) {
   bool has_perm = op_has_attribute(op, "perm");
   Ints perm = op_ints(op, "perm");
   if (has_perm && shape.rank == RANK_UNKNOWN) {
-    op_outputs_are_ours(op);
-    op_faults_are(op, UNRUNNABLE);
+    op_reference_skips_shapes(op);
     shape = op_any_shape(op, (int64_t)perm.count);
   }
   Dim *dims = op_copy_dims(op, shape);
-  if (!dims || (has_perm && !require_permutation(op, perm, shape.rank)))
+  if (!dims ||
+      (has_perm && !require_permutation(op, rejected_if(op_rank(op, 0) != RANK_UNKNOWN), perm, shape.rank)))
     return;
   for (int i = 0; i < shape.rank; i++)
     dims[i] = shape_dim(shape, ints_at(perm, i, -1 - i));

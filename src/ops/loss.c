@@ -3,35 +3,33 @@
 
 static void require_targets_in_range(Op *op, Dim classes) {
   Dims targets = op_integers_or_extremes(op, 1, 1);
-  for (size_t i = 0; i < targets.count; i++) {
+  for (size_t i = 0; i < targets.count && !op_has_failed(op); i++) {
     Dim target = targets.at[i];
     if (op_has_attribute(op, "ignore_index") && dim_is(target, op_int(op, "ignore_index")))
       continue;
     // The operator is defined by gathering, which counts a negative target from the end.
-    if (op_outside_axis(op, target, classes)) {
-      op_fail(op, RULE_INVALID_OPERAND, "has the target %s, but only %s class%s", op_dim_text(op, target),
-              op_dim_text(op, classes), dim_is(classes, 1) ? "" : "es");
+    Breach broken = op_require(op, UNRUNNABLE, op_indexes(op, target, classes));
+    if (broken) {
+      op_fail(op, broken, RULE_INVALID_OPERAND, "has the target %s, but only %s class%s",
+              op_dim_text(op, target), op_dim_text(op, classes), dim_is(classes, 1) ? "" : "es");
       op_help(op, "targets count from 0; name one that stands for no class in 'ignore_index'");
-      return;
     }
   }
 }
 
 static void loss(Op *op) {
   Shape scores = op_shape(op, 0);
-  op_faults_are_shared_if(op, op_is(op, "NegativeLogLikelihoodLoss"));
-  op_require_rank_at_least(op, 0, 2);
-  Shape targets =
-      op_require_shape(op, 1, op_without_dim(op, scores, 1), "that of the scores without their classes");
-  op_require_rank(op, 2, 1);
+  Breach breach = rejected_if(op_is(op, "NegativeLogLikelihoodLoss"));
+  op_require_rank_at_least(op, breach, 0, 2);
+  Shape targets = op_require_shape(op, breach, 1, op_without_dim(op, scores, 1),
+                                   "that of the scores without their classes");
+  op_require_rank(op, breach, 2, 1);
   op_set_shape(op, 0, op_string_is(op, "reduction", "none") ? targets : shape_scalar());
   op_set_shape(op, 1, scores);
 
-  op_faults_are(op, UNRUNNABLE);
   require_targets_in_range(op, shape_dim(scores, 1));
   // Only the weights of the targets that occur are read.
-  op_faults_are(op, TOLERATED);
-  op_require_dim(op, 2, 0, shape_dim(scores, 1), "the number of classes");
+  op_require_dim(op, TOLERATED, 2, 0, shape_dim(scores, 1), "the number of classes");
 }
 
 static const Operator operators[] = {

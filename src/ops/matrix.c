@@ -3,27 +3,28 @@
 
 #include "ops/operators.h"
 
-static void require_inner_sizes(Op *op, Dim columns, Dim rows) {
-  if (op_differ(op, columns, rows)) {
-    op_fail(op, RULE_SHAPE_MISMATCH, "cannot multiply %s columns by %s rows", op_dim_text(op, columns),
-            op_dim_text(op, rows));
+static void require_inner_sizes(Op *op, Breach breach, Dim columns, Dim rows) {
+  Breach broken = op_require(op, breach, op_equal(op, columns, rows));
+  if (broken) {
+    op_fail(op, broken, RULE_SHAPE_MISMATCH, "cannot multiply %s columns by %s rows",
+            op_dim_text(op, columns), op_dim_text(op, rows));
     op_help(op, "the first matrix needs as many columns as the second has rows; is one of them transposed?");
   }
 }
 
 Shape matrix_product(Op *op, Shape a, Shape b) {
   if (a.rank == 0 || b.rank == 0) {
-    op_fail(op, RULE_RANK_MISMATCH, "cannot multiply by a scalar");
+    op_fail(op, REJECTED, RULE_RANK_MISMATCH, "cannot multiply by a scalar");
     op_help(op, "use Mul, or Unsqueeze the scalar");
   }
   if (a.rank <= 0 || b.rank <= 0)
     return shape_unknown();
-  require_inner_sizes(op, shape_dim(a, -1), shape_dim(b, b.rank == 1 ? 0 : -2));
+  require_inner_sizes(op, REJECTED, shape_dim(a, -1), shape_dim(b, b.rank == 1 ? 0 : -2));
 
   // A vector contributes no dimension to the result.
   if (b.rank <= 2)
     return op_join(op, shape_slice(a, 0, -1), shape_from(b, 1));
-  Shape batch = op_broadcast(op, shape_slice(a, 0, -2), shape_slice(b, 0, -2));
+  Shape batch = op_broadcast(op, REJECTED, shape_slice(a, 0, -2), shape_slice(b, 0, -2));
   return op_join(op, batch, a.rank == 1 ? shape_from(b, -1) : SHAPE(shape_dim(a, -2), shape_dim(b, -1)));
 }
 
@@ -32,24 +33,23 @@ static void matmul(Op *op) {
 }
 
 Shape matrix_general_product(Op *op, size_t a, size_t b) {
-  op_require_rank(op, a, 2);
-  op_require_rank(op, b, 2);
+  op_require_rank(op, REJECTED, a, 2);
+  op_require_rank(op, REJECTED, b, 2);
   int a_rows = op_int(op, "transA") != 0, b_rows = op_int(op, "transB") != 0;
-  op_faults_are_shared_if(op, op_version(op) >= 13);
-  require_inner_sizes(op, op_dim(op, a, !a_rows), op_dim(op, b, b_rows));
+  require_inner_sizes(op, rejected_if(op_version(op) >= 13), op_dim(op, a, !a_rows), op_dim(op, b, b_rows));
   return op_append(op, SHAPE(op_dim(op, a, a_rows)), op_dim(op, b, !b_rows));
 }
 
 static void gemm(Op *op) {
   Shape product = matrix_general_product(op, 0, 1);
   op_set_shape(op, 0, op_broadcast_target(op, 2, product));
-  op_faults_are(op, UNRUNNABLE);
-  op_require_broadcast_to(op, 2, product, "the product's [M, N]");
+  op_require_broadcast_to(op, UNRUNNABLE, 2, product, "the product's [M, N]");
 }
 
 void matrix_require_square(Op *op, size_t input) {
-  op_require_rank_at_least(op, input, 2);
-  op_require_dim(op, input, -1, op_dim(op, input, -2), "the one before it: the matrices are square");
+  op_require_rank_at_least(op, REJECTED, input, 2);
+  op_require_dim(op, REJECTED, input, -1, op_dim(op, input, -2),
+                 "the one before it: the matrices are square");
 }
 
 static void determinant(Op *op) {

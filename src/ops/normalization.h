@@ -4,7 +4,7 @@
 #include "infer/op.h"
 
 // Normalises `shape` over the attribute `axis` (by default -1) and all later axes. Returns the shape of the
-// statistics, in which those axes are 1. These change the class of faults.
+// statistics, in which those axes are 1.
 Shape normalization_statistics(Op *op, Shape shape);
 // A scale or bias, which is broadcast to the normalised shape.
 void normalization_require_factor(Op *op, size_t input, Shape shape);

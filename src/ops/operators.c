@@ -43,7 +43,34 @@ const Operator *operator_find(const Schema *schema, bool computes_elements) {
   return find_named(schema->domain, schema->name, computes_elements);
 }
 
+// The rules of these compare attributes with each other, and never with an input's shape.
+static bool attributes_stand_alone(const Schema *schema) {
+  static const char *const names[] = {"CastMap",
+                                      "DictVectorizer",
+                                      "FeatureVectorizer",
+                                      "Gradient",
+                                      "Imputer",
+                                      "LabelEncoder",
+                                      "LinearClassifier",
+                                      "LinearRegressor",
+                                      "OneHotEncoder",
+                                      "RegexFullMatch",
+                                      "SVMClassifier",
+                                      "SVMRegressor",
+                                      "Scaler",
+                                      "TfIdfVectorizer",
+                                      "TreeEnsemble",
+                                      "TreeEnsembleClassifier",
+                                      "TreeEnsembleRegressor",
+                                      "ZipMap"};
+  for (size_t i = 0; i < COUNT_OF(names); i++)
+    if (strcmp(names[i], schema->name) == 0)
+      return true;
+  return false;
+}
+
 OperatorRules operator_rules(const Schema *schema) {
   const Operator *shapes = operator_find(schema, false), *elements = operator_find(schema, true);
-  return (OperatorRules){shapes ? shapes->code : NULL, elements ? elements->code : NULL, true};
+  return (OperatorRules){shapes ? shapes->code : NULL, elements ? elements->code : NULL, true,
+                         attributes_stand_alone(schema)};
 }

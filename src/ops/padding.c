@@ -2,10 +2,13 @@
 #include "ops/operators.h"
 
 static void require_something_to_copy(Op *op, int axis, Dim padded) {
-  if (dim_is(op_dim(op, 0, axis), 0) && !op_string_is(op, "mode", "constant") &&
-      op_less(op, dim_of(0), padded)) {
-    op_fail(op, RULE_SHAPE_MISMATCH, "cannot extend dimension %d of %s in mode '%s', because it is empty",
-            axis, op_input_text(op, 0), op_slice_text(op, op_string(op, "mode")));
+  if (!dim_is(op_dim(op, 0, axis), 0) || op_string_is(op, "mode", "constant"))
+    return;
+  Breach broken = op_require(op, UNRUNNABLE, op_at_most(op, padded, dim_of(0)));
+  if (broken) {
+    op_fail(op, broken, RULE_SHAPE_MISMATCH,
+            "cannot extend dimension %d of %s in mode '%s', because it is empty", axis, op_input_text(op, 0),
+            op_slice_text(op, op_string(op, "mode")));
     op_help(op, "there is no element to copy; use mode 'constant'");
   }
 }
@@ -25,46 +28,39 @@ static void pad(Op *op) {
   Dims pads = op_operand(op, op_version(op) < 2 ? "paddings" : "pads", 1), listed = op_integers(op, 3);
   bool has_known_axes = shape.rank != RANK_UNKNOWN && (!listed.is_present || op_is_constant(op, 3));
   if (!has_known_axes)
-    op_outputs_are_ours(op);
+    op_reference_skips_shapes(op);
   if (shape.rank == RANK_UNKNOWN && !listed.is_present && pads.is_counted)
     shape = op_any_shape(op, (int64_t)pads.count / 2);
   listed = op_axes_or_first(op, listed, shape.rank);
-  op_faults_are_shared_if(op, has_known_axes);
-  Axes axes = op_distinct_axes(op, listed, shape.rank);
-  bool is_shared = has_known_axes && (op_version(op) == 2 || op_is_constant(op, 1));
-  op_faults_are_shared_if(op, is_shared);
-  op_require_values(op, pads, "pads", 2 * dims_length(listed),
+  Axes axes = op_distinct_axes(op, rejected_if(has_known_axes), listed, shape.rank);
+  bool is_checked = has_known_axes && (op_version(op) == 2 || op_is_constant(op, 1));
+  op_require_values(op, rejected_if(is_checked), pads, "pads", 2 * dims_length(listed),
                     "two values for each axis: those for all the beginnings, then those for all the ends");
   // ONNX Runtime takes pads of shape [1, n].
   Dim rows = op_dim(op, 1, 0);
   bool is_row = op_rank(op, 1) == 2 && (!dim_is_number(rows) || dim_is(rows, 1));
-  op_faults_are(op, is_shared ? REJECTED : is_row ? TOLERATED : UNRUNNABLE);
-  op_require_rank(op, 1, 1);
-  op_faults_are(op, UNRUNNABLE);
-  op_require_rank(op, 3, 1);
-  op_require_single(op, 2);
+  op_require_rank(op, is_checked ? REJECTED : is_row ? TOLERATED : UNRUNNABLE, 1, 1);
+  op_require_rank(op, UNRUNNABLE, 3, 1);
+  op_require_single(op, UNRUNNABLE, 2);
   if (op_has_failed(op))
     return;
   op_set_shape(op, 0, axes.is_known ? padded(op, shape, listed, pads) : op_any_shape(op, shape.rank));
   if (has_known_axes && op_element(op, 3) == ELEMENT_INT32)
-    op_reference_refuses(op, "has constant axes of type int32 in %s", op_input_text(op, 3));
+    op_reference_refuses(op, NULL, "has constant axes of type int32 in %s", op_input_text(op, 3));
 }
 
 static void center_crop_pad(Op *op) {
   Shape shape = op_shape(op, 0);
   Dims sizes = op_integers(op, 1), listed = op_axes_or_first(op, op_attribute_dims(op, "axes"), shape.rank);
   bool is_constant = op_is_constant(op, 1) && shape.rank != RANK_UNKNOWN;
-  op_faults_are_shared_if(op, is_constant);
   if (!is_constant)
-    op_outputs_are_ours(op);
-  Axes axes = op_distinct_axes(op, listed, shape.rank);
+    op_reference_skips_shapes(op);
+  Axes axes = op_distinct_axes(op, rejected_if(is_constant), listed, shape.rank);
   // The operator's definition broadcasts a single size.
-  if (!is_constant && sizes.count == 1)
-    op_faults_are(op, TOLERATED);
-  bool fits = op_require_values(op, sizes, "shape", dims_length(listed), "one size for each axis");
+  Breach breach = !is_constant && sizes.count == 1 ? TOLERATED : rejected_if(is_constant);
+  bool fits = op_require_values(op, breach, sizes, "shape", dims_length(listed), "one size for each axis");
   op_require_vector(op, 1, TOLERATED, UNRUNNABLE);
-  op_faults_are(op, TOLERATED);
-  op_require_not_negative(op, sizes, "shape");
+  op_require_not_negative(op, TOLERATED, sizes, "shape");
   Dim *dims = axes.is_known && fits ? op_copy_dims(op, shape) : NULL;
   for (size_t i = 0; dims && i < listed.count; i++) {
     Dim size = dims_at(sizes, i);

@@ -9,23 +9,21 @@ Shape pooling_shape(Op *op, Shape image) {
   // onnx.checker looks at nothing without the input's rank.
   bool is_ranked = image.rank != RANK_UNKNOWN;
   if (!is_ranked)
-    op_outputs_are_ours(op);
-  op_faults_are_shared_if(op, is_ranked);
-  channels_require_image(op, image);
+    op_reference_skips_shapes(op);
+  channels_require_image(op, rejected_if(is_ranked), image);
   Window window = window_read(op, shape_from(image, 2).rank, shape_unknown(), is_ranked);
   window.rounds_up = op_int(op, "ceil_mode") == 1;
   window.may_overhang = true;
-  window_require_steps(op, &window);
+  window_require_steps(op, rejected_if(is_ranked), &window);
   window_require_pads(op, &window);
 
-  op_faults_are(op, TOLERATED);
-  window_require_one_padding(op, &window);
+  window_require_one_padding(op, TOLERATED, &window);
   // onnx.checker rounds up where runtimes do not.
   if (!op_require_flag(op, "ceil_mode") ||
       (window.rounds_up && window.padding == PADDING_SAME && op_version(op) < 22))
-    op_outputs_are_ours(op);
+    op_reference_skips_shapes(op);
   return op_join(op, SHAPE(shape_dim(image, 0), shape_dim(image, 1)),
-                 window_positions(op, &window, shape_from(image, 2)));
+                 window_positions(op, UNRUNNABLE, &window, shape_from(image, 2)));
 }
 
 static void pool(Op *op) {
@@ -35,8 +33,7 @@ static void pool(Op *op) {
 }
 
 Shape pooling_global_shape(Op *op, Shape image) {
-  op_faults_are(op, image.rank < 2 ? UNRUNNABLE : TOLERATED);
-  channels_require_image(op, image);
+  channels_require_image(op, image.rank < 2 ? UNRUNNABLE : TOLERATED, image);
   Shape result = shape_slice(image, 0, 2);
   for (int axis = 2; axis < image.rank; axis++)
     result = op_append(op, result, dim_of(1));
@@ -49,9 +46,11 @@ static void global_pool(Op *op) {
 
 static void require_indices_below(Op *op, size_t input, Dim limit, const char *limit_name) {
   Dim index;
-  if (op_find_outside(op, op_integers_or_extremes(op, input, 1), dim_of(0), op_subtract(op, limit, dim_of(1)),
-                      &index)) {
-    op_fail(op, RULE_INVALID_OPERAND, "has the index %s in %s, but %s is %s", op_dim_text(op, index),
+  Breach broken = op_require(op, UNRUNNABLE,
+                             op_all_within(op, op_integers_or_extremes(op, input, 1), dim_of(0),
+                                           op_subtract(op, limit, dim_of(1)), &index));
+  if (broken) {
+    op_fail(op, broken, RULE_INVALID_OPERAND, "has the index %s in %s, but %s is %s", op_dim_text(op, index),
             op_input_text(op, input), limit_name, op_dim_text(op, limit));
     op_help(op, "each index must be at least 0 and below %s", limit_name);
   }
@@ -60,18 +59,17 @@ static void require_indices_below(Op *op, size_t input, Dim limit, const char *l
 static void max_unpool(Op *op) {
   enum { X, INDICES, OUTPUT_SHAPE };
   Shape image = op_shape(op, X);
-  op_require_rank_at_least(op, X, 2);
+  op_require_rank_at_least(op, REJECTED, X, 2);
   Window window = window_read(op, shape_from(image, 2).rank, shape_unknown(), image.rank != RANK_UNKNOWN);
   bool is_stated = op_has_input(op, OUTPUT_SHAPE);
   if (is_stated && image.rank != RANK_UNKNOWN)
-    op_require_shape(op, OUTPUT_SHAPE, SHAPE(dim_of(image.rank)), "[rank of X]");
+    op_require_shape(op, REJECTED, OUTPUT_SHAPE, SHAPE(dim_of(image.rank)), "[rank of X]");
   if (!is_stated)
-    op_require_rank_at_least(op, INDICES, 2);
+    op_require_rank_at_least(op, rejected_if(image.rank != RANK_UNKNOWN), INDICES, 2);
 
-  op_faults_are(op, UNRUNNABLE);
-  channels_require_image(op, image);
-  window_require_steps(op, &window);
-  image = op_require_shape(op, INDICES, image, "that of X");
+  channels_require_image(op, UNRUNNABLE, image);
+  window_require_steps(op, UNRUNNABLE, &window);
+  image = op_require_shape(op, UNRUNNABLE, INDICES, image, "that of X");
   Shape result = op_join(op, SHAPE(shape_dim(image, 0), shape_dim(image, 1)),
                          window_coverage(op, &window, shape_from(image, 2), (Ints){0}));
   if (is_stated) {
@@ -79,44 +77,39 @@ static void max_unpool(Op *op) {
     result = sizes.is_counted ? op_shape_of(op, sizes) : op_any_shape(op, result.rank);
   }
   if (is_stated || op_rank(op, X) == RANK_UNKNOWN)
-    op_outputs_are_ours(op);
+    op_reference_skips_shapes(op);
   op_set_shape(op, 0, result);
   require_indices_below(op, INDICES, op_product(op, result), "the output's element count");
 
-  op_faults_are(op, TOLERATED);
-  op_require_at_least(op, "pads", 0);
-  op_unify(op, shape_dim(image, 0), shape_dim(result, 0), "the batch sizes of X and output_shape");
-  op_unify(op, shape_dim(image, 1), shape_dim(result, 1), "the channels of X and output_shape");
+  op_require_at_least(op, TOLERATED, "pads", 0);
+  op_unify(op, TOLERATED, shape_dim(image, 0), shape_dim(result, 0), "the batch sizes of X and output_shape");
+  op_unify(op, TOLERATED, shape_dim(image, 1), shape_dim(result, 1), "the channels of X and output_shape");
 }
 
 static void max_roi_pool(Op *op) {
   enum { X, ROIS };
-  op_require_rank_at_least(op, X, 4);
-  op_require_rank(op, ROIS, 2);
-  op_require_at_least(op, "pooled_shape", 1);
-  op_faults_are_shared_if(op, op_rank(op, X) == 4);
-  op_require_length(op, "pooled_shape", 2, "a height and a width");
-  op_faults_are(op, op_rank(op, ROIS) == RANK_UNKNOWN ? TOLERATED : REJECTED_IF_SEEN);
-  op_require_rank(op, X, 4);
-  op_faults_are(op, UNRUNNABLE);
-  op_require_dim(op, ROIS, 1, dim_of(5), "the length of a region, [batch index, x1, y1, x2, y2]");
+  op_require_rank_at_least(op, REJECTED, X, 4);
+  op_require_rank(op, REJECTED, ROIS, 2);
+  op_require_at_least(op, REJECTED, "pooled_shape", 1);
+  op_require_length(op, rejected_if(op_rank(op, X) == 4), "pooled_shape", 2, "a height and a width");
+  op_require_rank(op, op_rank(op, ROIS) == RANK_UNKNOWN ? TOLERATED : REJECTED_IF_SEEN, X, 4);
+  op_require_dim(op, UNRUNNABLE, ROIS, 1, dim_of(5), "the length of a region, [batch index, x1, y1, x2, y2]");
   Dims pooled = op_attribute_dims(op, "pooled_shape");
   op_set_shape(op, 0, SHAPE(op_dim(op, ROIS, 0), op_dim(op, X, 1), dims_at(pooled, 0), dims_at(pooled, 1)));
 }
 
 static void roi_align(Op *op) {
   enum { X, ROIS, BATCH_INDICES };
-  op_require_rank(op, X, 4);
-  op_require_rank(op, ROIS, 2);
-  op_require_rank(op, BATCH_INDICES, 1);
-  Dim regions = op_require_dim(op, BATCH_INDICES, 0, op_dim(op, ROIS, 0), "the number of regions in rois");
-  op_faults_are(op, UNRUNNABLE);
-  op_require_dim(op, ROIS, 1, dim_of(4), "the length of a region, [x1, y1, x2, y2]");
-  op_require_at_least(op, "output_height", 0);
-  op_require_at_least(op, "output_width", 0);
+  op_require_rank(op, REJECTED, X, 4);
+  op_require_rank(op, REJECTED, ROIS, 2);
+  op_require_rank(op, REJECTED, BATCH_INDICES, 1);
+  Dim regions =
+      op_require_dim(op, REJECTED, BATCH_INDICES, 0, op_dim(op, ROIS, 0), "the number of regions in rois");
+  op_require_dim(op, UNRUNNABLE, ROIS, 1, dim_of(4), "the length of a region, [x1, y1, x2, y2]");
+  op_require_at_least(op, UNRUNNABLE, "output_height", 0);
+  op_require_at_least(op, UNRUNNABLE, "output_width", 0);
   require_indices_below(op, BATCH_INDICES, op_dim(op, X, 0), "the batch size");
-  op_faults_are(op, TOLERATED);
-  op_require_at_least(op, "sampling_ratio", 0);
+  op_require_at_least(op, TOLERATED, "sampling_ratio", 0);
   op_set_shape(op, 0,
                SHAPE(regions, op_dim(op, X, 1), dim_of(op_int(op, "output_height")),
                      dim_of(op_int(op, "output_width"))));

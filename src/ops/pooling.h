@@ -3,6 +3,6 @@
 
 #include "infer/op.h"
 
-// The result's shape, with the requirements on the input and the attributes. Both change the class of faults.
+// The result's shape, with the requirements on the input and the attributes.
 Shape pooling_shape(Op *op, Shape image);
 Shape pooling_global_shape(Op *op, Shape image);

@@ -20,15 +20,15 @@ void quantization_require_pair(Op *op, size_t scale, size_t zero_point) {
     return;
   bool may_broadcast = may_be_single(op, scale) || may_be_single(op, zero_point) ||
                        !op_count_differs(op, zero_point, op_count(op, scale));
-  op_faults_are(op, may_broadcast ? TOLERATED : UNRUNNABLE);
-  op_require_shape(op, zero_point, op_shape(op, scale), "that of its scale");
+  op_require_shape(op, may_broadcast ? TOLERATED : UNRUNNABLE, zero_point, op_shape(op, scale),
+                   "that of its scale");
 }
 
 void quantization_require_per_tensor(Op *op, size_t input) {
   if (may_be_scalar(op, input))
     return;
-  op_faults_are(op, may_be_single(op, input) ? TOLERATED : UNRUNNABLE);
-  op_require_shape(op, input, shape_scalar(), "a scalar's, with one value for the whole tensor");
+  op_require_shape(op, may_be_single(op, input) ? TOLERATED : UNRUNNABLE, input, shape_scalar(),
+                   "a scalar's, with one value for the whole tensor");
 }
 
 void quantization_require_per_channel(Op *op, size_t input, Dim channels) {
@@ -43,15 +43,14 @@ static void require_per_line(Op *op, size_t input, Shape matrix, int kept) {
   const char *meaning = kept == -2 ? "the matrix's, with one value for each row"
                                    : "the matrix's, with one value for each column";
   if (op_rank(op, input) == 1) {
-    op_faults_are(op, op_count_differs(op, input, shape_dim(matrix, -1)) ? UNRUNNABLE : TOLERATED);
-    op_require_dim(op, input, 0, shape_dim(matrix, kept),
+    op_require_dim(op, op_count_differs(op, input, shape_dim(matrix, -1)) ? UNRUNNABLE : TOLERATED, input, 0,
+                   shape_dim(matrix, kept),
                    kept == -2 ? "1 or the number of rows" : "1 or the number of columns");
     return;
   }
-  op_faults_are(op, UNRUNNABLE);
-  op_require_broadcast_to(op, input, matrix, meaning);
-  op_faults_are(op, TOLERATED);
-  op_require_broadcast_to(op, input, op_with_dim(op, matrix, kept == -2 ? -1 : -2, dim_of(1)), meaning);
+  op_require_broadcast_to(op, UNRUNNABLE, input, matrix, meaning);
+  op_require_broadcast_to(op, TOLERATED, input, op_with_dim(op, matrix, kept == -2 ? -1 : -2, dim_of(1)),
+                          meaning);
 }
 
 void quantization_require_per_row(Op *op, size_t input, Shape matrix) {
@@ -66,56 +65,55 @@ void quantization_require_linear(Op *op, Shape shape, size_t scale, size_t zero_
   int64_t block_size = op_int(op, "block_size");
   if (block_size || !may_be_scalar(op, scale)) {
     // A single scale can be applied whatever the attributes say.
-    op_faults_are(op, may_be_single(op, scale) ? TOLERATED : UNRUNNABLE);
-    op_require_at_least(op, "block_size", 0);
-    int axis = op_axis(op, op_int_or(op, "axis", 1), shape.rank);
+    op_require_at_least(op, may_be_single(op, scale) ? TOLERATED : UNRUNNABLE, "block_size", 0);
+    int axis =
+        op_axis(op, may_be_single(op, scale) ? TOLERATED : UNRUNNABLE, op_int_or(op, "axis", 1), shape.rank);
     Dim size = shape_dim(shape, axis);
     if (block_size > 0)
-      op_require_shape(op, scale, op_with_dim(op, shape, axis, op_ceil_divide(op, size, dim_of(block_size))),
+      op_require_shape(op, may_be_single(op, scale) ? TOLERATED : UNRUNNABLE, scale,
+                       op_with_dim(op, shape, axis, op_ceil_divide(op, size, dim_of(block_size))),
                        "the input's, with a value for each block along 'axis'");
     else
-      op_require_shape(op, scale, SHAPE(size),
+      op_require_shape(op, may_be_single(op, scale) ? TOLERATED : UNRUNNABLE, scale, SHAPE(size),
                        "a scalar's, or a vector's as long as the input's dimension 'axis'");
   }
   quantization_require_pair(op, scale, zero_point);
 }
 
 // Undefined if it is absent or 0.
-static Element stated_element(Op *op, const char *attribute) {
-  return op_int(op, attribute) ? op_element_attribute(op, attribute, ELEMENT_UNDEFINED) : ELEMENT_UNDEFINED;
+static Element stated_element(Op *op, Breach breach, const char *attribute) {
+  return op_int(op, attribute) ? op_element_attribute(op, breach, attribute, ELEMENT_UNDEFINED)
+                               : ELEMENT_UNDEFINED;
 }
 
 static void convert_linearly(Op *op, Element element) {
   op_set_tensor(op, 0, element, op_shape(op, 0));
   quantization_require_linear(op, op_shape(op, 0), 1, 2);
-  op_faults_are(op, TOLERATED);
   if (op_version(op) < 13 && !may_be_single(op, 1)) {
-    op_fail(op, RULE_SHAPE_MISMATCH, "takes a single scale before opset 13, but has %s",
+    op_fail(op, TOLERATED, RULE_SHAPE_MISMATCH, "takes a single scale before opset 13, but has %s",
             op_input_text(op, 1));
     op_help(op, "move to opset 13 or later, which quantises per axis");
   }
 }
 
 static void quantize_linear(Op *op) {
-  Element stated = stated_element(op, "output_dtype"), implied = op_element(op, 2);
+  Element stated = stated_element(op, REJECTED, "output_dtype"), implied = op_element(op, 2);
   if (stated && implied && stated != implied) {
-    op_fail(op, RULE_TYPE_MISMATCH, "has an output_dtype of %s, but the zero point is %s",
+    op_fail(op, REJECTED, RULE_TYPE_MISMATCH, "has an output_dtype of %s, but the zero point is %s",
             element_name(stated), op_input_text(op, 2));
     op_help(op, "remove 'output_dtype', or give the zero point that type");
   }
   convert_linearly(op, stated ? stated : op_has_input(op, 2) ? implied : ELEMENT_UINT8);
-  op_faults_are(op, TOLERATED);
-  stated_element(op, "precision");
+  stated_element(op, TOLERATED, "precision");
 }
 
 static void dequantize_linear(Op *op) {
-  Element stated = stated_element(op, "output_dtype");
+  Element stated = stated_element(op, REJECTED, "output_dtype");
   convert_linearly(op, stated ? stated : op_version(op) < 19 ? ELEMENT_FLOAT : op_element(op, 1));
-  op_faults_are(op, TOLERATED);
   Dims zero_points = op_element(op, 0) == ELEMENT_INT32 ? op_integers(op, 2) : (Dims){0};
   for (size_t i = 0; i < zero_points.count; i++) {
     if (dim_is_number(zero_points.at[i]) && zero_points.at[i].number) {
-      op_fail(op, RULE_INVALID_OPERAND, "has a zero point of %s for int32, which takes only 0",
+      op_fail(op, TOLERATED, RULE_INVALID_OPERAND, "has a zero point of %s for int32, which takes only 0",
               op_dim_text(op, zero_points.at[i]));
       op_help(op, "subtract it from the input, and leave the zero point out");
       return;

@@ -1,4 +1,4 @@
-// Scales and zero points, for the operators that work on quantised tensors. All change the class of faults.
+// Scales and zero points, for the operators that work on quantised tensors.
 #pragma once
 
 #include "infer/op.h"

@@ -2,23 +2,22 @@
 #include "ops/operators.h"
 
 static void draw(Op *op) {
-  op_require_at_least(op, "shape", 0);
-  op_set_tensor(op, 0, op_element_attribute(op, "dtype", ELEMENT_FLOAT),
+  op_require_at_least(op, REJECTED, "shape", 0);
+  op_set_tensor(op, 0, op_element_attribute(op, REJECTED, "dtype", ELEMENT_FLOAT),
                 op_shape_of(op, op_attribute_dims(op, "shape")));
 }
 
 static void draw_like(Op *op) {
-  op_set_tensor(op, 0, op_element_attribute(op, "dtype", op_element(op, 0)), op_shape(op, 0));
+  op_set_tensor(op, 0, op_element_attribute(op, REJECTED, "dtype", op_element(op, 0)), op_shape(op, 0));
 }
 
 static void multinomial(Op *op) {
-  Element element = op_element_attribute(op, "dtype", ELEMENT_INT32);
-  op_require_rank(op, 0, 2);
-  op_faults_are(op, UNRUNNABLE);
-  op_require_at_least(op, "sample_size", 0);
+  Element element = op_element_attribute(op, REJECTED, "dtype", ELEMENT_INT32);
+  op_require_rank(op, REJECTED, 0, 2);
+  op_require_at_least(op, UNRUNNABLE, "sample_size", 0);
   op_set_tensor(op, 0, element, SHAPE(op_dim(op, 0, 0), dim_of(op_int(op, "sample_size"))));
   if (dim_is(op_dim(op, 0, 1), 0)) {
-    op_fail(op, RULE_SHAPE_MISMATCH, "has no classes to draw from in %s", op_input_text(op, 0));
+    op_fail(op, UNRUNNABLE, RULE_SHAPE_MISMATCH, "has no classes to draw from in %s", op_input_text(op, 0));
     op_help(op, "the input is [batch_size, class_size], with at least one class");
   }
 }

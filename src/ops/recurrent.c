@@ -16,8 +16,8 @@ static void require_known_activations(Op *op) {
     while (at < COUNT_OF(known) && !slice_is_in_any_case(name, known[at]))
       at++;
     if (at == COUNT_OF(known)) {
-      op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has the activation '%s', which is not one that it offers",
-              op_slice_text(op, name));
+      op_fail_on(op, UNRUNNABLE, RULE_INVALID_ATTRIBUTE_VALUE, op_slice_text(op, name),
+                 "has the activation '%s', which is not one that it offers", op_slice_text(op, name));
       op_help(op, "use Relu, Tanh, Sigmoid, Affine, LeakyRelu, ThresholdedRelu, ScaledTanh, HardSigmoid, "
                   "Elu, Softsign or Softplus");
       return;
@@ -26,10 +26,13 @@ static void require_known_activations(Op *op) {
 }
 
 static void require_lengths(Op *op, Dim steps, Dim batch) {
-  op_require_shape(op, SEQUENCE_LENS, SHAPE(batch), "[batch_size]");
+  op_require_shape(op, UNRUNNABLE, SEQUENCE_LENS, SHAPE(batch), "[batch_size]");
   Dim length;
-  if (op_find_outside(op, op_integers_or_extremes(op, SEQUENCE_LENS, 1), dim_of(0), steps, &length)) {
-    op_fail(op, RULE_INVALID_OPERAND, "has the sequence length %s, but X has %s step%s",
+  Breach broken =
+      op_require(op, UNRUNNABLE,
+                 op_all_within(op, op_integers_or_extremes(op, SEQUENCE_LENS, 1), dim_of(0), steps, &length));
+  if (broken) {
+    op_fail(op, broken, RULE_INVALID_OPERAND, "has the sequence length %s, but X has %s step%s",
             op_dim_text(op, length), op_dim_text(op, steps), dim_plural(steps));
     op_help(op, "each of 'sequence_lens' must be from 0 to the number of steps");
   }
@@ -37,9 +40,8 @@ static void require_lengths(Op *op, Dim steps, Dim batch) {
 
 Recurrence recurrent_cell(Op *op, int gates, Dim hidden_by_weights) {
   bool is_batch_first = op_int(op, "layout") != 0;
-  op_require_rank(op, X, 3);
-  op_faults_are(op, UNRUNNABLE);
-  op_require_at_least(op, "hidden_size", 1);
+  op_require_rank(op, REJECTED, X, 3);
+  op_require_at_least(op, UNRUNNABLE, "hidden_size", 1);
   Dim steps = op_dim(op, X, is_batch_first), batch = op_dim(op, X, !is_batch_first);
   Dim directions = dim_of(op_string_is(op, "direction", "bidirectional") ? 2 : 1);
   Dim hidden = op_has_attribute(op, "hidden_size") ? dim_of(op_int(op, "hidden_size")) : hidden_by_weights;
@@ -50,14 +52,14 @@ Recurrence recurrent_cell(Op *op, int gates, Dim hidden_by_weights) {
   op_set_shape(op, 1, state);
   op_set_shape(op, 2, state);
 
-  op_require_shape(op, B, SHAPE(directions, op_multiply(op, dim_of(2), rows)),
+  op_require_shape(op, UNRUNNABLE, B, SHAPE(directions, op_multiply(op, dim_of(2), rows)),
                    "[num_directions, 2*gates*hidden_size]" RECURRENT_HINT);
   require_lengths(op, steps, batch);
   for (size_t input = INITIAL_H; input <= INITIAL_C; input++)
-    op_require_shape(op, input, state,
+    op_require_shape(op, UNRUNNABLE, input, state,
                      is_batch_first ? "[batch_size, num_directions, hidden_size]" RECURRENT_HINT
                                     : "[num_directions, batch_size, hidden_size]" RECURRENT_HINT);
-  op_require_shape(op, P, SHAPE(directions, op_multiply(op, dim_of(3), hidden)),
+  op_require_shape(op, UNRUNNABLE, P, SHAPE(directions, op_multiply(op, dim_of(3), hidden)),
                    "[num_directions, 3*hidden_size]" RECURRENT_HINT);
   require_known_activations(op);
   return (Recurrence){directions, hidden, rows};
@@ -68,14 +70,15 @@ static void cell(Op *op, int gates, int activations) {
   // An RNN's default lists two, whatever its direction.
   size_t listed = op_list(op, "activations").count;
   if (listed && !(gates == 1 && listed == 2))
-    op_require_length(op, "activations", activations * sizes.directions.number,
+    op_require_length(op, UNRUNNABLE, "activations", activations * sizes.directions.number,
                       "the cell's functions once for each direction");
 
   // ONNX Runtime reads an LSTM's weights without looking at their shapes.
-  op_faults_are(op, op_is(op, "LSTM") ? TOLERATED : UNRUNNABLE);
-  op_require_shape(op, W, SHAPE(sizes.directions, sizes.rows, op_dim(op, X, 2)),
+  op_require_shape(op, op_is(op, "LSTM") ? TOLERATED : UNRUNNABLE, W,
+                   SHAPE(sizes.directions, sizes.rows, op_dim(op, X, 2)),
                    "[num_directions, gates*hidden_size, input_size]" RECURRENT_HINT);
-  op_require_shape(op, R, SHAPE(sizes.directions, sizes.rows, sizes.hidden),
+  op_require_shape(op, op_is(op, "LSTM") ? TOLERATED : UNRUNNABLE, R,
+                   SHAPE(sizes.directions, sizes.rows, sizes.hidden),
                    "[num_directions, gates*hidden_size, hidden_size]" RECURRENT_HINT);
 }
 

@@ -9,7 +9,7 @@ static bool is_set(const Op *op, const char *flag) {
 }
 
 // onnx.checker does not look at the axes of older versions, and runtimes take any axis of a scalar.
-static Breach class_of_bad_axis(const Op *op) {
+static Breach breach_of_bad_axis(const Op *op) {
   bool is_scalar = op_rank(op, 0) == 0;
   if (op_version(op) >= (op_is(op, "ReduceMax") || op_is(op, "ReduceMin") ? 12 : 11))
     return is_scalar ? REJECTED_IF_SEEN : REJECTED;
@@ -17,7 +17,7 @@ static Breach class_of_bad_axis(const Op *op) {
 }
 
 static Shape reduced_along_unknown_axes(Op *op, Shape shape, Dims axes) {
-  op_outputs_are_ours(op);
+  op_reference_skips_shapes(op);
   if (!is_set(op, "keepdims"))
     return axes.count == 1 ? op_without_dim(op, shape, AXIS_UNKNOWN) : shape_unknown();
   for (int axis = 0; axis < shape.rank; axis++)
@@ -26,13 +26,13 @@ static Shape reduced_along_unknown_axes(Op *op, Shape shape, Dims axes) {
   return shape;
 }
 
-Shape reduction_shape(Op *op, Shape shape, Dims axes) {
+Shape reduction_shape(Op *op, Breach breach, Shape shape, Dims axes) {
   bool takes_all = !axes.is_present || (axes.is_counted && !axes.count), keeps = is_set(op, "keepdims");
   if (shape.rank == RANK_UNKNOWN) {
-    op_outputs_are_ours(op);
+    op_reference_skips_shapes(op);
     return takes_all && !keeps ? shape_scalar() : shape;
   }
-  Axes reduced = op_axes(op, axes, shape.rank);
+  Axes reduced = op_axes(op, breach, axes, shape.rank);
   if (!takes_all && !reduced.is_known && shape.rank)
     return reduced_along_unknown_axes(op, shape, axes);
   for (int axis = shape.rank - 1; axis >= 0; axis--)
@@ -45,10 +45,10 @@ static void reduce(Op *op) {
   Dims axes = op_operand(op, "axes", 1);
   bool does_nothing =
       is_set(op, "noop_with_empty_axes") && (!axes.is_present || (axes.is_counted && !axes.count));
-  op_faults_are(op, class_of_bad_axis(op));
-  op_set_shape(op, 0, does_nothing ? op_shape(op, 0) : reduction_shape(op, op_shape(op, 0), axes));
-  op_faults_are(op, TOLERATED);
-  if (!op_require_rank(op, 1, 1) && op_rank(op, 1) > 1 && !dims_are_numbers(axes))
+  op_set_shape(op, 0,
+               does_nothing ? op_shape(op, 0)
+                            : reduction_shape(op, breach_of_bad_axis(op), op_shape(op, 0), axes));
+  if (!op_require_rank(op, TOLERATED, 1, 1) && op_rank(op, 1) > 1 && !dims_are_numbers(axes))
     op_set_shape(op, 0, shape_unknown());
   op_require_flag(op, "keepdims");
   op_require_flag(op, "noop_with_empty_axes");
@@ -56,13 +56,11 @@ static void reduce(Op *op) {
 
 static void locate_extreme(Op *op) {
   Shape shape = op_shape(op, 0);
-  op_faults_are(op, class_of_bad_axis(op));
-  int axis = op_axis(op, op_int(op, "axis"), shape.rank);
+  int axis = op_axis(op, breach_of_bad_axis(op), op_int(op, "axis"), shape.rank);
   bool keeps = is_set(op, "keepdims") || !shape.rank;
   op_set_shape(op, 0, keeps ? op_with_dim(op, shape, axis, dim_of(1)) : op_without_dim(op, shape, axis));
   if (dim_is(shape_dim(shape, axis), 0)) {
-    op_faults_are(op, UNRUNNABLE);
-    op_fail(op, RULE_SHAPE_MISMATCH, "has nothing to choose from: axis %d of %s is empty", axis,
+    op_fail(op, UNRUNNABLE, RULE_SHAPE_MISMATCH, "has nothing to choose from: axis %d of %s is empty", axis,
             op_input_text(op, 0));
     op_help(op, "correct 'axis', or keep the input from being empty along it");
   }
@@ -71,9 +69,8 @@ static void locate_extreme(Op *op) {
 
 static void accumulate(Op *op) {
   op_keep_shape(op);
-  op_faults_are(op, UNRUNNABLE);
-  op_require_single(op, 1);
-  op_axes(op, op_integers(op, 1), op_rank(op, 0));
+  op_require_single(op, UNRUNNABLE, 1);
+  op_axes(op, UNRUNNABLE, op_integers(op, 1), op_rank(op, 0));
   op_require_flag(op, "exclusive");
   op_require_flag(op, "reverse");
 }
@@ -83,20 +80,20 @@ static void normalize_along_axis(Op *op) {
   int64_t axis = op_int(op, "axis");
   op_keep_shape(op);
   // At first the axis was where the tensor is cut into rows, which may be after the last dimension.
-  op_faults_are(op, op_version(op) >= 11 ? REJECTED : axis == rank ? TOLERATED : UNRUNNABLE);
-  op_axis(op, axis, rank);
+  op_axis(op, op_version(op) >= 11 ? REJECTED : axis == rank ? TOLERATED : UNRUNNABLE, axis, rank);
 }
 
 static void top_k(Op *op) {
   Shape shape = op_shape(op, 0);
-  int axis = op_axis(op, op_int(op, "axis"), shape.rank);
+  int axis = op_axis(op, REJECTED, op_int(op, "axis"), shape.rank);
   Dim k = dims_at(op_operand(op, "k", 1), 0), size = shape_dim(shape, axis);
-  op_require_at_least(op, "k", 1);
-  op_faults_are_shared_if(op, op_version(op) >= 10 && dim_is_number(k));
-  op_require_shape(op, 1, SHAPE(dim_of(1)), "[1]");
-  if (op_less(op, size, k)) {
-    op_fail(op, RULE_INVALID_OPERAND, "cannot take %s of the %s elements along axis %d", op_dim_text(op, k),
-            op_dim_text(op, size), axis);
+  op_require_at_least(op, REJECTED, "k", 1);
+  Breach breach = rejected_if(op_version(op) >= 10 && dim_is_number(k));
+  op_require_shape(op, breach, 1, SHAPE(dim_of(1)), "[1]");
+  Breach broken = op_require(op, breach, op_at_most(op, k, size));
+  if (broken) {
+    op_fail(op, broken, RULE_INVALID_OPERAND, "cannot take %s of the %s elements along axis %d",
+            op_dim_text(op, k), op_dim_text(op, size), axis);
     op_help(op, "lower k, or limit it to the size of the axis with Min");
   }
   op_set_shape(op, 0, op_with_dim(op, shape, axis, k));

@@ -4,4 +4,4 @@
 #include "infer/op.h"
 
 // What is left of `shape` after reducing these axes, under the attribute keepdims. No axes means all of them.
-Shape reduction_shape(Op *op, Shape shape, Dims axes);
+Shape reduction_shape(Op *op, Breach breach, Shape shape, Dims axes);

@@ -30,27 +30,27 @@ static Dim total(const Op *op, Product product) {
   return dim_is(product.numbers, 0) ? product.numbers : op_multiply(op, product.numbers, product.others);
 }
 
-static bool fail_target(Op *op, Dims target, const char *problem, const char *help) {
-  op_fail(op, RULE_INVALID_OPERAND, "has the target shape %s, %s", op_dims_text(op, target), problem);
+static bool fail_target(Op *op, Breach breach, Dims target, const char *problem, const char *help) {
+  op_fail(op, breach, RULE_INVALID_OPERAND, "has the target shape %s, %s", op_dims_text(op, target), problem);
   op_help(op, "%s", help);
   return false;
 }
 
-static bool check_target(Op *op, Dims target, bool copies_zeros) {
+static bool check_target(Op *op, Breach breach, Dims target, bool copies_zeros) {
   int rank = op_rank(op, 0);
   size_t wildcards = 0;
   for (size_t i = 0; i < target.count; i++) {
     Dim size = target.at[i];
     wildcards += dim_is(size, -1);
     if (dim_is_number(size) && size.number < -1)
-      return fail_target(op, target, "which has a size below -1",
+      return fail_target(op, breach, target, "which has a size below -1",
                          "write a size, 0 to copy the input's, or -1 to have it worked out");
     if (copies_zeros && dim_is(size, 0) && rank != RANK_UNKNOWN && i >= (size_t)rank)
-      return fail_target(op, target, "where a 0 copies a dimension that the input does not have",
+      return fail_target(op, breach, target, "where a 0 copies a dimension that the input does not have",
                          "write the size; for a size of 0, set allowzero=1 (opset 14 and later)");
   }
   return wildcards <= 1 ||
-         fail_target(op, target, "which has more than one -1",
+         fail_target(op, breach, target, "which has more than one -1",
                      "only one size can be worked out; write the others, or copy them with 0");
 }
 
@@ -88,10 +88,10 @@ static const char *count_text(Op *op, const Reshaping *reshaping, Product produc
   return text ? text : "";
 }
 
-static void fail_count(Op *op, RuleId rule, const Reshaping *reshaping) {
+static void fail_count(Op *op, Breach breach, RuleId rule, const Reshaping *reshaping) {
   const char *from = count_text(op, reshaping, reshaping->from),
              *to = count_text(op, reshaping, reshaping->to);
-  op_fail(op, rule, "cannot turn the %s element%s of %s into the shape %s, which holds %s%s", from,
+  op_fail(op, breach, rule, "cannot turn the %s element%s of %s into the shape %s, which holds %s%s", from,
           strcmp(from, "1") == 0 ? "" : "s", op_input_text(op, 0), op_dims_text(op, reshaping->target),
           reshaping->open < 0 ? "" : "a multiple of ", to);
   op_help(op,
@@ -100,14 +100,14 @@ static void fail_count(Op *op, RuleId rule, const Reshaping *reshaping) {
 }
 
 // Whether no sizes at all would make the two equal. `is_open` allows `to` one more factor.
-static bool can_never_match(Op *op, Product from, Product to, bool is_open) {
+static bool can_never_match(const Op *op, Product from, Product to, bool is_open) {
   bool to_varies = to.has_others || is_open;
   if (!dim_is_number(from.numbers) || !dim_is_number(to.numbers) || (from.has_others && to_varies))
     return false;
   if (!from.has_others && !to_varies)
-    return op_differ(op, from.numbers, to.numbers);
+    return from.numbers.number != to.numbers.number;
   Dim fixed = to_varies ? from.numbers : to.numbers, factor = to_varies ? to.numbers : from.numbers;
-  return dim_is(factor, 0) ? !dim_is(fixed, 0) : op_indivisible(op, fixed, factor);
+  return dim_is(factor, 0) ? !dim_is(fixed, 0) : !dim_is(op_modulo(op, fixed, factor), 0);
 }
 
 // Whether the counts are equal only where a symbol is 0, as those of [n,3] and [n,4] are.
@@ -122,17 +122,18 @@ static void require_same_count(Op *op, const Reshaping *reshaping) {
     return;
   bool is_open = reshaping->open >= 0;
   bool is_seen = reshaping->has_wildcard && !to.has_others && op_version(op) >= 5;
-  op_faults_are_shared_if(op, is_seen);
-  if (((is_seen || !copied.has_others) && can_never_match(op, from, to, is_open)) ||
-      (!is_open && !copied.has_others && op_differ(op, total(op, from), total(op, to)))) {
-    fail_count(op, RULE_SHAPE_MISMATCH, reshaping);
+  Condition is_same = known_to(!((is_seen || !copied.has_others) && can_never_match(op, from, to, is_open)));
+  if (!is_open && !copied.has_others)
+    is_same = both(is_same, op_equal(op, total(op, from), total(op, to)));
+  Breach broken = op_require(op, rejected_if(is_seen), is_same);
+  if (broken) {
+    fail_count(op, broken, RULE_SHAPE_MISMATCH, reshaping);
   } else if (!is_open && match_only_if_empty(from, to)) {
-    op_faults_are(op, TOLERATED);
-    fail_count(op, RULE_SYMBOL_MISMATCH, reshaping);
+    fail_count(op, TOLERATED, RULE_SYMBOL_MISMATCH, reshaping);
   }
 }
 
-static Shape reshaped(Op *op, Dims target, bool copies_zeros) {
+static Shape reshaped(Op *op, Breach breach, Dims target, bool copies_zeros) {
   Shape shape = op_shape_of(op, target);
   Dim *sizes = op_copy_dims(op, shape);
   if (!sizes)
@@ -141,14 +142,15 @@ static Shape reshaped(Op *op, Dims target, bool copies_zeros) {
   read_target(op, &reshaping, copies_zeros);
   bool is_empty = dim_is(reshaping.to.numbers, 0) || dim_is(reshaping.copied.numbers, 0);
   if (reshaping.has_wildcard && is_empty) {
-    fail_target(op, target, "whose -1 could be any size, because another size is 0",
+    fail_target(op, breach, target, "whose -1 could be any size, because another size is 0",
                 "write the size for the -1");
     return shape_unknown();
   }
   require_same_count(op, &reshaping);
   if (reshaping.open >= 0 && !is_empty) {
     Dim size = op_floor_divide(op, total(op, reshaping.from), total(op, reshaping.to));
-    sizes[reshaping.open] = reshaping.has_wildcard && !reshaping.from.has_others ? size : op_ours(op, size);
+    sizes[reshaping.open] =
+        reshaping.has_wildcard && !reshaping.from.has_others ? size : op_unless_reference(op, size);
   }
   return (Shape){sizes, shape.rank};
 }
@@ -182,15 +184,14 @@ static Dims target_of(Op *op) {
 static void reshape(Op *op) {
   Dims target = target_of(op);
   int64_t allowzero = op_int(op, "allowzero");
-  op_faults_are_shared_if(op, op_version(op) >= 5);
-  if (check_target(op, target, !allowzero))
+  Breach breach = rejected_if(op_version(op) >= 5);
+  if (check_target(op, breach, target, !allowzero))
     op_set_shape(op, 0,
                  has_ambiguous_zero(op, target, allowzero) ? op_any_shape(op, dims_length(target))
-                                                           : reshaped(op, target, !allowzero));
+                                                           : reshaped(op, breach, target, !allowzero));
   if (op_version(op) < 14 && !op_is_constant(op, 1))
-    op_outputs_are_ours(op);
-  op_faults_are_shared_if(op, op_version(op) >= 14 && !op_is_constant(op, 1));
-  op_require_rank(op, 1, 1);
+    op_reference_skips_shapes(op);
+  op_require_rank(op, rejected_if(op_version(op) >= 14 && !op_is_constant(op, 1)), 1, 1);
 }
 
 static const Operator operators[] = {{"Reshape", 25, reshape}};

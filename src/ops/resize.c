@@ -17,26 +17,29 @@ typedef struct {
 static Resized resized_axes(Op *op) {
   Resized axes = {op_shape(op, 0), op_ints(op, "axes"), op_rank(op, 0)};
   if (axes.listed.count) {
-    op_distinct_axes(op, op_attribute_dims(op, "axes"), axes.input.rank);
+    op_distinct_axes(op, REJECTED, op_attribute_dims(op, "axes"), axes.input.rank);
     axes.count = axes.listed.count <= LIMIT_RANK ? (int)axes.listed.count : RANK_UNKNOWN;
   }
   return axes;
 }
 
-static int resized_axis(Op *op, Resized axes, size_t index) {
-  return op_axis(op, ints_at(axes.listed, index, (int64_t)index), axes.input.rank);
+static int resized_axis(Op *op, Breach breach, Resized axes, size_t index) {
+  return op_axis(op, breach, ints_at(axes.listed, index, (int64_t)index), axes.input.rank);
 }
 
 // Requires `each` elements for every axis. Without a rank or a list of axes, the elements tell the rank.
-static void require_count(Op *op, Resized *axes, const char *name, Dim count, int each) {
+static void require_count(Op *op, Breach breach, Resized *axes, const char *name, Dim count, int each) {
   if (axes->count == RANK_UNKNOWN && !axes->listed.count && each == 1 && dim_is_number(count)) {
     axes->input = op_any_shape(op, count.number);
     axes->count = axes->input.rank;
-    op_outputs_are_ours(op);
+    op_reference_skips_shapes(op);
   }
-  if (axes->count != RANK_UNKNOWN && op_differ(op, count, dim_of((int64_t)each * axes->count))) {
-    op_fail(op, RULE_SHAPE_MISMATCH, "has %s element%s in '%s', but needs %d", op_dim_text(op, count),
-            dim_plural(count), name, each * axes->count);
+  Breach broken = axes->count == RANK_UNKNOWN
+                      ? 0
+                      : op_require(op, breach, op_equal(op, count, dim_of((int64_t)each * axes->count)));
+  if (broken) {
+    op_fail_on(op, broken, RULE_SHAPE_MISMATCH, name, "has %s element%s in '%s', but needs %d",
+               op_dim_text(op, count), dim_plural(count), name, each * axes->count);
     op_help(op, "give %s for each %s", each == 1 ? "one" : "a start and an end",
             axes->listed.count ? "member of 'axes'"
                                : "dimension of the input, the batch and channels included");
@@ -73,9 +76,9 @@ static Shape unresized_part(Op *op, Resized axes) {
     return op_any_shape(op, axes.input.rank);
   Shape shape = axes.input;
   for (int axis = 0; axis < shape.rank; axis++)
-    shape = op_with_dim(op, shape, axis, op_ours(op, shape.dims[axis]));
+    shape = op_with_dim(op, shape, axis, op_unless_reference(op, shape.dims[axis]));
   for (size_t i = 0; (int)i < axes.count; i++)
-    shape = op_with_dim(op, shape, resized_axis(op, axes, i), dim_unknown());
+    shape = op_with_dim(op, shape, resized_axis(op, UNRUNNABLE, axes, i), dim_unknown());
   return shape;
 }
 
@@ -83,36 +86,33 @@ static void require_scale(Op *op, double scale) {
   bool only_enlarges = op_is(op, "Upsample");
   if (isfinite(scale) && (only_enlarges ? scale >= 1 : scale > 0))
     return;
-  op_fail(op, RULE_INVALID_OPERAND, "has the scale %g, but each must be %s", scale,
+  op_fail(op, UNRUNNABLE, RULE_INVALID_OPERAND, "has the scale %g, but each must be %s", scale,
           only_enlarges ? "at least 1" : "above 0");
   op_help(op, "a scale of 1 keeps an axis as it is%s", only_enlarges ? "; Resize can shrink one" : "");
 }
 
 static Shape apply_scales(Op *op, Resized axes, Reals scales) {
-  op_faults_are(op, UNRUNNABLE);
   for (size_t i = 0; i < scales.count; i++)
     require_scale(op, scales.at[i]);
   if (!scales.is_known || op_has_failed(op))
     return unresized_part(op, axes);
   Shape shape = axes.input;
   for (size_t i = 0; i < scales.count && (int)i < axes.count; i++) {
-    int axis = resized_axis(op, axes, i);
+    int axis = resized_axis(op, UNRUNNABLE, axes, i);
     shape = op_with_dim(op, shape, axis, scaled(op, shape_dim(axes.input, axis), scales.at[i]));
   }
   return shape;
 }
 
 // Runtimes count the elements, whatever the rank.
-static void require_one_for_each_axis(Op *op, Resized *axes, size_t input, const char *name) {
-  require_count(op, axes, name, op_count(op, input), 1);
-  op_faults_are(op, TOLERATED);
-  op_require_rank(op, input, 1);
+static void require_one_for_each_axis(Op *op, Breach breach, Resized *axes, size_t input, const char *name) {
+  require_count(op, breach, axes, name, op_count(op, input), 1);
+  op_require_rank(op, TOLERATED, input, 1);
 }
 
 static Shape resize_by_scales(Op *op, Resized axes, size_t input) {
   Reals scales = op_reals(op, input);
-  op_faults_are_shared_if(op, op_is_constant(op, input));
-  require_one_for_each_axis(op, &axes, input, "scales");
+  require_one_for_each_axis(op, rejected_if(op_is_constant(op, input)), &axes, input, "scales");
   return apply_scales(op, axes, scales);
 }
 
@@ -120,7 +120,7 @@ static Shape resize_by_scales(Op *op, Resized axes, size_t input) {
 static double common_scale(Op *op, Resized axes, Dims sizes, bool stays_within) {
   double common = NAN;
   for (size_t i = 0; i < sizes.count && (int)i < axes.count; i++) {
-    Dim from = shape_dim(axes.input, resized_axis(op, axes, i));
+    Dim from = shape_dim(axes.input, resized_axis(op, TOLERATED, axes, i));
     if (!dim_is_number(from) || !dim_is_number(sizes.at[i]) || !from.number)
       return NAN;
     common = (stays_within ? fmin : fmax)(common, (double)sizes.at[i].number / (double)from.number);
@@ -136,13 +136,12 @@ static bool keeps_aspect_ratio(const Op *op) {
 // Of sizes that are not constant, onnx.checker wants a vector of a fixed length.
 static void require_sizes(Op *op, Resized *axes, size_t input) {
   bool has_rank = axes->input.rank != RANK_UNKNOWN;
-  op_faults_are(op, REJECTED_IF_SEEN);
   if (has_rank && !op_is_constant(op, input))
-    op_require_rank(op, input, 1);
-  op_faults_are_shared_if(op, has_rank);
-  require_one_for_each_axis(op, axes, input, "sizes");
+    op_require_rank(op, REJECTED_IF_SEEN, input, 1);
+  require_one_for_each_axis(op, rejected_if(has_rank), axes, input, "sizes");
   if (axes->input.rank > 0 && op_rank(op, input) == 1 && !dim_is_number(op_dim(op, input, 0)))
-    op_reference_refuses(op, "takes its sizes from %s, whose length is not fixed", op_input_text(op, input));
+    op_reference_refuses(op, NULL, "takes its sizes from %s, whose length is not fixed",
+                         op_input_text(op, input));
 }
 
 static Shape resize_to_sizes(Op *op, Resized axes, size_t input) {
@@ -153,13 +152,12 @@ static Shape resize_to_sizes(Op *op, Resized axes, size_t input) {
       is_uniform ? common_scale(op, axes, sizes, op_string_is(op, "keep_aspect_ratio_policy", "not_larger"))
                  : 1;
 
-  op_faults_are(op, UNRUNNABLE);
   Shape shape = dims_are_numbers(sizes) ? axes.input : unresized_part(op, axes);
   for (size_t i = 0; i < sizes.count && (int)i < axes.count; i++) {
-    int axis = resized_axis(op, axes, i);
+    int axis = resized_axis(op, UNRUNNABLE, axes, i);
     Dim size = sizes.at[i], from = shape_dim(axes.input, axis);
     if (dim_is_negative(size)) {
-      op_fail(op, RULE_INVALID_OPERAND, "has the sizes %s, of which one is negative",
+      op_fail(op, UNRUNNABLE, RULE_INVALID_OPERAND, "has the sizes %s, of which one is negative",
               op_dims_text(op, sizes));
       op_help(op, "give each size in full: -1 has no special meaning here");
     }
@@ -167,7 +165,7 @@ static Shape resize_to_sizes(Op *op, Resized axes, size_t input) {
       size = dim_is_number(from) ? rounded_down(op, roundf((float)scale * (float)from.number),
                                                 round(scale * (double)from.number))
                                  : dim_unknown();
-    shape = op_with_dim(op, shape, axis, dim_is(size, 0) ? op_ours(op, size) : size);
+    shape = op_with_dim(op, shape, axis, dim_is(size, 0) ? op_unless_reference(op, size) : size);
   }
   return shape;
 }
@@ -181,9 +179,8 @@ static bool is_given(Op *op, size_t input) {
 static void require_scales_or_sizes(Op *op, bool has_scales, bool has_sizes) {
   if (has_scales != has_sizes)
     return;
-  if (op_version(op) < 13)
-    op_faults_are(op, has_sizes ? TOLERATED : UNRUNNABLE);
-  op_fail(op, RULE_INVALID_OPERAND, "has %s",
+  Breach breach = op_version(op) >= 13 ? REJECTED : has_sizes ? TOLERATED : UNRUNNABLE;
+  op_fail(op, breach, RULE_INVALID_OPERAND, "has %s",
           has_sizes ? "both scales and sizes" : "neither scales nor sizes");
   op_help(op, "give exactly one of them; the inputs are X, roi, scales and sizes, and %s",
           op_version(op) < 13 ? "unused scales are an empty tensor" : "an unused one has the empty name");
@@ -202,17 +199,15 @@ static void resize(Op *op) {
     has_scales = false;
   require_scales_or_sizes(op, has_scales, has_sizes);
   if (has_scales && keeps_aspect_ratio(op)) {
-    op_faults_are(op, op_rank(op, 0) == RANK_UNKNOWN ? TOLERATED : REJECTED_IF_SEEN);
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE,
+    op_fail(op, op_rank(op, 0) == RANK_UNKNOWN ? TOLERATED : REJECTED_IF_SEEN, RULE_INVALID_ATTRIBUTE_VALUE,
             "has a keep_aspect_ratio_policy, which applies to sizes, but is given scales");
     op_help(op, "remove 'keep_aspect_ratio_policy', or give sizes instead");
   }
   op_set_shape(op, 0, has_sizes ? resize_to_sizes(op, axes, SIZES) : resize_by_scales(op, axes, SCALES));
 
   // With a list of axes, ONNX Runtime does not count.
-  op_faults_are(op, axes.listed.count ? TOLERATED : UNRUNNABLE);
   if (op_has_input(op, ROI) && op_string_is(op, "coordinate_transformation_mode", "tf_crop_and_resize"))
-    require_count(op, &axes, "roi", op_count(op, ROI), 2);
+    require_count(op, axes.listed.count ? TOLERATED : UNRUNNABLE, &axes, "roi", op_count(op, ROI), 2);
 }
 
 static void upsample(Op *op) {
@@ -226,10 +221,9 @@ static void upsample(Op *op) {
   if (op_version(op) >= 7) {
     scales = op_attribute_reals(op, "scales");
   } else {
-    op_faults_are(op, UNRUNNABLE);
-    op_require_rank(op, 0, 4);
+    op_require_rank(op, UNRUNNABLE, 0, 4);
   }
-  require_count(op, &axes, "scales", dim_of((int64_t)scales.count), 1);
+  require_count(op, rejected_if(op_version(op) >= 7), &axes, "scales", dim_of((int64_t)scales.count), 1);
   op_set_shape(op, 0, apply_scales(op, axes, scales));
 }
 

@@ -11,20 +11,20 @@ typedef struct {
 
 static bool count_operands(Op *op, Scan *scan) {
   size_t inputs = op_input_count(op) - scan->first_input;
-  if (!op_require_between(op, "num_scan_inputs", 0, (int64_t)inputs))
+  if (!op_require_between(op, REJECTED, "num_scan_inputs", 0, (int64_t)inputs))
     return false;
   scan->scanned_count = (size_t)op_int(op, "num_scan_inputs");
   scan->state_count = inputs - scan->scanned_count;
   if (op_output_count(op) < scan->state_count) {
-    op_fail(op, RULE_SUBGRAPH_SIGNATURE, "has %zu state%s, but only %zu output%s", scan->state_count,
-            PLURAL(scan->state_count), op_output_count(op), PLURAL(op_output_count(op)));
+    op_fail(op, REJECTED, RULE_SUBGRAPH_SIGNATURE, "has %zu state%s, but only %zu output%s",
+            scan->state_count, PLURAL(scan->state_count), op_output_count(op), PLURAL(op_output_count(op)));
     op_help(op, "the inputs before the last 'num_scan_inputs' are states, and each needs an output");
     return false;
   }
   scan->stacked_count = op_output_count(op) - scan->state_count;
-  return op_require_length(op, "scan_input_axes", (int64_t)scan->scanned_count,
+  return op_require_length(op, REJECTED, "scan_input_axes", (int64_t)scan->scanned_count,
                            "one member for each scanned input") &&
-         op_require_length(op, "scan_output_axes", (int64_t)scan->stacked_count,
+         op_require_length(op, REJECTED, "scan_output_axes", (int64_t)scan->stacked_count,
                            "one member for each stacked output") &&
          op_require_graph_inputs(op, "body", inputs, "the states, then a slice of each scanned input") &&
          op_require_graph_outputs(op, "body", op_output_count(op),
@@ -35,13 +35,13 @@ static bool count_operands(Op *op, Scan *scan) {
 static const Type *argument_type(Op *op, Scan *scan, size_t input, bool is_scanned, int64_t axis) {
   Shape shape = op_shape(op, input);
   if (scan->is_batched) {
-    op_require_rank_at_least(op, input, is_scanned ? 2 : 1);
-    scan->batch = op_require_dim(op, input, 0, scan->batch, "the batch size of the other inputs");
+    op_require_rank_at_least(op, REJECTED, input, is_scanned ? 2 : 1);
+    scan->batch = op_require_dim(op, REJECTED, input, 0, scan->batch, "the batch size of the other inputs");
     shape = shape_from(shape, 1);
   }
   if (is_scanned && shape.rank != RANK_UNKNOWN) {
-    int along = op_axis(op, axis, shape.rank);
-    scan->length = op_require_dim(op, input, along + scan->is_batched, scan->length,
+    int along = op_axis(op, REJECTED, axis, shape.rank);
+    scan->length = op_require_dim(op, REJECTED, input, along + scan->is_batched, scan->length,
                                   "the length of the other scanned inputs");
     shape = op_without_dim(op, shape, along);
   }
@@ -51,7 +51,7 @@ static const Type *argument_type(Op *op, Scan *scan, size_t input, bool is_scann
 static const Type *final_state(Op *op, size_t input, const Type *first, const Type *result) {
   if (types_conflict(first, result) || type_shapes_conflict(first, result)) {
     const char *state = op_input_text(op, input);
-    op_fail(op, types_conflict(first, result) ? RULE_TYPE_MISMATCH : RULE_SHAPE_MISMATCH,
+    op_fail(op, REJECTED, types_conflict(first, result) ? RULE_TYPE_MISMATCH : RULE_SHAPE_MISMATCH,
             "has the state %s, but its body gives it back as %s", state, op_type_text(op, result));
     op_help(op, "a state keeps its type and shape in every step; check the order of the body's outputs");
   }
@@ -63,15 +63,16 @@ static void set_outputs(Op *op, const Scan *scan, const Graph *body, const Argum
   for (size_t i = 0; i < op_output_count(op); i++) {
     const Type *result = op_graph_output(op, body, i);
     if (result && result->kind != KIND_TENSOR) {
-      op_fail(op, RULE_TYPE_NOT_ALLOWED, "works on tensors alone, but its body gives %s as output %zu",
-              op_type_text(op, result), i);
+      op_fail(op, REJECTED, RULE_TYPE_NOT_ALLOWED,
+              "works on tensors alone, but its body gives %s as output %zu", op_type_text(op, result), i);
       op_help(op, "use Loop, which can carry a sequence or an optional");
     }
     if (i < scan->state_count)
       result = final_state(op, scan->first_input + i, arguments[i].type, result);
     Shape shape = type_shape(result);
     if (i >= scan->state_count && shape.rank != RANK_UNKNOWN)
-      shape = op_with_new_dim(op, shape, op_axis(op, ints_at(axes, i - scan->state_count, 0), shape.rank + 1),
+      shape = op_with_new_dim(op, shape,
+                              op_axis(op, REJECTED, ints_at(axes, i - scan->state_count, 0), shape.rank + 1),
                               scan->length);
     op_set_tensor(op, i, type_element(result),
                   scan->is_batched ? op_with_new_dim(op, shape, 0, scan->batch) : shape);
@@ -79,8 +80,8 @@ static void set_outputs(Op *op, const Scan *scan, const Graph *body, const Argum
 }
 
 static void require_directions(Op *op, const char *attribute, size_t count, const char *meaning) {
-  op_require_length(op, attribute, (int64_t)count, meaning);
-  op_require_between(op, attribute, 0, 1);
+  op_require_length(op, UNRUNNABLE, attribute, (int64_t)count, meaning);
+  op_require_between(op, UNRUNNABLE, attribute, 0, 1);
 }
 
 static void run_scan(Op *op) {
@@ -102,13 +103,12 @@ static void run_scan(Op *op) {
   op_run_graph(op, body, (GraphRun){arguments, count, runs ? REACH_ALWAYS : REACH_MAYBE, false});
   set_outputs(op, &scan, body, arguments);
 
-  op_faults_are(op, UNRUNNABLE);
-  op_require_at_least(op, "num_scan_inputs", 1);
+  op_require_at_least(op, UNRUNNABLE, "num_scan_inputs", 1);
   require_directions(op, scan.is_batched ? "directions" : "scan_input_directions", scan.scanned_count,
                      "one member for each scanned input");
   require_directions(op, "scan_output_directions", scan.stacked_count, "one member for each stacked output");
   if (scan.is_batched)
-    op_require_shape(op, 0, SHAPE(scan.batch), "[batch size]");
+    op_require_shape(op, UNRUNNABLE, 0, SHAPE(scan.batch), "[batch size]");
 }
 
 static const Operator operators[] = {

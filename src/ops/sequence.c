@@ -13,12 +13,11 @@ static void set_sequence(Op *op, size_t output, Element element, Shape shape) {
 
 // Runtimes read the first element of a longer position.
 static void require_position(Op *op, size_t input) {
-  op_faults_are(op, dim_is(op_count(op, input), 0) ? UNRUNNABLE : TOLERATED);
-  op_require_single(op, input);
+  op_require_single(op, dim_is(op_count(op, input), 0) ? UNRUNNABLE : TOLERATED, input);
 }
 
 static void sequence_empty(Op *op) {
-  set_sequence(op, 0, op_element_attribute(op, "dtype", ELEMENT_FLOAT), shape_unknown());
+  set_sequence(op, 0, op_element_attribute(op, REJECTED, "dtype", ELEMENT_FLOAT), shape_unknown());
 }
 
 static void sequence_construct(Op *op) {
@@ -34,7 +33,8 @@ static void sequence_insert(Op *op) {
   const Type *member = member_of(op, 0), *added = op_type(op, 1);
   if (types_conflict(member, added)) {
     const char *tensor = op_input_text(op, 1);
-    op_fail(op, RULE_TYPE_MISMATCH, "cannot put %s into %s", tensor, op_input_text(op, 0));
+    op_fail_on(op, REJECTED, RULE_TYPE_MISMATCH, op_input_name(op, 1), "cannot put %s into %s", tensor,
+               op_input_text(op, 0));
     op_help(op, "a sequence holds tensors of one element type; Cast the tensor");
   }
   set_sequence(op, 0, type_element(type_merge(op_types(op), member, added)),
@@ -61,8 +61,9 @@ static Dim listed_part_size(Op *op, Dims lengths, Dim whole) {
   Dim sum = op_sum(op, lengths), part = dims_at(lengths, 0);
   for (size_t i = 0; i < lengths.count; i++)
     part = dim_same(part, lengths.at[i]) ? part : dim_unknown();
-  if (op_differ(op, sum, whole)) {
-    op_fail(op, RULE_SHAPE_MISMATCH, "splits a size of %s into %s, which add up to %s",
+  Breach broken = op_require(op, REJECTED, op_equal(op, sum, whole));
+  if (broken) {
+    op_fail(op, broken, RULE_SHAPE_MISMATCH, "splits a size of %s into %s, which add up to %s",
             op_dim_text(op, whole), op_dims_text(op, lengths), op_dim_text(op, sum));
     op_help(op, "the lengths must add up to the size of the axis");
   }
@@ -72,9 +73,9 @@ static Dim listed_part_size(Op *op, Dims lengths, Dim whole) {
 // ONNX Runtime reads an empty list as none at all, and onnx.checker rejects a constant one.
 static void fail_empty_list(Op *op, Dim whole) {
   bool is_seen = op_is_constant(op, 1) && op_rank(op, 0) != RANK_UNKNOWN;
-  op_faults_are(op, is_seen ? REJECTED_IF_SEEN : TOLERATED);
-  if (is_seen || op_differ(op, whole, dim_of(0))) {
-    op_fail(op, RULE_INVALID_OPERAND, "has an empty list of lengths in %s", op_input_text(op, 1));
+  Breach broken = is_seen ? REJECTED_IF_SEEN : op_require(op, TOLERATED, op_equal(op, whole, dim_of(0)));
+  if (broken) {
+    op_fail(op, broken, RULE_INVALID_OPERAND, "has an empty list of lengths in %s", op_input_text(op, 1));
     op_help(op, "list the lengths of the parts, or leave 'split' out for parts of length 1");
   }
 }
@@ -89,22 +90,22 @@ static Dim part_size(Op *op, Dim whole) {
   Dim part = is_scalar                        ? dims_at(lengths, 0)
              : op_rank(op, 1) == RANK_UNKNOWN ? dim_unknown()
                                               : listed_part_size(op, lengths, whole);
-  op_faults_are_shared_if(op, is_scalar);
   Dim length;
-  if (op_find_outside(op, lengths, dim_of(is_scalar), dim_unknown(), &length)) {
-    op_fail(op, RULE_INVALID_OPERAND, "cannot make a part of length %s", op_dim_text(op, length));
+  Breach broken = op_require(op, rejected_if(is_scalar),
+                             op_all_within(op, lengths, dim_of(is_scalar), dim_unknown(), &length));
+  if (broken) {
+    op_fail(op, broken, RULE_INVALID_OPERAND, "cannot make a part of length %s", op_dim_text(op, length));
     op_help(op, "a scalar 'split' must be positive, and the members of a list must not be negative");
   }
   // ONNX Runtime reads the lengths at any rank.
-  op_faults_are(op, TOLERATED);
-  op_require_rank_between(op, 1, 0, 1);
+  op_require_rank_between(op, TOLERATED, 1, 0, 1);
   // With a scalar, the last part takes what is left.
   return !is_scalar || dim_is(op_modulo(op, whole, part), 0) ? part : dim_unknown();
 }
 
 static void split_to_sequence(Op *op) {
   Shape shape = op_shape(op, 0);
-  int axis = op_axis(op, op_int(op, "axis"), shape.rank);
+  int axis = op_axis(op, REJECTED, op_int(op, "axis"), shape.rank);
   if (op_has_input(op, 1))
     shape = op_with_dim(op, shape, axis, part_size(op, shape_dim(shape, axis)));
   else
@@ -116,10 +117,9 @@ static void split_to_sequence(Op *op) {
 static void concat_from_sequence(Op *op) {
   Shape shape = type_shape(member_of(op, 0));
   bool stacks = op_int(op, "new_axis");
-  op_faults_are(op, shape.rank == RANK_UNKNOWN ? TOLERATED : REJECTED);
-  op_require_between(op, "new_axis", 0, 1);
+  op_require_between(op, shape.rank == RANK_UNKNOWN ? TOLERATED : REJECTED, "new_axis", 0, 1);
   if (shape.rank != RANK_UNKNOWN) {
-    int axis = op_axis(op, op_int(op, "axis"), shape.rank + stacks);
+    int axis = op_axis(op, REJECTED, op_int(op, "axis"), shape.rank + stacks);
     shape = (stacks ? op_with_new_dim : op_with_dim)(op, shape, axis, dim_unknown());
   }
   op_set_tensor(op, 0, type_element(member_of(op, 0)), shape);
@@ -141,7 +141,7 @@ static void sequence_map(Op *op) {
 
 static void optional(Op *op) {
   if (!op_has_input(op, 0) && !op_has_attribute(op, "type")) {
-    op_fail(op, RULE_INVALID_OPERAND, "has neither an input nor the attribute 'type'");
+    op_fail_on(op, REJECTED, RULE_INVALID_OPERAND, "type", "has neither an input nor the attribute 'type'");
     op_help(op, "an empty optional needs 'type' to say what it would hold");
   }
   op_set_type(

@@ -63,9 +63,9 @@ static bool is_constant_slice(const Op *op) {
   return op_rank(op, 0) != RANK_UNKNOWN;
 }
 
-static void require_steps(Op *op, const SliceOperands *operands) {
+static void require_steps(Op *op, Breach breach, const SliceOperands *operands) {
   if (dims_have(operands->steps, 0)) {
-    op_fail(op, RULE_INVALID_OPERAND, "has a step of 0 in %s", op_dims_text(op, operands->steps));
+    op_fail(op, breach, RULE_INVALID_OPERAND, "has a step of 0 in %s", op_dims_text(op, operands->steps));
     op_help(op,
             "use 1 to take every element; the inputs are data, starts, ends, axes and steps, in that order");
   }
@@ -75,13 +75,13 @@ static Shape sliced(Op *op, Shape shape, const SliceOperands *operands, bool is_
   Dim *dims = op_copy_dims(op, shape);
   if (!dims)
     return shape_unknown();
-  bool is_shared = is_constant && (op_version(op) >= 10 || dims_are_ascending(operands->axes));
-  for (int i = 0; !is_shared && i < shape.rank; i++)
-    dims[i] = op_ours(op, dims[i]);
+  bool is_checked = is_constant && (op_version(op) >= 10 || dims_are_ascending(operands->axes));
+  for (int i = 0; !is_checked && i < shape.rank; i++)
+    dims[i] = op_unless_reference(op, dims[i]);
   for (size_t i = 0; i < operands->axes.count; i++) {
     Dim *size = &dims[dims_axis_at(operands->axes, i, shape.rank)];
     Dim taken = slice_stretch(op, operands, i, *size).count;
-    *size = dim_is_number(*size) ? taken : op_ours(op, taken);
+    *size = dim_is_number(*size) ? taken : op_unless_reference(op, taken);
   }
   return (Shape){dims, shape.rank};
 }
@@ -90,14 +90,14 @@ static void slice(Op *op) {
   Shape shape = op_shape(op, 0);
   SliceOperands operands = slice_operands(op);
   bool is_constant = is_constant_slice(op);
-  op_faults_are_shared_if(op, is_constant);
   int64_t count = dims_length(operands.starts);
-  op_require_values(op, operands.ends, "ends", count, "as many values as 'starts'");
-  op_require_values(op, operands.axes, "axes", count, "as many values as 'starts'");
-  op_require_values(op, operands.steps, "steps", count, "as many values as 'starts'");
-  op_faults_are_shared_if(op, is_constant && op_version(op) >= 10);
-  Axes axes = op_distinct_axes(op, operands.axes, shape.rank);
-  require_steps(op, &operands);
+  op_require_values(op, rejected_if(is_constant), operands.ends, "ends", count, "as many values as 'starts'");
+  op_require_values(op, rejected_if(is_constant), operands.axes, "axes", count, "as many values as 'starts'");
+  op_require_values(op, rejected_if(is_constant), operands.steps, "steps", count,
+                    "as many values as 'starts'");
+  Axes axes =
+      op_distinct_axes(op, rejected_if(is_constant && op_version(op) >= 10), operands.axes, shape.rank);
+  require_steps(op, rejected_if(is_constant && op_version(op) >= 10), &operands);
   for (size_t input = 1; input < op_input_count(op); input++)
     op_require_vector(op, input, TOLERATED, UNRUNNABLE);
   if (!op_has_failed(op))

@@ -15,11 +15,11 @@ static void set_update(Op *op, size_t output, size_t input, Shape broadcast) {
 
 static void update_tensor(Op *op, size_t index, size_t tensors, size_t states) {
   size_t tensor = FIRST_TENSOR + index, gradient = tensor + tensors;
-  Shape step = op_broadcast(op, op_shape(op, tensor), op_shape(op, gradient)), whole = step;
+  Shape step = op_broadcast(op, UNRUNNABLE, op_shape(op, tensor), op_shape(op, gradient)), whole = step;
   for (size_t i = 1; i <= states; i++) {
     size_t state = gradient + i * tensors;
-    set_update(op, index + i * tensors, state, op_broadcast(op, step, op_shape(op, state)));
-    whole = op_broadcast(op, whole, op_shape(op, state));
+    set_update(op, index + i * tensors, state, op_broadcast(op, UNRUNNABLE, step, op_shape(op, state)));
+    whole = op_broadcast(op, UNRUNNABLE, whole, op_shape(op, state));
   }
   set_update(op, index, tensor, whole);
 }
@@ -28,38 +28,37 @@ static void optimizer(Op *op) {
   size_t states = op_is(op, "Adam") ? 2 : 1, groups = STATELESS_GROUPS + states;
   size_t given = op_input_count(op) - FIRST_TENSOR, tensors = given / groups,
          updates = tensors * (1 + states);
-  op_faults_are(op, !op_is(op, "Adagrad") ? REJECTED : tensors ? TOLERATED : UNRUNNABLE);
   if (given % groups) {
-    op_fail(op, RULE_INVALID_OPERAND, "has %zu input%s after R and T, which is no multiple of %zu", given,
+    op_fail(op,
+            !op_is(op, "Adagrad") ? REJECTED
+            : tensors             ? TOLERATED
+                                  : UNRUNNABLE,
+            RULE_INVALID_OPERAND, "has %zu input%s after R and T, which is no multiple of %zu", given,
             PLURAL(given), groups);
     op_help(op, "list the tensors, then their gradients, then their accumulated state");
   }
-  op_faults_are_shared_if(op, op_output_count(op) < updates);
   if (op_output_count(op) != updates) {
-    op_fail(op, RULE_INVALID_OPERAND, "has %zu output%s, but needs %zu", op_output_count(op),
-            PLURAL(op_output_count(op)), updates);
+    op_fail(op, rejected_if(op_output_count(op) < updates), RULE_INVALID_OPERAND,
+            "has %zu output%s, but needs %zu", op_output_count(op), PLURAL(op_output_count(op)), updates);
     op_help(op, "list the new value of each tensor, then that of each accumulated state");
   }
-  op_faults_are(op, UNRUNNABLE);
   for (size_t i = 0; i < tensors; i++)
     update_tensor(op, i, tensors, states);
-  op_faults_are(op, TOLERATED);
-  op_require_single(op, 0);
-  op_require_single(op, 1);
+  op_require_single(op, TOLERATED, 0);
+  op_require_single(op, TOLERATED, 1);
 }
 
 static void gradient(Op *op) {
-  op_attributes_stand_alone(op);
   size_t xs = op_list(op, "xs").count, named = xs + op_list(op, "zs").count;
-  op_faults_are(op, UNRUNNABLE);
   if (op_input_count(op) != named) {
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has %zu input%s, but 'xs' and 'zs' name %zu",
-            op_input_count(op), PLURAL(op_input_count(op)), named);
+    op_fail_on(op, UNRUNNABLE, RULE_INVALID_ATTRIBUTE_VALUE, "xs",
+               "has %zu input%s, but 'xs' and 'zs' name %zu", op_input_count(op), PLURAL(op_input_count(op)),
+               named);
     op_help(op, "pass a value for each name in 'xs', then for each in 'zs'");
   }
   if (op_output_count(op) > xs) {
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has %zu output%s, but 'xs' names %zu", op_output_count(op),
-            PLURAL(op_output_count(op)), xs);
+    op_fail_on(op, UNRUNNABLE, RULE_INVALID_ATTRIBUTE_VALUE, "xs", "has %zu output%s, but 'xs' names %zu",
+               op_output_count(op), PLURAL(op_output_count(op)), xs);
     op_help(op, "there is one gradient for each name in 'xs'");
   }
   for (size_t i = 0; i < op_output_count(op); i++) {

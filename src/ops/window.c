@@ -1,10 +1,7 @@
 #include "ops/window.h"
 
-static void class_faults(Op *op, const Window *window, bool may_run) {
-  if (window->is_checked)
-    op_faults_are(op, may_run ? REJECTED_IF_SEEN : REJECTED);
-  else
-    op_faults_are(op, may_run ? TOLERATED : UNRUNNABLE);
+static Breach breach_of(const Window *window, bool may_run) {
+  return !may_run ? rejected_if(window->is_checked) : window->is_checked ? REJECTED_IF_SEEN : TOLERATED;
 }
 
 // Whether ONNX Runtime ignores members to spare.
@@ -23,8 +20,8 @@ Ints window_list(Op *op, const Window *window, const char *name, int each, const
   Ints list = op_ints(op, name);
   int length = each * window->axis_count;
   // ONNX Runtime takes an empty list for an absent one.
-  class_faults(op, window, !list.count || ((int64_t)list.count > length && may_be_longer(op, name)));
-  op_require_length(op, name, length, meaning);
+  bool may_run = !list.count || ((int64_t)list.count > length && may_be_longer(op, name));
+  op_require_length(op, breach_of(window, may_run), name, length, meaning);
   return list;
 }
 
@@ -55,43 +52,41 @@ Window window_read(Op *op, int axis_count, Shape kernel, bool is_checked) {
   window.is_checked &= op_is(op, "Col2Im") || dims_are_numbers(dims_of_shape(window.kernel));
   window.pads = window_list(op, &window, "pads", 2, "a start for each spatial axis, then an end for each");
   window.is_checked = is_checked;
-  class_faults(op, &window, false);
+
   return window;
 }
 
 // Looks the attribute up again only to report a fault.
-static void require_members(Op *op, const char *name, Ints list, int64_t lowest) {
+static void require_members(Op *op, Breach breach, const char *name, Ints list, int64_t lowest) {
   for (size_t i = 0; i < list.count; i++) {
     if (list.at[i] < lowest) {
-      op_require_at_least(op, name, lowest);
+      op_require_at_least(op, breach, name, lowest);
       return;
     }
   }
 }
 
-void window_require_steps(Op *op, const Window *window) {
+void window_require_steps(Op *op, Breach breach, const Window *window) {
   for (int i = 0; i < window->kernel.rank; i++) {
     Dim size = window->kernel.dims[i];
-    if (dim_is_number(size) && size.number < 1 && op_require_at_least(op, "kernel_shape", 1)) {
-      op_fail(op, RULE_SHAPE_MISMATCH, "has the empty kernel %s", op_shape_text(op, window->kernel));
+    if (dim_is_number(size) && size.number < 1 && op_require_at_least(op, breach, "kernel_shape", 1)) {
+      op_fail(op, breach, RULE_SHAPE_MISMATCH, "has the empty kernel %s", op_shape_text(op, window->kernel));
       op_help(op, "the kernel's size must be at least 1 along each axis");
     }
   }
-  require_members(op, "strides", window->strides, 1);
-  require_members(op, "dilations", window->dilations, 1);
+  require_members(op, breach, "strides", window->strides, 1);
+  require_members(op, breach, "dilations", window->dilations, 1);
 }
 
 void window_require_pads(Op *op, const Window *window) {
-  class_faults(op, window, true);
-  require_members(op, "pads", window->pads, 0);
-  class_faults(op, window, false);
+  require_members(op, breach_of(window, true), "pads", window->pads, 0);
 }
 
-void window_require_one_padding(Op *op, const Window *window) {
+void window_require_one_padding(Op *op, Breach breach, const Window *window) {
   if (window->padding == PADDING_EXPLICIT || !window->pads.count)
     return;
-  op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has both 'pads' and auto_pad=%s",
-          op_slice_text(op, op_string(op, "auto_pad")));
+  op_fail_on(op, breach, RULE_INVALID_ATTRIBUTE_VALUE, "pads", "has both 'pads' and auto_pad=%s",
+             op_slice_text(op, op_string(op, "auto_pad")));
   op_help(op, "remove one of the two: each decides the padding");
 }
 
@@ -142,28 +137,26 @@ static Dim positions_of(const Op *op, const Window *window, Span span, Dim size)
   return op_version(op) >= 22 ? kept : op_disputed(op, kept, positions_within(op, span, size, true));
 }
 
-static void require_fit(Op *op, const Window *window, int axis, Span span, Dim size) {
+static void require_fit(Op *op, Breach breach, const Window *window, int axis, Span span, Dim size) {
   Dim slack = slack_of(op, span, size);
   if (!dim_is_negative(slack))
     return;
   Dim positions = positions_of(op, window, span, size);
   if (window->rounds_up && dim_is_number(positions) && positions.number > 0)
     return;
-  if (window->may_overhang)
-    op_faults_are(op, dim_is_negative(positions) ? UNRUNNABLE : TOLERATED);
-  op_fail(op, RULE_SHAPE_MISMATCH,
+  op_fail(op, window->may_overhang && !dim_is_negative(positions) ? TOLERATED : breach, RULE_SHAPE_MISMATCH,
           "has a window of %s along spatial axis %d, where the padded input has only %s",
           op_dim_text(op, span.extent), axis, op_dim_text(op, op_add(op, slack, span.extent)));
   op_help(op, "use a larger input, more padding, or a smaller kernel or dilation");
 }
 
-static Dim positions_along(Op *op, const Window *window, int axis, Dim size) {
+static Dim positions_along(Op *op, Breach breach, const Window *window, int axis, Dim size) {
   Span span = span_of(op, window, axis, window->padding == PADDING_EXPLICIT);
   Dim positions;
   if (window->padding == PADDING_SAME) {
     positions = op_ceil_divide(op, size, span.stride);
   } else {
-    require_fit(op, window, axis, span, size);
+    require_fit(op, breach, window, axis, span, size);
     positions = positions_of(op, window, span, size);
   }
   if (window->padding == PADDING_EXPLICIT || !window->pads.count)
@@ -176,10 +169,10 @@ static Dim *new_sizes(Op *op, const Window *window) {
   return window->axis_count < 0 ? NULL : ARENA_NEW(op_scratch(op), Dim, (size_t)window->axis_count);
 }
 
-Shape window_positions(Op *op, const Window *window, Shape sizes) {
+Shape window_positions(Op *op, Breach breach, const Window *window, Shape sizes) {
   Dim *dims = new_sizes(op, window);
   for (int axis = 0; dims && axis < window->axis_count; axis++)
-    dims[axis] = positions_along(op, window, axis, shape_dim(sizes, axis));
+    dims[axis] = positions_along(op, breach, window, axis, shape_dim(sizes, axis));
   return dims ? (Shape){dims, window->axis_count} : shape_unknown();
 }
 

@@ -11,25 +11,23 @@ typedef struct {
   Shape kernel;
   Ints strides, dilations, pads;
   Padding padding;
-  bool is_checked; // onnx.checker knows enough of the node to look at its attributes
-  bool rounds_up;  // ceil_mode
-  // Whether an input a little smaller than the window is tolerated, as pools do.
-  bool may_overhang;
+  bool is_checked;   // onnx.checker knows enough of the node to look at its attributes
+  bool rounds_up;    // ceil_mode
+  bool may_overhang; // an input a little smaller than the window is tolerated, as pools do
 } Window;
 
 // Reads the attributes and requires their lengths to fit. `kernel` stands in for an absent kernel_shape.
-// This, window_list() and window_require_pads() class their own faults.
+
 Window window_read(Op *op, int axis_count, Shape kernel, bool is_checked);
 // A list attribute with `each` members for every axis.
 Ints window_list(Op *op, const Window *window, const char *name, int each, const char *meaning);
 // A positive kernel, strides and dilations.
-void window_require_steps(Op *op, const Window *window);
+void window_require_steps(Op *op, Breach breach, const Window *window);
 void window_require_pads(Op *op, const Window *window);
 // That pads and auto_pad are not both given.
-void window_require_one_padding(Op *op, const Window *window);
+void window_require_one_padding(Op *op, Breach breach, const Window *window);
 
-// How many places the window takes along each of the spatial `sizes`. It must fit: an input that is too
-// small is a fault of the current class.
-Shape window_positions(Op *op, const Window *window, Shape sizes);
+// How many places the window takes along each of the spatial `sizes`. It must fit them.
+Shape window_positions(Op *op, Breach breach, const Window *window, Shape sizes);
 // The inverse: the sizes that so many positions cover, with `extra` added at the end of each axis.
 Shape window_coverage(Op *op, const Window *window, Shape positions, Ints extra);

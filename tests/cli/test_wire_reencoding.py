@@ -121,7 +121,7 @@ def findings(file):
     """What must not change. Offsets do, and with them the order."""
     for diagnostic in file["diagnostics"]:
         for location in [diagnostic["location"], *diagnostic.get("occurrences", []), *diagnostic.get("related", [])]:
-            del location["offset"]
+            location.pop("offset", None)
     return sorted(json.dumps(diagnostic) for diagnostic in file["diagnostics"]), file["values"]
 
 

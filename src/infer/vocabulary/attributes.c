@@ -44,11 +44,11 @@ int64_t op_int(const Op *op, const char *name) {
   return op_int_or(op, name, 0);
 }
 
-Dim op_size_attribute(Op *op, const char *name) {
+Dim op_size_attribute(Op *op, Breach breach, const char *name) {
   int64_t size = op_int(op, name);
   if (size > 0)
     return dim_of(size);
-  op_require_at_least(op, name, 1);
+  op_require_at_least(op, breach, name, 1);
   return dim_unknown();
 }
 
@@ -137,28 +137,29 @@ const Type *op_type_attribute(Op *op, const char *name) {
              : NULL;
 }
 
-Element op_element_attribute(Op *op, const char *name, Element fallback) {
+Element op_element_attribute(Op *op, Breach breach, const char *name, Element fallback) {
   int64_t number = op_int_or(op, name, fallback);
   Element element = element_from_number(number);
   if (!element && op_has_attribute(op, name)) {
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has %s=%" PRId64 ", which is no element type", name, number);
+    op_fail(op, breach, RULE_INVALID_ATTRIBUTE_VALUE, "has %s=%" PRId64 ", which is no element type", name,
+            number);
     op_help(op, "use a TensorProto.DataType number, such as 1 for float or 7 for int64");
   }
   return element;
 }
 
-static bool fail_range(Op *op, const char *attribute, const char *relation, int64_t value, int64_t lowest,
-                       int64_t highest) {
+static bool fail_range(Op *op, Breach breach, const char *attribute, const char *relation, int64_t value,
+                       int64_t lowest, int64_t highest) {
   const char *range = highest == INT64_MAX
                           ? arena_format(op->scratch, "at least %" PRId64, lowest)
                           : arena_format(op->scratch, "from %" PRId64 " to %" PRId64, lowest, highest);
-  op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "attribute '%s' %s %" PRId64 ", but must be %s", attribute,
-          relation, value, range ? range : "");
+  op_fail_on(op, breach, RULE_INVALID_ATTRIBUTE_VALUE, attribute,
+             "attribute '%s' %s %" PRId64 ", but must be %s", attribute, relation, value, range ? range : "");
   op_help(op, "change '%s', or export the model again", attribute);
   return false;
 }
 
-bool op_require_between(Op *op, const char *attribute, int64_t lowest, int64_t highest) {
+bool op_require_between(Op *op, Breach breach, const char *attribute, int64_t lowest, int64_t highest) {
   const Attribute *given = op_attribute(op, attribute);
   if (!given)
     return true;
@@ -166,32 +167,30 @@ bool op_require_between(Op *op, const char *attribute, int64_t lowest, int64_t h
   Ints values = is_list ? op_ints(op, attribute) : (Ints){&given->integer, 1};
   for (size_t i = 0; i < values.count; i++)
     if (values.at[i] < lowest || values.at[i] > highest)
-      return fail_range(op, attribute, is_list ? "has a member that is" : "is", values.at[i], lowest,
+      return fail_range(op, breach, attribute, is_list ? "has a member that is" : "is", values.at[i], lowest,
                         highest);
   return true;
 }
 
-bool op_require_at_least(Op *op, const char *attribute, int64_t lowest) {
-  return op_require_between(op, attribute, lowest, INT64_MAX);
+bool op_require_at_least(Op *op, Breach breach, const char *attribute, int64_t lowest) {
+  return op_require_between(op, breach, attribute, lowest, INT64_MAX);
 }
 
 bool op_require_flag(Op *op, const char *attribute) {
-  Breach before = op->breach;
-  op_faults_are(op, TOLERATED);
-  bool is_flag = op_require_between(op, attribute, 0, 1);
-  op_faults_are(op, before);
-  return is_flag;
+  return op_require_between(op, TOLERATED, attribute, 0, 1);
 }
 
-bool op_fail_length(Op *op, const char *attribute, int64_t length, int64_t needed, const char *meaning) {
-  op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "attribute '%s' has %" PRId64 " member%s, but needs %" PRId64,
-          attribute, length, PLURAL(length), needed);
+bool op_fail_length(Op *op, Breach breach, const char *attribute, int64_t length, int64_t needed,
+                    const char *meaning) {
+  op_fail_on(op, breach, RULE_INVALID_ATTRIBUTE_VALUE, attribute,
+             "attribute '%s' has %" PRId64 " member%s, but needs %" PRId64, attribute, length, PLURAL(length),
+             needed);
   op_help(op, "'%s' must have %s", attribute, meaning);
   return false;
 }
 
-bool op_require_length(Op *op, const char *attribute, int64_t length, const char *meaning) {
+bool op_require_length(Op *op, Breach breach, const char *attribute, int64_t length, const char *meaning) {
   uint32_t count = op_list(op, attribute).count;
   return length < 0 || count == length || !op_has_attribute(op, attribute) ||
-         op_fail_length(op, attribute, count, length, meaning);
+         op_fail_length(op, breach, attribute, count, length, meaning);
 }

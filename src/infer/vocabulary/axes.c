@@ -3,13 +3,13 @@
 
 #include "infer/op.h"
 
-int op_axis(Op *op, int64_t axis, int rank) {
+int op_axis(Op *op, Breach breach, int64_t axis, int rank) {
   if (rank < 0)
     return axis >= 0 && axis < LIMIT_RANK ? (int)axis : AXIS_UNKNOWN;
   if (axis >= -rank && axis < rank)
     return (int)(axis < 0 ? axis + rank : axis);
-  op_fail(op, RULE_AXIS_OUT_OF_RANGE, "has axis %" PRId64 ", which a tensor of rank %d does not have", axis,
-          rank);
+  op_fail(op, breach, RULE_AXIS_OUT_OF_RANGE, "has axis %" PRId64 ", which a tensor of rank %d does not have",
+          axis, rank);
   if (rank)
     op_help(op, "use an axis from %d to %d", -rank, rank - 1);
   else
@@ -17,10 +17,10 @@ int op_axis(Op *op, int64_t axis, int rank) {
   return AXIS_UNKNOWN;
 }
 
-Axes op_axes(Op *op, Dims axes, int rank) {
+Axes op_axes(Op *op, Breach breach, Dims axes, int rank) {
   Axes result = {.is_known = axes.is_counted && rank >= 0};
   for (size_t i = 0; i < axes.count; i++) {
-    int axis = dim_is_number(axes.at[i]) ? op_axis(op, axes.at[i].number, rank) : AXIS_UNKNOWN;
+    int axis = dim_is_number(axes.at[i]) ? op_axis(op, breach, axes.at[i].number, rank) : AXIS_UNKNOWN;
     if (axis < 0 || axis >= LIMIT_RANK) {
       result.is_known = false;
       continue;
@@ -31,10 +31,11 @@ Axes op_axes(Op *op, Dims axes, int rank) {
   return result;
 }
 
-Axes op_distinct_axes(Op *op, Dims axes, int rank) {
-  Axes result = op_axes(op, axes, rank);
+Axes op_distinct_axes(Op *op, Breach breach, Dims axes, int rank) {
+  Axes result = op_axes(op, breach, axes, rank);
   if (result.has_repeats) {
-    op_fail(op, RULE_INVALID_OPERAND, "has the axes %s, which name one axis twice", op_dims_text(op, axes));
+    op_fail(op, breach, RULE_INVALID_OPERAND, "has the axes %s, which name one axis twice",
+            op_dims_text(op, axes));
     op_help(op, "list each axis once; a negative axis counts from the end");
   }
   return result;

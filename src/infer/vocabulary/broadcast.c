@@ -1,9 +1,10 @@
 // Broadcasting.
 #include "infer/op.h"
 
-// Whether `dim` can neither stretch to `target` nor be equal to it.
-static bool cannot_stretch(Op *op, Dim dim, Dim target) {
-  return !dim_same(dim, target) && op_differ(op, dim, dim_of(1)) && op_differ(op, dim, target);
+// `dim` is 1, or equal to `target`.
+static Condition stretches(Op *op, Dim dim, Dim target) {
+  return dim_same(dim, target) ? known_to(true)
+                               : either(op_equal(op, dim, dim_of(1)), op_equal(op, dim, target));
 }
 
 static Dim broadcast_dims(Op *op, Dim a, Dim b) {
@@ -20,7 +21,7 @@ static Dim broadcast_dims(Op *op, Dim a, Dim b) {
   return is_telling ? larger : dim_unknown();
 }
 
-Shape op_broadcast(Op *op, Shape a, Shape b) {
+Shape op_broadcast(Op *op, Breach breach, Shape a, Shape b) {
   if (a.rank == RANK_UNKNOWN || b.rank == RANK_UNKNOWN)
     return shape_unknown();
   if (!b.rank || (a.dims == b.dims && a.rank == b.rank))
@@ -32,9 +33,14 @@ Shape op_broadcast(Op *op, Shape a, Shape b) {
     return shape_unknown();
   for (int back = 1; back <= shared; back++) {
     Dim left = a.dims[a.rank - back], right = b.dims[b.rank - back];
-    if (cannot_stretch(op, left, right) && cannot_stretch(op, right, left)) {
-      op_fail(op, RULE_SHAPE_MISMATCH, "cannot broadcast %s with %s: %s differs from %s, and neither is 1",
-              op_shape_text(op, a), op_shape_text(op, b), op_dim_text(op, left), op_dim_text(op, right));
+    Breach broken =
+        dim_same(left, right)
+            ? 0
+            : op_require(op, breach, either(stretches(op, left, right), op_equal(op, right, dim_of(1))));
+    if (broken) {
+      op_fail(op, broken, RULE_SHAPE_MISMATCH,
+              "cannot broadcast %s with %s: %s differs from %s, and neither is 1", op_shape_text(op, a),
+              op_shape_text(op, b), op_dim_text(op, left), op_dim_text(op, right));
       op_help(op, "shapes are lined up from their last dimensions; Unsqueeze or Transpose an input so that "
                   "the sizes meet");
     }
@@ -43,16 +49,17 @@ Shape op_broadcast(Op *op, Shape a, Shape b) {
   return (Shape){dims, longer.rank};
 }
 
-bool op_require_broadcast_to(Op *op, size_t input, Shape target, const char *meaning) {
+bool op_require_broadcast_to(Op *op, Breach breach, size_t input, Shape target, const char *meaning) {
   Shape shape = op_shape(op, input);
   if (shape.rank == RANK_UNKNOWN || target.rank == RANK_UNKNOWN)
     return true;
-  bool fits = shape.rank <= target.rank;
-  for (int back = 1; fits && back <= shape.rank; back++)
-    fits = !cannot_stretch(op, shape.dims[shape.rank - back], target.dims[target.rank - back]);
-  if (fits)
+  Condition fits = known_to(shape.rank <= target.rank);
+  for (int back = 1; back <= shape.rank; back++)
+    fits = both(fits, stretches(op, shape_dim(shape, -back), shape_dim(target, -back)));
+  Breach broken = op_require(op, breach, fits);
+  if (!broken)
     return true;
-  op_fail(op, RULE_SHAPE_MISMATCH, "cannot broadcast %s to %s", op_input_text(op, input),
+  op_fail(op, broken, RULE_SHAPE_MISMATCH, "cannot broadcast %s to %s", op_input_text(op, input),
           op_shape_text(op, target));
   op_help(op, "counting from the last, each dimension of input %s must be 1 or match %s",
           op_input_role(op, input), meaning);

@@ -32,7 +32,7 @@ const char *op_input_text(Op *op, size_t input) {
     return "(left out)";
   op->mentioned |= input < MENTION_BITS ? UINT64_C(1) << input : 0;
   Text text = new_text(op);
-  text_format(&text, "'%s'", node_inputs(op->node)[input].name->text);
+  text_format(&text, "'%s'", op_input_name(op, input));
   add_input_type(op, &text, input);
   return text_finish(&text, op->scratch);
 }
@@ -62,14 +62,6 @@ const char *op_dims_text(Op *op, Dims dims) {
 
 const char *op_slice_text(Op *op, Slice slice) {
   return text_shown(op->scratch, slice);
-}
-
-void op_faults_are(Op *op, Breach breach) {
-  op->breach = breach;
-}
-
-void op_attributes_stand_alone(Op *op) {
-  op->attributes_stand_alone = true;
 }
 
 bool op_has_failed(const Op *op) {
@@ -115,48 +107,64 @@ static void add_general_help(Op *op, RuleId rule) {
             op->node->opset);
 }
 
-VPRINTF_LIKE(4)
-static void report(Op *op, RuleId rule, Breach breach, const char *format, va_list arguments) {
+// The first input that the message will name, or NULL.
+static const char *first_named(const Op *op, bool lists_inputs) {
+  for (size_t i = 0; i < op_input_count(op) && i < MENTION_BITS; i++)
+    if (op->mentioned ? op->mentioned >> i & 1 : lists_inputs && op_has_input(op, i))
+      return op_input_name(op, i);
+  return NULL;
+}
+
+VPRINTF_LIKE(5)
+static void report(Op *op, Breach breach, RuleId rule, const char *subject, const char *format,
+                   va_list arguments) {
+  bool is_attribute = rule == RULE_INVALID_ATTRIBUTE_VALUE,
+       lists_inputs = !is_attribute && rule != RULE_ANALYSIS_LIMIT;
+  Fault fault = {rule, place_of_node(op->node), breach,
+                 is_attribute && op->attributes_stand_alone ? 0 : op->assumptions,
+                 subject ? subject : first_named(op, lists_inputs)};
   Text message = new_text(op);
   text_format(&message, "%s ", op_name(op));
   text_vformat(&message, format, arguments);
-  if (rule != RULE_INVALID_ATTRIBUTE_VALUE && rule != RULE_ANALYSIS_LIMIT)
+  if (lists_inputs)
     add_other_inputs(op, &message);
-  Fault fault = {rule, place_of_node(op->node), breach, op->assumptions, NULL};
-  const char *start = strstr(text_string(&message), " '"), *end = start ? strchr(start + 2, '\'') : NULL;
-  fault.subject = end ? arena_string(op->scratch, (Slice){start + 2, (size_t)(end - start - 2)}) : NULL;
-  if (rule == RULE_INVALID_ATTRIBUTE_VALUE && op->attributes_stand_alone)
-    fault.breach |= WHATEVER_THE_INPUTS;
   op->takes_help = fault_report(op->inference, fault, "%s", text_string(&message));
   op->mentioned = 0;
   text_free(&message);
 }
 
-static Breach settled_class(Op *op, RuleId rule) {
-  if (op->breach != REJECTED_IF_SEEN)
-    return op->breach;
-  Fault as_shared = {rule, place_of_node(op->node), REJECTED, 0, NULL};
-  return fault_is_rejected(op->inference, as_shared) ? REJECTED : TOLERATED;
-}
-
-bool op_fail(Op *op, RuleId rule, const char *format, ...) {
-  Breach stated_class = op->breach;
-  op->breach = settled_class(op, rule);
-  bool is_warning = op->breach == TOLERATED || op->rests_on_symbols;
-  bool is_overlooked = op->inference->is_reference && (op->breach != REJECTED || op->rests_on_symbols);
+VPRINTF_LIKE(5)
+static void fail(Op *op, Breach breach, RuleId rule, const char *subject, const char *format,
+                 va_list arguments) {
+  if ((breach & REJECTED_IF_SEEN) == REJECTED_IF_SEEN)
+    breach ^= fault_is_rejected(op->inference, (Fault){rule, place_of_node(op->node), REJECTED, 0, NULL})
+                  ? TOLERATED
+                  : REJECTED;
+  bool is_warning = breach & (TOLERATED | BY_SYMBOLS);
+  bool is_overlooked = op->inference->is_reference && breach != REJECTED;
   op->takes_help = false;
   if (!is_overlooked && !op->has_failed && !(is_warning && op->has_warned)) {
-    va_list arguments;
-    va_start(arguments, format);
-    report(op, rule, op->breach | (op->rests_on_symbols ? BY_SYMBOLS : 0), format, arguments);
-    va_end(arguments);
+    report(op, breach, rule, subject, format, arguments);
     add_general_help(op, rule);
   }
   op->has_warned |= is_warning;
   op->has_failed |= !is_warning && !is_overlooked;
-  op->breach = stated_class;
-  op->rests_on_symbols = false;
   op->mentioned = 0;
+}
+
+bool op_fail(Op *op, Breach breach, RuleId rule, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  fail(op, breach, rule, NULL, format, arguments);
+  va_end(arguments);
+  return false;
+}
+
+bool op_fail_on(Op *op, Breach breach, RuleId rule, const char *subject, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  fail(op, breach, rule, subject, format, arguments);
+  va_end(arguments);
   return false;
 }
 
@@ -169,13 +177,13 @@ void op_help(Op *op, const char *format, ...) {
   va_end(arguments);
 }
 
-void op_reference_refuses(Op *op, const char *format, ...) {
+void op_reference_refuses(Op *op, const char *subject, const char *format, ...) {
   op->takes_help = false;
   if (op->has_failed)
     return;
   va_list arguments;
   va_start(arguments, format);
-  report(op, RULE_REFERENCE_REFUSES, REJECTED, format, arguments);
+  report(op, REJECTED, RULE_REFERENCE_REFUSES, subject, format, arguments);
   va_end(arguments);
   op_help(op, "the node is valid, but onnx.checker's full check gets this wrong and may refuse the model");
 }
@@ -183,7 +191,7 @@ void op_reference_refuses(Op *op, const char *format, ...) {
 void op_give_up(Op *op, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  report(op, RULE_ANALYSIS_LIMIT, UNRUNNABLE, format, arguments);
+  report(op, UNRUNNABLE, RULE_ANALYSIS_LIMIT, NULL, format, arguments);
   va_end(arguments);
   op_help(op, HELP_PAST_LIMIT);
 }

@@ -54,6 +54,10 @@ const char *op_input_role(const Op *op, size_t input) {
   return operand ? operand->name : "?";
 }
 
+const char *op_input_name(const Op *op, size_t input) {
+  return input < op->node->input_count ? node_inputs(op->node)[input].name->text : "";
+}
+
 const Type *op_type(const Op *op, size_t input) {
   return input < op->node->input_count ? op->inputs[input]->type : NULL;
 }

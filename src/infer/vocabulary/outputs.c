@@ -19,12 +19,10 @@ const Type *op_output_type(Op *op, size_t output) {
 static bool has_negative_size(Op *op, Shape shape) {
   for (int i = 0; i < shape.rank; i++) {
     if (dim_is_negative(shape.dims[i])) {
-      Breach before = op->breach;
-      op_faults_are(op, UNRUNNABLE);
-      op_fail(op, RULE_SHAPE_MISMATCH, "would give an output the shape %s, which has a negative size",
-              op_shape_text(op, shape));
+      op_fail(op, UNRUNNABLE, RULE_SHAPE_MISMATCH,
+              "would give an output the shape %s, which has a negative size", op_shape_text(op, shape));
       op_help(op, "the input is too small for the node's attributes or constant operands");
-      op_faults_are(op, before);
+
       return true;
     }
   }
@@ -120,11 +118,11 @@ void op_keep_elements(Op *op, size_t output, size_t input) {
   }
 }
 
-void op_outputs_are_ours(Op *op) {
-  op->outputs_are_ours = true;
+void op_reference_skips_shapes(Op *op) {
+  op->reference_skips_shapes = true;
 }
 
-Dim op_ours(const Op *op, Dim size) {
+Dim op_unless_reference(const Op *op, Dim size) {
   return op->inference->is_reference ? dim_unknown() : size;
 }
 

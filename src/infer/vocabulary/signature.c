@@ -20,9 +20,8 @@ static bool fail_unlisted(Op *op, const AttributeSchema *schema, size_t position
     add_constant(&choices, schema, i);
   }
   bool can_run = position < schema->allowed.count || !schema->allowed.count;
-  op_faults_are(op, can_run ? TOLERATED : UNRUNNABLE);
-  op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "attribute '%s' %s be %s", schema->name,
-          can_run ? "should not" : "cannot", value ? value : "");
+  op_fail_on(op, can_run ? TOLERATED : UNRUNNABLE, RULE_INVALID_ATTRIBUTE_VALUE, schema->name,
+             "attribute '%s' %s be %s", schema->name, can_run ? "should not" : "cannot", value ? value : "");
   op_help(op, "at opset %d it takes %s", op->node->opset, text_string(&choices));
   text_free(&choices);
   return false;
@@ -132,7 +131,7 @@ static bool check_input_type(Op *op, size_t input) {
     return true;
   const Type **bound = &op->bound[operand->type];
   if (!type_set_allows(op->schema->types[operand->type].allowed, type)) {
-    op_fail(op, disallowed_type_rule(op), "does not take %s as input %s", op_input_text(op, input),
+    op_fail(op, REJECTED, disallowed_type_rule(op), "does not take %s as input %s", op_input_text(op, input),
             operand->name);
     op_help(op, "at opset %d it takes %s; Cast the input, or move to an opset that takes its type",
             op->node->opset, allowed_text(op, operand));
@@ -142,7 +141,8 @@ static bool check_input_type(Op *op, size_t input) {
     return true;
   if (types_conflict(*bound, type)) {
     const char *first = op_input_text(op, first_input_of_type(op, operand->type));
-    op_fail(op, RULE_TYPE_MISMATCH, "needs %s and %s to have the same type", first, op_input_text(op, input));
+    op_fail(op, REJECTED, RULE_TYPE_MISMATCH, "needs %s and %s to have the same type", first,
+            op_input_text(op, input));
     op_help(op, "Cast one to the type of the other: ONNX converts nothing implicitly");
     return false;
   }
@@ -163,7 +163,7 @@ static void unbind_types(Op *op) {
 bool op_check_signature(Op *op) {
   // Types do not depend on how a shape was found.
   Assumptions assumptions = op->assumptions;
-  Breach breach = op->breach;
+
   op->assumptions = 0;
   unbind_types(op);
   for (size_t i = 0; i < op_input_count(op) && check_input_type(op, i); i++) {
@@ -172,7 +172,7 @@ bool op_check_signature(Op *op) {
   for (size_t i = 0; op->attributes.count && i < op->schema->attribute_count; i++)
     if (op->schema->attributes[i].listed_count)
       check_listed_values(op, &op->schema->attributes[i]);
-  op_faults_are(op, breach);
+
   op->assumptions = assumptions;
   return !op->has_failed;
 }
@@ -192,12 +192,12 @@ static void check_output_type(Op *op, size_t output) {
     return;
   const Type *bound = operand->is_heterogeneous ? NULL : op->bound[operand->type];
   if (!type_set_allows(op->schema->types[operand->type].allowed, type)) {
-    op_fail(op, disallowed_type_rule(op), "cannot give %s as output %s", op_type_text(op, type),
+    op_fail(op, REJECTED, disallowed_type_rule(op), "cannot give %s as output %s", op_type_text(op, type),
             operand->name);
     op_help(op, "at opset %d it gives %s; Cast the result, or move to an opset that has the type",
             op->node->opset, allowed_text(op, operand));
   } else if (types_conflict(bound, type)) {
-    op_fail(op, RULE_TYPE_MISMATCH, "would give %s as output %s, which must have the type of %s",
+    op_fail(op, REJECTED, RULE_TYPE_MISMATCH, "would give %s as output %s, which must have the type of %s",
             op_type_text(op, type), operand->name, op_input_text(op, first_input_of_type(op, operand->type)));
   }
 }
@@ -205,7 +205,7 @@ static void check_output_type(Op *op, size_t output) {
 void op_finish_outputs(Op *op) {
   Assumptions assumptions = op->assumptions;
   op->assumptions = 0;
-  op->rests_on_symbols = false;
+
   for (size_t i = 0; i < op_output_count(op); i++) {
     if (!op_has_output(op, i))
       continue;

@@ -10,8 +10,8 @@ static bool require_count(Op *op, const char *attribute, const char *side, size_
                           const char *meaning) {
   if (actual == needed)
     return true;
-  op_fail(op, RULE_SUBGRAPH_SIGNATURE, "needs '%s' to have %zu %s%s, but it has %zu", attribute, needed, side,
-          PLURAL(needed), actual);
+  op_fail_on(op, REJECTED, RULE_SUBGRAPH_SIGNATURE, attribute, "needs '%s' to have %zu %s%s, but it has %zu",
+             attribute, needed, side, PLURAL(needed), actual);
   op_help(op, "the %ss of '%s' must be %s", side, attribute, meaning);
   return false;
 }

@@ -3,53 +3,55 @@
 
 enum { X, BIAS };
 
-static Shape biased(Op *op) {
+static Shape biased(Op *op, Breach breach) {
   Shape x = op_shape(op, X);
   if (!op_has_input(op, BIAS))
     return x;
-  op_require_rank_at_least(op, X, 1);
-  Dim last = vendor_require_vector(op, BIAS, shape_dim(x, -1), "a vector's as long as the last dimension");
-  return dim_same(last, shape_dim(x, -1)) ? x : vendor_with_last(op, x, last);
+  op_require_rank_at_least(op, breach, X, 1);
+  Dim last =
+      contrib_require_vector(op, breach, BIAS, shape_dim(x, -1), "a vector's as long as the last dimension");
+  return dim_same(last, shape_dim(x, -1)) ? x : contrib_with_last(op, x, last);
 }
 
 static void bias_gelu(Op *op) {
-  op_set_shape(op, 0, biased(op));
+  op_set_shape(op, 0, biased(op, UNRUNNABLE));
 }
 
 // Where it has no kernel, ONNX Runtime expands it into standard operators, which broadcast the bias.
 static void fast_gelu(Op *op) {
   Shape x = op_shape(op, X);
-  op_set_shape(op, 0, op_rank(op, BIAS) == RANK_UNKNOWN ? x : op_broadcast(op, x, op_shape(op, BIAS)));
-  op_faults_are(op, TOLERATED);
-  biased(op);
+  op_set_shape(op, 0,
+               op_rank(op, BIAS) == RANK_UNKNOWN ? x : op_broadcast(op, UNRUNNABLE, x, op_shape(op, BIAS)));
+  biased(op, TOLERATED);
 }
 
 static void bias_add(Op *op) {
   enum { SKIP = 2 };
-  op_set_shape(op, 0, op_require_shape(op, SKIP, biased(op), "that of X"));
+  op_set_shape(op, 0, op_require_shape(op, UNRUNNABLE, SKIP, biased(op, UNRUNNABLE), "that of X"));
 }
 
 static void bias_split_gelu(Op *op) {
-  Shape x = biased(op);
-  Dim half =
-      op_require_multiple(op, shape_dim(x, -1), "the last dimension", dim_of(2), "the number of halves");
-  op_set_shape(op, 0, vendor_with_last(op, x, half));
+  Shape x = biased(op, UNRUNNABLE);
+  Dim half = op_require_multiple(op, UNRUNNABLE, shape_dim(x, -1), "the last dimension", dim_of(2),
+                                 "the number of halves");
+  op_set_shape(op, 0, contrib_with_last(op, x, half));
 }
 
 static void bias_softmax(Op *op) {
-  op_axis(op, op_int(op, "axis"), op_rank(op, X));
-  op_require_multiple(op, op_count(op, X), "the data's element count", op_count(op, BIAS), "the bias's");
+  op_axis(op, UNRUNNABLE, op_int(op, "axis"), op_rank(op, X));
+  op_require_multiple(op, UNRUNNABLE, op_count(op, X), "the data's element count", op_count(op, BIAS),
+                      "the bias's");
   op_keep_shape(op);
 }
 
 // The result of both dropouts with a bias, which is a vector or as large as the data.
 static Shape biased_dropout(Op *op) {
   enum { RESIDUAL = 2, RATIO, TRAINING_MODE };
-  Shape data =
-      op_rank(op, BIAS) == 1 ? biased(op) : op_require_shape(op, BIAS, op_shape(op, X), "the data's");
-  data = op_require_shape(op, RESIDUAL, data, "the data's");
-  op_require_single(op, RATIO);
-  op_require_single(op, TRAINING_MODE);
+  Shape data = op_rank(op, BIAS) == 1 ? biased(op, UNRUNNABLE)
+                                      : op_require_shape(op, UNRUNNABLE, BIAS, op_shape(op, X), "the data's");
+  data = op_require_shape(op, UNRUNNABLE, RESIDUAL, data, "the data's");
+  op_require_single(op, UNRUNNABLE, RATIO);
+  op_require_single(op, UNRUNNABLE, TRAINING_MODE);
   op_set_shape(op, 0, data);
   return data;
 }
@@ -66,8 +68,8 @@ static void bitmask_bias_dropout(Op *op) {
 
 static void bitmask_dropout(Op *op) {
   enum { RATIO = 1, TRAINING_MODE };
-  op_require_single(op, RATIO);
-  op_require_single(op, TRAINING_MODE);
+  op_require_single(op, UNRUNNABLE, RATIO);
+  op_require_single(op, UNRUNNABLE, TRAINING_MODE);
   op_keep_shape(op);
   op_set_shape(op, 1, op_any_shape(op, 1));
 }

@@ -11,52 +11,54 @@ typedef struct {
 } GroupedHeads;
 
 static Dim separate_head_size(Op *op, Shape query, GroupedHeads heads) {
-  Dim size = attention_head_size(op, shape_dim(query, -1), "num_heads");
+  Dim size = attention_head_size(op, UNRUNNABLE, shape_dim(query, -1), "num_heads");
   // There may be no new keys, where layers share a cache.
   Shape key = op_with_dim(op, query, query.rank - 2, dim_unknown());
-  key = op_require_shape(op, KEY, vendor_with_last(op, key, op_multiply(op, heads.keys, size)),
+  key = op_require_shape(op, UNRUNNABLE, KEY, contrib_with_last(op, key, op_multiply(op, heads.keys, size)),
                          "the query's, with kv_num_heads * head_size as its last dimension");
-  op_require_shape(op, VALUE, key, "that of the key");
+  op_require_shape(op, UNRUNNABLE, VALUE, key, "that of the key");
   return size;
 }
 
 // Sets the first output. Without a key, the query holds the keys and values too.
 static GroupedHeads read_heads(Op *op, int rank) {
-  Shape query = vendor_ranked(op, QUERY, rank);
-  GroupedHeads heads = {op_size_attribute(op, "num_heads"), op_size_attribute(op, "kv_num_heads"),
-                        dim_unknown()};
-  op_require_multiple(op, heads.queries, "num_heads", heads.keys, "kv_num_heads");
-  op_require_together(op, KEY, VALUE);
+  Shape query = contrib_ranked(op, UNRUNNABLE, QUERY, rank);
+  GroupedHeads heads = {op_size_attribute(op, UNRUNNABLE, "num_heads"),
+                        op_size_attribute(op, UNRUNNABLE, "kv_num_heads"), dim_unknown()};
+  op_require_multiple(op, UNRUNNABLE, heads.queries, "num_heads", heads.keys, "kv_num_heads");
+  op_require_together(op, UNRUNNABLE, KEY, VALUE);
   // Some runtimes take a vector in the place of a key that is left out.
   if (op_has_input(op, KEY) && op_rank(op, KEY) != 1)
     heads.size = separate_head_size(op, query, heads);
   else
-    heads.size = op_require_multiple(op, shape_dim(query, -1), "the packed hidden size",
+    heads.size = op_require_multiple(op, UNRUNNABLE, shape_dim(query, -1), "the packed hidden size",
                                      op_add(op, heads.queries, op_add(op, heads.keys, heads.keys)),
                                      "num_heads + 2*kv_num_heads");
-  op_set_shape(op, 0, vendor_with_last(op, query, op_multiply(op, heads.queries, heads.size)));
+  op_set_shape(op, 0, contrib_with_last(op, query, op_multiply(op, heads.queries, heads.size)));
   return heads;
 }
 
 static void require_rotary_caches(Op *op, size_t cosines, Dim head_size) {
   if (!op_int(op, "do_rotary"))
     return;
-  op_require_together(op, cosines, cosines + 1);
-  op_require_rank(op, cosines, 2);
-  Dim pairs = op_require_dim(op, cosines + 1, 1, op_dim(op, cosines, 1), "that of cos_cache");
-  if (op_less(op, head_size, op_add(op, pairs, pairs))) {
-    op_fail(op, RULE_SHAPE_MISMATCH, "cannot rotate %s pairs in a head of size %s", op_dim_text(op, pairs),
-            op_dim_text(op, head_size));
+  op_require_together(op, UNRUNNABLE, cosines, cosines + 1);
+  op_require_rank(op, UNRUNNABLE, cosines, 2);
+  Dim pairs = op_require_dim(op, UNRUNNABLE, cosines + 1, 1, op_dim(op, cosines, 1), "that of cos_cache");
+  Breach broken = op_require(op, UNRUNNABLE, op_at_most(op, op_add(op, pairs, pairs), head_size));
+  if (broken) {
+    op_fail(op, broken, RULE_SHAPE_MISMATCH, "cannot rotate %s pairs in a head of size %s",
+            op_dim_text(op, pairs), op_dim_text(op, head_size));
     op_help(op, "the last dimension of cos_cache and sin_cache must be at most head_size / 2");
   }
 }
 
 // The shape of both caches, as far as it is known.
 static Shape read_cache(Op *op, Dim heads, Dim head_size) {
-  op_require_together(op, PAST_KEY, PAST_VALUE);
-  Shape keys = op_require_shape(op, PAST_KEY, SHAPE(op_dim(op, QUERY, 0), heads, dim_unknown(), head_size),
-                                "[batch_size, kv_num_heads, past_sequence_length, head_size]");
-  return op_require_shape(op, PAST_VALUE, keys, "that of past_key");
+  op_require_together(op, UNRUNNABLE, PAST_KEY, PAST_VALUE);
+  Shape keys =
+      op_require_shape(op, UNRUNNABLE, PAST_KEY, SHAPE(op_dim(op, QUERY, 0), heads, dim_unknown(), head_size),
+                       "[batch_size, kv_num_heads, past_sequence_length, head_size]");
+  return op_require_shape(op, UNRUNNABLE, PAST_VALUE, keys, "that of past_key");
 }
 
 static void group_query_attention(Op *op) {
@@ -64,11 +66,11 @@ static void group_query_attention(Op *op) {
   GroupedHeads heads = read_heads(op, 3);
   bool is_quantized = op_has_attribute(op, "k_quant_type") || op_has_attribute(op, "kv_cache_bit_width");
   Shape cache = read_cache(op, heads.keys, is_quantized ? dim_unknown() : heads.size);
-  op_require_single(op, TOTAL_LENGTH);
+  op_require_single(op, UNRUNNABLE, TOTAL_LENGTH);
   require_rotary_caches(op, COS_CACHE, heads.size);
   Scores scores = {shape_dim(cache, 0), heads.queries, op_dim(op, QUERY, 1), dim_unknown()};
   scores_require_bias(op, ATTENTION_BIAS, scores);
-  vendor_require_vector(op, HEAD_SINK, heads.queries, "[num_heads]");
+  contrib_require_vector(op, UNRUNNABLE, HEAD_SINK, heads.queries, "[num_heads]");
 
   // A past that has room for every token is a buffer, which the present shares.
   bool has_past = op_has_input(op, PAST_KEY);
@@ -79,33 +81,35 @@ static void group_query_attention(Op *op) {
   op_set_tensor(op, 2, element, cache);
   op_set_shape(op, 3, SHAPE(scores.batch, scores.heads, scores.queries, total));
 
-  op_faults_are(op, TOLERATED);
-  op_require_rank(op, KEY, 3);
-  op_require_count(op, LENGTHS, scores.batch, "a length for each sequence in the batch");
+  op_require_rank(op, TOLERATED, KEY, 3);
+  op_require_count(op, TOLERATED, LENGTHS, scores.batch, "a length for each sequence in the batch");
 }
 
 static void sparse_attention(Op *op) {
   enum { BLOCK_ROWS = 5, BLOCK_COLUMNS, TOTAL_LENGTH, KEY_LENGTHS, COS_CACHE };
   GroupedHeads heads = read_heads(op, 3);
   Shape cache = read_cache(op, heads.keys, heads.size);
-  op_require_at_least(op, "sparse_block_size", 1);
-  Dim layouts = shape_dim(vendor_ranked(op, BLOCK_ROWS, 2), 0);
-  op_require_shape(op, BLOCK_COLUMNS, SHAPE(layouts, dim_unknown()), "[num_layout, max_nnz_blocks]");
-  op_require_multiple(op, heads.queries, "num_heads", layouts, "the number of layouts");
-  op_require_single(op, TOTAL_LENGTH);
+  op_require_at_least(op, UNRUNNABLE, "sparse_block_size", 1);
+  Dim layouts = shape_dim(contrib_ranked(op, UNRUNNABLE, BLOCK_ROWS, 2), 0);
+  op_require_shape(op, UNRUNNABLE, BLOCK_COLUMNS, SHAPE(layouts, dim_unknown()),
+                   "[num_layout, max_nnz_blocks]");
+  op_require_multiple(op, UNRUNNABLE, heads.queries, "num_heads", layouts, "the number of layouts");
+  op_require_single(op, UNRUNNABLE, TOTAL_LENGTH);
   require_rotary_caches(op, COS_CACHE, heads.size);
   op_set_shape(op, 1, cache);
   op_set_shape(op, 2, cache);
-  op_faults_are(op, TOLERATED);
-  op_require_count(op, KEY_LENGTHS, shape_dim(cache, 0), "a length for each sequence in the batch");
+  op_require_count(op, TOLERATED, KEY_LENGTHS, shape_dim(cache, 0),
+                   "a length for each sequence in the batch");
 }
 
 static void paged_attention(Op *op) {
   enum { CUMULATIVE_LENGTHS = 5, PAST_LENGTHS, BLOCK_TABLE, COS_CACHE };
   GroupedHeads heads = read_heads(op, 2);
-  Dim batch = vendor_require_vector(op, PAST_LENGTHS, shape_dim(vendor_ranked(op, BLOCK_TABLE, 2), 0),
-                                    "[batch_size]");
-  vendor_require_vector(op, CUMULATIVE_LENGTHS, op_add(op, batch, dim_of(1)), "[batch_size + 1]");
+  Dim batch =
+      contrib_require_vector(op, UNRUNNABLE, PAST_LENGTHS,
+                             shape_dim(contrib_ranked(op, UNRUNNABLE, BLOCK_TABLE, 2), 0), "[batch_size]");
+  contrib_require_vector(op, UNRUNNABLE, CUMULATIVE_LENGTHS, op_add(op, batch, dim_of(1)),
+                         "[batch_size + 1]");
   require_rotary_caches(op, COS_CACHE, heads.size);
   op_set_shape(op, 1, op_shape(op, PAST_KEY));
   op_set_shape(op, 2, op_shape(op, PAST_VALUE));

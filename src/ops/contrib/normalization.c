@@ -6,72 +6,70 @@
 static const char each_feature[] = "[hidden_size]";
 
 // ONNX Runtime converts a float16 constant when it loads the model, and then never looks at its shape.
-static void classify_faults_of(Op *op, size_t input) {
+static Breach breach_of(const Op *op, size_t input) {
   bool is_converted = op_element(op, input) == ELEMENT_FLOAT16 && op_is_constant(op, input);
-  op_faults_are(op, is_converted ? TOLERATED : UNRUNNABLE);
+  return is_converted ? TOLERATED : UNRUNNABLE;
 }
 
 static void skip_layer_normalization(Op *op) {
   enum { INPUT, SKIP, GAMMA, LAST_VECTOR = 4 };
   Shape x = op_shape(op, INPUT);
-  op_require_rank_at_least(op, INPUT, 1);
+  op_require_rank_at_least(op, UNRUNNABLE, INPUT, 1);
   Dim hidden = shape_dim(x, -1);
-  for (size_t input = GAMMA; input <= LAST_VECTOR && input < op_input_count(op); input++) {
-    classify_faults_of(op, input);
-    hidden = vendor_require_vector(op, input, hidden, each_feature);
-  }
-  classify_faults_of(op, SKIP);
-  hidden = op_require_dim(op, SKIP, -1, hidden, "the input's hidden size");
-  op_require_rank_between(op, SKIP, 0, x.rank == RANK_UNKNOWN ? LIMIT_RANK : x.rank);
+  for (size_t input = GAMMA; input <= LAST_VECTOR && input < op_input_count(op); input++)
+    hidden = contrib_require_vector(op, breach_of(op, input), input, hidden, each_feature);
+  Breach breach = breach_of(op, SKIP);
+  hidden = op_require_dim(op, breach, SKIP, -1, hidden, "the input's hidden size");
+  op_require_rank_between(op, breach, SKIP, 0, x.rank == RANK_UNKNOWN ? LIMIT_RANK : x.rank);
   if (op_always_differs(op, op_dim(op, SKIP, -2), dim_of(1)))
-    op_require_dim(op, SKIP, -2, shape_dim(x, -2), "the input's sequence length");
+    op_require_dim(op, breach, SKIP, -2, shape_dim(x, -2), "the input's sequence length");
   // ONNX Runtime repeats the skip's batches, however many there are.
-  op_faults_are(op, TOLERATED);
-  op_require_broadcast_to(op, SKIP, x, "the input's");
+  op_require_broadcast_to(op, TOLERATED, SKIP, x, "the input's");
 
   if (!dim_same(hidden, shape_dim(x, -1)))
-    x = vendor_with_last(op, x, hidden);
+    x = contrib_with_last(op, x, hidden);
   op_set_shape(op, 0, x);
   op_set_shape(op, 3, x);
   for (size_t statistic = 1; statistic <= 2; statistic++)
     if (op_has_output(op, statistic))
-      op_set_shape(op, statistic, vendor_with_last(op, x, dim_of(1)));
+      op_set_shape(op, statistic, contrib_with_last(op, x, dim_of(1)));
 }
 
 static void embed_layer_normalization(Op *op) {
   enum { IDS, SEGMENT_IDS, WORDS, POSITIONS, SEGMENTS, GAMMA, BETA, MASK, POSITION_IDS };
-  Shape ids = op_require_shape(op, SEGMENT_IDS, vendor_ranked(op, IDS, 2), "that of input_ids");
-  ids = op_require_shape(op, MASK, ids, "that of input_ids");
+  Shape ids = op_require_shape(op, UNRUNNABLE, SEGMENT_IDS, contrib_ranked(op, UNRUNNABLE, IDS, 2),
+                               "that of input_ids");
+  ids = op_require_shape(op, UNRUNNABLE, MASK, ids, "that of input_ids");
   Dim hidden = dim_unknown();
   for (size_t table = WORDS; table <= SEGMENTS; table++)
-    hidden =
-        shape_dim(op_require_shape(op, table, SHAPE(dim_unknown(), hidden), "[entries, hidden_size]"), 1);
+    hidden = shape_dim(
+        op_require_shape(op, UNRUNNABLE, table, SHAPE(dim_unknown(), hidden), "[entries, hidden_size]"), 1);
   for (size_t input = GAMMA; input <= BETA; input++)
-    hidden = vendor_require_vector(op, input, hidden, each_feature);
+    hidden = contrib_require_vector(op, UNRUNNABLE, input, hidden, each_feature);
 
   Shape result = op_append(op, ids, hidden);
   op_set_shape(op, 0, result);
   op_set_shape(op, 1, shape_slice(ids, 0, 1));
   op_set_shape(op, 2, result);
-  op_faults_are(op, TOLERATED);
-  op_require_together(op, SEGMENT_IDS, SEGMENTS);
+  op_require_together(op, TOLERATED, SEGMENT_IDS, SEGMENTS);
   // The quantised form has its scales from there on.
   if (op_is(op, "EmbedLayerNormalization"))
-    op_require_broadcast_to(op, POSITION_IDS, ids, "input_ids");
+    op_require_broadcast_to(op, TOLERATED, POSITION_IDS, ids, "input_ids");
 }
 
 static void group_norm(Op *op) {
   enum { X, GAMMA, BETA, SKIP, BIAS };
-  op_require_rank_at_least(op, X, 3);
+  op_require_rank_at_least(op, UNRUNNABLE, X, 3);
   Dim channels = op_dim(op, X, op_int(op, "channels_last") ? -1 : 1);
-  channels = vendor_require_vector(op, GAMMA, channels, "[C]; is 'channels_last' right?");
-  channels = vendor_require_vector(op, BETA, channels, "[C]");
-  channels = vendor_require_vector(op, BIAS, channels, "[C]");
+  channels = contrib_require_vector(op, UNRUNNABLE, GAMMA, channels, "[C]; is 'channels_last' right?");
+  channels = contrib_require_vector(op, UNRUNNABLE, BETA, channels, "[C]");
+  channels = contrib_require_vector(op, UNRUNNABLE, BIAS, channels, "[C]");
   normalization_require_groups(op, channels, "groups");
   if (op_rank(op, SKIP) == 2)
-    op_require_shape(op, SKIP, SHAPE(op_dim(op, X, 0), channels), "[N, C], if it has 2 dimensions");
+    op_require_shape(op, UNRUNNABLE, SKIP, SHAPE(op_dim(op, X, 0), channels),
+                     "[N, C], if it has 2 dimensions");
   else
-    op_require_broadcast_to(op, SKIP, op_shape(op, X), "X");
+    op_require_broadcast_to(op, UNRUNNABLE, SKIP, op_shape(op, X), "X");
   op_keep_shape(op);
   op_set_shape(op, 1, op_shape(op, X));
 }

@@ -13,8 +13,8 @@ static Dim read_block_size(Op *op) {
   int64_t size = op_int(op, "block_size");
   if (size >= SMALLEST_BLOCK && !(size & (size - 1)))
     return dim_of(size);
-  op_faults_are(op, size > 0 ? TOLERATED : UNRUNNABLE);
-  op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has block_size=%" PRId64 ", which is %s", size,
+  op_fail(op, size > 0 ? TOLERATED : UNRUNNABLE, RULE_INVALID_ATTRIBUTE_VALUE,
+          "has block_size=%" PRId64 ", which is %s", size,
           size < SMALLEST_BLOCK ? "too small" : "no power of two");
   op_help(op, "use a power of two from %d up", SMALLEST_BLOCK);
   return dim_unknown();
@@ -26,49 +26,50 @@ static Dim bytes_of(const Op *op, Dim count, int64_t bits) {
 
 // Multiplies the first input by weights that unpack to [rows, columns].
 static void multiply_unpacked(Op *op, Dim rows, Dim columns, const char *rows_name) {
-  op_require_rank_at_least(op, 0, 1);
-  op_require_dim(op, 0, -1, rows, rows_name);
-  op_set_shape(op, 0, vendor_with_last(op, op_shape(op, 0), columns));
+  op_require_rank_at_least(op, UNRUNNABLE, 0, 1);
+  op_require_dim(op, UNRUNNABLE, 0, -1, rows, rows_name);
+  op_set_shape(op, 0, contrib_with_last(op, op_shape(op, 0), columns));
 }
 
 static void matmul_n_bits(Op *op) {
   enum { B = 1, SCALES, ZERO_POINTS, BIAS = 5 };
-  Dim rows = op_size_attribute(op, "K"), columns = op_size_attribute(op, "N");
+  Dim rows = op_size_attribute(op, UNRUNNABLE, "K"), columns = op_size_attribute(op, UNRUNNABLE, "N");
   multiply_unpacked(op, rows, columns, "the attribute K");
-  op_require_between(op, "bits", 2, BYTE_BITS);
-  op_require_count(op, BIAS, columns, "a value for each of the N columns");
+  op_require_between(op, UNRUNNABLE, "bits", 2, BYTE_BITS);
+  op_require_count(op, UNRUNNABLE, BIAS, columns, "a value for each of the N columns");
   Dim block_size = read_block_size(op), blocks = op_ceil_divide(op, rows, block_size);
   int64_t bits = op_int_or(op, "bits", 4);
 
   // Tools shape these differently, and providers repack constant ones without a look at their sizes.
-  op_faults_are(op, op_is_constant(op, B) ? TOLERATED : UNRUNNABLE);
   Dim all_blocks = op_multiply(op, columns, blocks);
-  op_require_count(op, B, op_multiply(op, all_blocks, bytes_of(op, block_size, bits)),
+  op_require_count(op, op_is_constant(op, B) ? TOLERATED : UNRUNNABLE, B,
+                   op_multiply(op, all_blocks, bytes_of(op, block_size, bits)),
                    "[N, ceil(K / block_size), block_size * bits / 8] bytes");
-  op_require_count(op, SCALES, all_blocks, each_block);
+  op_require_count(op, op_is_constant(op, B) ? TOLERATED : UNRUNNABLE, SCALES, all_blocks, each_block);
   if (op_element(op, ZERO_POINTS) == ELEMENT_UINT8)
-    op_require_count(op, ZERO_POINTS, op_multiply(op, columns, bytes_of(op, blocks, bits)),
+    op_require_count(op, op_is_constant(op, B) ? TOLERATED : UNRUNNABLE, ZERO_POINTS,
+                     op_multiply(op, columns, bytes_of(op, blocks, bits)),
                      "[N, ceil(ceil(K / block_size) * bits / 8)] bytes");
   else if (op_element(op, ZERO_POINTS))
-    op_require_count(op, ZERO_POINTS, all_blocks, each_block);
+    op_require_count(op, op_is_constant(op, B) ? TOLERATED : UNRUNNABLE, ZERO_POINTS, all_blocks, each_block);
 }
 
 static void matmul_bnb4(Op *op) {
   enum { B = 1, LARGEST };
-  Dim k = op_size_attribute(op, "K"), n = op_size_attribute(op, "N"), count = op_multiply(op, k, n);
+  Dim k = op_size_attribute(op, UNRUNNABLE, "K"), n = op_size_attribute(op, UNRUNNABLE, "N"),
+      count = op_multiply(op, k, n);
   if (op_int_or(op, "transB", 1))
     multiply_unpacked(op, k, n, "the attribute K");
   else
     multiply_unpacked(op, n, k, "the attribute N, as transB=0");
   Dim block_size = read_block_size(op);
-  op_faults_are(op, TOLERATED);
-  op_require_count(op, B, bytes_of(op, count, 4), "ceil(N * K / 2) bytes");
-  op_require_count(op, LARGEST, op_ceil_divide(op, count, block_size), each_block);
+  op_require_count(op, TOLERATED, B, bytes_of(op, count, 4), "ceil(N * K / 2) bytes");
+  op_require_count(op, TOLERATED, LARGEST, op_ceil_divide(op, count, block_size), each_block);
 }
 
 static void matmul_fp_q4(Op *op) {
   enum { A, B_SHAPE = 2 };
-  vendor_require_vector(op, B_SHAPE, dim_of(2), "[2]");
+  contrib_require_vector(op, UNRUNNABLE, B_SHAPE, dim_of(2), "[2]");
   op_set_shape(op, 0, matrix_product(op, op_shape(op, A), op_shape_of(op, op_integers(op, B_SHAPE))));
 }
 
@@ -78,21 +79,21 @@ static Shape unpacked(Op *op, size_t input) {
   Element element = op_element(op, input);
   if (element && element != ELEMENT_UINT8)
     return shape;
-  Dim each = element ? op_floor_divide(op, dim_of(BYTE_BITS), op_size_attribute(op, "bits")) : dim_unknown();
-  return vendor_with_last(op, shape, op_multiply(op, shape_dim(shape, -1), each));
+  Dim each = element ? op_floor_divide(op, dim_of(BYTE_BITS), op_size_attribute(op, UNRUNNABLE, "bits"))
+                     : dim_unknown();
+  return contrib_with_last(op, shape, op_multiply(op, shape_dim(shape, -1), each));
 }
 
 static void gather_block_quantized(Op *op) {
   enum { DATA, INDICES, SCALES, ZERO_POINTS };
-  op_require_rank_at_least(op, DATA, 1);
+  op_require_rank_at_least(op, UNRUNNABLE, DATA, 1);
   Shape data = unpacked(op, DATA);
-  int gathered = op_axis(op, op_int(op, "gather_axis"), data.rank);
-  int quantized = op_axis(op, op_int(op, "quantize_axis"), data.rank);
+  int gathered = op_axis(op, UNRUNNABLE, op_int(op, "gather_axis"), data.rank);
+  int quantized = op_axis(op, UNRUNNABLE, op_int(op, "quantize_axis"), data.rank);
   Dim blocks = op_ceil_divide(op, shape_dim(data, quantized), read_block_size(op));
-  op_faults_are(op, UNRUNNABLE);
-  op_require_shape(op, SCALES, op_with_dim(op, data, quantized, blocks),
+  op_require_shape(op, UNRUNNABLE, SCALES, op_with_dim(op, data, quantized, blocks),
                    "the unpacked data's, with a value for each block along 'quantize_axis'");
-  op_require_rank(op, ZERO_POINTS, data.rank);
+  op_require_rank(op, UNRUNNABLE, ZERO_POINTS, data.rank);
   if (gathered != AXIS_UNKNOWN)
     op_set_shape(op, 0, op_with_dims(op, data, gathered, op_shape(op, INDICES)));
 }
@@ -100,19 +101,18 @@ static void gather_block_quantized(Op *op) {
 // The other axes of an expert's weights have changed places between releases.
 static void mix_experts(Op *op, size_t inputs_per_layer) {
   enum { INPUT, ROUTER, FIRST_WEIGHTS, LAYERS = 3 };
-  op_require_rank_at_least(op, INPUT, 2);
+  op_require_rank_at_least(op, UNRUNNABLE, INPUT, 2);
   Dim experts = op_dim(op, ROUTER, -1);
-  op_unify(op, op_product(op, shape_slice(op_shape(op, INPUT), 0, -1)),
+  op_unify(op, UNRUNNABLE, op_product(op, shape_slice(op_shape(op, INPUT), 0, -1)),
            op_product(op, shape_slice(op_shape(op, ROUTER), 0, -1)),
            "the rows of the input and router_probs");
   for (size_t layer = 0; layer < LAYERS; layer++) {
     size_t weights = FIRST_WEIGHTS + layer * inputs_per_layer;
-    op_require_rank_at_least(op, weights, 3);
-    experts = op_require_dim(op, weights, 0, experts, "the number of experts in router_probs");
+    op_require_rank_at_least(op, UNRUNNABLE, weights, 3);
+    experts = op_require_dim(op, UNRUNNABLE, weights, 0, experts, "the number of experts in router_probs");
   }
-  op_faults_are(op, TOLERATED);
   if (dim_is_number(experts))
-    op_require_between(op, "k", 1, experts.number);
+    op_require_between(op, TOLERATED, "k", 1, experts.number);
   op_keep_shape(op);
 }
 
@@ -127,10 +127,9 @@ static void quantized_mixture_of_experts(Op *op) {
 static void dynamic_quantize_lstm(Op *op) {
   enum { X, W, R, GATES = 4 };
   Recurrence sizes = recurrent_cell(op, GATES, op_dim(op, R, 1));
-  op_faults_are(op, TOLERATED);
-  op_require_shape(op, W, SHAPE(sizes.directions, op_dim(op, X, 2), sizes.rows),
+  op_require_shape(op, TOLERATED, W, SHAPE(sizes.directions, op_dim(op, X, 2), sizes.rows),
                    "[num_directions, input_size, 4*hidden_size]" RECURRENT_HINT);
-  op_require_shape(op, R, SHAPE(sizes.directions, sizes.hidden, sizes.rows),
+  op_require_shape(op, TOLERATED, R, SHAPE(sizes.directions, sizes.hidden, sizes.rows),
                    "[num_directions, hidden_size, 4*hidden_size]" RECURRENT_HINT);
 }
 

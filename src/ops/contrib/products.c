@@ -10,7 +10,8 @@ static const char each_column[] = "a value for each column of the product";
 // An input as it is multiplied. A vector is never transposed.
 static Shape transposed(Op *op, size_t input, const char *of_matrix, const char *of_batch) {
   Shape shape = op_shape(op, input);
-  if (op_int(op, of_batch) && op_require_rank_at_least(op, input, 3) && shape.rank != RANK_UNKNOWN)
+  if (op_int(op, of_batch) && op_require_rank_at_least(op, UNRUNNABLE, input, 3) &&
+      shape.rank != RANK_UNKNOWN)
     shape = op_with_new_dim(op, shape_from(shape, 1), shape.rank - 2, shape_dim(shape, 0));
   if (op_int(op, of_matrix) && shape.rank >= 2)
     shape = op_join(op, shape_slice(shape, 0, -2), SHAPE(shape_dim(shape, -1), shape_dim(shape, -2)));
@@ -30,7 +31,7 @@ static Shape multiply(Op *op) {
 
 static void gemm_fast_gelu(Op *op) {
   enum { BIAS = 2 };
-  op_require_count(op, BIAS, shape_dim(multiply(op), -1), each_column);
+  op_require_count(op, UNRUNNABLE, BIAS, shape_dim(multiply(op), -1), each_column);
 }
 
 static void matmul_integer_16(Op *op) {
@@ -46,12 +47,11 @@ static void matmul_integer_16(Op *op) {
 static void scale_product(Op *op, size_t first_scale, size_t last_scale, size_t b_zero_point, size_t bias) {
   Shape b = op_shape(op, B), product = multiply(op);
   quantization_require_per_column(op, b_zero_point, b);
-  op_faults_are(op, TOLERATED);
   for (size_t scale = first_scale; scale <= last_scale; scale++)
-    if (product.rank > 0 && !op_require_broadcast_to(op, scale, product, "the product's"))
+    if (product.rank > 0 && !op_require_broadcast_to(op, TOLERATED, scale, product, "the product's"))
       op_set_shape(op, 0, shape_unknown());
   if (b.rank >= 2)
-    op_require_count(op, bias, shape_dim(b, -1), each_column);
+    op_require_count(op, TOLERATED, bias, shape_dim(b, -1), each_column);
 }
 
 static void dynamic_quantize_matmul(Op *op) {
@@ -66,14 +66,14 @@ static void matmul_integer_to_float(Op *op) {
 
 static Shape general_product(Op *op, size_t b, size_t c, Element element) {
   Shape product = matrix_general_product(op, A, b);
-  op_require_broadcast_to(op, c, product, "the product's [M, N]");
+  op_require_broadcast_to(op, UNRUNNABLE, c, product, "the product's [M, N]");
   op_set_tensor(op, 0, element, product);
   return product;
 }
 
 static void gemm_float8(Op *op) {
   enum { C = 2 };
-  general_product(op, B, C, op_element_attribute(op, "dtype", ELEMENT_FLOAT));
+  general_product(op, B, C, op_element_attribute(op, UNRUNNABLE, "dtype", ELEMENT_FLOAT));
 }
 
 static void quantized_gemm(Op *op) {
@@ -92,8 +92,8 @@ static void ordered_matmul(Op *op) {
 }
 
 static void pairwise_distances(Op *op) {
-  Shape a = vendor_ranked(op, A, 2);
-  op_require_shape(op, B, SHAPE(dim_unknown(), shape_dim(a, 1)), "[K, N], where A is [M, N]");
+  Shape a = contrib_ranked(op, UNRUNNABLE, A, 2);
+  op_require_shape(op, UNRUNNABLE, B, SHAPE(dim_unknown(), shape_dim(a, 1)), "[K, N], where A is [M, N]");
   op_set_shape(op, 0, SHAPE(shape_dim(a, 0), op_dim(op, B, 0)));
 }
 

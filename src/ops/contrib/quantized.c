@@ -17,7 +17,7 @@ static void quantize_linear(Op *op) {
 }
 
 static void dequantize_with_order(Op *op) {
-  op_set_tensor(op, 0, op_element_attribute(op, "to", ELEMENT_UNDEFINED), op_shape(op, 0));
+  op_set_tensor(op, 0, op_element_attribute(op, UNRUNNABLE, "to", ELEMENT_UNDEFINED), op_shape(op, 0));
 }
 
 static void quantize_blocks(Op *op) {
@@ -28,7 +28,8 @@ static void quantize_blocks(Op *op) {
 }
 
 static void dequantize_blocks(Op *op) {
-  op_set_tensor(op, 0, op_element_attribute(op, "dtype", ELEMENT_FLOAT), op_shape_of(op, op_integers(op, 1)));
+  op_set_tensor(op, 0, op_element_attribute(op, UNRUNNABLE, "dtype", ELEMENT_FLOAT),
+                op_shape_of(op, op_integers(op, 1)));
 }
 
 static void require_unary_scales(Op *op) {
@@ -43,12 +44,12 @@ static void unary(Op *op) {
 }
 
 static void softmax(Op *op) {
-  op_axis(op, op_int(op, "axis"), op_rank(op, 0));
+  op_axis(op, UNRUNNABLE, op_int(op, "axis"), op_rank(op, 0));
   op_keep_shape(op);
 }
 
 static void reduce(Op *op) {
-  op_set_shape(op, 0, reduction_shape(op, op_shape(op, 0), op_attribute_dims(op, "axes")));
+  op_set_shape(op, 0, reduction_shape(op, UNRUNNABLE, op_shape(op, 0), op_attribute_dims(op, "axes")));
 }
 
 static void reduce_mean(Op *op) {
@@ -58,7 +59,7 @@ static void reduce_mean(Op *op) {
 
 static void binary(Op *op) {
   enum { A, A_SCALE, B = 3, B_SCALE, C_SCALE = 6 };
-  op_set_shape(op, 0, op_broadcast(op, op_shape(op, A), op_shape(op, B)));
+  op_set_shape(op, 0, op_broadcast(op, UNRUNNABLE, op_shape(op, A), op_shape(op, B)));
   vendor_require_quantized(op, A_SCALE);
   vendor_require_quantized(op, B_SCALE);
   vendor_require_quantized(op, C_SCALE);
@@ -66,20 +67,20 @@ static void binary(Op *op) {
 
 static void multiply_integers(Op *op) {
   enum { A, B = 2 };
-  op_set_shape(op, 0, op_broadcast(op, op_shape(op, A), op_shape(op, B)));
+  op_set_shape(op, 0, op_broadcast(op, UNRUNNABLE, op_shape(op, A), op_shape(op, B)));
 }
 
 static void where(Op *op) {
   enum { CONDITION, X, Y = 4 };
-  Shape choices = op_broadcast(op, op_shape(op, X), op_shape(op, Y));
-  op_set_shape(op, 0, op_broadcast(op, op_shape(op, CONDITION), choices));
+  Shape choices = op_broadcast(op, UNRUNNABLE, op_shape(op, X), op_shape(op, Y));
+  op_set_shape(op, 0, op_broadcast(op, UNRUNNABLE, op_shape(op, CONDITION), choices));
 }
 
 static void concat(Op *op) {
   enum { FIRST = 2, EACH = 3 };
   if (op_input_count(op) % EACH != FIRST) {
-    op_fail(op, RULE_INVALID_OPERAND, "has %zu inputs, which do not fall into threes after the first two",
-            op_input_count(op));
+    op_fail(op, UNRUNNABLE, RULE_INVALID_OPERAND,
+            "has %zu inputs, which do not fall into threes after the first two", op_input_count(op));
     op_help(op, "pass Y_scale and Y_zero_point, then each tensor followed by its scale and zero point");
   }
   joining_concatenate(op, FIRST, EACH);

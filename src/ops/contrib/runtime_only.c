@@ -15,18 +15,17 @@ static void simplified_layer_normalization(Op *op) {
 }
 
 static void image_scaler(Op *op) {
-  op_require_rank_at_least(op, 0, 4);
+  op_require_rank_at_least(op, UNRUNNABLE, 0, 4);
   Dim channels = op_dim(op, 0, 1);
   if (dim_is_number(channels) && op_list(op, "bias").count)
-    op_require_length(op, "bias", channels.number, "a value for each channel");
-  op_faults_are(op, TOLERATED);
-  op_set_shape(op, 0, vendor_ranked(op, 0, 4));
+    op_require_length(op, UNRUNNABLE, "bias", channels.number, "a value for each channel");
+  op_set_shape(op, 0, contrib_ranked(op, TOLERATED, 0, 4));
 }
 
 static void crop(Op *op) {
   enum { LEFT, TOP, RIGHT, BOTTOM };
-  Shape image = vendor_ranked(op, 0, 4);
-  op_require_length(op, "border", 4, "the left, top, right and bottom borders");
+  Shape image = contrib_ranked(op, UNRUNNABLE, 0, 4);
+  op_require_length(op, UNRUNNABLE, "border", 4, "the left, top, right and bottom borders");
   Dims border = op_attribute_dims(op, "border"), size = op_attribute_dims(op, "scale");
   Dim height = dims_at(size, 0), width = dims_at(size, 1);
   if (!size.count) {
@@ -44,7 +43,7 @@ static void given_tensor_fill(Op *op) {
 // The rest stand for plugins of TensorRT.
 
 static void efficient_nms(Op *op) {
-  Dim batch = op_dim(op, 0, 0), boxes = op_size_attribute(op, "max_output_boxes");
+  Dim batch = op_dim(op, 0, 0), boxes = op_size_attribute(op, UNRUNNABLE, "max_output_boxes");
   op_set_shape(op, 0, SHAPE(batch, dim_of(1)));
   op_set_shape(op, 1, SHAPE(batch, boxes, dim_of(4)));
   op_set_shape(op, 2, SHAPE(batch, boxes));
@@ -53,7 +52,7 @@ static void efficient_nms(Op *op) {
 
 static void pyramid_regions(Op *op) {
   enum { BOXES, FEATURES };
-  Dim side = op_size_attribute(op, "pooled_size");
+  Dim side = op_size_attribute(op, UNRUNNABLE, "pooled_size");
   op_set_shape(op, 0, SHAPE(op_dim(op, BOXES, 0), op_dim(op, BOXES, 1), op_dim(op, FEATURES, 1), side, side));
 }
 

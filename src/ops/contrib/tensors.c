@@ -7,18 +7,19 @@ static void expand_dims(Op *op) {
   enum { X, AXIS };
   Shape x = op_shape(op, X);
   Dim axis = op_integer(op, AXIS);
-  op_require_single(op, AXIS);
+  op_require_single(op, UNRUNNABLE, AXIS);
   if (x.rank == RANK_UNKNOWN)
     return;
   op_set_shape(op, 0,
-               dim_is_number(axis) ? op_with_new_dim(op, x, op_axis(op, axis.number, x.rank + 1), dim_of(1))
-                                   : op_any_shape(op, x.rank + 1));
+               dim_is_number(axis)
+                   ? op_with_new_dim(op, x, op_axis(op, UNRUNNABLE, axis.number, x.rank + 1), dim_of(1))
+                   : op_any_shape(op, x.rank + 1));
 }
 
 static void range(Op *op) {
   enum { START, LIMIT, DELTA };
   for (size_t input = START; input <= DELTA; input++)
-    op_require_single(op, input);
+    op_require_single(op, UNRUNNABLE, input);
   Dim delta = op_has_input(op, DELTA) ? op_integer(op, DELTA) : dim_of(1);
   Dim steps = op_ceil_divide(op, op_subtract(op, op_integer(op, LIMIT), op_integer(op, START)), delta);
   op_set_shape(op, 0, SHAPE(op_max(op, steps, dim_of(0))));
@@ -31,7 +32,8 @@ static void pad(Op *op) {
   if (shape.rank == RANK_UNKNOWN)
     return;
   size_t rank = (size_t)shape.rank;
-  op_require_count(op, PADS, dim_of(2 * (int64_t)rank), "a beginning for each axis, then an end for each");
+  op_require_count(op, UNRUNNABLE, PADS, dim_of(2 * (int64_t)rank),
+                   "a beginning for each axis, then an end for each");
   Dims pads = op_integers(op, PADS);
   for (size_t i = 0; i < rank; i++) {
     Dim added = op_add(op, dims_at(pads, i), dims_at(pads, rank + i));
@@ -43,16 +45,18 @@ static void pad(Op *op) {
 static void unique(Op *op) {
   Shape distinct = SHAPE(dim_fresh(op_algebra(op)));
   op_set_shape(op, 0, distinct);
-  op_set_shape(op, 1, vendor_ranked(op, 0, 1));
+  op_set_shape(op, 1, contrib_ranked(op, UNRUNNABLE, 0, 1));
   op_set_shape(op, 2, distinct);
 }
 
 static void unfold(Op *op) {
   Shape x = op_shape(op, 0);
-  int axis = op_axis(op, op_int(op, "dim"), x.rank);
-  Dim size = op_size_attribute(op, "size"), step = op_size_attribute(op, "step"), length = shape_dim(x, axis);
-  if (op_less(op, length, size)) {
-    op_fail(op, RULE_SHAPE_MISMATCH, "cannot take slices of %s from dimension %d of %s",
+  int axis = op_axis(op, UNRUNNABLE, op_int(op, "dim"), x.rank);
+  Dim size = op_size_attribute(op, UNRUNNABLE, "size"), step = op_size_attribute(op, UNRUNNABLE, "step"),
+      length = shape_dim(x, axis);
+  Breach broken = op_require(op, UNRUNNABLE, op_at_most(op, size, length));
+  if (broken) {
+    op_fail(op, broken, RULE_SHAPE_MISMATCH, "cannot take slices of %s from dimension %d of %s",
             op_dim_text(op, size), axis, op_input_text(op, 0));
     op_help(op, "'size' must be at most the size of the dimension 'dim'");
   }
@@ -62,7 +66,8 @@ static void unfold(Op *op) {
 
 static void embedding(Op *op) {
   enum { WEIGHT, INDICES };
-  op_set_shape(op, 0, op_append(op, op_shape(op, INDICES), shape_dim(vendor_ranked(op, WEIGHT, 2), 1)));
+  op_set_shape(op, 0,
+               op_append(op, op_shape(op, INDICES), shape_dim(contrib_ranked(op, UNRUNNABLE, WEIGHT, 2), 1)));
 }
 
 static void inverse(Op *op) {
@@ -72,9 +77,10 @@ static void inverse(Op *op) {
 
 static void crop_and_resize(Op *op) {
   enum { X, ROIS, BATCH_INDICES, CROP_SIZE };
-  Dim channels = shape_dim(vendor_ranked(op, X, 4), 1);
-  Dim regions = shape_dim(op_require_shape(op, ROIS, SHAPE(dim_unknown(), dim_of(4)), "[num_rois, 4]"), 0);
-  regions = vendor_require_vector(op, BATCH_INDICES, regions, "[num_rois]");
+  Dim channels = shape_dim(contrib_ranked(op, UNRUNNABLE, X, 4), 1);
+  Dim regions =
+      shape_dim(op_require_shape(op, UNRUNNABLE, ROIS, SHAPE(dim_unknown(), dim_of(4)), "[num_rois, 4]"), 0);
+  regions = contrib_require_vector(op, UNRUNNABLE, BATCH_INDICES, regions, "[num_rois]");
   Dims size = op_integers(op, CROP_SIZE);
   op_set_shape(op, 0, SHAPE(regions, channels, dims_at(size, 0), dims_at(size, 1)));
 }
@@ -82,21 +88,21 @@ static void crop_and_resize(Op *op) {
 static const char complex_parts[] = "2, for the real and the imaginary part";
 
 static void complex_multiply(Op *op) {
-  op_require_dim(op, 0, -1, dim_of(2), complex_parts);
-  op_require_dim(op, 1, -1, dim_of(2), complex_parts);
-  op_set_shape(op, 0, op_broadcast(op, op_shape(op, 0), op_shape(op, 1)));
+  op_require_dim(op, UNRUNNABLE, 0, -1, dim_of(2), complex_parts);
+  op_require_dim(op, UNRUNNABLE, 1, -1, dim_of(2), complex_parts);
+  op_set_shape(op, 0, op_broadcast(op, UNRUNNABLE, op_shape(op, 0), op_shape(op, 1)));
 }
 
 static void real_fft(Op *op) {
-  op_require_rank_at_least(op, 0, 1);
+  op_require_rank_at_least(op, UNRUNNABLE, 0, 1);
   Dim bins = op_add(op, op_floor_divide(op, op_dim(op, 0, -1), dim_of(2)), dim_of(1));
-  op_set_shape(op, 0, op_append(op, vendor_with_last(op, op_shape(op, 0), bins), dim_of(2)));
+  op_set_shape(op, 0, op_append(op, contrib_with_last(op, op_shape(op, 0), bins), dim_of(2)));
 }
 
 // Signals of two lengths have as many bins.
 static void inverse_real_fft(Op *op) {
-  op_require_rank_at_least(op, 0, 2);
-  op_require_dim(op, 0, -1, dim_of(2), complex_parts);
+  op_require_rank_at_least(op, UNRUNNABLE, 0, 2);
+  op_require_dim(op, UNRUNNABLE, 0, -1, dim_of(2), complex_parts);
   op_set_shape(op, 0, op_append(op, shape_slice(op_shape(op, 0), 0, -2), dim_unknown()));
 }
 
@@ -105,7 +111,7 @@ static void is_all_finite(Op *op) {
 }
 
 static void dynamic_time_warping(Op *op) {
-  op_require_rank_between(op, 0, 2, 3);
+  op_require_rank_between(op, UNRUNNABLE, 0, 2, 3);
   op_set_shape(op, 0, SHAPE(dim_of(2), dim_fresh(op_algebra(op))));
 }
 
@@ -113,27 +119,31 @@ static void dynamic_time_warping(Op *op) {
 static void causal_conv_with_state(Op *op) {
   enum { INPUT, WEIGHT, BIAS, PAST };
   Shape x = op_shape(op, INPUT);
-  op_require_rank_at_least(op, INPUT, 3);
-  Dim channels = op_require_dim(op, WEIGHT, 0, shape_dim(x, 1), "the input's channels");
-  vendor_require_vector(op, BIAS, channels, "[channels]");
-  Shape state = vendor_with_last(op, x, op_subtract(op, op_dim(op, WEIGHT, -1), dim_of(1)));
+  op_require_rank_at_least(op, UNRUNNABLE, INPUT, 3);
+  Dim channels = op_require_dim(op, UNRUNNABLE, WEIGHT, 0, shape_dim(x, 1), "the input's channels");
+  contrib_require_vector(op, UNRUNNABLE, BIAS, channels, "[channels]");
+  Shape state = contrib_with_last(op, x, op_subtract(op, op_dim(op, WEIGHT, -1), dim_of(1)));
   op_set_shape(op, 0, x);
-  op_set_shape(op, 1,
-               op_require_shape(op, PAST, state, "the input's, with kernel - 1 as its last dimension"));
+  op_set_shape(
+      op, 1,
+      op_require_shape(op, UNRUNNABLE, PAST, state, "the input's, with kernel - 1 as its last dimension"));
 }
 
 // Unlike the standard operator, it may have more heads of keys than of queries.
 static void linear_attention(Op *op) {
   enum { QUERY, KEY, VALUE, PAST };
-  Shape query = vendor_ranked(op, QUERY, 3);
-  Dim query_heads = op_size_attribute(op, "q_num_heads"), heads = op_size_attribute(op, "kv_num_heads");
-  Dim key_size = attention_head_size(op, shape_dim(query, 2), "q_num_heads");
-  op_require_rank(op, KEY, 3);
-  Dim value_size = attention_head_size(op, shape_dim(vendor_ranked(op, VALUE, 3), 2), "kv_num_heads");
-  Shape state = op_require_shape(op, PAST, SHAPE(shape_dim(query, 0), heads, key_size, value_size),
-                                 "[B, kv_num_heads, d_k, d_v]");
+  Shape query = contrib_ranked(op, UNRUNNABLE, QUERY, 3);
+  Dim query_heads = op_size_attribute(op, UNRUNNABLE, "q_num_heads"),
+      heads = op_size_attribute(op, UNRUNNABLE, "kv_num_heads");
+  Dim key_size = attention_head_size(op, UNRUNNABLE, shape_dim(query, 2), "q_num_heads");
+  op_require_rank(op, UNRUNNABLE, KEY, 3);
+  Dim value_size = attention_head_size(op, UNRUNNABLE, shape_dim(contrib_ranked(op, UNRUNNABLE, VALUE, 3), 2),
+                                       "kv_num_heads");
+  Shape state =
+      op_require_shape(op, UNRUNNABLE, PAST, SHAPE(shape_dim(query, 0), heads, key_size, value_size),
+                       "[B, kv_num_heads, d_k, d_v]");
   op_set_shape(op, 0,
-               vendor_with_last(op, query, op_multiply(op, op_max(op, query_heads, heads), value_size)));
+               contrib_with_last(op, query, op_multiply(op, op_max(op, query_heads, heads), value_size)));
   op_set_shape(op, 1, state);
 }
 

@@ -3,10 +3,11 @@
 
 // Only the strings tell how many tokens the longest has.
 static void tokenizer(Op *op) {
-  op_require_rank_between(op, 0, 1, 2);
-  op_require_at_least(op, "mincharnum", 1);
+  op_require_rank_between(op, UNRUNNABLE, 0, 1, 2);
+  op_require_at_least(op, UNRUNNABLE, "mincharnum", 1);
   if (!op_has_attribute(op, "separators") && !op_has_attribute(op, "tokenexp")) {
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has neither 'separators' nor 'tokenexp'");
+    op_fail_on(op, UNRUNNABLE, RULE_INVALID_ATTRIBUTE_VALUE, "separators",
+               "has neither 'separators' nor 'tokenexp'");
     op_help(op, "set one of them; separators=[\"\"] splits into characters");
   }
   // An empty input gains no axis.
@@ -25,9 +26,11 @@ static void word_conv_embedding(Op *op) {
 
 static void ngram_repeat_block(Op *op) {
   enum { IDS, SCORES };
-  Dim batch = shape_dim(vendor_ranked(op, IDS, 2), 0);
-  op_require_at_least(op, "ngram_size", 1);
-  op_set_shape(op, 0, op_require_shape(op, SCORES, SHAPE(batch, dim_unknown()), "[batch_size, vocab_size]"));
+  Dim batch = shape_dim(contrib_ranked(op, UNRUNNABLE, IDS, 2), 0);
+  op_require_at_least(op, UNRUNNABLE, "ngram_size", 1);
+  op_set_shape(
+      op, 0,
+      op_require_shape(op, UNRUNNABLE, SCORES, SHAPE(batch, dim_unknown()), "[batch_size, vocab_size]"));
 }
 
 static void bifurcation_detector(Op *op) {
@@ -40,19 +43,21 @@ static void bifurcation_detector(Op *op) {
 enum { INPUT_IDS, MAX_LENGTH };
 
 static void greedy_search(Op *op) {
-  op_require_single(op, MAX_LENGTH);
-  op_set_shape(op, 0, SHAPE(shape_dim(vendor_ranked(op, INPUT_IDS, 2), 0), op_integer(op, MAX_LENGTH)));
+  op_require_single(op, UNRUNNABLE, MAX_LENGTH);
+  op_set_shape(op, 0,
+               SHAPE(shape_dim(contrib_ranked(op, UNRUNNABLE, INPUT_IDS, 2), 0), op_integer(op, MAX_LENGTH)));
 }
 
 static void beam_search(Op *op) {
   enum { BEAMS = 3, RETURNED };
   // Whisper reads audio features.
-  op_require_rank_between(op, INPUT_IDS, 2, 3);
-  op_require_single(op, MAX_LENGTH);
+  op_require_rank_between(op, UNRUNNABLE, INPUT_IDS, 2, 3);
+  op_require_single(op, UNRUNNABLE, MAX_LENGTH);
   Dim batch = op_dim(op, INPUT_IDS, 0), beams = op_integer(op, BEAMS), returned = op_integer(op, RETURNED);
-  if (op_less(op, beams, returned)) {
-    op_fail(op, RULE_INVALID_OPERAND, "cannot return %s sequences from %s beams", op_dim_text(op, returned),
-            op_dim_text(op, beams));
+  Breach broken = op_require(op, UNRUNNABLE, op_at_most(op, returned, beams));
+  if (broken) {
+    op_fail(op, broken, RULE_INVALID_OPERAND, "cannot return %s sequences from %s beams",
+            op_dim_text(op, returned), op_dim_text(op, beams));
     op_help(op, "num_return_sequences must be at most num_beams");
   }
   op_set_shape(op, 0, SHAPE(batch, returned, op_integer(op, MAX_LENGTH)));

@@ -25,9 +25,9 @@ static void convolve(Op *op, bool is_last, Shape weights) {
   Shape result = convolution_shape(op, image_of(op, is_last), weights);
   set_image(op, is_last, result);
   // Some providers broadcast it.
-  op_faults_are(op, UNRUNNABLE);
   if (op_has_input(op, ADDEND))
-    op_require_broadcast_to(op, ADDEND, is_last ? channels_to_back(op, result) : result, "the result's");
+    op_require_broadcast_to(op, UNRUNNABLE, ADDEND, is_last ? channels_to_back(op, result) : result,
+                            "the result's");
   convolution_require_bias(op, BIAS, result);
 }
 
@@ -108,19 +108,19 @@ static void nhwc_global_pool(Op *op) {
 }
 
 static void nhwc_depth_to_space(Op *op) {
-  Shape image = channels_to_front(op, vendor_ranked(op, X, 4));
-  set_image(op, true, blocks_depth_to_space(op, image, op_size_attribute(op, "blocksize")));
+  Shape image = channels_to_front(op, contrib_ranked(op, UNRUNNABLE, X, 4));
+  set_image(op, true, blocks_depth_to_space(op, image, op_size_attribute(op, UNRUNNABLE, "blocksize")));
 }
 
 static void nhwc_space_to_depth(Op *op) {
-  Shape image = channels_to_front(op, vendor_ranked(op, X, 4));
-  set_image(op, true, blocks_space_to_depth(op, image, op_size_attribute(op, "blocksize")));
+  Shape image = channels_to_front(op, contrib_ranked(op, UNRUNNABLE, X, 4));
+  set_image(op, true, blocks_space_to_depth(op, image, op_size_attribute(op, UNRUNNABLE, "blocksize")));
 }
 
 static void nhwc_grid_sample(Op *op) {
   enum { GRID = 1 };
-  op_require_rank(op, GRID, op_rank(op, X));
-  op_set_shape(op, 0, vendor_with_last(op, op_shape(op, GRID), op_dim(op, X, -1)));
+  op_require_rank(op, UNRUNNABLE, GRID, op_rank(op, X));
+  op_set_shape(op, 0, contrib_with_last(op, op_shape(op, GRID), op_dim(op, X, -1)));
 }
 
 // For operands that list sizes, in an order that depends on the provider.
@@ -133,7 +133,7 @@ enum { LARGEST_CHANNEL_BLOCK = 16 };
 
 static void reorder_input(Op *op) {
   Shape image = image_of(op, is_channels_last(op));
-  channels_require_image(op, image);
+  channels_require_image(op, UNRUNNABLE, image);
   if (!dim_is(op_modulo(op, shape_dim(image, 1), dim_of(LARGEST_CHANNEL_BLOCK)), 0))
     image = op_with_dim(op, image, 1, dim_unknown());
   op_set_shape(op, 0, image);
@@ -141,10 +141,11 @@ static void reorder_input(Op *op) {
 
 static void reorder_output(Op *op) {
   Shape image = op_shape(op, X);
-  Dim channels = op_size_attribute(op, "channels");
-  channels_require_image(op, image);
-  if (op_less(op, shape_dim(image, 1), channels)) {
-    op_fail(op, RULE_SHAPE_MISMATCH, "cannot take %s channels from %s", op_dim_text(op, channels),
+  Dim channels = op_size_attribute(op, UNRUNNABLE, "channels");
+  channels_require_image(op, UNRUNNABLE, image);
+  Breach broken = op_require(op, UNRUNNABLE, op_at_most(op, channels, shape_dim(image, 1)));
+  if (broken) {
+    op_fail(op, broken, RULE_SHAPE_MISMATCH, "cannot take %s channels from %s", op_dim_text(op, channels),
             op_input_text(op, X));
     op_help(op, "set 'channels' to their number before they were padded to whole blocks");
   }
@@ -152,9 +153,9 @@ static void reorder_output(Op *op) {
 }
 
 static void blocked_upsample(Op *op) {
-  Shape image = vendor_ranked(op, X, 4);
-  op_require_length(op, "scales", 4, "a factor for each dimension");
-  op_require_at_least(op, "scales", 1);
+  Shape image = contrib_ranked(op, UNRUNNABLE, X, 4);
+  op_require_length(op, UNRUNNABLE, "scales", 4, "a factor for each dimension");
+  op_require_at_least(op, UNRUNNABLE, "scales", 1);
   Dims scales = op_attribute_dims(op, "scales");
   for (int i = 0; i < image.rank; i++)
     image = op_with_dim(op, image, i, op_multiply(op, image.dims[i], dims_at(scales, (size_t)i)));

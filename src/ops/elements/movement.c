@@ -43,7 +43,7 @@ static void split(Op *op) {
   View view = view_of(op, 0);
   if (!view.rank)
     return;
-  int axis = op_axis(op, op_int(op, "axis"), view.rank);
+  int axis = op_axis(op, REJECTED, op_int(op, "axis"), view.rank);
   for (size_t i = 0; i < op_output_count(op); i++) {
     Dim size = shape_dim(output_shape(op, i), axis);
     Track *track = &view.tracks[axis];
@@ -67,7 +67,7 @@ static void concat(Op *op) {
   if (!result.count)
     return;
   Shape shape = output_shape(op, 0);
-  int axis = op_axis(op, op_int_or(op, "axis", 1), shape.rank);
+  int axis = op_axis(op, REJECTED, op_int_or(op, "axis", 1), shape.rank);
   size_t row = count_from(shape, axis), inner = count_from(shape, axis + 1), column = 0;
   for (size_t input = 0; input < op_input_count(op); input++) {
     Dim size = op_dim(op, input, axis);
@@ -97,7 +97,7 @@ static void gather(Op *op) {
     return;
   Scalars result = op_new_scalars(op, 0);
   Dims indices = op_integers(op, 1);
-  int axis = op_axis(op, op_int(op, "axis"), shape.rank);
+  int axis = op_axis(op, REJECTED, op_int(op, "axis"), shape.rank);
   size_t size = (size_t)shape.dims[axis].number, inner = count_from(shape, axis + 1), place;
   for (size_t i = 0; indices.count && i < result.count; i++) {
     size_t slab = i / inner;

@@ -3,20 +3,17 @@
 #include "ops/operators.h"
 
 static void cast_map(Op *op) {
-  op_attributes_stand_alone(op);
   bool is_sparse = op_string_is(op, "map_form", "SPARSE");
-  op_faults_are(op, UNRUNNABLE);
   if (is_sparse)
-    op_require_at_least(op, "max_map", 1);
+    op_require_at_least(op, UNRUNNABLE, "max_map", 1);
   Element element = op_string_is(op, "cast_to", "TO_STRING")  ? ELEMENT_STRING
                     : op_string_is(op, "cast_to", "TO_INT64") ? ELEMENT_INT64
                                                               : ELEMENT_FLOAT;
-  op_outputs_are_ours(op);
+  op_reference_skips_shapes(op);
   op_set_tensor(op, 0, element, SHAPE(dim_of(1), is_sparse ? dim_of(op_int(op, "max_map")) : dim_unknown()));
 }
 
 static void dict_vectorizer(Op *op) {
-  op_attributes_stand_alone(op);
   const Type *map = op_type(op, 0);
   bool has_any = op_has_attribute(op, "string_vocabulary") || op_has_attribute(op, "int64_vocabulary");
   column_choose(op, "string_vocabulary", "int64_vocabulary", has_any ? TOLERATED : UNRUNNABLE, TOLERATED);
@@ -24,19 +21,19 @@ static void dict_vectorizer(Op *op) {
     return;
   const char *vocabulary = map->element == ELEMENT_STRING ? "string_vocabulary" : "int64_vocabulary";
   if (!op_has_attribute(op, vocabulary)) {
-    op_fail(op, RULE_TYPE_MISMATCH, "has no '%s' for the keys of %s", vocabulary, op_input_text(op, 0));
+    op_fail_on(op, UNRUNNABLE, RULE_TYPE_MISMATCH, vocabulary, "has no '%s' for the keys of %s", vocabulary,
+               op_input_text(op, 0));
     op_help(op, "the vocabulary must have the type of the map's keys");
   }
   // The specification speaks of a vector, but ONNX Runtime gives a batch of one, and converters count on it.
-  op_outputs_are_ours(op);
+  op_reference_skips_shapes(op);
   op_set_tensor(op, 0, type_element(map->inner), SHAPE(dim_of(1), dim_of(column_length(op, vocabulary))));
 }
 
 static void zip_map(Op *op) {
-  op_attributes_stand_alone(op);
-  op_require_rank_between(op, 0, 1, 2);
+  op_require_rank_between(op, REJECTED, 0, 1, 2);
   const char *keys = column_choose(op, "classlabels_int64s", "classlabels_strings", REJECTED, UNRUNNABLE);
-  op_require_dim(op, 0, -1, dim_of(column_length(op, keys)), "the number of class labels");
+  op_require_dim(op, UNRUNNABLE, 0, -1, dim_of(column_length(op, keys)), "the number of class labels");
   Types *types = op_types(op);
   Element key = column_label_element(op, keys);
   op_set_type(op, 0,
@@ -50,9 +47,9 @@ static void swap_strings_and_integers(Op *op) {
 }
 
 static void category_mapper(Op *op) {
-  column_require_present(op, "cats_int64s");
-  column_require_present(op, "cats_strings");
-  column_require_length(op, "cats_int64s", column_length(op, "cats_strings"),
+  column_require_present(op, REJECTED, "cats_int64s");
+  column_require_present(op, REJECTED, "cats_strings");
+  column_require_length(op, REJECTED, "cats_int64s", column_length(op, "cats_strings"),
                         "a member for each of 'cats_strings'");
   swap_strings_and_integers(op);
 }
@@ -84,50 +81,46 @@ static Spelling require_one_spelling(Op *op, const Spelling *spellings, const ch
     found = spellings[i];
   }
   if (!found.name) {
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has no %s", side);
+    op_fail(op, REJECTED, RULE_INVALID_ATTRIBUTE_VALUE, "has no %s", side);
     op_help(op, "set exactly one of the '%s_*' attributes", side);
     return spellings[0];
   }
   const Tensor *tensor = op_tensor(op, found.name);
-  column_require_flat(op, found.name);
+  column_require_flat(op, REJECTED, found.name);
   if (op_version(op) >= 4 && !tensor)
-    column_require_filled(op, found.name);
+    column_require_filled(op, REJECTED, found.name);
   return tensor ? (Spelling){found.name, tensor_element(tensor)} : found;
 }
 
 static void label_encoder(Op *op) {
-  op_attributes_stand_alone(op);
   if (op_version(op) < 2) {
-    op_faults_are(op, UNRUNNABLE);
-    column_require_present(op, "classes_strings");
-    op_outputs_are_ours(op);
+    column_require_present(op, UNRUNNABLE, "classes_strings");
+    op_reference_skips_shapes(op);
     swap_strings_and_integers(op);
     return;
   }
   Spelling keys = require_one_spelling(op, key_spellings, "keys");
   Spelling values = require_one_spelling(op, value_spellings, "values");
   if (op_element(op, 0) && op_element(op, 0) != keys.element) {
-    op_fail(op, RULE_TYPE_MISMATCH, "looks %s up in '%s', which holds %s", op_input_text(op, 0), keys.name,
-            element_name(keys.element));
+    op_fail(op, REJECTED, RULE_TYPE_MISMATCH, "looks %s up in '%s', which holds %s", op_input_text(op, 0),
+            keys.name, element_name(keys.element));
     op_help(op, "Cast the input to the type of the keys");
   }
   op_set_tensor(op, 0, values.element, op_shape(op, 0));
   if (op_has_attribute(op, "default_tensor")) {
-    column_require_element(op, "default_tensor", values.element, "the type of the values");
-    column_require_flat(op, "default_tensor");
-    column_require_length(op, "default_tensor", 1, "exactly one element");
+    column_require_element(op, REJECTED, "default_tensor", values.element, "the type of the values");
+    column_require_flat(op, REJECTED, "default_tensor");
+    column_require_length(op, REJECTED, "default_tensor", 1, "exactly one element");
   }
-  op_faults_are_shared_if(op, op_version(op) >= 4);
-  column_require_length(op, values.name, column_length(op, keys.name), "a value for each key");
+  column_require_length(op, rejected_if(op_version(op) >= 4), values.name, column_length(op, keys.name),
+                        "a value for each key");
 }
 
 static void one_hot_encoder(Op *op) {
-  op_attributes_stand_alone(op);
   column_require_not_both(op, "cats_strings", "cats_int64s");
   bool has_any = op_has_attribute(op, "cats_strings") || op_has_attribute(op, "cats_int64s");
   const char *categories =
       column_choose(op, "cats_strings", "cats_int64s", has_any ? UNRUNNABLE : REJECTED, REJECTED);
-  op_faults_are(op, TOLERATED);
   column_require_searchable(op, categories, "category", "cats_strings", "cats_int64s");
   op_set_shape(op, 0, op_append(op, op_shape(op, 0), dim_of(column_length(op, categories))));
 }

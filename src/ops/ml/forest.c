@@ -70,33 +70,33 @@ static const char *node_text(const Forest *forest, uint32_t position) {
   return text ? text : "";
 }
 
-static void report_branch(const Forest *forest, const Branch *branch) {
+static void report_branch(const Forest *forest, Breach breach, const Branch *branch) {
   Op *op = forest->op;
   const char *node = node_text(forest, branch->position);
   for (size_t side = 0; side < COUNT_OF(branch->children); side++) {
     if (!is_missing(branch->children[side]))
       continue;
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "leads from %s to %s %" PRId64 ", which does not exist", node,
-            branch->children[side] == FOREST_NO_SUCH_LEAF ? "leaf" : "node", branch->child_ids[side]);
+    op_fail(op, breach, RULE_INVALID_ATTRIBUTE_VALUE, "leads from %s to %s %" PRId64 ", which does not exist",
+            node, branch->children[side] == FOREST_NO_SUCH_LEAF ? "leaf" : "node", branch->child_ids[side]);
     op_help(op, "correct member %u of 'nodes_%snodeids', or convert the model again", branch->position,
             side ? "false" : "true");
     return;
   }
   if (branch->feature < 0) {
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "tests the negative feature %" PRId64 " at %s", branch->feature,
-            node);
+    op_fail(op, breach, RULE_INVALID_ATTRIBUTE_VALUE, "tests the negative feature %" PRId64 " at %s",
+            branch->feature, node);
     op_help(op, "features count from 0; correct member %u of 'nodes_featureids'", branch->position);
   } else {
-    op_fail(op, RULE_SHAPE_MISMATCH, "tests feature %" PRId64 " at %s, but %s has only %" PRIu64,
+    op_fail(op, breach, RULE_SHAPE_MISMATCH, "tests feature %" PRId64 " at %s, but %s has only %" PRIu64,
             branch->feature, node, op_input_text(op, 0), forest->features);
     op_help(op, "features count from 0; the input needs those that the model was fitted on");
   }
 }
 
-static void report_cycle(const Forest *forest) {
+static void report_cycle(const Forest *forest, Breach breach) {
   if (!forest->has_cycle)
     return;
-  op_fail(forest->op, RULE_INVALID_ATTRIBUTE_VALUE, "has a cycle: %s is its own descendant",
+  op_fail(forest->op, breach, RULE_INVALID_ATTRIBUTE_VALUE, "has a cycle: %s is its own descendant",
           node_text(forest, forest->on_cycle));
   op_help(forest->op, "every path must end in a leaf; correct 'nodes_truenodeids' and 'nodes_falsenodeids'");
 }
@@ -108,20 +108,18 @@ static bool is_fatal(const Forest *forest, const Branch *branch) {
 }
 
 static void report(Forest *forest) {
-  op_faults_are(forest->op, UNRUNNABLE);
-  report_cycle(forest);
+  report_cycle(forest, UNRUNNABLE);
   for (size_t i = 0; i < forest->flawed.count; i++) {
     if (is_fatal(forest, &forest->flawed.at[i])) {
-      report_branch(forest, &forest->flawed.at[i]);
+      report_branch(forest, UNRUNNABLE, &forest->flawed.at[i]);
       return;
     }
   }
-  op_faults_are(forest->op, TOLERATED);
   if (forest->flawed.count)
-    report_branch(forest, forest->flawed.at);
+    report_branch(forest, TOLERATED, forest->flawed.at);
   for (uint32_t position = 0; position < forest->count; position++)
     forest_add_root(forest, position);
-  report_cycle(forest);
+  report_cycle(forest, TOLERATED);
 }
 
 void forest_check(Op *op, const ForestEncoding *encoding, void *trees, size_t node_count) {

@@ -29,7 +29,7 @@ typedef struct {
   const char *(*node_text)(Op *op, void *trees, uint32_t position);
 } ForestEncoding;
 
-// Requires children that exist, no cycle, and features that the first input has. Changes the class of faults.
+// Requires children that exist, no cycle, and features that the first input has.
 void forest_check(Op *op, const ForestEncoding *encoding, void *trees, size_t node_count);
 void forest_add_branch(Forest *forest, const Branch *branch);
 void forest_add_root(Forest *forest, uint32_t position);

@@ -37,8 +37,8 @@ static bool require_distinct(const NodeIndex *index, Op *op) {
   for (size_t i = 1; i < index->runs.count; i++) {
     const NodeRun *before = &index->sorted[i - 1], *run = &index->sorted[i];
     if (before->tree == run->tree && node_run_offset(before, run->first_id) < before->count) {
-      op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "lists node %" PRId64 " of tree %" PRId64 " twice",
-              run->first_id, run->tree);
+      op_fail(op, UNRUNNABLE, RULE_INVALID_ATTRIBUTE_VALUE,
+              "lists node %" PRId64 " of tree %" PRId64 " twice", run->first_id, run->tree);
       op_help(op, "each id in 'nodes_nodeids' may occur once for each id in 'nodes_treeids'");
       return false;
     }

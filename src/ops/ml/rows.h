@@ -13,8 +13,8 @@ static inline Dim rows_count(const Op *op, size_t input) {
 
 // How many values a forest gives each row; unknown after a fault.
 static inline Dim rows_targets(Op *op) {
-  column_require_present(op, "n_targets");
-  return op_size_attribute(op, "n_targets");
+  column_require_present(op, UNRUNNABLE, "n_targets");
+  return op_size_attribute(op, UNRUNNABLE, "n_targets");
 }
 
 // `labels` is the attribute that lists them.

@@ -86,7 +86,7 @@ static void require_voters(Op *op, NodeIndex *index, const Votes *votes) {
   for (uint32_t i = 0, count = op_list(op, votes->nodes).count; i < count; i++) {
     int64_t tree = column_next(&trees), id = column_next(&nodes);
     if (node_index_find(index, tree, id) == FOREST_NO_SUCH_NODE) {
-      op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE,
+      op_fail(op, UNRUNNABLE, RULE_INVALID_ATTRIBUTE_VALUE,
               "has a weight for node %" PRId64 " of tree %" PRId64 ", which does not exist", id, tree);
       op_help(op, "correct member %u of '%s' and '%s', or convert the model again", i, votes->trees,
               votes->nodes);
@@ -98,7 +98,7 @@ static void require_voters(Op *op, NodeIndex *index, const Votes *votes) {
 static void require_scores(Op *op, const Votes *votes, int64_t scores) {
   int64_t score;
   if (column_find_outside(op, votes->scores, 0, scores - 1, &score)) {
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE,
+    op_fail(op, UNRUNNABLE, RULE_INVALID_ATTRIBUTE_VALUE,
             "has a weight for %s %" PRId64 ", but they go from 0 to %" PRId64, votes->score_name, score,
             scores - 1);
     op_help(op, "'%s' holds positions among the scores, not labels", votes->scores);
@@ -108,19 +108,19 @@ static void require_scores(Op *op, const Votes *votes, int64_t scores) {
 static void require_floats(Op *op, RealColumn column) {
   const Tensor *tensor = op_tensor(op, column.tensor);
   if (tensor && tensor_element(tensor) != ELEMENT_FLOAT)
-    column_require_element(op, column.tensor, ELEMENT_DOUBLE, "the type double or float");
+    column_require_element(op, UNRUNNABLE, column.tensor, ELEMENT_DOUBLE, "the type double or float");
 }
 
 static void require_parallel_lists(Op *op, const Votes *votes) {
   const char *node_lists[] = {"nodes_treeids",     "nodes_modes",        "nodes_featureids",
                               "nodes_truenodeids", "nodes_falsenodeids", name_given(op, thresholds)};
   const char *vote_lists[] = {votes->trees, votes->scores, name_given(op, votes->weights)};
-  column_require_filled(op, "nodes_nodeids");
+  column_require_filled(op, UNRUNNABLE, "nodes_nodeids");
   for (size_t i = 0; i < COUNT_OF(node_lists); i++)
-    column_require_length(op, node_lists[i], column_length(op, "nodes_nodeids"),
+    column_require_length(op, UNRUNNABLE, node_lists[i], column_length(op, "nodes_nodeids"),
                           "a member for each of 'nodes_nodeids'");
   for (size_t i = 0; i < COUNT_OF(vote_lists); i++)
-    column_require_length(op, vote_lists[i], column_length(op, votes->nodes),
+    column_require_length(op, UNRUNNABLE, vote_lists[i], column_length(op, votes->nodes),
                           "a member for each weight's node id");
   require_floats(op, thresholds);
   require_floats(op, votes->weights);
@@ -129,13 +129,12 @@ static void require_parallel_lists(Op *op, const Votes *votes) {
 
 static void require_optional_lists(Op *op, int64_t scores) {
   const char *node_lists[] = {"nodes_missing_value_tracks_true", name_given(op, hit_rates)};
-  op_faults_are(op, TOLERATED);
   for (size_t i = 0; i < COUNT_OF(node_lists); i++)
     if (column_length(op, node_lists[i]))
-      column_require_length(op, node_lists[i], column_length(op, "nodes_nodeids"),
+      column_require_length(op, TOLERATED, node_lists[i], column_length(op, "nodes_nodeids"),
                             "a member for each of 'nodes_nodeids', or none");
   if (column_length(op, name_given(op, base_values)) > 1)
-    column_require_length(op, name_given(op, base_values), scores, "a member for each score");
+    column_require_length(op, TOLERATED, name_given(op, base_values), scores, "a member for each score");
 }
 
 // All that onnx.checker looks at.
@@ -143,8 +142,7 @@ static void require_input_and_spellings(Op *op, const Votes *votes) {
   const RealColumn columns[] = {thresholds, hit_rates, base_values, votes->weights};
   for (size_t i = 0; i < COUNT_OF(columns); i++)
     column_require_not_both(op, columns[i].list, columns[i].tensor);
-  op_faults_are_shared_if(op, op_version(op) >= 3);
-  op_require_rank_between(op, 0, op_version(op) >= 3 ? 2 : 1, 2);
+  op_require_rank_between(op, rejected_if(op_version(op) >= 3), 0, op_version(op) >= 3 ? 2 : 1, 2);
 }
 
 static void require_trees(Op *op, const Votes *votes, int64_t scores) {
@@ -162,20 +160,17 @@ static void require_trees(Op *op, const Votes *votes, int64_t scores) {
 }
 
 static void classifier(Op *op) {
-  op_attributes_stand_alone(op);
   require_input_and_spellings(op, &class_votes);
   const char *labels = column_choose(op, "classlabels_strings", "classlabels_int64s",
                                      op_version(op) >= 3 ? REJECTED : UNRUNNABLE, TOLERATED);
   require_trees(op, &class_votes, column_length(op, labels));
   if (op_version(op) < 3)
-    op_outputs_are_ours(op);
+    op_reference_skips_shapes(op);
   rows_set_classes(op, labels, dim_of(column_length(op, labels)));
 }
 
 static void regressor(Op *op) {
-  op_attributes_stand_alone(op);
   require_input_and_spellings(op, &target_votes);
-  op_faults_are(op, UNRUNNABLE);
   Dim targets = rows_targets(op);
   require_trees(op, &target_votes, op_int(op, "n_targets"));
   op_set_shape(op, 0, SHAPE(rows_count(op, 0), targets));

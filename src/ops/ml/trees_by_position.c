@@ -96,16 +96,16 @@ static int64_t count_sets(Op *op) {
 
 static void require_modes(Op *op, bool is_any_tree) {
   int64_t highest = 0, members = count_member_nodes(op, &highest), sets = count_sets(op);
-  op_faults_are(op, sets < members && is_any_tree ? UNRUNNABLE : TOLERATED);
   if (members >= 0 && sets >= 0 && sets != members) {
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE,
-            "has %" PRId64 " set%s in 'membership_values', but %" PRId64 " BRANCH_MEMBER node%s", sets,
-            PLURAL(sets), members, PLURAL(members));
+    op_fail_on(op, sets < members && is_any_tree ? UNRUNNABLE : TOLERATED, RULE_INVALID_ATTRIBUTE_VALUE,
+               "membership_values",
+               "has %" PRId64 " set%s in 'membership_values', but %" PRId64 " BRANCH_MEMBER node%s", sets,
+               PLURAL(sets), members, PLURAL(members));
     op_help(op, "list a set for each such node, in their order, and end each set with a NaN");
   }
-  op_faults_are(op, TOLERATED);
   if (highest > MODE_MEMBER) {
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has the mode %" PRId64 " in 'nodes_modes'", highest);
+    op_fail_on(op, TOLERATED, RULE_INVALID_ATTRIBUTE_VALUE, "nodes_modes",
+               "has the mode %" PRId64 " in 'nodes_modes'", highest);
     op_help(op, "modes go from 0 (BRANCH_LEQ) to %d (BRANCH_MEMBER)", MODE_MEMBER);
   }
 }
@@ -113,8 +113,8 @@ static void require_modes(Op *op, bool is_any_tree) {
 static void require_roots(Op *op, int64_t nodes) {
   int64_t root;
   if (column_find_outside(op, "tree_roots", 0, nodes - 1, &root)) {
-    op_fail(op, RULE_INVALID_ATTRIBUTE_VALUE, "has the root %" PRId64 ", but %" PRId64 " node%s", root, nodes,
-            PLURAL(nodes));
+    op_fail(op, UNRUNNABLE, RULE_INVALID_ATTRIBUTE_VALUE, "has the root %" PRId64 ", but %" PRId64 " node%s",
+            root, nodes, PLURAL(nodes));
     op_help(op, "'tree_roots' holds positions in the 'nodes_*' lists, from 0");
   }
 }
@@ -122,9 +122,8 @@ static void require_roots(Op *op, int64_t nodes) {
 // Runtimes load such a model, and fail only on the rows that end in that leaf.
 static void require_targets(Op *op, int64_t targets) {
   int64_t target;
-  op_faults_are(op, TOLERATED);
   if (column_find_outside(op, "leaf_targetids", 0, targets - 1, &target)) {
-    op_fail(op, RULE_CONDITIONAL_FAULT,
+    op_fail(op, TOLERATED, RULE_CONDITIONAL_FAULT,
             "fails if a row reaches the leaf for target %" PRId64 ", since targets go from 0 to %" PRId64,
             target, targets - 1);
     op_help(op, "correct 'leaf_targetids' or 'n_targets'");
@@ -135,11 +134,11 @@ static void require_targets(Op *op, int64_t targets) {
 static void require_leaf_weights(Op *op, int64_t leaves) {
   const Tensor *weights = op_tensor(op, "leaf_weights");
   if (weights && weights->rank != 1) {
-    op_faults_are(op, weights->rank && weights->dims[0] == leaves ? TOLERATED : REJECTED);
-    column_require_flat(op, "leaf_weights");
+    column_require_flat(op, weights->rank && weights->dims[0] == leaves ? TOLERATED : REJECTED,
+                        "leaf_weights");
     column_require_enough(op, "leaf_weights", leaves, "a member for each of 'leaf_targetids'");
   } else {
-    column_require_length(op, "leaf_weights", leaves, "a member for each of 'leaf_targetids'");
+    column_require_length(op, REJECTED, "leaf_weights", leaves, "a member for each of 'leaf_targetids'");
   }
 }
 
@@ -150,23 +149,21 @@ static Sizes require_lists(Op *op) {
       "nodes_featureids", "nodes_modes",        "nodes_hitrates",   "nodes_truenodeids",
       "nodes_trueleafs",  "nodes_falsenodeids", "nodes_falseleafs", "nodes_missing_value_tracks_true"};
   Sizes sizes = {column_length(op, "nodes_splits"), column_length(op, "leaf_targetids")};
-  column_require_flat(op, "nodes_splits");
+  column_require_flat(op, REJECTED, "nodes_splits");
   for (size_t i = 0; i < COUNT_OF(of_input_type); i++)
-    column_require_element(op, of_input_type[i], op_element(op, 0), "the type of the input");
-  column_require_element(op, "nodes_modes", ELEMENT_UINT8, "the type uint8");
-  column_require_element(op, "nodes_hitrates", ELEMENT_FLOAT, "the type float");
+    column_require_element(op, REJECTED, of_input_type[i], op_element(op, 0), "the type of the input");
+  column_require_element(op, REJECTED, "nodes_modes", ELEMENT_UINT8, "the type uint8");
+  column_require_element(op, REJECTED, "nodes_hitrates", ELEMENT_FLOAT, "the type float");
   for (size_t i = 0; i < COUNT_OF(node_lists); i++)
-    if (op_has_attribute(op, node_lists[i]) && column_require_flat(op, node_lists[i]))
-      column_require_length(op, node_lists[i], sizes.nodes, "a member for each of 'nodes_splits'");
+    if (op_has_attribute(op, node_lists[i]) && column_require_flat(op, REJECTED, node_lists[i]))
+      column_require_length(op, REJECTED, node_lists[i], sizes.nodes, "a member for each of 'nodes_splits'");
   require_leaf_weights(op, sizes.leaves);
   return sizes;
 }
 
 static void tree_ensemble(Op *op) {
-  op_attributes_stand_alone(op);
-  op_require_rank(op, 0, 2);
+  op_require_rank(op, REJECTED, 0, 2);
   Sizes sizes = require_lists(op);
-  op_faults_are(op, UNRUNNABLE);
   Dim targets = rows_targets(op);
   op_set_shape(op, 0, SHAPE(op_dim(op, 0, 0), targets));
   if (op_has_failed(op) || op_is_reference(op))
