@@ -35,6 +35,15 @@ def test_layers(tmp_path, file, header, complaint):
     assert complaint in result.stderr
 
 
+def test_a_type_name_has_one_meaning(tmp_path):
+    (tmp_path / "ir").mkdir()
+    (tmp_path / "ir/a.h").write_text("typedef ARRAY(int) Walk;\n")
+    (tmp_path / "ir/b.c").write_text("typedef struct {\n  int steps;\n} Walk;\n")
+    result = subprocess.run([sys.executable, ROOT / "tools/check-layers", tmp_path], capture_output=True, text=True)
+    assert result.returncode == 1
+    assert "the type name Walk is taken" in result.stderr
+
+
 def run_on_bare_system(folder, script, **commands):
     """Runs a script with only the basic utilities and these stand-ins on PATH."""
     for utility in ("awk", "dirname", "echo", "env", "grep", "sort", "tr", "xargs"):

@@ -41,7 +41,7 @@ static int compare_values(const void *left, const void *right) {
 
 const onnxcheck_value *onnxcheck_this_graph_has(const onnxcheck_graph *graph, const char *name,
                                                 size_t length) {
-  View *view = GRAPH(graph)->view;
+  ModelView *view = GRAPH(graph)->view;
   const Values *all = &view->model->values, *own = &GRAPH(graph)->values;
   const Name *known = length && own->count ? names_find(&view->model->names, (Slice){name, length}) : NULL;
   if (!known)
@@ -136,7 +136,7 @@ const onnxcheck_graph_node *onnxcheck_value_producer(const onnxcheck_value *valu
                                                  : NULL;
 }
 
-static void add_readers(View *view, const Graph *graph) {
+static void add_readers(ModelView *view, const Graph *graph) {
   for (size_t i = 0; i < graph->nodes.count; i++) {
     const Node *node = &graph->nodes.at[i];
     for (size_t j = 0; j < node->input_count; j++) {
@@ -149,7 +149,7 @@ static void add_readers(View *view, const Graph *graph) {
 }
 
 // False when memory runs out. A value has no more readers than uses.
-static bool index_readers(View *view) {
+static bool index_readers(ModelView *view) {
   const Model *model = view->model;
   Readers *all = ARENA_NEW(model->arena, Readers, model->values.count);
   for (size_t i = 0; all && i < model->values.count; i++)
@@ -163,7 +163,7 @@ static bool index_readers(View *view) {
 
 onnxcheck_status onnxcheck_value_readers(const onnxcheck_value *value,
                                          const onnxcheck_graph_node *const **readers, size_t *count) {
-  View *view = VALUE(value)->graph->view;
+  ModelView *view = VALUE(value)->graph->view;
   bool is_indexed = view->readers || index_readers(view);
   *readers = is_indexed ? view->readers[VALUE(value)->index].at : NULL;
   *count = is_indexed ? view->readers[VALUE(value)->index].count : 0;

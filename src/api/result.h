@@ -18,7 +18,7 @@ typedef ARRAY(const onnxcheck_graph_node *) Readers;
 // What the API needs to show values and graphs, whose handles are the model's own structs. The first two
 // arrays are set aside by the check and touched when first needed, so that asking cannot fail and not asking
 // costs nothing.
-typedef struct View {
+typedef struct ModelView {
   const Model *model;
   const ValueTable *table;
   const Value **listed, **by_name; // those outside functions; all, with each graph's sorted by name
@@ -27,7 +27,7 @@ typedef struct View {
   Readers *readers; // by value; NULL until they are asked for
   Text spelling;
   Names texts; // each text that was handed out, once
-} View;
+} ModelView;
 
 struct onnxcheck_result {
   Heap heap;
@@ -39,7 +39,7 @@ struct onnxcheck_result {
   Findings findings;
   onnxcheck_diagnostic *diagnostics; // one for each finding
   size_t counts[ONNXCHECK_ERROR + 1];
-  View view; // zeroed if the file is no model
+  ModelView view; // zeroed if the file is no model
   const onnxcheck_info *info;
   const onnxcheck_verdict *verdicts;
   const char *info_json, *verdicts_json;
@@ -51,9 +51,9 @@ void result_add_diagnostics(onnxcheck_result *result, bool wants_excerpts);
 const onnxcheck_info *model_info(const Model *model);
 const onnxcheck_verdict *model_verdicts(Catalog *catalog, Candidate candidate, const Findings *earlier);
 
-void view_start(View *view, const Model *model, const ValueTable *table);
+void view_start(ModelView *view, const Model *model, const ValueTable *table);
 
-void view_free(View *view);
+void view_free(ModelView *view);
 
 // The API's ways to return a string. `length` may be NULL.
 static inline const char *hand_out(Slice text, size_t *length) {

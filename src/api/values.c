@@ -4,27 +4,27 @@
 #include "api/result.h"
 #include "ir/place.h"
 
-void view_start(View *view, const Model *model, const ValueTable *table) {
+void view_start(ModelView *view, const Model *model, const ValueTable *table) {
   Heap *heap = model->arena->heap;
-  *view = (View){.model = model,
-                 .table = table,
-                 .listed = heap_untouched(heap, model->values.count, sizeof(Value *)),
-                 .by_name = heap_untouched(heap, model->values.count, sizeof(Value *)),
-                 .spelling = {.heap = heap},
-                 .texts = {.arena = model->arena, .is_never_shown = true}};
+  *view = (ModelView){.model = model,
+                      .table = table,
+                      .listed = heap_untouched(heap, model->values.count, sizeof(Value *)),
+                      .by_name = heap_untouched(heap, model->values.count, sizeof(Value *)),
+                      .spelling = {.heap = heap},
+                      .texts = {.arena = model->arena, .is_never_shown = true}};
   for (size_t i = 0; i < model->graphs.count; i++)
     model->graphs.at[i]->view = view;
 }
 
-void view_free(View *view) {
+void view_free(ModelView *view) {
   free((void *)view->listed);
   free((void *)view->by_name);
 
   text_free(&view->spelling);
 }
 
-static const View *listed(const onnxcheck_result *result) {
-  View *view = (View *)&result->view;
+static const ModelView *listed(const onnxcheck_result *result) {
+  ModelView *view = (ModelView *)&result->view;
   bool is_listed = view->listed_count || !view->model;
   for (size_t i = 0; !is_listed && i < view->model->values.count; i++)
     if (graph_root_role(view->model->values.at[i].graph) == GRAPH_MAIN)
@@ -69,7 +69,7 @@ int64_t onnxcheck_value_size(const onnxcheck_value *value, int axis) {
 }
 
 // Hands out what has been spelled, or NULL for nothing. Asking again takes no more memory.
-static onnxcheck_status hand_out_spelling(View *view, const char **text, size_t *length) {
+static onnxcheck_status hand_out_spelling(ModelView *view, const char **text, size_t *length) {
   Heap *heap = view->spelling.heap;
   Slice spelled = text_slice(&view->spelling);
   const Name *kept = spelled.length && !heap->exhausted ? names_intern(&view->texts, spelled) : NULL;
@@ -82,7 +82,7 @@ static onnxcheck_status hand_out_spelling(View *view, const char **text, size_t 
 
 onnxcheck_status onnxcheck_value_text(const onnxcheck_value *value, onnxcheck_value_part part,
                                       const char **text, size_t *length) {
-  View *view = ((const Value *)value)->graph->view;
+  ModelView *view = ((const Value *)value)->graph->view;
   const Type *type = type_of(value);
   switch (part) {
   case ONNXCHECK_VALUE_NAME:
@@ -108,7 +108,7 @@ onnxcheck_status onnxcheck_value_text(const onnxcheck_value *value, onnxcheck_va
 
 onnxcheck_status onnxcheck_value_dim(const onnxcheck_value *value, int axis, const char **text,
                                      size_t *length) {
-  View *view = ((const Value *)value)->graph->view;
+  ModelView *view = ((const Value *)value)->graph->view;
   const Algebra *algebra = view->table->types.algebra;
   Dim dim = dim_at(value, axis);
   if (dim_is_known(dim) && dim_origin(algebra, dim) != ORIGIN_UNNAMED)

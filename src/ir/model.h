@@ -59,8 +59,8 @@ typedef struct Graph {
   // Set by the structural check if the nodes are unsorted: their indices in an order that works, cycles
   // aside.
   const uint32_t *order;
-  Values values;     // set by the structural check: inputs, initializers, then the nodes' outputs
-  struct View *view; // set by the API, whose handles lead back to it
+  Values values;          // set by the structural check: inputs, initializers, then the nodes' outputs
+  struct ModelView *view; // set by the API, whose handles lead back to it
 } Graph;
 
 typedef struct {

@@ -83,7 +83,7 @@ static void free_state(void *state) {
 static void set_up(Session *session) {
   while (!(session->checker = onnxcheck_new()))
     (void)ran_out(ONNXCHECK_NO_MEMORY);
-  for (onnxcheck_feature feature = ONNXCHECK_INFER; feature <= ONNXCHECK_INFO; feature++)
+  for (onnxcheck_feature feature = ONNXCHECK_INFER; feature <= ONNXCHECK_VERDICTS; feature++)
     CALL(session, onnxcheck_enable, feature, true);
   CALL(session, onnxcheck_add_target, session->target);
 }
@@ -99,6 +99,10 @@ static void read_value(Session *session, const onnxcheck_value *value) {
   while (ran_out(onnxcheck_value_dim(value, 0, &text, &length)))
     continue;
   note(session, text, length);
+  const onnxcheck_graph_node *const *readers;
+  while (ran_out(onnxcheck_value_readers(value, &readers, &length)))
+    continue;
+  session->digest += length;
 }
 
 static void check(Session *session) {
@@ -111,10 +115,15 @@ static void check(Session *session) {
     session->digest += onnxcheck_diagnostic_severity(diagnostic);
     for (onnxcheck_diagnostic_part part = ONNXCHECK_RULE; part <= ONNXCHECK_IDENTITY; part++)
       note_string(session, onnxcheck_diagnostic_text(diagnostic, part, NULL));
+    for (const onnxcheck_location *at = onnxcheck_diagnostic_occurrences(diagnostic); at; at = at->next)
+      note_string(session, at->path);
+    for (const onnxcheck_location *at = onnxcheck_diagnostic_related(diagnostic); at; at = at->next)
+      note_string(session, at->path);
   }
   for (size_t i = 0; i < onnxcheck_value_count(result); i++)
     read_value(session, onnxcheck_value_at(result, i));
   note_string(session, onnxcheck_result_info(result));
+  note_string(session, onnxcheck_result_verdicts(result));
   onnxcheck_result_free(result);
 }
 

@@ -32,6 +32,23 @@ static void read_value(const onnxcheck_value *value) {
   }
 }
 
+// What a node reads can be found from its graph, and lists the node among its readers.
+static void read_node(const onnxcheck_graph_node *node) {
+  const onnxcheck_value *value;
+  onnxcheck_bytes name;
+  for (size_t i = 0; (name = onnxcheck_graph_node_operand(node, ONNXCHECK_INPUTS, i, &value)).data; i++) {
+    if (!value)
+      continue;
+    REQUIRE(onnxcheck_this_or_ancestor_graph_has(onnxcheck_graph_node_graph(node), name.data, name.length));
+    const onnxcheck_graph_node *const *readers;
+    size_t count;
+    REQUIRE(onnxcheck_value_readers(value, &readers, &count) == ONNXCHECK_OK);
+    while (count && readers[count - 1] != node)
+      count--;
+    REQUIRE(count);
+  }
+}
+
 static void check_report(int descriptor, bool is_json, Arena *arena) {
   size_t size = (size_t)lseek(descriptor, 0, SEEK_CUR);
   char *text = arena_allocate(arena, size);
@@ -77,6 +94,10 @@ void exercise_result(const onnxcheck_result *result, size_t variant) {
   REQUIRE(outcome.counts.of[ONNXCHECK_ERROR] == onnxcheck_count(result, ONNXCHECK_ERROR));
   for (size_t i = 0; i < onnxcheck_value_count(result); i++)
     read_value(onnxcheck_value_at(result, i));
+  const onnxcheck_graph *graph;
+  for (size_t i = 0; (graph = onnxcheck_graph_at(result, i)); i++)
+    for (size_t j = 0; onnxcheck_graph_node_at(graph, j); j++)
+      read_node(onnxcheck_graph_node_at(graph, j));
   write_report(&outcome, variant, &arena);
   REQUIRE(!heap.exhausted);
   free(outcome.diagnostics.at);

@@ -218,6 +218,7 @@ TEST(what_is_no_model_is_a_result_with_an_error) {
 
 typedef struct {
   pthread_t thread;
+  onnxcheck_cache *cache; // or NULL
   int64_t batch;
   int right_answers;
 } Worker;
@@ -226,9 +227,11 @@ typedef struct {
 static void *work(void *argument) {
   Worker *worker = argument;
   for (int round = 0; round < ROUNDS; round++) {
-    onnxcheck_checker *checker = onnxcheck_new();
+    onnxcheck_checker *checker = worker->cache ? onnxcheck_new_with_cache(worker->cache) : onnxcheck_new();
     onnxcheck_result *result = NULL;
-    if (onnxcheck_set_dim(checker, "batch", worker->batch) == ONNXCHECK_OK &&
+    if (onnxcheck_add_target(checker, round % 2 ? "onnxruntime-1.24" : "onnxruntime-1.26") == ONNXCHECK_OK &&
+        onnxcheck_set_interface(checker, model_path) == ONNXCHECK_OK &&
+        onnxcheck_set_dim(checker, "batch", worker->batch) == ONNXCHECK_OK &&
         onnxcheck_enable(checker, ONNXCHECK_INFO, true) == ONNXCHECK_OK &&
         onnxcheck_check_file(checker, model_path, &result) == ONNXCHECK_OK)
       worker->right_answers +=
@@ -240,10 +243,10 @@ static void *work(void *argument) {
   return NULL;
 }
 
-TEST(separate_checkers_run_on_separate_threads) {
+static void run_workers(onnxcheck_cache *cache) {
   Worker workers[THREADS] = {0};
   for (int i = 0; i < THREADS; i++) {
-    workers[i].batch = i + 1;
+    workers[i] = (Worker){.cache = cache, .batch = i + 1};
     assert_int_equal(pthread_create(&workers[i].thread, NULL, work, &workers[i]), 0);
   }
   for (int i = 0; i < THREADS; i++)
@@ -252,10 +255,21 @@ TEST(separate_checkers_run_on_separate_threads) {
     assert_int_equal(workers[i].right_answers, ROUNDS);
 }
 
+TEST(separate_checkers_run_on_separate_threads) {
+  run_workers(NULL);
+}
+
+TEST(checkers_share_a_cache_across_threads) {
+  onnxcheck_cache *cache = onnxcheck_cache_new();
+  run_workers(cache);
+  onnxcheck_cache_free(cache);
+}
+
 int main(int count, char **arguments) {
   model_path = arguments[count - 1];
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(separate_checkers_run_on_separate_threads),
+      cmocka_unit_test(checkers_share_a_cache_across_threads),
       cmocka_unit_test(a_result_outlives_its_checker_and_holds_no_file),
       cmocka_unit_test(an_excerpt_shows_the_operands),
       cmocka_unit_test(values_are_found_by_name),

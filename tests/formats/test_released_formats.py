@@ -1,0 +1,38 @@
+"""What users stored still opens, whole. Each folder is from the release of its version: never edit one."""
+
+import json
+import re
+import shutil
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+FOLDERS = sorted(Path(__file__).parent.glob("version-*"))
+
+
+@pytest.fixture(params=FOLDERS, ids=lambda folder: folder.name)
+def project(request, tmp_path, write_model):
+    shutil.copytree(request.param, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "config.json").rename(tmp_path / ".onnxcheck.json")
+    for name, text in re.findall(r"^=== (.*)\n((?:[^=].*\n)*)", (tmp_path / "models.txt").read_text(), re.MULTILINE):
+        write_model(text, f"{name}.onnx")
+    return tmp_path
+
+
+def stored_findings(path):
+    findings = json.loads(path.read_text())["findings"]
+    return Counter((entry["path"], entry["rule"], entry["identity"], entry["severity"]) for entry in findings)
+
+
+def test_the_baseline_hides_all_that_it_lists(project, onnxcheck):
+    listed = stored_findings(project / "baseline.json")
+    result = onnxcheck(".")
+    report = json.loads((project / "report.json").read_text())
+    assert result.stderr == ""
+    assert report["summary"]["baselined"] == listed.total() > 100
+
+
+def test_the_settings_give_the_findings_that_they_gave(project, onnxcheck):
+    assert onnxcheck("--write-baseline=now.json", ".").returncode == 0
+    assert stored_findings(project / "baseline.json") - stored_findings(project / "now.json") == Counter()
