@@ -141,6 +141,21 @@ def test_overrides_apply_in_order(write_model, configure, onnxcheck):
     assert [onnxcheck(name).returncode for name in ("new.onnx", "old/a.onnx", "old/kept.onnx")] == [1, 0, 1]
 
 
+@pytest.mark.parametrize(
+    ("key", "content"),
+    [
+        ("schemas", {"version": 1, "operators": []}),
+        ("target", {"version": 1, "name": "t", "extends": "onnxruntime-1.26"}),
+    ],
+)
+def test_a_file_is_read_once_however_the_settings_alternate(write_model, configure, onnxcheck, key, content):
+    """A pipe has nothing left for a second reading."""
+    configure({key: "/dev/stdin", "overrides": [{"paths": ["*1.onnx", "*3.onnx"], "strict": True}]})
+    paths = [write_model(CLEAN, f"m{index}.onnx") for index in range(5)]
+    result = onnxcheck("--format=json", *paths, input=json.dumps(content).encode())
+    assert (result.returncode, result.stderr, len(result.json["files"])) == (0, "", 5)
+
+
 def test_a_flag_undoes_strict(write_model, configure, onnxcheck):
     model = write_model(WARNED)
     configure({"strict": True})

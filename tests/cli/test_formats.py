@@ -84,6 +84,25 @@ def test_names_stay_text(odd_report, arguments):
     assert bool(commands) == ("--format=github" in arguments)
 
 
+def test_json_lists_the_places_of_a_folded_finding(write_model, onnxcheck):
+    path = write_model("g (float[1] x, float[1] a, float[1] b) => (float[1] y) { y = Relu(x)  z = Neg(y) }")
+    node, inputs = onnxcheck("--format=json", path).diagnostics
+    assert [place["path"] for place in inputs["occurrences"]] == ["graph.input[1]", "graph.input[2]"]
+    assert inputs["occurrences"][0] == inputs["location"]
+    assert "occurrences" not in node
+
+
+def test_json_lists_the_calls_that_lead_to_a_fault(write_model, onnxcheck):
+    path = write_model("""
+        <opset_import: ["": 22, "local": 1]>
+        g (float[2] x, float[3] w) => (float[2] y) { y = local.Outer(x, w) }
+        <domain: "local"> Outer (a, b) => (c) { c = local.Inner(a, b) }
+        <domain: "local"> Inner (a, b) => (c) { c = Add(a, b) }""")
+    [found] = onnxcheck("--format=json", path).diagnostics
+    calls = [(place["relation"], place["path"]) for place in found["related"]]
+    assert calls == [("call", "functions[0].node[0]"), ("call", "graph.node[0]")]
+
+
 def test_json_keeps_odd_names(odd_report):
     file = odd_report("shapes", "--format=json").json["files"][0]
     assert file["path"] == os.fsencode(ODD_PATH).decode(errors="backslashreplace")

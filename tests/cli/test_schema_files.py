@@ -192,6 +192,13 @@ def test_our_own_output_changes_no_finding(run, onnxcheck):
     assert onnxcheck("schema", "--format=json", "--schemas=ops.json").stdout == everything
 
 
+def test_a_restated_schema_keeps_its_shape_rules_in_any_order_of_keys(run, onnxcheck):
+    restated = onnxcheck("schema", "Gather", "--opset=22", "--format=json").json
+    [gather] = restated["operators"]
+    gather["types"] = {name: types[::-1] for name, types in reversed(gather["types"].items())}
+    assert run("Gather<axis=5>(x, whole)", json.dumps(restated)).rules == ["axis-out-of-range"]
+
+
 def test_help_names_a_command_that_works(run, onnxcheck):
     (found,) = run("com.example.Scale(x)").diagnostics
     command = re.search("`onnxcheck (.*)`", found["help"])[1]
