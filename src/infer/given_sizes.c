@@ -3,7 +3,6 @@
 
 #include "base/suggest.h"
 #include "infer/infer.h"
-#include "ir/declaration_text.h"
 
 enum { MOST_NAMES_LISTED = 12 };
 

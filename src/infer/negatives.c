@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "infer/inference.h"
-#include "ir/declaration_text.h"
 #include "ir/place.h"
 
 static void add_words(Text *text, const Finding *finding) {

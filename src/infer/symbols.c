@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "infer/inference.h"
-#include "ir/declaration_text.h"
 #include "ir/place.h"
 
 // Exporters write these for any size at all, so two of them have nothing in common.

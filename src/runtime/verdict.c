@@ -1,6 +1,5 @@
 #include "runtime/verdict.h"
 
-#include "runtime/elimination.h"
 #include "runtime/match.h"
 
 static bool is_in_field(Place place, const char *field) {

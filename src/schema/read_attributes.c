@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "base/limits.h"
-#include "schema/schema_json.h"
 
 // FLT_MAX prints as a decimal that is a little larger, and rounds back to it.
 static bool to_float(const json_t *json, float *real) {

@@ -4,7 +4,6 @@
 
 #include "schema/custom.h"
 #include "schema/reader.h"
-#include "schema/schema_json.h"
 
 // Feeding our own description of an operator back must not turn it into a custom one, which has no rules.
 static const Schema *restated_by(const Schema *schema, Heap *heap) {

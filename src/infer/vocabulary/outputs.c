@@ -1,5 +1,4 @@
 // Setting outputs.
-#include <inttypes.h>
 
 #include "infer/inference.h"
 #include "ir/place.h"

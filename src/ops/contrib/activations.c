@@ -88,4 +88,4 @@ static const Operator operators[] = {
     {"QuickGelu", 1, op_keep_shape},
 };
 
-const Family vendor_activations_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};
+const Family contrib_activations_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};

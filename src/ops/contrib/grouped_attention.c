@@ -121,4 +121,4 @@ static const Operator operators[] = {
     {"SparseAttention", 1, sparse_attention},
 };
 
-const Family vendor_grouped_attention_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};
+const Family contrib_grouped_attention_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};

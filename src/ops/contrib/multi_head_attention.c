@@ -172,4 +172,4 @@ static const Operator operators[] = {
     {"PackedMultiHeadAttention", 1, packed_multi_head_attention},
 };
 
-const Family vendor_multi_head_attention_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};
+const Family contrib_multi_head_attention_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};

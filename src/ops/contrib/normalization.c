@@ -84,4 +84,4 @@ static const Operator operators[] = {
     {"SkipSimplifiedLayerNormalization", 1, skip_layer_normalization},
 };
 
-const Family vendor_normalization_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};
+const Family contrib_normalization_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};

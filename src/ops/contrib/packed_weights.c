@@ -149,4 +149,4 @@ static const Operator operators[] = {
     {"QMoE", 1, quantized_mixture_of_experts},
 };
 
-const Family vendor_packed_weights_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};
+const Family contrib_packed_weights_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};

@@ -76,4 +76,4 @@ static const Operator operators[] = {
     {"RotaryEmbedding", 1, rotary_embedding},
 };
 
-const Family vendor_positions_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};
+const Family contrib_positions_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};

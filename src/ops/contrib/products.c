@@ -112,4 +112,4 @@ static const Operator operators[] = {
     {"TransposeMatMul", 1, fused_matmul},
 };
 
-const Family vendor_products_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};
+const Family contrib_products_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};

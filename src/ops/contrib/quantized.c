@@ -105,4 +105,4 @@ static const Operator operators[] = {
     {"ReduceSumInteger", 1, reduce},
 };
 
-const Family vendor_quantized_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};
+const Family contrib_quantized_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};

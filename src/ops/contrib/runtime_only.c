@@ -74,4 +74,4 @@ static const Operator operators[] = {
     {"SimplifiedLayerNormalization", 1, simplified_layer_normalization},
 };
 
-const Family vendor_runtime_only_family = {"", operators, COUNT_OF(operators)};
+const Family contrib_runtime_only_family = {"", operators, COUNT_OF(operators)};

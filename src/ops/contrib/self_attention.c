@@ -111,4 +111,4 @@ static const Operator operators[] = {
     {"QOrderedLongformerAttention", 1, op_keep_shape},
 };
 
-const Family vendor_self_attention_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};
+const Family contrib_self_attention_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};

@@ -167,4 +167,4 @@ static const Operator operators[] = {
     {"Unique", 1, unique},
 };
 
-const Family vendor_tensors_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};
+const Family contrib_tensors_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};

@@ -77,4 +77,4 @@ static const Operator operators[] = {
     {"WordConvEmbedding", 1, word_conv_embedding},
 };
 
-const Family vendor_text_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};
+const Family contrib_text_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};

@@ -207,6 +207,6 @@ static const Operator nhwc_operators[] = {
     {"SpaceToDepth", 13, nhwc_space_to_depth},
 };
 
-const Family vendor_windows_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};
-const Family vendor_nchwc_family = {"com.microsoft.nchwc", nchwc_operators, COUNT_OF(nchwc_operators)};
-const Family vendor_nhwc_family = {"com.ms.internal.nhwc", nhwc_operators, COUNT_OF(nhwc_operators)};
+const Family contrib_windows_family = {MICROSOFT_DOMAIN, operators, COUNT_OF(operators)};
+const Family contrib_nchwc_family = {"com.microsoft.nchwc", nchwc_operators, COUNT_OF(nchwc_operators)};
+const Family contrib_nhwc_family = {"com.ms.internal.nhwc", nhwc_operators, COUNT_OF(nhwc_operators)};
