@@ -21,8 +21,7 @@ onnxcheck_cache *onnxcheck_cache_new(void) {
 static void empty_cache(onnxcheck_cache *cache) {
   for (size_t i = 0; i < cache->models.count; i++)
     onnxcheck_result_free(cache->models.at[i]);
-  free((void *)cache->models.at);
-  cache_free(&cache->cache);
+  arena_free(&cache->cache.arena);
 }
 
 void onnxcheck_cache_free(onnxcheck_cache *cache) {
@@ -40,7 +39,7 @@ onnxcheck_checker *onnxcheck_new_with_cache(onnxcheck_cache *cache) {
   cache_start(&checker->own_cache.cache, false);
   checker->cache = cache ? cache : &checker->own_cache;
   checker->sizes.dims = checker->sizes.shapes = map_new(&checker->arena);
-  checker->targets = (Catalog){.cache = &checker->cache->cache, .heap = &checker->heap};
+  checker->targets = (Catalog){.cache = &checker->cache->cache, .arena = &checker->arena};
   checker->features[ONNXCHECK_INFER] = true;
   return checker;
 }
@@ -53,11 +52,6 @@ void onnxcheck_free(onnxcheck_checker *checker) {
   if (!checker)
     return;
   empty_cache(&checker->own_cache);
-  schemas_free(&checker->schemas);
-  catalog_free(&checker->targets);
-  free(checker->rules.at);
-  map_free(&checker->sizes.dims);
-  map_free(&checker->sizes.shapes);
   text_free(&checker->cause);
   text_free(&checker->error);
   arena_free(&checker->descriptions);

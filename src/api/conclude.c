@@ -40,7 +40,6 @@ void findings_fold(Findings *findings) {
     finding->is_superseded &= next->is_superseded;
     findings->all.at[next->sequence - 1] = NULL;
   }
-  map_free(&followers);
   size_t kept = 0;
   for (size_t i = 0; i < findings->all.count; i++)
     if (findings->all.at[i])

@@ -1,5 +1,4 @@
 // Users' own operators: their schemas, their callbacks, and the node as those see it.
-#include <stdlib.h>
 
 #include "api/checker.h"
 #include "api/result.h"
@@ -71,7 +70,6 @@ static void infer_with_callbacks(Op *op) {
     run_infer(&node, callbacks->infer, state);
   if (callbacks->init && callbacks->free_state)
     callbacks->free_state(state);
-  free(node.symbolic.at);
 }
 
 OperatorRules find_rules(const Schema *schema) {
@@ -159,7 +157,7 @@ static const int64_t HANDLE_STEP = (int64_t)1 << 32, FIRST_HANDLE = -0x15bd1e995
 static onnxcheck_dim handle_of(onnxcheck_node *node, Dim dim) {
   if (dim_is_number(dim) && dim.number >= 0)
     return dim.number;
-  if (dim.kind != DIM_EXPRESSION || !VECTOR_PUSH(heap_of(node), node->symbolic, dim))
+  if (dim.kind != DIM_EXPRESSION || !VECTOR_PUSH(op_scratch(node->op), node->symbolic, dim))
     return ONNXCHECK_UNKNOWN;
   return FIRST_HANDLE - (int64_t)(node->symbolic.count - 1) * HANDLE_STEP;
 }

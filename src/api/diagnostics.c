@@ -1,5 +1,4 @@
 // A result's diagnostics.
-#include "api/excerpt.h"
 #include "api/result.h"
 #include "ir/place.h"
 #include "json/results.h"
@@ -54,7 +53,6 @@ void result_add_diagnostics(onnxcheck_result *result, bool wants_excerpts) {
     }
   }
 
-  map_free(&taken);
   arena_free(&scratch);
 }
 

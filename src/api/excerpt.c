@@ -1,4 +1,9 @@
-#include "api/excerpt.h"
+// A node and its operands, as a diagnostic shows them:
+//
+//   features = Conv(image, stem.weight)  group=1
+//     image        float[batch,4,224,224]   graph input
+//     stem.weight  float[64,3,7,7]          initializer
+#include "api/result.h"
 
 #include <inttypes.h>
 

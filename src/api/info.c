@@ -169,8 +169,6 @@ const onnxcheck_info *model_info(const Model *model) {
                    .model = model,
                    .scratch = &scratch};
   take_census(&census);
-  map_free(&census.operators);
-  map_free(&census.files);
   arena_free(&scratch);
   return arena_copy(arena, &info, 1, sizeof info);
 }

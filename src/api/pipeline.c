@@ -58,7 +58,7 @@ static onnxcheck_status analyse(onnxcheck_checker *checker, onnxcheck_result *re
       return ONNXCHECK_BAD_SETTING;
     // Schemas may have been added since the last model.
     while (checker->rules.count < schemas_count(&checker->schemas) && !result->heap.exhausted)
-      (void)VECTOR_PUSH(&result->heap, checker->rules, (OperatorRules){0});
+      result->heap.exhausted = !VECTOR_PUSH(&checker->arena, checker->rules, (OperatorRules){0});
     if (is_sound(result))
       infer_model(model, &(InferSettings){result->sizes, find_rules, checker->rules.at}, &result->table,
                   findings);
@@ -108,7 +108,6 @@ static onnxcheck_status check_model(onnxcheck_checker *checker, onnxcheck_result
 }
 
 static onnxcheck_status load_older_model(onnxcheck_checker *checker, onnxcheck_result *result) {
-
   if (load(checker, result) && result->model.graph)
     return ONNXCHECK_OK;
   const Findings *findings = &result->findings;
@@ -189,7 +188,7 @@ onnxcheck_status onnxcheck_set_interface(onnxcheck_checker *checker, const char 
   const onnxcheck_result *known = cache_get(&cache->cache, CACHED_MODEL, path);
   onnxcheck_status status = ONNXCHECK_OK;
   onnxcheck_result *older = NULL;
-  if (!known && VECTOR_RESERVE(&checker->heap, cache->models, cache->models.count + 1)) {
+  if (!known && VECTOR_RESERVE(&cache->cache.arena, cache->models, cache->models.count + 1)) {
     text_format(&checker->cause, "%s: ", path);
     status = run(checker, (ModelLocation){.path = path}, load_older_model, &older);
   }
@@ -205,13 +204,8 @@ onnxcheck_status onnxcheck_set_interface(onnxcheck_checker *checker, const char 
 void onnxcheck_result_free(onnxcheck_result *result) {
   if (!result)
     return;
-  view_free(&result->view);
-  free(result->sizes.dims.values.at);
-  free(result->sizes.shapes.values.at);
-  value_table_free(&result->table);
-  findings_free(&result->findings);
-  if (result->model.arena)
-    model_free(&result->model);
+  text_free(&result->view.spelling);
+
   arena_free(&result->arena);
   free(result);
 }

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "api/identity.h"
+#include "diag/findings.h"
 #include "infer/infer.h"
+#include "ir/value_table.h"
 #include "runtime/target.h"
 #include "wire/source.h"
 
@@ -53,8 +55,6 @@ const onnxcheck_verdict *model_verdicts(Catalog *catalog, Candidate candidate, c
 
 void view_start(ModelView *view, const Model *model, const ValueTable *table);
 
-void view_free(ModelView *view);
-
 // The API's ways to return a string. `length` may be NULL.
 static inline const char *hand_out(Slice text, size_t *length) {
   if (length)
@@ -70,3 +70,8 @@ static inline onnxcheck_bytes bytes_of(const Name *name) {
 // front.
 #define PREPEND(arena, list, Item, ...) \
   ((list) = arena_copy(arena, &(Item){.next = (list), __VA_ARGS__}, 1, sizeof(Item)))
+
+// excerpt.c
+
+// Adds printable lines, bounded in number and length, with no newline after the last. `place` has a node.
+void excerpt_add(Text *text, const ValueTable *table, Place place);

@@ -1,26 +1,18 @@
 // A result's values.
-#include <stdlib.h>
 
 #include "api/result.h"
 #include "ir/place.h"
 
 void view_start(ModelView *view, const Model *model, const ValueTable *table) {
-  Heap *heap = model->arena->heap;
+
   *view = (ModelView){.model = model,
                       .table = table,
-                      .listed = heap_untouched(heap, model->values.count, sizeof(Value *)),
-                      .by_name = heap_untouched(heap, model->values.count, sizeof(Value *)),
-                      .spelling = {.heap = heap},
+                      .listed = arena_allocate_items(model->arena, model->values.count, sizeof(Value *)),
+                      .by_name = arena_allocate_items(model->arena, model->values.count, sizeof(Value *)),
+                      .spelling = {.heap = model->arena->heap},
                       .texts = {.arena = model->arena, .is_never_shown = true}};
   for (size_t i = 0; i < model->graphs.count; i++)
     model->graphs.at[i]->view = view;
-}
-
-void view_free(ModelView *view) {
-  free((void *)view->listed);
-  free((void *)view->by_name);
-
-  text_free(&view->spelling);
 }
 
 static const ModelView *listed(const onnxcheck_result *result) {

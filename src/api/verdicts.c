@@ -55,7 +55,6 @@ const onnxcheck_verdict *model_verdicts(Catalog *catalog, Candidate candidate, c
     }
     PREPEND(arena, verdicts, onnxcheck_verdict, kept(arena, target->name), target->is_verified, worst,
             reasons);
-    findings_free(&found);
     arena_reset(&scratch);
   }
   arena_free(&scratch);

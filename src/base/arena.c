@@ -92,6 +92,19 @@ void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) {
   return memory && count ? memcpy(memory, items, count * size) : memory;
 }
 
+bool arena_grow(Arena *arena, void *items, size_t *capacity, size_t needed, size_t size) {
+  size_t wanted = capacity_for(*capacity, needed);
+  void *old, *grown = arena_allocate_items(arena, wanted, size);
+  if (!grown)
+    return false;
+  memcpy(&old, items, sizeof old);
+  if (old)
+    memcpy(grown, old, *capacity * size);
+  memcpy(items, &grown, sizeof grown);
+  *capacity = wanted;
+  return true;
+}
+
 char *arena_string(Arena *arena, Slice text) {
   char *copy = arena_allocate(arena, text.length + 1);
   if (!copy)

@@ -66,6 +66,24 @@ char *arena_string(Arena *arena, Slice text);
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 char *arena_vformat(Arena *arena, const char *format, va_list arguments) VPRINTF_LIKE(2);
 
+// A growing array, empty when zeroed. It goes with the arena that it grows in.
+#define VECTOR(Item)        \
+  struct {                  \
+    Item *at;               \
+    size_t count, capacity; \
+  }
+
+// Both return false when memory runs out, and evaluate `vector` more than once.
+#define VECTOR_RESERVE(arena, vector, needed) \
+  ((needed) <= (vector).capacity ||           \
+   arena_grow(arena, &(vector).at, &(vector).capacity, needed, sizeof(*(vector).at)))
+#define VECTOR_PUSH(arena, vector, ...)                                                                      \
+  (VECTOR_RESERVE(arena, vector, (vector).count + 1) ? ((vector).at[(vector).count++] = (__VA_ARGS__), true) \
+                                                     : false)
+
+// `items` is the address of the array's pointer.
+bool arena_grow(Arena *arena, void *items, size_t *capacity, size_t needed, size_t size);
+
 // Moves a bulky arena to huge pages at once, which saves the small blocks on the way.
 void arena_expect_much(Arena *arena);
 

@@ -11,11 +11,6 @@ void cache_start(Cache *cache, bool keeps_files) {
       .lock = PTHREAD_MUTEX_INITIALIZER, .entries = map_new(&cache->arena), .keeps_files = keeps_files};
 }
 
-void cache_free(Cache *cache) {
-  map_free(&cache->entries);
-  arena_free(&cache->arena);
-}
-
 void cache_lock(Cache *cache, Heap *heap) {
   pthread_mutex_lock(&cache->lock);
   cache->arena.heap = heap;

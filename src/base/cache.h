@@ -14,7 +14,6 @@ typedef struct {
 } Cache;
 
 void cache_start(Cache *cache, bool keeps_files);
-void cache_free(Cache *cache);
 // Use it only between these two. `heap` learns if memory runs out.
 void cache_lock(Cache *cache, Heap *heap);
 void cache_unlock(Cache *cache);

@@ -12,23 +12,8 @@ typedef struct {
 // Zeroed memory, to release with free().
 void *heap_array(Heap *heap, size_t count, size_t size);
 
-// The same, uninitialised: its pages cost nothing until they are written.
-void *heap_untouched(Heap *heap, size_t count, size_t size);
-
-// A growing array, empty when zeroed. Release it with free(vector.at).
-#define VECTOR(Item)        \
-  struct {                  \
-    Item *at;               \
-    size_t count, capacity; \
-  }
-
-// Both return false when memory runs out, and evaluate `vector` more than once.
-#define VECTOR_RESERVE(heap, vector, needed) \
-  ((needed) <= (vector).capacity ||          \
-   heap_grow(heap, &(vector).at, &(vector).capacity, needed, sizeof(*(vector).at)))
-#define VECTOR_PUSH(heap, vector, ...)                                                                      \
-  (VECTOR_RESERVE(heap, vector, (vector).count + 1) ? ((vector).at[(vector).count++] = (__VA_ARGS__), true) \
-                                                    : false)
-
-// `items` is the address of the array's pointer.
-bool heap_grow(Heap *heap, void *items, size_t *capacity, size_t needed, size_t size);
+// What to grow an array to, so that it holds at least `needed` items.
+static inline size_t capacity_for(size_t capacity, size_t needed) {
+  size_t doubled = capacity < 8 ? 16 : capacity * 2;
+  return doubled < needed ? needed : doubled;
+}

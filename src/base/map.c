@@ -1,18 +1,16 @@
 #include "base/map.h"
 
-#include <stdlib.h>
-
 Map map_new(Arena *arena) {
   return (Map){.keys = {.arena = arena, .is_never_shown = true}};
 }
 
 void map_reserve(Map *map, size_t more) {
-  if (more && VECTOR_RESERVE(map->keys.arena->heap, map->values, map->values.count + more + 1))
+  if (more && VECTOR_RESERVE(map->keys.arena, map->values, map->values.count + more + 1))
     names_reserve(&map->keys, more);
 }
 
 void **map_slot(Map *map, const void *key, size_t size) {
-  if (!VECTOR_RESERVE(map->keys.arena->heap, map->values, map->values.count + 1))
+  if (!VECTOR_RESERVE(map->keys.arena, map->values, map->values.count + 1))
     return NULL;
   const Name *name = names_intern(&map->keys, (Slice){key, size});
   if (!name)
@@ -25,9 +23,4 @@ void **map_slot(Map *map, const void *key, size_t size) {
 void *map_get(const Map *map, const void *key, size_t size) {
   const Name *name = names_find(&map->keys, (Slice){key, size});
   return name ? map->values.at[name->id] : NULL;
-}
-
-void map_free(Map *map) {
-  free(map->values.at);
-  *map = map_new(map->keys.arena);
 }

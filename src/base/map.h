@@ -1,10 +1,10 @@
-// A hash map from bytes to pointers. A struct serves as a key if it has no padding.
+// A hash map from bytes to pointers, all in an arena. A struct serves as a key if it has no padding.
 #pragma once
 
 #include "base/names.h"
 
 typedef struct {
-  Names keys;            // copies, in the arena
+  Names keys;            // copies
   VECTOR(void *) values; // in the order of insertion
 } Map;
 
@@ -14,4 +14,3 @@ void map_reserve(Map *map, size_t more);
 // Where the key's value is kept, NULL at first; valid until the next insertion. NULL when memory runs out.
 void **map_slot(Map *map, const void *key, size_t size);
 void *map_get(const Map *map, const void *key, size_t size);
-void map_free(Map *map);

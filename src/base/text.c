@@ -12,8 +12,15 @@ static char *extend(Text *text, size_t length) {
   size_t needed;
   if (!checked_add_sizes(text->bytes.count + 1, length, &needed))
     needed = SIZE_MAX;
-  if (!VECTOR_RESERVE(text->heap, text->bytes, needed))
-    return NULL;
+  if (needed > text->bytes.capacity) {
+    size_t capacity = capacity_for(text->bytes.capacity, needed);
+    char *grown = capacity <= PTRDIFF_MAX ? realloc(text->bytes.at, capacity) : NULL;
+    text->heap->exhausted |= !grown;
+    if (!grown)
+      return NULL;
+    text->bytes.at = grown;
+    text->bytes.capacity = capacity;
+  }
   char *end = text->bytes.at + text->bytes.count;
   text->bytes.count += length;
   end[length] = '\0'; // NOLINT(clang-analyzer-core.NullDereference): `needed` is never 0

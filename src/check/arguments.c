@@ -1,7 +1,6 @@
-#include "check/arguments.h"
-
+// What each call passes, against what the function declares and its body needs.
 #include "check/function.h"
-#include "check/node.h"
+#include "check/operator.h"
 
 // What a function's body cannot do without. Its subgraphs may never run, so they demand nothing.
 typedef struct {

@@ -1,6 +1,5 @@
-#include "check/calls.h"
-
-#include "check/arguments.h"
+// Calls of the model's own functions: recursion, and arguments against what the body needs.
+#include "check/checker.h"
 #include "check/digraph.h"
 
 // Past these, onnx.checker refuses a model.
@@ -80,7 +79,7 @@ void check_calls(Checker *checker) {
     return;
   uint32_t *order = ARENA_NEW(&checker->arena, uint32_t, count);
   Digraph calls;
-  if (digraph_start(&calls, checker->heap, count) && order) {
+  if (digraph_start(&calls, &checker->arena, count) && order) {
     add_calls(checker, &calls);
     if (digraph_sort(&calls, order)) {
       find_recursion(checker, &calls);
@@ -89,5 +88,4 @@ void check_calls(Checker *checker) {
       check_arguments(checker, order);
     }
   }
-  digraph_free(&calls);
 }

@@ -1,16 +1,8 @@
 #include "check/check.h"
 
-#include <stdlib.h>
-
-#include "check/calls.h"
-#include "check/devices.h"
 #include "check/function.h"
 #include "check/graph.h"
-#include "check/header.h"
 #include "check/opsets.h"
-#include "check/training.h"
-#include "check/undefined.h"
-#include "check/values.h"
 
 static bool start(Checker *checker) {
   Model *model = checker->model;
@@ -28,21 +20,6 @@ static bool start(Checker *checker) {
 
   checker->is_called = ARENA_NEW(&checker->arena, bool, model->functions.count);
   return reserve_values(model) && scope_table_start(&checker->defined, model) && !heap->exhausted;
-}
-
-static void finish(Checker *checker) {
-  Map *maps[] = {&checker->model_opsets, &checker->all_operators, &checker->functions, &checker->parameters,
-                 &checker->data_files};
-  for (size_t i = 0; i < COUNT_OF(maps); i++)
-    map_free(maps[i]);
-  scope_table_free(&checker->defined);
-  scope_table_free(&checker->upcoming);
-  free(checker->imports.at);
-  free(checker->undefined.at);
-  free(checker->calls.at);
-
-  arena_free(&checker->scratch);
-  arena_free(&checker->arena);
 }
 
 // The training graphs continue the main one, so they are walked while its scope is open.
@@ -74,5 +51,6 @@ void check_structure(Model *model, const Schemas *schemas, Findings *findings) {
     check_features(&checker);
     settle_findings(&checker);
   }
-  finish(&checker);
+  arena_free(&checker.scratch);
+  arena_free(&checker.arena);
 }

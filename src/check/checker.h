@@ -111,3 +111,35 @@ void tolerate(Checker *checker);
 void tolerate_if_unused(Checker *checker, const Value *value);
 // Adds the evidence that is known only once the whole model has been seen.
 void settle_findings(Checker *checker);
+
+// arguments.c
+
+// `order` has the position of each function after those that it calls.
+void check_arguments(Checker *checker, const uint32_t *order);
+
+// calls.c
+
+// Call it when every graph has been walked. Sets is_recursive, and is_faulty of the calls.
+void check_calls(Checker *checker);
+
+// devices.c
+
+// Call it when every graph has been walked.
+void check_devices(Checker *checker);
+
+// encoding.c
+
+// False if a string of the list is not UTF-8; then `position` says which, and `shown` spells it.
+bool strings_are_utf8(Checker *checker, List strings, size_t *position, const char **shown);
+void check_attribute_strings(Checker *checker, const Node *node, const Attribute *attribute);
+
+// header.c
+
+void check_header(Checker *checker);
+// Whether the IR version has all that the model uses. Call it when the rest has been checked.
+void check_features(Checker *checker);
+
+// undefined.c
+
+// Call it when the main graph or a function has been left. Its values start at `first_value` of the model's.
+void report_undefined(Checker *checker, size_t first_value);

@@ -1,4 +1,5 @@
-#include "check/data_file.h"
+// Finds the files of external data, and never opens one that lies outside the model's folder.
+#include "check/tensor.h"
 
 #include <errno.h>
 
@@ -140,7 +141,7 @@ static DataFile usable(Checker *checker, ExternalFile found, const char *link) {
     data =
         flawed(RULE_EXTERNAL_LOCATION_DOTS, "has '..' in its location",
                "rename it: readers that guard against leaving the folder, as onnx.load does, may refuse it");
-  (void)VECTOR_PUSH(checker->heap, checker->model->data_files, found.path);
+  (void)VECTOR_PUSH(checker->model->arena, checker->model->data_files, found.path);
   data.file = arena_copy(checker->model->arena, &found, 1, sizeof found);
   return data;
 }

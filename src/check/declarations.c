@@ -1,6 +1,5 @@
-#include "check/declarations.h"
-
-#include "check/values.h"
+// A graph's inputs, outputs and value_info, and the types that they declare.
+#include "check/graph.h"
 
 // What has a type, for messages: "input 'x'".
 typedef struct {

@@ -1,6 +1,7 @@
-#include "check/devices.h"
-
+// Device configurations, and how nodes are sharded over them.
 #include <inttypes.h>
+
+#include "check/checker.h"
 
 static void check_configuration(Checker *checker, Map *named, size_t position) {
   Findings *findings = checker->findings;
@@ -104,5 +105,4 @@ void check_devices(Checker *checker) {
         check_node_devices(checker, &named, node);
     }
   }
-  map_free(&named);
 }

@@ -1,7 +1,5 @@
 #include "check/digraph.h"
 
-#include <stdlib.h>
-
 #include "base/limits.h"
 
 typedef struct Vertex {
@@ -22,21 +20,15 @@ typedef struct {
 
 typedef VECTOR(const Edge *) Path;
 
-bool digraph_start(Digraph *digraph, Heap *heap, size_t vertex_count) {
-  *digraph = (Digraph){heap, vertex_count, heap_array(heap, vertex_count, sizeof(Vertex)), {0}};
+bool digraph_start(Digraph *digraph, Arena *arena, size_t vertex_count) {
+  *digraph = (Digraph){arena, vertex_count, ARENA_NEW(arena, Vertex, vertex_count), {0}};
   return digraph->vertices != NULL;
-}
-
-void digraph_free(Digraph *digraph) {
-  free(digraph->vertices);
-  free(digraph->edges.at);
-  *digraph = (Digraph){0};
 }
 
 void digraph_add_edge(Digraph *digraph, size_t from, size_t to, const Name *label) {
   Vertex *vertex = &digraph->vertices[from];
   Edge edge = {(uint32_t)from, (uint32_t)to, vertex->first_edge, label};
-  if (VECTOR_PUSH(digraph->heap, digraph->edges, edge))
+  if (VECTOR_PUSH(digraph->arena, digraph->edges, edge))
     vertex->first_edge = vertex->pending_edge = (uint32_t)digraph->edges.count;
 }
 
@@ -96,7 +88,7 @@ static void find_components(Search *search, uint32_t root) {
 }
 
 bool digraph_sort(Digraph *digraph, uint32_t *order) {
-  uint32_t *starts = heap_array(digraph->heap, digraph->count + 1, sizeof *starts);
+  uint32_t *starts = ARENA_NEW(digraph->arena, uint32_t, digraph->count + 1);
   if (!starts)
     return false;
   const Vertex *vertices = digraph->vertices;
@@ -112,7 +104,7 @@ bool digraph_sort(Digraph *digraph, uint32_t *order) {
     starts[i] += starts[i - 1];
   for (uint32_t i = 0; i < digraph->count; i++)
     order[starts[vertices[i].component - 1]++] = i;
-  free(starts);
+
   return true;
 }
 
@@ -125,7 +117,7 @@ static void follow_edges(Digraph *digraph, size_t from, Path *queue) {
     Vertex *target = &digraph->vertices[edge->to];
     if (!target->came_by && digraph_same_component(digraph, from, edge->to)) {
       target->came_by = edge;
-      (void)VECTOR_PUSH(digraph->heap, *queue, edge);
+      (void)VECTOR_PUSH(digraph->arena, *queue, edge);
     }
   }
 }
@@ -138,7 +130,7 @@ static void find_cycle(Digraph *digraph, size_t start, Path *path) {
     follow_edges(digraph, path->at[i]->to, path);
   path->count = 0;
   const Edge *edge = vertices[start].came_by;
-  while (edge && VECTOR_PUSH(digraph->heap, *path, edge) && edge->from != start)
+  while (edge && VECTOR_PUSH(digraph->arena, *path, edge) && edge->from != start)
     edge = vertices[edge->from].came_by;
 }
 
@@ -159,7 +151,5 @@ const Name *digraph_add_cycle(Digraph *digraph, size_t start, const char *arrow,
       text_format(text, " %s (%zu more)", arrow, between - shown);
     text_format(text, " %s '%s'", arrow, path.at[0]->label->text);
   }
-  const Name *first = path.count ? path.at[0]->label : NULL;
-  free(path.at);
-  return first;
+  return path.count ? path.at[0]->label : NULL;
 }

@@ -11,15 +11,14 @@ typedef struct {
 } Edge;
 
 typedef struct {
-  Heap *heap;
+  Arena *arena;
   size_t count;
   struct Vertex *vertices;
   VECTOR(Edge) edges;
 } Digraph;
 
-// False when memory runs out. Free it either way.
-bool digraph_start(Digraph *digraph, Heap *heap, size_t vertex_count);
-void digraph_free(Digraph *digraph);
+// False when memory runs out.
+bool digraph_start(Digraph *digraph, Arena *arena, size_t vertex_count);
 void digraph_add_edge(Digraph *digraph, size_t from, size_t to, const Name *label);
 // The edges from a vertex; NULL after the last.
 const Edge *digraph_first_edge(const Digraph *digraph, size_t from);

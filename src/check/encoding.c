@@ -1,6 +1,6 @@
-#include "check/encoding.h"
-
+// Strings that must be UTF-8.
 #include "base/utf8.h"
+#include "check/checker.h"
 #include "wire/list_reader.h"
 
 static bool is_utf8(Checker *checker, Slice string, const char **shown) {

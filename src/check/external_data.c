@@ -1,9 +1,9 @@
-#include "check/external_data.h"
+// A tensor's external_data entries.
+#include "check/tensor.h"
 
 #include <inttypes.h>
 
 #include "base/checked.h"
-#include "check/data_file.h"
 
 typedef struct {
   Checker *checker;

@@ -1,9 +1,8 @@
 #include "check/function.h"
 
 #include "check/graph.h"
-#include "check/node.h"
+#include "check/operator.h"
 #include "check/opsets.h"
-#include "check/undefined.h"
 
 const Function *function_named(const Checker *checker, const Name *domain, const Name *name,
                                const Name *overload) {

@@ -1,5 +1,5 @@
-#include "check/gradient.h"
-
+// Gradient, the one operator whose attributes name values.
+#include "check/graph.h"
 #include "wire/list_reader.h"
 
 static void look_up(Checker *checker, const OpenGraph *walk, const Node *node, const Attribute *attribute,

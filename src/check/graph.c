@@ -1,13 +1,7 @@
 #include "check/graph.h"
 
-#include <stdlib.h>
-
-#include "check/declarations.h"
-#include "check/gradient.h"
-#include "check/node.h"
-#include "check/order.h"
-#include "check/sparse.h"
-#include "check/values.h"
+#include "check/operator.h"
+#include "check/tensor.h"
 
 // One of the messages that the attribute holds, in its singular or its repeated field.
 static Place place_of_member(Place attribute, bool is_single, const char *single, const char *list,
@@ -152,7 +146,6 @@ bool graph_enter(Checker *checker, OpenGraph *walk, OpenGraph *parent, Graph *gr
 void graph_leave(Checker *checker, OpenGraph *walk) {
   if (walk->early_uses.count)
     order_nodes(checker, walk);
-  free(walk->early_uses.at);
 
   if (walk->upcoming.table)
     scope_leave(&walk->upcoming);

@@ -1,6 +1,7 @@
-#include "check/header.h"
-
+// The model's own fields.
 #include <inttypes.h>
+
+#include "check/checker.h"
 
 static void check_ir_version(Checker *checker) {
   const Model *model = checker->model;

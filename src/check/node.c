@@ -1,9 +1,8 @@
-#include "check/node.h"
+// One node, apart from its values and what its attributes hold.
+#include "check/operator.h"
 
 #include "check/function.h"
-#include "check/operator.h"
 #include "check/opsets.h"
-#include "check/signature.h"
 
 bool check_attribute_form(Checker *checker, const Attribute *attribute, Place place) {
   if (attribute_is_well_formed(attribute))
@@ -94,7 +93,7 @@ static const ResolvedOperator *bind_operator(Checker *checker, Node *node) {
   node->schema = op->schema;
   node->function = op->function;
   if (op->function)
-    (void)VECTOR_PUSH(checker->heap, checker->calls, node);
+    (void)VECTOR_PUSH(&checker->arena, checker->calls, node);
   if (import && op->standing != STANDING_GOOD)
     report_operator(checker, node, op);
   if (import && import->model_opset != import->opset)

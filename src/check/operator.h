@@ -34,3 +34,19 @@ void report_operator(Checker *checker, const Node *node, const ResolvedOperator 
 
 // Gives the last finding help, if the node's opset is newer than we know.
 bool help_with_newer_opset(Checker *checker, const Node *node);
+
+// node.c
+
+// Sets the node's schema, function, opset and is_faulty.
+void check_node(Checker *checker, Node *node);
+// Whether an attribute has a name, a type and no value of another type; a finding says what it lacks.
+bool check_attribute_form(Checker *checker, const Attribute *attribute, Place place);
+
+static inline bool attribute_is_well_formed(const Attribute *attribute) {
+  return attribute->name->length && attribute->has_type && !(attribute->fields & ~(1U << attribute->type));
+}
+
+// signature.c
+
+// Whether they fit; findings say where they do not.
+bool check_signature(Checker *checker, const Node *node, const ResolvedOperator *op);

@@ -1,7 +1,6 @@
-#include "check/order.h"
-
+// Tells unsorted nodes from cycles, and finds an order that works.
 #include "check/digraph.h"
-#include "check/values.h"
+#include "check/graph.h"
 
 static size_t index_of(const Node *node) {
   return (size_t)(node - node->graph->nodes.at);
@@ -64,7 +63,7 @@ void order_nodes(Checker *checker, const OpenGraph *walk) {
   Graph *graph = walk->graph;
   uint32_t *order = ARENA_NEW(checker->model->arena, uint32_t, graph->nodes.count);
   Digraph needs;
-  if (digraph_start(&needs, checker->heap, graph->nodes.count) && order) {
+  if (digraph_start(&needs, &checker->arena, graph->nodes.count) && order) {
     for (size_t i = 0; i < graph->nodes.count; i++)
       add_needs(&needs, &graph->nodes.at[i], &graph->nodes.at[i]);
     graph->order = digraph_sort(&needs, order) ? order : NULL;
@@ -76,5 +75,4 @@ void order_nodes(Checker *checker, const OpenGraph *walk) {
     else
       report_unsorted(checker, early);
   }
-  digraph_free(&needs);
 }

@@ -1,18 +1,11 @@
 #include "check/scope.h"
 
-#include <stdlib.h>
-
 bool scope_table_start(ScopeTable *table, const Model *model) {
-  Heap *heap = model->arena->heap;
-  size_t count = model->names.all.count;
-  *table =
-      (ScopeTable){.heap = heap, .innermost = ARENA_NEW(model->arena, Value *, count), .name_count = count};
-  return table->innermost != NULL;
-}
 
-void scope_table_free(ScopeTable *table) {
-  free(table->hidden.at);
-  *table = (ScopeTable){0};
+  size_t count = model->names.all.count;
+  *table = (ScopeTable){
+      .arena = model->arena, .innermost = ARENA_NEW(model->arena, Value *, count), .name_count = count};
+  return table->innermost != NULL;
 }
 
 Scope scope_enter(ScopeTable *table, const Scope *parent, const Graph *graph) {

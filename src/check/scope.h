@@ -5,7 +5,7 @@
 #include "ir/model.h"
 
 typedef struct {
-  Heap *heap;
+  Arena *arena;
   Value **innermost; // by Name.id
   size_t name_count;
   VECTOR(Value *) hidden; // values whose name an inner scope has taken
@@ -18,9 +18,8 @@ typedef struct Scope {
   size_t first_hidden;
 } Scope;
 
-// False when memory runs out. Free it either way.
+// False when memory runs out.
 bool scope_table_start(ScopeTable *table, const Model *model);
-void scope_table_free(ScopeTable *table);
 
 // Only the innermost open scope may be added to, asked or left.
 Scope scope_enter(ScopeTable *table, const Scope *parent, const Graph *graph);
@@ -41,7 +40,7 @@ static inline Value *scope_add(const Scope *scope, Value *value) {
   ScopeTable *table = scope->table;
   Value *previous = table->innermost[value->name->id];
   if (previous && previous->graph != scope->graph)
-    (void)VECTOR_PUSH(table->heap, table->hidden, previous);
+    (void)VECTOR_PUSH(table->arena, table->hidden, previous);
   table->innermost[value->name->id] = value;
   return previous;
 }

@@ -1,10 +1,9 @@
-#include "check/signature.h"
+// A node's operands and attributes against its schema.
+#include "check/operator.h"
 
 #include <strings.h>
 
-#include "check/encoding.h"
-#include "check/gradient.h"
-#include "check/node.h"
+#include "check/graph.h"
 
 // One comparison of a node with a schema. The first is silent, and for a valid node it is the only one.
 typedef struct {

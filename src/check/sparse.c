@@ -1,4 +1,5 @@
-#include "check/sparse.h"
+// Sparse tensors.
+#include "check/tensor.h"
 
 #include <inttypes.h>
 

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 
 #include "base/limits.h"
-#include "check/encoding.h"
-#include "check/external_data.h"
 
 static const char *const field_names[PAYLOAD_COUNT] = {
     [PAYLOAD_RAW] = "raw_data",       [PAYLOAD_FLOAT] = "float_data", [PAYLOAD_INT32] = "int32_data",

@@ -17,3 +17,18 @@ void check_tensor(Checker *checker, Tensor *tensor, const TensorSite *site);
 // For messages: "initializer 'w'", and "float[2,3]". Never NULL.
 const char *tensor_subject(Checker *checker, const TensorSite *site);
 const char *tensor_type_text(Checker *checker, const Tensor *tensor);
+
+// data_file.c
+
+// NULL if the file cannot be used. Each location is looked at once, and its finding counts the tensors.
+const ExternalFile *data_file_at(Checker *checker, const Name *location, const TensorSite *site);
+
+// external_data.c
+
+// Fills in `tensor->external` if the bytes can be read, and marks the tensor as faulty if the entries are.
+void check_external_data(Checker *checker, Tensor *tensor, const TensorSite *site);
+
+// sparse.c
+
+// After any fault, its values and indices are both marked as faulty.
+void check_sparse_tensor(Checker *checker, SparseTensor *sparse, const TensorSite *site);

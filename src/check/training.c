@@ -1,4 +1,5 @@
-#include "check/training.h"
+// The model's training_info.
+#include "check/graph.h"
 
 typedef struct {
   Checker *checker;
@@ -91,7 +92,4 @@ void check_training(Checker *checker, OpenGraph *outer) {
     check_bindings(&bindings, training,
                    place_at(place_item(place_of_model(), "training_info", i), training->offset));
   }
-  map_free(&bindings.initializers);
-  map_free(&bindings.outputs);
-  map_free(&bindings.keys);
 }

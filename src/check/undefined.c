@@ -1,6 +1,5 @@
-#include "check/undefined.h"
-
-#include "check/values.h"
+// Names that are read where nothing defines them.
+#include "check/graph.h"
 
 // False once the budget is spent.
 static bool offer_values(Checker *checker, Suggestion *suggestion, Use use, bool unused) {

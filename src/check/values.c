@@ -1,4 +1,5 @@
-#include "check/values.h"
+// Definitions and uses of values.
+#include "check/graph.h"
 
 #include <inttypes.h>
 
@@ -176,7 +177,7 @@ static Value *bind_to_upcoming(Checker *checker, OpenGraph *walk, Use use) {
   open_upcoming(checker, walk);
   Value *value = scope_this_or_ancestor_graph_has(&walk->upcoming, use_name(use));
   if (!value) {
-    (void)VECTOR_PUSH(checker->heap, checker->undefined, use);
+    (void)VECTOR_PUSH(&checker->arena, checker->undefined, use);
     return NULL;
   }
   // An output can only have found a value of an outer graph, which is a fault wherever that is defined.
@@ -185,7 +186,7 @@ static Value *bind_to_upcoming(Checker *checker, OpenGraph *walk, Use use) {
   OpenGraph *owner = walk;
   while (owner->graph != value->graph)
     owner = owner->parent;
-  (void)VECTOR_PUSH(checker->heap, owner->early_uses, (EarlyUse){use, owner->node, value});
+  (void)VECTOR_PUSH(&checker->arena, owner->early_uses, (EarlyUse){use, owner->node, value});
   return value;
 }
 

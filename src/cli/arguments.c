@@ -1,7 +1,6 @@
 #include "cli/arguments.h"
 
 #include <getopt.h>
-#include <stdlib.h>
 
 #include "port/files.h"
 
@@ -93,7 +92,7 @@ static bool add_operand(Program *program, Arguments *arguments, const char *word
     if (!check_first_path(program, word))
       return false;
   }
-  return VECTOR_PUSH(&program->heap, arguments->operands, word);
+  return VECTOR_PUSH(&program->arena, arguments->operands, word);
 }
 
 static bool add_word(Program *program, Arguments *arguments, const char *word, int code) {
@@ -155,14 +154,9 @@ bool arguments_parse(Program *program, Arguments *arguments, int count, char **w
       return false;
   }
   for (int after_dashes = optind; after_dashes < count; after_dashes++)
-    if (!VECTOR_PUSH(&program->heap, arguments->operands, words[after_dashes]))
+    if (!VECTOR_PUSH(&program->arena, arguments->operands, words[after_dashes]))
       return false;
   if (settings_find(&arguments->flags, OPTION_HELP) || settings_find(&arguments->flags, OPTION_VERSION))
     return true;
   return check_flags(program, arguments) && check_operands(program, arguments);
-}
-
-void arguments_free(Arguments *arguments) {
-  free(arguments->flags.at);
-  free(arguments->operands.at);
 }

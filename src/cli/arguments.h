@@ -10,6 +10,5 @@ typedef struct {
   VECTOR(const char *) operands;
 } Arguments;
 
-// Start with zeroed arguments, and free them either way.
+// Start with zeroed arguments.
 bool arguments_parse(Program *program, Arguments *arguments, int count, char **words);
-void arguments_free(Arguments *arguments);

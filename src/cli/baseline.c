@@ -27,23 +27,13 @@ struct Baseline {
   const char *folder;
   Map models;  // ModelEntries by path
   Map entries; // by path, rule and identity
-  Text key;
 };
 
 Baseline *baseline_new(Program *program, const char *folder) {
   Baseline *baseline = ARENA_NEW(&program->arena, Baseline, 1);
   if (baseline)
-    *baseline = (Baseline){program, folder, map_new(&program->arena), map_new(&program->arena),
-                           (Text){.heap = &program->heap}};
+    *baseline = (Baseline){program, folder, map_new(&program->arena), map_new(&program->arena)};
   return baseline;
-}
-
-void baseline_free(Baseline *baseline) {
-  if (!baseline)
-    return;
-  map_free(&baseline->models);
-  map_free(&baseline->entries);
-  text_free(&baseline->key);
 }
 
 static const char *model_name(Baseline *baseline, const char *absolute) {
@@ -54,9 +44,8 @@ static const char *model_name(Baseline *baseline, const char *absolute) {
 }
 
 static Slice key_of(Baseline *baseline, const Accepted *entry) {
-  text_clear(&baseline->key);
-  text_format(&baseline->key, "%s\n%s\n%s", entry->model, entry->rule, entry->identity);
-  return text_slice(&baseline->key);
+  return slice_if(
+      arena_format(&baseline->program->arena, "%s\n%s\n%s", entry->model, entry->rule, entry->identity));
 }
 
 static Accepted entry_for(const char *model, const onnxcheck_diagnostic *diagnostic) {
@@ -269,7 +258,7 @@ bool baseline_write(const Baseline *baseline, Stream *stream) {
     bool is_kept =
         model && model->entries && (model->is_recorded || !is_deleted(baseline, model->entries->model));
     for (const Accepted *entry = is_kept ? model->entries : NULL; entry; entry = entry->next)
-      (void)VECTOR_PUSH(&baseline->program->heap, sorted, *entry);
+      (void)VECTOR_PUSH(&baseline->program->arena, sorted, *entry);
   }
   if (sorted.count)
     qsort(sorted.at, sorted.count, sizeof(Accepted), compare_entries);
@@ -287,7 +276,6 @@ bool baseline_write(const Baseline *baseline, Stream *stream) {
   write_end(&json);
   write_break(&json, 0);
   write_end_to(&json, 0);
-  free(sorted.at);
   return stream->written + stream->text.bytes.count <= LIMIT_BASELINE_BYTES ||
          program_fail(baseline->program,
                       "the baseline was not written, because it would pass the limit of %d MiB; ignore the "

@@ -9,7 +9,6 @@ typedef struct Baseline Baseline;
 
 // `folder` is absolute. NULL when memory runs out.
 Baseline *baseline_new(Program *program, const char *folder);
-void baseline_free(Baseline *baseline);
 
 bool baseline_read(Baseline *baseline, const char *path);
 // Takes over from the file that it will replace the findings of the models that it has no record of.

@@ -1,4 +1,5 @@
-#include "cli/completions.h"
+// Completion scripts for shells.
+#include "cli/commands.h"
 
 #include "onnxcheck.h"
 #include "report/escape.h"

@@ -1,7 +1,5 @@
 #include "cli/config.h"
 
-#include <stdlib.h>
-
 #include "cli/pattern.h"
 #include "json/file.h"
 
@@ -58,7 +56,7 @@ static bool read_patterns(Reader *reader, Member member, Patterns *patterns) {
       return refuse_type(reader, member, i,
                          "free of negated patterns; write \\\\! for a name that starts with !");
     const char *kept = arena_string(&reader->program->arena, slice_of(pattern));
-    if (!kept || !VECTOR_PUSH(&reader->program->heap, *patterns, kept))
+    if (!kept || !VECTOR_PUSH(&reader->program->arena, *patterns, kept))
       return false;
   }
   return true;
@@ -112,7 +110,7 @@ static bool add_setting(Reader *reader, Settings *settings, OptionId option, con
 }
 
 static bool add_number(Reader *reader, Settings *settings, OptionId option, int64_t number) {
-  return VECTOR_PUSH(&reader->program->heap, *settings, (Setting){.option = option, .number = number});
+  return VECTOR_PUSH(&reader->program->arena, *settings, (Setting){.option = option, .number = number});
 }
 
 // Spells a string, a whole number or a list of them as the command line does.
@@ -177,20 +175,18 @@ static bool is_severity(const Setting *setting) {
 // Formatters sort an object's keys, so their order must not matter: a rule beats its group, and that `all`.
 static bool order_severities(Reader *reader, Settings *settings) {
   enum { ALL, GROUP, OTHER, RANKS };
-  Heap *heap = &reader->program->heap;
+  Arena *arena = &reader->program->arena;
   Settings ranked[RANKS] = {0};
   for (size_t i = 0; i < settings->count; i++) {
     const Setting *setting = &settings->at[i];
     bool is_broad = is_severity(setting) && onnxcheck_rule_at(setting->text, 1);
     size_t rank = !is_broad ? OTHER : strcmp(setting->text, "all") == 0 ? ALL : GROUP;
-    (void)VECTOR_PUSH(heap, ranked[rank], *setting);
+    (void)VECTOR_PUSH(arena, ranked[rank], *setting);
   }
   settings->count = 0;
-  for (size_t rank = 0; rank < RANKS; rank++) {
-    settings_append(heap, settings, &ranked[rank]);
-    free(ranked[rank].at);
-  }
-  return !heap->exhausted;
+  for (size_t rank = 0; rank < RANKS; rank++)
+    settings_append(arena, settings, &ranked[rank]);
+  return !arena->heap->exhausted;
 }
 
 // Reads the members that are options of the scope or a narrower one. `other_keys` may be there too.
@@ -226,7 +222,7 @@ static bool read_overrides(Reader *reader, const json_t *list) {
   for (size_t i = 0; i < json_array_size(list); i++) {
     json_t *object = json_array_get(list, i);
     Member paths = {object, "paths", json_object_get(object, "paths")};
-    if (!VECTOR_PUSH(&reader->program->heap, reader->config->overrides, (Override){0}))
+    if (!VECTOR_PUSH(&reader->program->arena, reader->config->overrides, (Override){0}))
       return false;
     Override *override = &reader->config->overrides.at[i];
     if (json_is_object(object) &&
@@ -265,16 +261,6 @@ bool config_read(Program *program, Paths *paths, const char *path, Config *confi
   json_file_close(&reader.file);
   onnxcheck_free(reader.checker);
   return is_read;
-}
-
-void config_free(Config *config) {
-  for (size_t i = 0; i < config->overrides.count; i++) {
-    free(config->overrides.at[i].paths.at);
-    free(config->overrides.at[i].settings.at);
-  }
-  free(config->overrides.at);
-  free(config->excluded.at);
-  free(config->settings.at);
 }
 
 bool config_matches(const Config *config, Arena *arena, const Patterns *patterns, const char *absolute) {

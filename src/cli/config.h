@@ -20,8 +20,7 @@ typedef struct {
   VECTOR(Override) overrides;
 } Config;
 
-// Start with a zeroed configuration, and free it either way.
+// Start with a zeroed configuration.
 bool config_read(Program *program, Paths *paths, const char *path, Config *config);
-void config_free(Config *config);
 
 bool config_matches(const Config *config, Arena *arena, const Patterns *patterns, const char *absolute);

@@ -1,4 +1,5 @@
-#include "cli/describe.h"
+// The commands that print what the library knows: schema, rules, explain, and targets without a model.
+#include "cli/commands.h"
 
 #include "report/describe.h"
 

@@ -1,4 +1,5 @@
-#include "cli/help.h"
+// The program's account of itself.
+#include "cli/commands.h"
 
 #include "cli/config.h"
 

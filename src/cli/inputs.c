@@ -21,7 +21,7 @@ typedef struct {
 
 static bool add(FolderSearch *search, const char *path, const char *absolute, const char *failure) {
   Input input = {path, absolute, failure, .setup = setups_get(search->setups, absolute)};
-  return input.setup && VECTOR_PUSH(search->arena->heap, *search->inputs, input);
+  return input.setup && VECTOR_PUSH(search->arena, *search->inputs, input);
 }
 
 static bool add_failure(FolderSearch *search, const char *path, const char *absolute, const char *cause) {
@@ -51,7 +51,7 @@ static bool visit_entry(FolderSearch *search, const char *path, const char *abso
   if (!path || !absolute)
     return false;
   if (is_folder && is_link)
-    return VECTOR_PUSH(search->arena->heap, search->linked, (Folder){path, absolute});
+    return VECTOR_PUSH(search->arena, search->linked, (Folder){path, absolute});
   if (is_folder)
     return search_folder(search, path, absolute);
   if (file.kind != FILE_REGULAR)
@@ -117,7 +117,7 @@ static bool add_folder(FolderSearch *search, const char *folder) {
       arena_format(search->arena, "there is no *.onnx file in or below '%s'%s", folder,
                    search->excluded_count ? " that the configuration does not exclude" : "");
   Input input = {folder, absolute, failure, .setup = setups_get(search->setups, inside)};
-  return failure && input.setup && VECTOR_PUSH(search->arena->heap, *search->inputs, input);
+  return failure && input.setup && VECTOR_PUSH(search->arena, *search->inputs, input);
 }
 
 static const char *refuse_standard_input(const Inputs *inputs) {
@@ -145,8 +145,6 @@ bool inputs_find(Inputs *inputs, Setups *setups) {
   for (size_t i = 0; is_good && i < setups->arguments->operands.count; i++) {
     FolderSearch search = {.inputs = inputs, .setups = setups, .arena = arena, .visited = map_new(arena)};
     is_good = add_operand(&search, setups->arguments->operands.at[i]);
-    map_free(&search.visited);
-    free(search.linked.at);
   }
   return is_good && !arena->heap->exhausted;
 }

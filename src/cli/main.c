@@ -1,10 +1,7 @@
 
-#include "cli/completions.h"
-#include "cli/describe.h"
+#include "cli/commands.h"
 #include "cli/destination.h"
-#include "cli/help.h"
 #include "cli/overwrite.h"
-#include "cli/run.h"
 #include "port/process.h"
 
 static bool generate(Program *program, const char *what, Text *out) {
@@ -77,7 +74,6 @@ int main(int count, char **words) {
     complain(program.heap.exhausted ? "out of memory" : text_string(&program.error));
     status = STATUS_TROUBLE;
   }
-  arguments_free(&arguments);
   onnxcheck_cache_free(program.cache);
   text_free(&program.error);
   arena_free(&program.arena);

@@ -85,6 +85,5 @@ void outputs_close(Outputs *outputs) {
     report_free(&outputs->reports[i].report);
     destination_close(&outputs->reports[i].destination);
   }
-  baseline_free(outputs->baseline);
   destination_close(&outputs->baseline_destination);
 }

@@ -19,10 +19,6 @@ Paths paths_new(Arena *arena) {
                  .resolved_folders = map_new(arena)};
 }
 
-void paths_free(Paths *paths) {
-  map_free(&paths->resolved_folders);
-}
-
 const char *path_join(Arena *arena, const char *folder, const char *name) {
   Text path = {.heap = arena->heap};
   if (*folder && *name != '/') {

@@ -14,7 +14,6 @@ typedef struct {
 } Paths;
 
 Paths paths_new(Arena *arena);
-void paths_free(Paths *paths);
 
 // One spelling for a file however it was typed. A link keeps its own name if it is the file itself or lies
 // below the working folder, because that is the name that the project knows.

@@ -1,6 +1,5 @@
-#include "cli/run.h"
-
-#include <stdlib.h>
+// The commands that read models: check, shapes, info, and targets with a model.
+#include "cli/commands.h"
 
 #include "base/limits.h"
 #include "cli/outputs.h"
@@ -84,7 +83,7 @@ static void collect_diagnostics(Run *run, const Input *input, const onnxcheck_re
   if (result && !onnxcheck_info_of(result) && !onnxcheck_verdicts_of(result)) {
     const onnxcheck_diagnostic *diagnostic;
     for (size_t i = 0; (diagnostic = onnxcheck_diagnostic_at(result, i)); i++)
-      (void)VECTOR_PUSH(&run->program->heap, run->diagnostics, diagnostic);
+      (void)VECTOR_PUSH(&run->program->arena, run->diagnostics, diagnostic);
   }
   if (run->outputs.baseline)
     baseline_record(run->outputs.baseline, input->absolute, &run->diagnostics);
@@ -241,12 +240,7 @@ static void run_free(Run *run) {
     onnxcheck_result_free(run->slots[i].result);
     onnxcheck_free(run->slots[i].checker);
   }
-  free(run->diagnostics.at);
-  free(run->inputs.at);
-  map_free(&run->sizes);
   outputs_close(&run->outputs);
-  setups_free(&run->setups);
-  paths_free(&run->paths);
 }
 
 Status run_on_models(Program *program, const Arguments *arguments) {

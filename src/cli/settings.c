@@ -5,7 +5,7 @@
 
 bool settings_push(Program *program, Settings *settings, Setting setting, Slice text) {
   setting.text = arena_string(&program->arena, text);
-  return setting.text && VECTOR_PUSH(&program->heap, *settings, setting);
+  return setting.text && VECTOR_PUSH(&program->arena, *settings, setting);
 }
 
 bool refuse_value(Program *program, OptionId option, const char *wanted, const char *value) {
@@ -78,9 +78,9 @@ bool settings_parse(Program *program, Settings *settings, OptionId option, const
   return settings_push(program, settings, setting, slice_of(value));
 }
 
-void settings_append(Heap *heap, Settings *settings, const Settings *more) {
+void settings_append(Arena *arena, Settings *settings, const Settings *more) {
   for (size_t i = 0; i < more->count; i++)
-    (void)VECTOR_PUSH(heap, *settings, more->at[i]);
+    (void)VECTOR_PUSH(arena, *settings, more->at[i]);
 }
 
 const Setting *settings_find(const Settings *settings, OptionId option) {

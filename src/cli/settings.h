@@ -33,7 +33,7 @@ bool refuse_value(Program *program, OptionId option, const char *wanted, const c
 // `what` names the choice in the error.
 bool parse_choice(Program *program, const char *what, const char *const *choices, const char *value,
                   int64_t *index);
-void settings_append(Heap *heap, Settings *settings, const Settings *more);
+void settings_append(Arena *arena, Settings *settings, const Settings *more);
 
 // NULL, or 0 for a number, if the option is not set.
 const Setting *settings_find(const Settings *settings, OptionId option);

@@ -1,14 +1,9 @@
 #include "cli/setups.h"
 
-#include <stdlib.h>
-
 static const Config *load_config(Setups *setups, const char *path) {
   Program *program = setups->program;
   Config *config = ARENA_NEW(&program->arena, Config, 1);
-  return config && VECTOR_PUSH(&program->heap, setups->configs, config) &&
-                 config_read(program, setups->paths, path, config)
-             ? config
-             : NULL;
+  return config && config_read(program, setups->paths, path, config) ? config : NULL;
 }
 
 bool setups_open(Setups *setups, Program *program, Paths *paths, const Arguments *arguments) {
@@ -24,21 +19,6 @@ bool setups_open(Setups *setups, Program *program, Paths *paths, const Arguments
   if (path)
     setups->fixed = load_config(setups, path);
   return !path || setups->fixed;
-}
-
-void setups_free(Setups *setups) {
-  for (size_t i = 0; i < setups->configs.count; i++)
-    config_free(setups->configs.at[i]);
-  free(setups->configs.at);
-  for (size_t i = 0; i < setups->setup_by_sources.values.count; i++) {
-    Setup *setup = setups->setup_by_sources.values.at[i];
-    free(setup ? setup->settings.at : NULL);
-  }
-  for (size_t i = 0; i < setups->baseline_by_path.values.count; i++)
-    baseline_free(setups->baseline_by_path.values.at[i]);
-  map_free(&setups->config_by_folder);
-  map_free(&setups->setup_by_sources);
-  map_free(&setups->baseline_by_path);
 }
 
 static const Config *config_above(Setups *setups, const char *path) {
@@ -92,7 +72,7 @@ static void add_configured(const Setups *setups, Settings *settings, const Setti
   for (size_t i = 0; i < configured->count; i++) {
     OptionId option = configured->at[i].option;
     if (option_applies(option, setups->arguments->command) && takes_configured(setups->arguments, option))
-      (void)VECTOR_PUSH(&setups->program->heap, *settings, configured->at[i]);
+      (void)VECTOR_PUSH(&setups->program->arena, *settings, configured->at[i]);
   }
 }
 
@@ -121,7 +101,7 @@ static const Setup *combine(Setups *setups, const Settings *const *sources, size
     return NULL;
   for (size_t i = 0; i < count; i++)
     add_configured(setups, &setup->settings, sources[i]);
-  settings_append(&program->heap, &setup->settings, &setups->arguments->flags);
+  settings_append(&program->arena, &setup->settings, &setups->arguments->flags);
   bool infers = !settings_number(&setup->settings, OPTION_NO_INFER);
   for (size_t i = 0; infers && i < setup->settings.count; i++)
     setup->has_optional_sizes |= setting_is_optional_size(&setup->settings.at[i]);
@@ -134,11 +114,9 @@ const Setup *setups_get(Setups *setups, const char *model) {
     return NULL;
   Program *program = setups->program;
   VECTOR(const Settings *) sources = {0};
-  (void)VECTOR_PUSH(&program->heap, sources, &config->settings);
+  (void)VECTOR_PUSH(&program->arena, sources, &config->settings);
   for (size_t i = 0; i < config->overrides.count; i++)
     if (config_matches(config, &program->arena, &config->overrides.at[i].paths, model))
-      (void)VECTOR_PUSH(&program->heap, sources, &config->overrides.at[i].settings);
-  const Setup *setup = program->heap.exhausted ? NULL : combine(setups, sources.at, sources.count);
-  free(sources.at);
-  return setup;
+      (void)VECTOR_PUSH(&program->arena, sources, &config->overrides.at[i].settings);
+  return program->heap.exhausted ? NULL : combine(setups, sources.at, sources.count);
 }

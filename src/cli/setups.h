@@ -18,15 +18,13 @@ typedef struct {
   const Arguments *arguments;
   Config none;
   const Config *fixed; // by --config or --no-config
-  VECTOR(Config *) configs;
+
   Map config_by_folder;
   Map setup_by_sources;
   Map baseline_by_path;
 } Setups;
 
-// Free them either way.
 bool setups_open(Setups *setups, Program *program, Paths *paths, const Arguments *arguments);
-void setups_free(Setups *setups);
 
 // These take absolute paths, and fail on a bad configuration or baseline.
 bool setups_exclude(Setups *setups, const char *path, bool *is_excluded);

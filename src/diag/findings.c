@@ -1,14 +1,7 @@
 #include "diag/findings.h"
 
-#include <stdlib.h>
-
 Findings findings_new(Arena *arena) {
   return (Findings){.arena = arena, .causes = map_new(arena)};
-}
-
-void findings_free(Findings *findings) {
-  free((void *)findings->all.at);
-  free((void *)findings->causes.values.at);
 }
 
 Finding *findings_last(Findings *findings) {
@@ -18,7 +11,7 @@ Finding *findings_last(Findings *findings) {
 
 Finding *findings_push(Findings *findings, const Finding *finding) {
   Finding *copy = arena_copy(findings->arena, finding, 1, sizeof *finding);
-  if (copy && VECTOR_PUSH(findings->arena->heap, findings->all, copy))
+  if (copy && VECTOR_PUSH(findings->arena, findings->all, copy))
     copy->sequence = (uint32_t)findings->all.count;
   return findings_last(findings);
 }

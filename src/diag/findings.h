@@ -85,7 +85,6 @@ typedef struct {
 } Findings;
 
 Findings findings_new(Arena *arena);
-void findings_free(Findings *findings);
 
 static inline bool findings_wanted(const Findings *findings, RuleId rule) {
   return !findings->is_needless || !findings->is_needless(findings->reader, rule);

@@ -85,7 +85,7 @@ static void walk_nodes(Inference *inference, const Graph *graph) {
                       : (Arena){.heap = heap};
   for (size_t i = 0; i < graph->nodes.count && !heap->exhausted; i++)
     walk_node(inference, graph_node_in_order(graph, i), &scratch);
-  if (!VECTOR_PUSH(heap, inference->spare_scratch, scratch))
+  if (!VECTOR_PUSH(inference->arena, inference->spare_scratch, scratch))
     arena_free(&scratch);
 }
 

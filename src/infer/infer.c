@@ -1,7 +1,5 @@
 #include "infer/infer.h"
 
-#include <stdlib.h>
-
 #include "infer/inference.h"
 #include "ir/place.h"
 
@@ -39,7 +37,6 @@ static size_t work_allowed(const Model *model) {
 }
 
 static bool inference_start(Inference *inference) {
-
   const Model *model = inference->model;
   Arena *arena = inference->arena = inference->findings->arena;
   inference->reported = inference->extremes = map_new(arena);
@@ -49,24 +46,17 @@ static bool inference_start(Inference *inference) {
   inference->signature.heap = arena->heap;
   inference->absent.is_absent = true;
   inference->work_left = work_allowed(model);
-  inference->was_run = heap_array(arena->heap, model->graphs.count, sizeof *inference->was_run);
-  inference->open_calls = heap_array(arena->heap, model->functions.count, sizeof *inference->open_calls);
+  inference->was_run = ARENA_NEW(arena, bool, model->graphs.count);
+  inference->open_calls = ARENA_NEW(arena, uint32_t, model->functions.count);
   inference->table->contents = (Names){.arena = arena, .is_never_shown = true};
   inference->table->facts = ARENA_NEW(arena, Fact, model->values.count);
   return types_start(&inference->table->types, arena) && !arena->heap->exhausted;
 }
 
 void inference_free(Inference *inference) {
-  map_free(&inference->reported);
-  map_free(&inference->extremes);
-  map_free(&inference->symbols);
-  map_free(&inference->calls);
   text_free(&inference->signature);
   for (size_t i = 0; i < inference->spare_scratch.count; i++)
     arena_free(&inference->spare_scratch.at[i]);
-  free(inference->spare_scratch.at);
-  free(inference->was_run);
-  free(inference->open_calls);
 }
 
 void walk_model(Inference *inference) {
@@ -100,9 +90,4 @@ void infer_model(const Model *model, const InferSettings *settings, ValueTable *
   walk_model(&inference);
   finish_reference_passes(&inference);
   inference_free(&inference);
-}
-
-void value_table_free(ValueTable *table) {
-  types_free(&table->types);
-  table->facts = NULL;
 }

@@ -48,4 +48,3 @@ typedef struct {
 
 // Fills `table`, which starts zeroed.
 void infer_model(const Model *model, const InferSettings *settings, ValueTable *table, Findings *findings);
-void value_table_free(ValueTable *table);

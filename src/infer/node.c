@@ -159,7 +159,6 @@ static size_t reading_work(const Op *op) {
 }
 
 static void infer_node(Inference *inference, const Node *node, Arena *scratch) {
-
   const Type *bound[LIMIT_TYPE_PARAMETERS];
   Op op = {.inference = inference,
            .scratch = scratch,

@@ -9,7 +9,6 @@ typedef struct ReferencePass {
 } ReferencePass;
 
 static ReferencePass *run_pass(const Inference *inference, GivenSizes sizes) {
-
   ReferencePass *pass = ARENA_NEW(inference->arena, ReferencePass, 1);
   if (!pass)
     return NULL;
@@ -26,7 +25,6 @@ static ReferencePass *run_pass(const Inference *inference, GivenSizes sizes) {
 }
 
 static ReferencePass *pass_as_stored(Inference *inference) {
-
   if (!inference->reference_as_stored)
     inference->reference_as_stored = run_pass(inference, (GivenSizes){0});
   return inference->reference_as_stored;
@@ -41,7 +39,6 @@ static ReferencePass *pass_as_set(Inference *inference) {
 // What always runs is held to the sizes that the user has set, as if the inputs declared them. A branch is
 // not, since it may be there for other sizes.
 const Inference *reference_pass(Inference *inference) {
-
   bool has_set_sizes =
       inference->settings->sizes.dims.values.count || inference->settings->sizes.shapes.values.count;
   const ReferencePass *pass = has_set_sizes && inference->situation.reach == REACH_ALWAYS
@@ -67,13 +64,10 @@ static bool adopt_errors(Findings *findings, const ReferencePass *pass, const Gr
 static void free_pass(ReferencePass *pass) {
   if (!pass)
     return;
-  findings_free(&pass->findings);
-  value_table_free(&pass->table);
   inference_free(&pass->inference);
 }
 
 void finish_reference_passes(Inference *inference) {
-
   // A warning makes what follows it unknown, which can hide a fault that onnx.checker rejects the model for.
   // After an error, what the reference pass finds may only follow from that.
   bool may_hide_errors =

@@ -133,5 +133,5 @@ void start_main_inputs(Inference *inference, const Graph *graph) {
 
   // The user has fixed the inputs, not what the rest of the model declares; onnx.checker would see it so.
   if (inference->is_reference)
-    map_free(&inference->symbols);
+    inference->symbols = map_new(inference->arena);
 }

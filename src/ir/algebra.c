@@ -105,7 +105,7 @@ static Dim recall(Algebra *algebra, Operation operation, Dim a, Dim b) {
   if (!dim_is_known(a) || !dim_is_known(b))
     return dim_unknown();
   if (!algebra->recollections)
-    algebra->recollections = heap_array(algebra->arena->heap, 1U << RECOLLECTION_BITS, sizeof(Recollection));
+    algebra->recollections = ARENA_NEW(algebra->arena, Recollection, 1U << RECOLLECTION_BITS);
   if (!algebra->recollections)
     return dim_unknown();
   Recollection *slot = &algebra->recollections[slot_of(operation, a, b)];

@@ -14,7 +14,6 @@ typedef struct Algebra Algebra;
 
 // NULL when memory runs out.
 Algebra *algebra_new(Arena *arena);
-void algebra_free(Algebra *algebra);
 // Whether a result was dropped for its size since the last call.
 bool algebra_take_overflow(Algebra *algebra);
 

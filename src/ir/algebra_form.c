@@ -1,8 +1,6 @@
 // Interning forms, so that equal expressions have equal numbers.
 #include "ir/algebra_form.h"
 
-#include <stdlib.h>
-
 Algebra *algebra_new(Arena *arena) {
   Algebra *algebra = ARENA_NEW(arena, Algebra, 1);
   if (!algebra)
@@ -13,15 +11,6 @@ Algebra *algebra_new(Arena *arena) {
   return algebra;
 }
 
-void algebra_free(Algebra *algebra) {
-  if (!algebra)
-    return;
-  for (size_t kind = 0; kind < FORM_KIND_COUNT; kind++)
-    free(algebra->tables[kind].ids.at);
-  free(algebra->forms.at);
-  free(algebra->recollections);
-}
-
 bool algebra_take_overflow(Algebra *algebra) {
   bool has_overflowed = algebra->has_overflowed;
   algebra->has_overflowed = false;
@@ -29,14 +18,14 @@ bool algebra_take_overflow(Algebra *algebra) {
 }
 
 static FormId append(Algebra *algebra, Form form) {
-  Heap *heap = algebra->arena->heap;
+
   if (algebra->forms.count >= FORM_FAILED - 1) {
-    heap->exhausted = true;
+    algebra->arena->heap->exhausted = true;
     return FORM_FAILED;
   }
   form.bounds = bounds_of_form(algebra, form);
   form.size_from = UNBOUNDED;
-  return VECTOR_PUSH(heap, algebra->forms, form) ? (FormId)algebra->forms.count : FORM_FAILED;
+  return VECTOR_PUSH(algebra->arena, algebra->forms, form) ? (FormId)algebra->forms.count : FORM_FAILED;
 }
 
 // `form` has its kind, size and origin.
@@ -46,7 +35,7 @@ static FormId intern(Algebra *algebra, Form form, const void *key, size_t length
     return FORM_FAILED;
   }
   FormTable *table = &algebra->tables[form.kind];
-  if (!VECTOR_RESERVE(algebra->arena->heap, table->ids, table->ids.count + 1))
+  if (!VECTOR_RESERVE(algebra->arena, table->ids, table->ids.count + 1))
     return FORM_FAILED;
   form.key = names_intern(&table->keys, (Slice){key, length});
   if (!form.key)

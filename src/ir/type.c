@@ -7,12 +7,6 @@ bool types_start(Types *types, Arena *arena) {
   return types->algebra;
 }
 
-void types_free(Types *types) {
-  if (types->algebra)
-    algebra_free(types->algebra);
-  types->algebra = NULL;
-}
-
 static const Type *intern(Types *types, TypeKind kind, Element element, const Type *inner, Shape shape) {
   union {
     Type type;

@@ -26,9 +26,8 @@ typedef struct {
   Names interned; // the bytes of each name are a Type
 } Types;
 
-// False when memory runs out. Free it either way.
+// False when memory runs out.
 bool types_start(Types *types, Arena *arena);
-void types_free(Types *types);
 
 // Whether any tensor type with this element has been made.
 bool types_include(const Types *types, Element element);

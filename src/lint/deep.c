@@ -97,7 +97,7 @@ static void visit_tensor(void *context, const StoredTensor *stored) {
   Deep *deep = context;
   const Tensor *tensor = stored->tensor;
   if (tensor->is_external && tensor->external->file)
-    (void)VECTOR_PUSH(deep->scratch.heap, deep->external, *stored);
+    (void)VECTOR_PUSH(deep->model->arena, deep->external, *stored);
   else if (!tensor->is_external && is_worth_scanning(deep, tensor))
     report_scanned(deep, stored, scan_inline(deep, tensor));
 }
@@ -278,7 +278,6 @@ bool deep_check(const Model *model, Findings *findings, Text *error) {
       if (node_is(&model->graphs.at[g]->nodes.at[i], "Constant"))
         scan_float_list(&deep, &model->graphs.at[g]->nodes.at[i]);
   bool is_read = check_files(&deep, error);
-  free(deep.external.at);
   free(deep.chunk);
   arena_free(&deep.scratch);
   return is_read;

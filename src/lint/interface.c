@@ -157,8 +157,6 @@ static void compare_ports(PortComparison *c, bool is_input) {
   }
   if (is_input)
     report_new_requirements(c);
-  map_free(&c->old.by_name);
-  map_free(&c->now.by_name);
 }
 
 void interface_check(const Model *old, const Model *model, Findings *findings) {

@@ -131,6 +131,4 @@ void lint_pinned_dimensions(const Linter *linter) {
     else if (node_is(node, "Gemm") || node_is(node, "MatMul"))
       examine_product(&pins, node);
   }
-
-  map_free(&pins.unnamed);
 }

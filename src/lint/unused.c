@@ -1,5 +1,4 @@
 // What the model holds and never uses.
-#include <stdlib.h>
 
 #include "lint/linter.h"
 #include "schema/schema.h"
@@ -19,8 +18,8 @@ static bool is_pure(const Node *node) {
 }
 
 // Adds the nodes of the graph that only the dead ones read, and so on backwards.
-static void add_feeders(Heap *heap, const Graph *graph, Nodes *dead) {
-  size_t *live_uses = heap_array(heap, graph->nodes.count, sizeof *live_uses); // by node; 0 until counted
+static void add_feeders(Arena *arena, const Graph *graph, Nodes *dead) {
+  size_t *live_uses = ARENA_NEW(arena, size_t, graph->nodes.count); // by node; 0 until counted
   for (size_t next = 0; live_uses && next < dead->count; next++) {
     const Node *node = dead->at[next];
     for (size_t i = 0; i < node->input_count; i++) {
@@ -29,11 +28,10 @@ static void add_feeders(Heap *heap, const Graph *graph, Nodes *dead) {
         continue;
       size_t *uses = &live_uses[input->producer - graph->nodes.at];
       *uses = (*uses ? *uses : use_count(input->producer)) - 1;
-      if (!*uses && !VECTOR_PUSH(heap, *dead, input->producer))
+      if (!*uses && !VECTOR_PUSH(arena, *dead, input->producer))
         break;
     }
   }
-  free(live_uses);
 }
 
 static void lint_unused_nodes(const Linter *linter, const Graph *graph) {
@@ -43,18 +41,17 @@ static void lint_unused_nodes(const Linter *linter, const Graph *graph) {
       .singular = "contributes to no output",
       .plural = "contribute to no output",
       .help = "connect the result, add it to the graph's outputs, or remove what computes it"};
-  Heap *heap = linter->scratch->heap;
+
   Nodes dead = {0};
   for (size_t i = 0; i < graph->nodes.count; i++) {
     const Node *node = &graph->nodes.at[i];
-    if (!use_count(node) && is_pure(node) && !node->is_faulty && !VECTOR_PUSH(heap, dead, node))
+    if (!use_count(node) && is_pure(node) && !node->is_faulty && !VECTOR_PUSH(linter->scratch, dead, node))
       break;
   }
   if (dead.count)
-    add_feeders(heap, graph, &dead);
+    add_feeders(linter->scratch, graph, &dead);
   for (size_t i = 0; i < dead.count; i++)
     lint_add_node(linter, &lint, dead.at[i]);
-  free(dead.at);
 }
 
 // The scales and zero points that an annotation names are for tools to read.
@@ -98,7 +95,7 @@ typedef struct {
 
 static void reach(Calls *calls, const Graph *graph) {
   if (graph)
-    (void)VECTOR_PUSH(calls->model->arena->heap, calls->pending, graph);
+    (void)VECTOR_PUSH(calls->model->arena, calls->pending, graph);
 }
 
 static void reach_attributes(Calls *calls, const Attribute *attributes, size_t count) {
@@ -132,7 +129,6 @@ static void lint_unused_functions(const Linter *linter) {
   }
   while (calls.pending.count)
     follow_calls(&calls, calls.pending.at[--calls.pending.count]);
-  free(calls.pending.at);
 
   static const Lint lint = {.rule = RULE_UNUSED_FUNCTION,
                             .noun = "function",

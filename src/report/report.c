@@ -1,7 +1,5 @@
 #include "report/report.h"
 
-#include <stdlib.h>
-
 void report_begin(Report *report) {
   report->json = (JsonWriter){.out = &report->stream->text};
   report->scratch = (Text){.heap = report->arena->heap};
@@ -25,7 +23,7 @@ static void choose_shown(Report *report, const Outcome *outcome) {
   report->shown.count = 0;
   for (size_t i = 0; i < outcome->diagnostics.count; i++) {
     size_t *left = &quota.of[onnxcheck_diagnostic_severity(outcome->diagnostics.at[i])];
-    if (*left && VECTOR_PUSH(report->arena->heap, report->shown, outcome->diagnostics.at[i]))
+    if (*left && VECTOR_PUSH(report->arena, report->shown, outcome->diagnostics.at[i]))
       --*left;
   }
 }
@@ -43,8 +41,5 @@ void report_end(Report *report, const Summary *summary) {
 }
 
 void report_free(Report *report) {
-  free(report->shown.at);
   text_free(&report->scratch);
-  free(report->unchecked.at);
-  map_free(&report->repetitions);
 }

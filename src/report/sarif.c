@@ -80,7 +80,7 @@ static void write_result(Report *report, const Outcome *outcome, const onnxcheck
 
 static void add_file(Report *report, const Outcome *outcome) {
   if (outcome->failure)
-    (void)VECTOR_PUSH(report->arena->heap, report->unchecked, *outcome);
+    (void)VECTOR_PUSH(report->arena, report->unchecked, *outcome);
   for (size_t i = 0; i < report->shown.count; i++) {
     write_result(report, outcome, report->shown.at[i]);
     stream_flush_if_full(report->stream);

@@ -229,9 +229,6 @@ void audit_model(Catalog *catalog, const Target *target, Candidate candidate, Fi
   if (walk.provisions)
     walk_model(&walk);
 
-  map_free(&walk.imports);
-  map_free(&walk.functions);
-
   text_free(&audit.message);
   text_free(&audit.help);
   arena_free(&audit.arena);

@@ -107,7 +107,7 @@ static const Target *read_target(Catalog *catalog, JsonFile *file, bool is_built
     return NULL;
   target->is_builtin = is_builtin;
   bool is_read = profile_read(&(ProfileReader){file, &catalog->cache->arena, target});
-  return is_read && !catalog->heap->exhausted ? target : NULL;
+  return is_read && !catalog->arena->heap->exhausted ? target : NULL;
 }
 
 // The tests read every built-in profile, so only memory can fail here.
@@ -116,25 +116,25 @@ static const Target *open_builtin(Catalog *catalog, size_t index) {
   if (target)
     return target;
   JsonFile file;
-  Text error = {.heap = catalog->heap};
+  Text error = {.heap = catalog->arena->heap};
   Slice content = {profile_texts + embedded[index].start, embedded[index].length};
   if (json_file_parse(&file, embedded[index].name, content, &error))
     target = read_target(catalog, &file, true);
   json_file_close(&file);
   text_free(&error);
-  catalog->heap->exhausted |= !target;
+  catalog->arena->heap->exhausted |= !target;
   return cache_put(catalog->cache, CACHED_BUILTIN, embedded[index].name, target);
 }
 
 static const Target *builtin_at(Catalog *catalog, size_t index) {
-  cache_lock(catalog->cache, catalog->heap);
+  cache_lock(catalog->cache, catalog->arena->heap);
   const Target *target = open_builtin(catalog, index);
   cache_unlock(catalog->cache);
   return target;
 }
 
 static const Target *open_file(Catalog *catalog, const char *path, Text *error) {
-  cache_lock(catalog->cache, catalog->heap);
+  cache_lock(catalog->cache, catalog->arena->heap);
   JsonFile file = {0};
   const Target *target = cache_get(catalog->cache, CACHED_PROFILE, path);
   if (!target && json_file_open(&file, path, error))
@@ -159,7 +159,7 @@ static void respell(Text *name, const char *typed) {
 }
 
 bool catalog_choose(Catalog *catalog, const char *name_or_path, Text *error) {
-  Text name = {.heap = catalog->heap};
+  Text name = {.heap = catalog->arena->heap};
   // Only a built-in target's exact name wins over a file.
   bool is_file = builtin_named(name_or_path) == BUILTIN_COUNT && is_path(name_or_path);
   respell(&name, name_or_path);
@@ -173,7 +173,7 @@ bool catalog_choose(Catalog *catalog, const char *name_or_path, Text *error) {
   for (size_t i = 0; i < catalog->chosen.count; i++)
     if (catalog->chosen.at[i] == target)
       return true;
-  return target && VECTOR_PUSH(catalog->heap, catalog->chosen, target);
+  return target && VECTOR_PUSH(catalog->arena, catalog->chosen, target);
 }
 
 size_t catalog_count(const Catalog *catalog) {
@@ -189,8 +189,4 @@ const Target *catalog_successor(Catalog *catalog, const Target *target) {
   bool is_same_runtime =
       next < BUILTIN_COUNT && slice_equals(runtime_of(target->name), runtime_of(embedded[next].name));
   return is_same_runtime ? builtin_at(catalog, next) : NULL;
-}
-
-void catalog_free(Catalog *catalog) {
-  free(catalog->chosen.at);
 }

@@ -7,11 +7,9 @@
 // Set the first two members. A built-in profile is read when it is first needed.
 typedef struct {
   Cache *cache;
-  Heap *heap;
+  Arena *arena;
   VECTOR(const Target *) chosen;
 } Catalog;
-
-void catalog_free(Catalog *catalog);
 
 // Takes a built-in target's name, or the path of a profile. False with the cause in `error`.
 bool catalog_choose(Catalog *catalog, const char *name_or_path, Text *error);

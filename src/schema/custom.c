@@ -1,21 +1,7 @@
 #include "schema/custom.h"
 
-#include <stdlib.h>
-
 #include "schema/builtin.h"
 #include "schema/schema_file.h"
-
-void schemas_free(Schemas *schemas) {
-  CustomSchemas *custom = schemas->custom;
-  if (!custom)
-    return;
-  free(custom->by_id.at);
-  free(custom->sorted.at);
-  free(custom->domains.at);
-
-  free(custom);
-  schemas->custom = NULL;
-}
 
 int schema_compare(const Schema *a, const Schema *b) {
   int order = strcmp(a->domain, b->domain);
@@ -69,12 +55,12 @@ bool schemas_add(Schemas *schemas, const SchemaList *list, Arena *arena) {
   if (!count)
     return true;
   if (!schemas->custom)
-    schemas->custom = heap_array(arena->heap, 1, sizeof *schemas->custom);
+    schemas->custom = ARENA_NEW(arena, CustomSchemas, 1);
   CustomSchemas *custom = schemas->custom;
   Schema *copies = arena_allocate_items(arena, count, sizeof *copies);
-  if (!custom || !copies || !VECTOR_RESERVE(arena->heap, custom->by_id, custom->by_id.count + count) ||
-      !VECTOR_RESERVE(arena->heap, custom->sorted, custom->sorted.count + count) ||
-      !VECTOR_RESERVE(arena->heap, custom->domains, custom->domains.count + count))
+  if (!custom || !copies || !VECTOR_RESERVE(arena, custom->by_id, custom->by_id.count + count) ||
+      !VECTOR_RESERVE(arena, custom->sorted, custom->sorted.count + count) ||
+      !VECTOR_RESERVE(arena, custom->domains, custom->domains.count + count))
     return false;
   merge(custom, list->at, copies, count);
   list_domains(custom);

@@ -8,8 +8,6 @@ typedef struct {
   struct CustomSchemas *custom;
 } Schemas;
 
-void schemas_free(Schemas *schemas);
-
 typedef struct {
   const char *name; // "" for the default domain
   int32_t newest;   // the newest opset that we know

@@ -1,7 +1,5 @@
 #include "wire/load.h"
 
-#include <stdlib.h>
-
 #include "wire/damage.h"
 #include "wire/identify.h"
 #include "wire/loader.h"
@@ -143,10 +141,4 @@ bool model_load(Model *model, const Layout *layout, Source *source, Arena *arena
   bool is_model = is_loaded(&loader.decoder, model, layout, findings);
   decoder_free(&loader.decoder);
   return is_model;
-}
-
-void model_free(Model *model) {
-  free(model->graphs.at);
-  free((void *)model->data_files.at);
-  *model = (Model){0};
 }

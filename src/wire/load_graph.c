@@ -15,7 +15,7 @@ static Graph *new_graph(Loader *loader, const Part *part, GraphRole role, size_t
                    .position = (uint32_t)position,
                    .index = (uint32_t)model->graphs.count,
                    .offset = part->offset};
-  return VECTOR_PUSH(loader->arena->heap, model->graphs, graph) ? graph : NULL;
+  return VECTOR_PUSH(loader->arena, model->graphs, graph) ? graph : NULL;
 }
 
 static void adopt_subgraphs(const Attribute *attributes, size_t count, const Node *parent, GraphRole role) {

@@ -1,7 +1,5 @@
 #include "wire/record.h"
 
-#include <stdlib.h>
-
 static bool fail(Decoder *decoder, Flaw flaw, uint32_t offset) {
   if (!decoder->flaw) {
     decoder->flaw = flaw;
@@ -34,10 +32,8 @@ static Record *new_record(Decoder *decoder) {
 }
 
 void decoder_free(Decoder *decoder) {
-  for (size_t depth = 0; depth < COUNT_OF(decoder->records) && decoder->records[depth]; depth++) {
+  for (size_t depth = 0; depth < COUNT_OF(decoder->records) && decoder->records[depth]; depth++)
     arena_free(&decoder->records[depth]->scratch);
-    free(decoder->records[depth]->own_fields.at);
-  }
   arena_free(&decoder->arena);
 }
 
@@ -68,7 +64,7 @@ static inline bool pass_on(Record *record, uint32_t start, uint32_t end) {
   size_t size = end - start, count = record->own_fields.count;
   if (!size)
     return true;
-  if (!VECTOR_RESERVE(record->scratch.heap, record->own_fields, count + size) ||
+  if (!VECTOR_RESERVE(&record->decoder->arena, record->own_fields, count + size) ||
       !source_read(record->decoder->source, start, record->own_fields.at + count, size))
     return give_up(record->decoder);
   record->own_fields.count += size;
@@ -77,9 +73,9 @@ static inline bool pass_on(Record *record, uint32_t start, uint32_t end) {
 
 // protobuf-c keeps bits of an overlong tag that C++ drops, so it gets the short spelling.
 static bool pass_on_tag(Record *record, uint32_t tag) {
-  Heap *heap = record->scratch.heap;
-  return (VECTOR_PUSH(heap, record->own_fields, (unsigned char)tag) &&
-          (tag < 0x80 || VECTOR_PUSH(heap, record->own_fields, 1))) ||
+  Arena *arena = &record->decoder->arena;
+  return (VECTOR_PUSH(arena, record->own_fields, (unsigned char)tag) &&
+          (tag < 0x80 || VECTOR_PUSH(arena, record->own_fields, 1))) ||
          give_up(record->decoder);
 }
 

@@ -89,7 +89,7 @@ void exercise_result(const onnxcheck_result *result, size_t variant) {
   for (size_t i = 0; (diagnostic = onnxcheck_diagnostic_at(result, i)); i++) {
     read_diagnostic(diagnostic);
     outcome.counts.of[onnxcheck_diagnostic_severity(diagnostic)]++;
-    (void)VECTOR_PUSH(&heap, outcome.diagnostics, diagnostic);
+    (void)VECTOR_PUSH(&arena, outcome.diagnostics, diagnostic);
   }
   REQUIRE(outcome.counts.of[ONNXCHECK_ERROR] == onnxcheck_count(result, ONNXCHECK_ERROR));
   for (size_t i = 0; i < onnxcheck_value_count(result); i++)
@@ -100,6 +100,6 @@ void exercise_result(const onnxcheck_result *result, size_t variant) {
       read_node(onnxcheck_graph_node_at(graph, j));
   write_report(&outcome, variant, &arena);
   REQUIRE(!heap.exhausted);
-  free(outcome.diagnostics.at);
+
   arena_free(&arena);
 }

@@ -148,8 +148,6 @@ static void read_model(Reading *reading, Source *source) {
   REQUIRE(!source->read_error && !reading->heap.exhausted);
   for (size_t i = 0; i < findings.all.count; i++)
     text_add(&reading->seen, findings.all.at[i]->statement);
-  findings_free(&findings);
-  model_free(&reading->model);
   arena_free(&reading->scratch);
   arena_free(&reading->arena);
   source_close(source);

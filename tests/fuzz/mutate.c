@@ -73,25 +73,25 @@ static void remove_item(ProtobufCMessage *message, Field *field, size_t index) {
           (left - index) * item_size(field));
 }
 
-static void collect(Heap *heap, Messages *messages, ProtobufCMessage *message) {
-  (void)VECTOR_PUSH(heap, *messages, message);
+static void collect(Arena *arena, Messages *messages, ProtobufCMessage *message) {
+  (void)VECTOR_PUSH(arena, *messages, message);
   for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
     Field *field = &message->descriptor->fields[i];
     for (size_t k = 0; field->type == PROTOBUF_C_TYPE_MESSAGE && k < count_of(message, field); k++)
-      collect(heap, messages, *(ProtobufCMessage **)item_at(message, field, k));
+      collect(arena, messages, *(ProtobufCMessage **)item_at(message, field, k));
   }
 }
 
 // One of that kind, or of any if it is NULL. NULL if there is none.
 static void *pick_message(Draft *draft, const void *kind) {
   Messages messages = {0};
-  collect(&draft->heap, &messages, &draft->model->base);
+  collect(&draft->arena, &messages, &draft->model->base);
   size_t count = 0;
   for (size_t i = 0; i < messages.count; i++)
     if (!kind || messages.at[i]->descriptor == kind)
       messages.at[count++] = messages.at[i];
   void *picked = count ? messages.at[random_below(&draft->random, count)] : NULL;
-  free(messages.at);
+
   return picked;
 }
 

@@ -15,7 +15,6 @@ static void read_config(Program *program, Paths *paths, const char *path) {
   } else {
     REQUIRE(program->error.bytes.count);
   }
-  config_free(&config);
 }
 
 static void read_baseline(Program *program, Paths *paths, const char *path) {
@@ -33,7 +32,6 @@ static void read_baseline(Program *program, Paths *paths, const char *path) {
   } else {
     REQUIRE(program->error.bytes.count);
   }
-  baseline_free(baseline);
 }
 
 void exercise_settings_file(const char *path) {
@@ -43,7 +41,6 @@ void exercise_settings_file(const char *path) {
   text_clear(&program.error);
   read_baseline(&program, &paths, path);
   REQUIRE(!program.heap.exhausted);
-  paths_free(&paths);
   text_free(&program.error);
   arena_free(&program.arena);
 }

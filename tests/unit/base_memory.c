@@ -19,16 +19,17 @@ TEST(arithmetic_refuses_to_overflow) {
 
 TEST(vector_keeps_its_items_when_it_cannot_grow) {
   Heap heap = {0};
+  Arena arena = {.heap = &heap};
   VECTOR(int) numbers = {0};
-  for (int i = 0; i < 1000 && VECTOR_PUSH(&heap, numbers, i);)
+  for (int i = 0; i < 1000 && VECTOR_PUSH(&arena, numbers, i);)
     i++;
   assert_false(heap.exhausted);
-  assert_false(VECTOR_RESERVE(&heap, numbers, SIZE_MAX / 2));
+  assert_false(VECTOR_RESERVE(&arena, numbers, SIZE_MAX / 2));
   assert_true(heap.exhausted);
   assert_int_equal(numbers.count, 1000);
   for (size_t i = 0; i < numbers.count; i++)
     assert_int_equal(numbers.at[i], i);
-  free(numbers.at);
+  arena_free(&arena);
 }
 
 TEST(arena_allocations_are_aligned_and_apart) {
@@ -150,7 +151,6 @@ TEST(map_keeps_values_in_the_order_of_insertion) {
     assert_ptr_equal(map_slot(&map, &key, sizeof key), &map.values.at[key]);
   }
   assert_int_equal(map.values.count, COUNT_OF(values));
-  map_free(&map);
   arena_free(&arena);
 }
 

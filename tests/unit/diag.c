@@ -28,7 +28,6 @@ static void conclude(Sink *sink) {
 
 static void sink_close(Sink *sink) {
   assert_false(sink->heap.exhausted);
-  findings_free(&sink->findings);
   arena_free(&sink->arena);
 }
 

@@ -26,7 +26,6 @@ static int set_up(void **state) {
 
 static int tear_down(void **state) {
   Fixture *fixture = *state;
-  schemas_free(&fixture->schemas);
   text_free(&fixture->text);
   arena_free(&fixture->arena);
   free(fixture);
@@ -147,7 +146,6 @@ static void type_sets_know_their_members(void **state) {
   assert_true(type_set_allows(&set, floats) && type_set_allows(&set, unknowns));
   assert_false(type_set_allows(&set, type_optional(&types, type_sequence(&types, floats))));
   assert_false(type_set_allows(&set, type_sparse_tensor(&types, ELEMENT_FLOAT, shape_unknown())));
-  types_free(&types);
 
   const char *const strangers[] = {
       "", "float", "tensor()", "tensor(float", "tensor(float))", "map(int8, float)"};

@@ -34,7 +34,6 @@ static int set_up(void **state) {
 
 static int tear_down(void **state) {
   Fixture *f = *state;
-  algebra_free(f->algebra);
   text_free(&f->text);
   arena_free(&f->arena);
   free(f);

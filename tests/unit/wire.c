@@ -22,7 +22,9 @@ typedef struct {
 
   Findings findings;
   Text bytes;
-  VECTOR(size_t) open_lengths;
+  struct {
+    size_t at[4 * LIMIT_NESTING], count;
+  } open_lengths;
   FILE *file;
   Source source;
   Model model;
@@ -54,7 +56,7 @@ static void put_string(uint32_t number, const char *string) {
 // A length of four bytes is left for end() to fill in.
 static void begin(uint32_t number) {
   put_varint(tag_of(number, WIRE_LENGTH));
-  VECTOR_PUSH(&the.heap, the.open_lengths, the.bytes.bytes.count);
+  the.open_lengths.at[the.open_lengths.count++] = the.bytes.bytes.count;
   text_add(&the.bytes, "....");
 }
 
@@ -72,11 +74,9 @@ static int start_graph(__attribute__((unused)) void **state) {
 }
 
 static int clean_up(__attribute__((unused)) void **state) {
-  model_free(&the.model);
   source_close(&the.source);
-  findings_free(&the.findings);
   text_free(&the.bytes);
-  free(the.open_lengths.at);
+
   arena_free(&the.arena);
   return fclose(the.file);
 }

@@ -1,7 +1,6 @@
 #include "ops/ml/forest.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 typedef struct {
   uint32_t children[2];
@@ -35,7 +34,7 @@ void forest_add_branch(Forest *forest, const Branch *branch) {
     return;
   forest->nodes[branch->position] = (TreeNode){.children = {yes, no}, .is_branch = true};
   if (is_flawed)
-    VECTOR_PUSH(op_scratch(forest->op)->heap, forest->flawed, *branch);
+    VECTOR_PUSH(op_scratch(forest->op), forest->flawed, *branch);
 }
 
 static void enter(Forest *forest, uint32_t position) {
@@ -47,7 +46,7 @@ static void enter(Forest *forest, uint32_t position) {
     forest->on_cycle = position;
   }
   if (node->is_branch && !node->is_reached)
-    node->is_on_path = VECTOR_PUSH(op_scratch(forest->op)->heap, forest->path, position);
+    node->is_on_path = VECTOR_PUSH(op_scratch(forest->op), forest->path, position);
   node->is_reached = true;
 }
 
@@ -133,6 +132,4 @@ void forest_check(Op *op, const ForestEncoding *encoding, void *trees, size_t no
   encoding->read_branches(op, trees, &forest);
   encoding->read_roots(op, trees, &forest);
   report(&forest);
-  free(forest.flawed.at);
-  free(forest.path.at);
 }

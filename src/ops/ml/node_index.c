@@ -15,11 +15,11 @@ static bool read_runs(NodeIndex *index, Op *op) {
     int64_t tree = column_next(&trees), id = column_next(&ids);
     if (tree == run.tree && id >= run.first_id && node_run_offset(&run, id) == run.count)
       continue;
-    if (run.count && !VECTOR_PUSH(op_scratch(op)->heap, index->runs, run))
+    if (run.count && !VECTOR_PUSH(op_scratch(op), index->runs, run))
       return false;
     run = (NodeRun){tree, id, position, 0};
   }
-  return run.count && VECTOR_PUSH(op_scratch(op)->heap, index->runs, run);
+  return run.count && VECTOR_PUSH(op_scratch(op), index->runs, run);
 }
 
 static int compare_to_node(const NodeRun *run, int64_t tree, int64_t id) {
@@ -56,10 +56,6 @@ bool node_index_build(NodeIndex *index, Op *op) {
   qsort(index->sorted, index->runs.count, sizeof(NodeRun), compare_runs);
   index->recent = index->sorted;
   return require_distinct(index, op);
-}
-
-void node_index_free(NodeIndex *index) {
-  free(index->runs.at);
 }
 
 uint32_t node_index_search(NodeIndex *index, int64_t tree, int64_t id) {

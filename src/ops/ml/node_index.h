@@ -18,9 +18,8 @@ typedef struct {
 } NodeIndex;
 
 // Reads 'nodes_treeids' and 'nodes_nodeids'. False if there is no node, if one is listed twice, which is
-// reported, or if memory runs out. Free it either way.
+// reported, or if memory runs out.
 bool node_index_build(NodeIndex *index, Op *op);
-void node_index_free(NodeIndex *index);
 uint32_t node_index_search(NodeIndex *index, int64_t tree, int64_t id);
 
 // How far into the run the id is; not less than its count if it is outside.

@@ -155,7 +155,6 @@ static void require_trees(Op *op, const Votes *votes, int64_t scores) {
     require_scores(op, votes, scores);
     forest_check(op, &encoding, &index, op_list(op, "nodes_nodeids").count);
   }
-  node_index_free(&index);
   require_optional_lists(op, scores);
 }
 

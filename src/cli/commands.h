@@ -1,0 +1,24 @@
+// What each command does, once its arguments have been read.
+#pragma once
+
+#include "cli/arguments.h"
+#include "report/stream.h"
+
+// run.c
+
+Status run_on_models(Program *program, const Arguments *arguments);
+
+// describe.c
+
+bool describe(Program *program, const Arguments *arguments, Stream *stream);
+
+// help.c
+
+// `command` is COMMAND_COUNT for the program as a whole.
+void help_show(Stream *stream, CommandId command);
+// The man page, for scdoc.
+void help_write_manual(Text *out);
+
+// completions.c
+
+void completions_write(Text *out, Generated shell);
