@@ -4,7 +4,6 @@
 #include "ir/place.h"
 
 void view_start(ModelView *view, const Model *model, const ValueTable *table) {
-
   *view = (ModelView){.model = model,
                       .table = table,
                       .listed = arena_allocate_items(model->arena, model->values.count, sizeof(Value *)),

@@ -29,13 +29,6 @@ static void find_recursion(Checker *checker, Digraph *calls) {
   text_free(&cycle);
 }
 
-// `order` has each function after those that it calls.
-static void spread_calls(Checker *checker, const Digraph *calls, const uint32_t *order) {
-  for (size_t i = calls->count; i--;)
-    for (const Edge *call = digraph_first_edge(calls, order[i]); call; call = digraph_next_edge(calls, call))
-      checker->is_called[call->to] |= checker->is_called[call->from];
-}
-
 static void check_reference_limits(Checker *checker, const Digraph *calls, const uint32_t *order) {
   const Function *functions = checker->model->functions.at;
   Findings *findings = checker->findings;
@@ -62,14 +55,23 @@ static void check_reference_limits(Checker *checker, const Digraph *calls, const
   }
 }
 
+// Also marks the functions that the model's other graphs lead to.
 static void add_calls(Checker *checker, Digraph *calls) {
+  VECTOR(uint32_t) reached = {0};
   for (size_t i = 0; i < checker->calls.count; i++) {
     const Node *call = checker->calls.at[i];
     const Function *caller = call->graph->function;
     if (caller)
       digraph_add_edge(calls, position_of(caller), position_of(call->function), call->function->name);
     else
-      checker->is_called[position_of(call->function)] = true;
+      (void)VECTOR_PUSH(&checker->arena, reached, position_of(call->function));
+  }
+  while (reached.count) {
+    uint32_t position = reached.at[--reached.count];
+    Function *function = &checker->model->functions.at[position];
+    const Edge *call = function->is_called ? NULL : digraph_first_edge(calls, position);
+    for (function->is_called = true; call; call = digraph_next_edge(calls, call))
+      (void)VECTOR_PUSH(&checker->arena, reached, call->to);
   }
 }
 
@@ -79,13 +81,13 @@ void check_calls(Checker *checker) {
     return;
   uint32_t *order = ARENA_NEW(&checker->arena, uint32_t, count);
   Digraph calls;
-  if (digraph_start(&calls, &checker->arena, count) && order) {
-    add_calls(checker, &calls);
-    if (digraph_sort(&calls, order)) {
-      find_recursion(checker, &calls);
-      spread_calls(checker, &calls, order);
-      check_reference_limits(checker, &calls, order);
-      check_arguments(checker, order);
-    }
-  }
+  if (!digraph_start(&calls, &checker->arena, count) || !order)
+    return;
+  add_calls(checker, &calls);
+  if (!digraph_sort(&calls, order))
+    return;
+  find_recursion(checker, &calls);
+
+  check_reference_limits(checker, &calls, order);
+  check_arguments(checker, order);
 }

@@ -18,7 +18,6 @@ static bool start(Checker *checker) {
   checker->marks.at = ARENA_NEW(checker->model->arena, uint32_t, name_count);
   imports_start(checker);
 
-  checker->is_called = ARENA_NEW(&checker->arena, bool, model->functions.count);
   return reserve_values(model) && scope_table_start(&checker->defined, model) && !heap->exhausted;
 }
 

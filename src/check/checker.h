@@ -54,7 +54,6 @@ typedef struct {
   Map functions;                    // (domain, name) -> the first Function; (that one, overload) -> another
   Map parameters;                   // (Function, attribute name) -> Parameter
   VECTOR(Node *) calls;             // of the model's functions
-  bool *is_called;                  // by a function's position: the main graph leads to it
   Map data_files;                   // location -> DataFile
   struct ModelFolders *folders;     // NULL until external data needs them
 

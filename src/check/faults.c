@@ -38,7 +38,7 @@ void tolerate_if_unused(Checker *checker, const Value *value) {
 
 static bool is_unused(const Checker *checker, const Finding *finding) {
   const Graph *graph = finding->place.graph;
-  bool is_never_called = graph && graph->function && !checker->is_called[graph->function->body->position];
+  bool is_never_called = graph && graph->function && !graph->function->is_called;
   if (finding->is_harmless_unused && (is_never_called || (finding->value && !finding->value->use_count)))
     return true;
   // In a model whose IR version predates functions, onnx.checker looks only at which of them call which.

@@ -19,7 +19,7 @@ void imports_start(Checker *checker) {
   size_t last = last_domain_id(&model->opsets, checker->empty_name->id);
   for (size_t i = 0; i < model->functions.count; i++)
     last = last_domain_id(&model->functions.at[i].opsets, last);
-  checker->imports.at = heap_array(checker->heap, last + 1, sizeof(Import *));
+  checker->imports.at = ARENA_NEW(&checker->arena, Import *, last + 1);
   checker->imports.count = last + 1;
 }
 

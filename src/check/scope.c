@@ -1,7 +1,6 @@
 #include "check/scope.h"
 
 bool scope_table_start(ScopeTable *table, const Model *model) {
-
   size_t count = model->names.all.count;
   *table = (ScopeTable){
       .arena = model->arena, .innermost = ARENA_NEW(model->arena, Value *, count), .name_count = count};

@@ -345,20 +345,7 @@ static void check_text_attributes(const Fit *fit) {
   }
 }
 
-// Most nodes have no attribute and leave no operand out, and then the counts are all there is to compare.
-static bool fits_at_a_glance(const Node *node, const ResolvedOperator *op) {
-  if (node->attribute_count || op->required_count)
-    return false;
-  for (size_t i = 0; i < (size_t)node->input_count + node->output_count; i++)
-    if (!node->operands[i].value)
-      return false;
-  return allows_count(&op->schema->inputs, node->input_count) &&
-         allows_count(&op->schema->outputs, node->output_count);
-}
-
 bool check_signature(Checker *checker, const Node *node, const ResolvedOperator *op) {
-  if (fits_at_a_glance(node, op))
-    return true;
   Fit fit = {.checker = checker, .node = node, .schema = op->schema, .op = op};
   compare(&fit);
   bool is_exempt = op->standing == STANDING_DEPRECATED || op->standing == STANDING_EXPERIMENTAL;

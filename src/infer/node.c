@@ -6,23 +6,19 @@
 static bool gather_operands(Inference *inference, Op *op) {
   const Node *node = op->node;
   Fact **inputs = op->inputs = arena_allocate_items(op->scratch, node->input_count, sizeof(Fact *));
-  // A constant count spares most nodes a call of memset.
-  op->outputs = node->output_count == 1 ? ARENA_NEW(op->scratch, Fact, 1)
-                                        : ARENA_NEW(op->scratch, Fact, node->output_count);
+  op->outputs = ARENA_NEW(op->scratch, Fact, node->output_count);
   if (!inputs || !op->outputs)
     return false;
-  Assumptions assumptions = 0;
-  bool has_known_elements = false;
+
   for (size_t i = 0; i < node->input_count; i++) {
     const Operand *input = &node_inputs(node)[i];
     inputs[i] = input->value          ? fact_of(inference, input->value)
                 : input->name->length ? &inference->unknown
                                       : &inference->absent;
-    assumptions |= inputs[i]->assumptions;
-    has_known_elements |= inputs[i]->contents || inputs[i]->tensor;
+    op->assumptions |= inputs[i]->assumptions;
+    op->has_known_elements |= inputs[i]->contents || inputs[i]->tensor;
   }
-  op->assumptions = assumptions;
-  op->has_known_elements = has_known_elements;
+
   return true;
 }
 
@@ -58,7 +54,6 @@ static void apply_rule(Op *op, OperatorRule rule) {
     copy_named_shapes(op);
   if (rule)
     rule(op);
-
   op_finish_outputs(op);
 }
 

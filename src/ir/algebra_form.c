@@ -18,7 +18,6 @@ bool algebra_take_overflow(Algebra *algebra) {
 }
 
 static FormId append(Algebra *algebra, Form form) {
-
   if (algebra->forms.count >= FORM_FAILED - 1) {
     algebra->arena->heap->exhausted = true;
     return FORM_FAILED;

@@ -80,6 +80,7 @@ typedef struct Function {
   OpsetImports opsets;
   bool has_domain;
   bool is_recursive; // set by the structural check: it is part of a cycle of calls
+  bool is_called;    // the same: a graph outside the functions leads to it
 } Function;
 
 typedef struct {

@@ -24,13 +24,6 @@ static const Type *intern(Types *types, TypeKind kind, Element element, const Ty
   return copy ? (const Type *)(const void *)copy->bytes : NULL;
 }
 
-bool types_include(const Types *types, Element element) {
-  for (size_t i = 0; i < types->interned.all.count; i++)
-    if (type_element((const Type *)(const void *)types->interned.all.at[i]->bytes) == element)
-      return true;
-  return false;
-}
-
 const Type *type_tensor(Types *types, Element element, Shape shape) {
   return intern(types, KIND_TENSOR, element, NULL, shape);
 }

@@ -29,9 +29,6 @@ typedef struct {
 // False when memory runs out.
 bool types_start(Types *types, Arena *arena);
 
-// Whether any tensor type with this element has been made.
-bool types_include(const Types *types, Element element);
-
 const Type *type_tensor(Types *types, Element element, Shape shape);
 const Type *type_sparse_tensor(Types *types, Element element, Shape shape);
 const Type *type_sequence(Types *types, const Type *inner);

@@ -12,8 +12,6 @@ static Element element_of(const Linter *linter, const Value *value) {
 
 // A model that mostly computes in double does so on purpose.
 static bool has_stray_float64(const Linter *linter) {
-  if (linter->table->facts && !types_include(&linter->table->types, ELEMENT_DOUBLE))
-    return false;
   size_t narrower = 0, doubles = 0;
   for (size_t i = 0; i < linter->model->values.count; i++) {
     Element element = element_of(linter, &linter->model->values.at[i]);

@@ -87,64 +87,16 @@ void lint_unused_values(const Linter *linter) {
     lint_unused_nodes(linter, linter->model->graphs.at[i]);
 }
 
-typedef struct {
-  const Model *model;
-  bool *is_called;               // by function
-  VECTOR(const Graph *) pending; // graphs that can run, and are still to be looked through
-} Calls;
-
-static void reach(Calls *calls, const Graph *graph) {
-  if (graph)
-    (void)VECTOR_PUSH(calls->model->arena, calls->pending, graph);
-}
-
-static void reach_attributes(Calls *calls, const Attribute *attributes, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    for (size_t j = 0; j < attribute_graph_count(&attributes[i]); j++)
-      reach(calls, attributes[i].graphs.at[j]);
-}
-
-static void follow_calls(Calls *calls, const Graph *graph) {
-  for (size_t i = 0; i < graph->nodes.count; i++) {
-    const Node *node = &graph->nodes.at[i];
-    reach_attributes(calls, node->attributes, node->attribute_count);
-    const Function *function = node->function;
-    if (!function || calls->is_called[function - calls->model->functions.at])
-      continue;
-    calls->is_called[function - calls->model->functions.at] = true;
-    reach(calls, function->body);
-    reach_attributes(calls, function->defaults.at, function->defaults.count);
-  }
-}
-
 static void lint_unused_functions(const Linter *linter) {
   const Model *model = linter->model;
-  Calls calls = {.model = model, .is_called = ARENA_NEW(linter->scratch, bool, model->functions.count)};
-  if (!calls.is_called)
-    return;
-  reach(&calls, model->graph);
-  for (size_t i = 0; i < model->trainings.count; i++) {
-    reach(&calls, model->trainings.at[i].initialization);
-    reach(&calls, model->trainings.at[i].algorithm);
-  }
-  while (calls.pending.count)
-    follow_calls(&calls, calls.pending.at[--calls.pending.count]);
-
   static const Lint lint = {.rule = RULE_UNUSED_FUNCTION,
                             .noun = "function",
                             .singular = "is never called",
                             .plural = "are never called",
                             .help = "remove what is unused from model.functions"};
   for (size_t i = 0; i < model->functions.count; i++)
-    if (!calls.is_called[i])
+    if (!model->functions.at[i].is_called)
       lint_add(linter, &lint, place_of_graph(model->functions.at[i].body), model->functions.at[i].name);
-}
-
-static bool imports_other_domains(const Model *model) {
-  for (size_t i = 0; i < model->opsets.count; i++)
-    if (!domain_is_default(model->opsets.at[i].domain))
-      return true;
-  return false;
 }
 
 // Nodes in functions count too, since a runtime inlines them under the model's imports.
@@ -173,9 +125,8 @@ static void lint_unused_imports(const Linter *linter) {
 }
 
 void lint_unused_definitions(const Linter *linter) {
-  if (linter->model->functions.count)
-    lint_unused_functions(linter);
-  if (imports_other_domains(linter->model) && findings_wanted(linter->findings, RULE_UNUSED_OPSET_IMPORT))
+  lint_unused_functions(linter);
+  if (findings_wanted(linter->findings, RULE_UNUSED_OPSET_IMPORT))
     lint_unused_imports(linter);
 }
 

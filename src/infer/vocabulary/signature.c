@@ -151,21 +151,12 @@ static bool check_input_type(Op *op, size_t input) {
   return true;
 }
 
-// Few operators have more than four, and clearing a constant number is no call.
-static void unbind_types(Op *op) {
-  enum { USUAL_MOST = 4 };
-  _Static_assert(USUAL_MOST <= (int)LIMIT_TYPE_PARAMETERS, "there is room for that many");
-  memset((void *)op->bound, 0, USUAL_MOST * sizeof(const Type *));
-  for (size_t i = USUAL_MOST; i < op->schema->type_count; i++)
-    op->bound[i] = NULL;
-}
-
 bool op_check_signature(Op *op) {
   // Types do not depend on how a shape was found.
   Assumptions assumptions = op->assumptions;
 
   op->assumptions = 0;
-  unbind_types(op);
+  memset((void *)op->bound, 0, op->schema->type_count * sizeof(const Type *));
   for (size_t i = 0; i < op_input_count(op) && check_input_type(op, i); i++) {
   }
 
