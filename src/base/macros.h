@@ -7,7 +7,5 @@
 #define COLD __attribute__((cold))
 // For the few small functions that every node goes through, which the compiler would stop inlining.
 #define ALWAYS_INLINE inline __attribute__((always_inline))
-// How many items ahead a loop over a large model asks for scattered memory, so that it is there in time.
-enum { LOOKAHEAD = 8 };
 // For "%zu input%s".
 #define PLURAL(count) ((count) == 1 ? "" : "s")

@@ -65,12 +65,6 @@ typedef struct {
   } newest_feature; // of those that the model's IR version lacks
 } Checker;
 
-// An initializer's name was stored when a node first read it, far from the one before.
-static inline void prefetch_initializer_name(const Graph *graph, size_t current) {
-  if (current + LOOKAHEAD < graph->initializers.count)
-    __builtin_prefetch(graph->initializers.at[current + LOOKAHEAD].name);
-}
-
 // checker.c
 
 // Maps whose keys are two pointers.

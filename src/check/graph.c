@@ -70,7 +70,6 @@ static void check_initializers(Checker *checker, const OpenGraph *walk) {
   Place owner = place_of_graph(graph);
   for (size_t i = 0; i < graph->initializers.count; i++) {
     Tensor *tensor = &graph->initializers.at[i];
-    prefetch_initializer_name(graph, i);
     TensorSite site = {.place = place_at(place_item(owner, "initializer", i), tensor->offset),
                        .value = scope_this_graph_has(&walk->scope, tensor->name)};
     check_tensor(checker, tensor, &site);

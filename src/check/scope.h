@@ -7,7 +7,7 @@
 typedef struct {
   Arena *arena;
   Value **innermost; // by Name.id
-  size_t name_count;
+
   VECTOR(Value *) hidden; // values whose name an inner scope has taken
 } ScopeTable;
 

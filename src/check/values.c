@@ -97,7 +97,6 @@ static void define_initializers(Checker *checker, const OpenGraph *walk) {
   Graph *graph = walk->graph;
   for (size_t i = 0; i < graph->initializers.count; i++) {
     const Tensor *tensor = &graph->initializers.at[i];
-    prefetch_initializer_name(graph, i);
     Value *input = take_as_default(walk, tensor->name);
     if (input) {
       input->initializer = tensor;

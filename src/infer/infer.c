@@ -53,15 +53,7 @@ static bool inference_start(Inference *inference) {
   return types_start(&inference->table->types, arena) && !arena->heap->exhausted;
 }
 
-void inference_free(Inference *inference) {
-  text_free(&inference->signature);
-  for (size_t i = 0; i < inference->spare_scratch.count; i++)
-    arena_free(&inference->spare_scratch.at[i]);
-}
-
-void walk_model(Inference *inference) {
-  if (!inference_start(inference))
-    return;
+static void walk_graphs(Inference *inference) {
   const Model *model = inference->model;
   if (model->graph) {
     start_main_inputs(inference, model->graph);
@@ -84,10 +76,17 @@ void walk_model(Inference *inference) {
       walk_uncalled_function(inference, &model->functions.at[i]);
 }
 
+void walk_model(Inference *inference) {
+  if (inference_start(inference))
+    walk_graphs(inference);
+  text_free(&inference->signature);
+  for (size_t i = 0; i < inference->spare_scratch.count; i++)
+    arena_free(&inference->spare_scratch.at[i]);
+}
+
 void infer_model(const Model *model, const InferSettings *settings, ValueTable *table, Findings *findings) {
   report_negative_dimensions(model, findings);
   Inference inference = {.model = model, .table = table, .findings = findings, .settings = settings};
   walk_model(&inference);
   finish_reference_passes(&inference);
-  inference_free(&inference);
 }

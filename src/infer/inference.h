@@ -138,15 +138,14 @@ static inline void inference_spend(Inference *inference, size_t work) {
 
 // Infers a graph that the op holds, or was passed as an attribute.
 void run_graph(Op *op, const Graph *graph, GraphRun run);
-// Makes the pass, which has its model, table, findings and settings. Free it afterwards.
+// Makes the pass, which has its model, table, findings and settings.
 void walk_model(Inference *inference);
-void inference_free(Inference *inference);
 
 // reference.c
 
 // The reference pass that judges faults in the current situation, run when first needed. NULL without memory.
 const Inference *reference_pass(Inference *inference);
-// Reports the errors that only they have found, and frees them.
+// Reports the errors that only they have found.
 void finish_reference_passes(Inference *inference);
 
 // graph.c

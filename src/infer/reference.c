@@ -61,12 +61,6 @@ static bool adopt_errors(Findings *findings, const ReferencePass *pass, const Gr
   return has_error;
 }
 
-static void free_pass(ReferencePass *pass) {
-  if (!pass)
-    return;
-  inference_free(&pass->inference);
-}
-
 void finish_reference_passes(Inference *inference) {
   // A warning makes what follows it unknown, which can hide a fault that onnx.checker rejects the model for.
   // After an error, what the reference pass finds may only follow from that.
@@ -74,6 +68,4 @@ void finish_reference_passes(Inference *inference) {
       (inference->reference_as_stored || inference->reference_as_set) && !inference->has_error;
   if (may_hide_errors && !adopt_errors(inference->findings, pass_as_stored(inference), NULL))
     adopt_errors(inference->findings, inference->reference_as_set, inference->model->graph);
-  free_pass(inference->reference_as_stored);
-  free_pass(inference->reference_as_set);
 }

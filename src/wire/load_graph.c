@@ -36,9 +36,9 @@ static void stream_body(Loader *loader, Record *record, uint32_t node_number, ui
     arena_expect_much(loader->arena);
   graph->nodes.at = arena_allocate_items(loader->arena, counts[0], sizeof(Node));
   graph->initializers.at = ARENA_NEW(loader->arena, Tensor, counts[1]);
-  // Most nodes bring one new name, their output's.
+  // Most nodes bring two new names, their own and their output's.
   if (graph->role == GRAPH_MAIN)
-    names_reserve(&loader->model->names, counts[0] + counts[1]);
+    names_reserve(&loader->model->names, 2 * counts[0] + counts[1]);
 
   uint32_t streamed = field_bit(node_number) | field_bit(tensor_number);
   Part part;

@@ -6,8 +6,9 @@ enum { OPERANDS_HASHED = 4 };
 
 typedef struct {
   uint32_t size;
-  // Of the first operands, or 0. Their slots in the table of names arrive while protobuf-c works.
-  uint32_t input_hashes[OPERANDS_HASHED], output_hashes[OPERANDS_HASHED];
+  // Of the first operands and the name, or 0. Their slots in the table of names arrive while protobuf-c
+  // works.
+  uint32_t input_hashes[OPERANDS_HASHED], output_hashes[OPERANDS_HASHED], name_hash;
 } NodeHead;
 
 static bool belongs_in_head(uint32_t tag) {
@@ -32,6 +33,8 @@ static NodeHead find_head(Loader *loader, const Part *part) {
     } else if (number == FIELD_NODE_INPUT && inputs < OPERANDS_HASHED) {
       bool may_be_last_output = string.length == loader->last_output->length;
       head.input_hashes[inputs++] = may_be_last_output ? 0 : names_prepare(&loader->model->names, string);
+    } else if (number == FIELD_NODE_NAME) {
+      head.name_hash = names_prepare(&loader->model->names, string);
     }
   }
   head.size = (uint32_t)at;
@@ -140,7 +143,8 @@ static void decode_node(Loader *loader, const Part *part, Node *node) {
     return;
   node->offset = part->offset;
   load_operands(loader, proto, &head, node);
-  node->name = load_name(loader, proto->name);
+  // A later name, outside the head, would win.
+  node->name = load_operand(loader, proto->name, repeat && repeat->loaded ? head.name_hash : 0);
 }
 
 static void copy_node(Loader *loader, const Repeat *repeat, const Part *part, Node *node) {
