@@ -98,7 +98,7 @@ static const Name *first_item_name(const Model *model, Place place) {
 static void add_subject_name(Sha1 *sha, const Model *model, const Finding *finding) {
   Place place = finding->place;
   const char *name = finding->subject.name;
-  if (!name && place.steps[0].field && strcmp(place.steps[0].field, "attribute_proto") == 0)
+  if (!name && place.graph && place.steps[0].field && strcmp(place.steps[0].field, "attribute_proto") == 0)
     name = place.graph->function->defaults.at[place.steps[0].index].name->text;
   Text printable = {.heap = model->arena->heap};
   text_add_printable(&printable, slice_of(name ? name : ""));

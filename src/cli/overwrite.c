@@ -31,6 +31,28 @@ static bool both_spare(Program *program, const Settings *settings, const char *p
          spares(program, settings, OPTION_WRITE_BASELINE, path, role);
 }
 
+bool overwrite_check_data(Program *program, const Settings *settings, const onnxcheck_result *result) {
+  const char *path;
+  for (size_t i = 0; result && (path = onnxcheck_data_file_at(result, i)); i++)
+    if (!both_spare(program, settings, path, "a model's external data"))
+      return false;
+  return true;
+}
+
+bool overwrite_check_data_of(Program *program, const Settings *settings, const char *model) {
+  bool replaces =
+      replaced_by(settings, OPTION_OUTPUT).kind || replaced_by(settings, OPTION_WRITE_BASELINE).kind;
+  onnxcheck_checker *checker =
+      replaces && file_info(model).kind == FILE_REGULAR ? program_new_checker(program) : NULL;
+  onnxcheck_result *result = NULL;
+  if (checker && onnxcheck_check_file(checker, model, &result) == ONNXCHECK_NO_MEMORY)
+    program->heap.exhausted = true;
+  bool is_spared = overwrite_check_data(program, settings, result);
+  onnxcheck_result_free(result);
+  onnxcheck_free(checker);
+  return is_spared;
+}
+
 static bool spare_files_of(Program *program, const Settings *settings, const Settings *read) {
   for (size_t i = 0; i < read->count; i++) {
     const Setting *setting = &read->at[i];
@@ -40,8 +62,23 @@ static bool spare_files_of(Program *program, const Settings *settings, const Set
     for (size_t j = 0; is_read && j < count; j++)
       if (!spares(program, settings, written[j], setting->text, "an input of this run"))
         return false;
+    if (setting->option == OPTION_INTERFACE && !overwrite_check_data_of(program, settings, setting->text))
+      return false;
   }
   return true;
+}
+
+// In protobuf's text format, JSON or ONNX's own syntax, a model starts with one of its fields.
+static bool starts_like_model(const char *text) {
+  static const char *const fields[] = {"ir_version",    "irVersion",    "opset_import", "opsetImport",
+                                       "producer_name", "producerName", "doc_string",   "docString",
+                                       "domain",        "functions",    "graph"};
+  while (*(text += strspn(text, " \t\r\n<{\"")) == '#')
+    text += strcspn(text, "\n");
+  for (size_t i = 0; i < COUNT_OF(fields); i++)
+    if (slice_is((Slice){text, strcspn(text, " :{\"")}, fields[i]))
+      return true;
+  return false;
 }
 
 // What a file that starts like this is, unless it is text that we could have written.
@@ -54,17 +91,17 @@ static const char *precious_role(Text *text, Slice head) {
     is_text = (unsigned char)*at >= ' ' || strchr("\t\n\r\033", *at);
   if (!is_text)
     return "not text, and may be a model or its weights";
-  Slice start = slice_of(string + strspn(string, " \t\r\n<{\""));
-  if (slice_starts_with(start, "version https://git-lfs"))
+  if (slice_starts_with(slice_of(string), "version https://git-lfs"))
     return "a Git LFS pointer";
-  return slice_starts_with(start, "ir_version") || slice_starts_with(start, "irVersion") ? "a model" : NULL;
+  return starts_like_model(string) ? "a model" : NULL;
 }
 
 static bool spares_content(Program *program, const Settings *settings, OptionId option) {
   const char *path = settings_text(settings, option);
-  // What the shell has opened for us is added to, not replaced.
+  // What the shell has opened for our output is added to, not replaced.
   FileInfo file = replaced_by(settings, option);
-  if (!file.kind || path_is_descriptor(path))
+  if (!file.kind || is_same_file(file, descriptor_info(STANDARD_OUTPUT)) ||
+      is_same_file(file, descriptor_info(STANDARD_ERROR)))
     return true;
   char head[HEAD_BYTES];
   int descriptor = file_open(path, OPEN_READ_AT_ONCE);
@@ -100,12 +137,4 @@ bool overwrite_check_run(const Setups *setups, const Settings *settings, const I
     if (!spare_files_of(program, settings, &((const Setup *)setups->setup_by_sources.values.at[i])->settings))
       return false;
   return overwrite_check(program, settings);
-}
-
-bool overwrite_check_data(Program *program, const Settings *settings, const onnxcheck_result *result) {
-  const char *path;
-  for (size_t i = 0; result && (path = onnxcheck_data_file_at(result, i)); i++)
-    if (!both_spare(program, settings, path, "a model's external data"))
-      return false;
-  return true;
 }

@@ -9,3 +9,5 @@ bool overwrite_check(Program *program, const Settings *settings);
 bool overwrite_check_run(const Setups *setups, const Settings *settings, const Inputs *inputs);
 // A model's external data, which can look like anything.
 bool overwrite_check_data(Program *program, const Settings *settings, const onnxcheck_result *result);
+// The same, for a model that has no result.
+bool overwrite_check_data_of(Program *program, const Settings *settings, const char *model);

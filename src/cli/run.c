@@ -152,11 +152,11 @@ static void note_sizes(Run *run, const Setup *setup, const onnxcheck_result *res
 static void mention_unused_sizes(Run *run) {
   for (size_t i = 0; i < run->sizes.values.count; i++) {
     const Setting *setting = run->sizes.values.at[i];
-    const char *words = setting
-                            ? arena_format(&run->program->arena,
-                                           "warning: the configured %s '%s' fits no model that was checked",
-                                           options[setting->option].name, setting->text)
-                            : NULL;
+    const char *words =
+        setting ? arena_format(&run->program->arena,
+                               "warning: the configured %s '%s' fits no model that was checked",
+                               options[setting->option].name, *setting->text ? setting->text : "(no name)")
+                : NULL;
     if (words)
       complain(words);
   }
@@ -165,7 +165,10 @@ static void mention_unused_sizes(Run *run) {
 static bool report_input(void *context, size_t job) {
   Run *run = context;
   Slot *slot = &run->slots[job % run->slot_count];
-  if (!overwrite_check_data(run->program, &run->inputs.at[0].setup->settings, slot->result))
+  const Settings *settings = &run->inputs.at[0].setup->settings;
+  if (slot->status == ONNXCHECK_OK
+          ? !overwrite_check_data(run->program, settings, slot->result)
+          : !overwrite_check_data_of(run->program, settings, run->inputs.at[job].path))
     return false;
   Outcome outcome = outcome_of(run, &run->inputs.at[job], slot);
   add_to_summary(&run->summary, &outcome);

@@ -75,7 +75,8 @@ static const char *read_shape(const char *text, int64_t sizes[static LIMIT_RANK 
 // Names hold colons, as input:0 does, so a name ends at the first sign that a shape follows.
 static const char *read_named_shape(const char *item, Slice *name, int64_t sizes[static LIMIT_RANK + 1],
                                     size_t *rank) {
-  for (const char *sign = item; *(sign += strcspn(sign, "=:[")); sign++) {
+  const char *signs = strchr(item, '=') ? "=" : ":[";
+  for (const char *sign = item; *(sign += strcspn(sign, signs)); sign++) {
     const char *rest = *sign == ':' && !sign[1] ? NULL : read_shape(sign + (*sign != '['), sizes, rank);
     if (rest && (*name = name_between(item, sign)).length)
       return rest;

@@ -129,7 +129,7 @@ bool given_sizes_select(const GivenSizes *given, const Graph *graph, GivenSizes 
   for (size_t i = 0; i < graph->inputs.count; i++) {
     const Declaration *input = &graph->inputs.at[i];
     const GivenSize *shape = input->name->length ? given_size(&given->shapes, input->name) : NULL;
-    if (unnamed && is_fed(input) && (!shape || shape->is_optional))
+    if (unnamed && is_fed(input) && (!shape || (shape->is_optional && !unnamed->is_optional)))
       shape = unnamed;
     select_size(&used->shapes, input->name->bytes, input->name->length, shape);
     if (shape && !sizes_fit(given, shape, input, error))

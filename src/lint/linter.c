@@ -15,6 +15,8 @@ static void add_words(Text *text, const Finding *finding) {
 }
 
 void lint_add(const Linter *linter, const Lint *lint, Place place, const Name *name) {
+  if (!findings_wanted(linter->findings, lint->rule))
+    return;
   findings_push(linter->findings,
                 &(Finding){.rule = lint->rule,
                            .subject = {name->text, linter->is_unfolded ? NULL : "model", NULL},

@@ -118,7 +118,7 @@ static void examine_product(Pins *pins, const Node *product) {
 
 // Subgraphs are left out: a branch may be there for just the size that it pins.
 void lint_pinned_dimensions(const Linter *linter) {
-  if (!linter->table->facts)
+  if (!linter->table->facts || !findings_wanted(linter->findings, RULE_PINNED_DIMENSION))
     return;
   const Graph *graph = linter->model->graph;
   Pins pins = {

@@ -88,6 +88,12 @@ def test_a_model_that_lacks_a_configured_size_is_still_checked(write_model, conf
     assert onnxcheck("--dim=n=4", "lacks.onnx").returncode == 2
 
 
+def test_a_configured_shape_with_a_name_beats_one_without(write_model, configure, onnxcheck):
+    configure({"input-shape": "7x7", "overrides": [{"paths": "m.onnx", "input-shape": {"a:0,b": [2, 4]}}]})
+    path = write_model('g (float[?,?] "a:0,b") => (float[?,?] y) { y = Relu("a:0,b") }', "m.onnx")
+    assert onnxcheck("shapes", "--format=json", path).json["files"][0]["values"][0]["shape"] == [2, 4]
+
+
 def test_the_json_schema_has_the_keys_that_the_program_takes(write_model, configure, onnxcheck):
     schema = json.loads((ROOT / "docs/onnxcheck.schema.json").read_text())
     model = write_model(CLEAN)

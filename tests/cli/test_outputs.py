@@ -74,6 +74,8 @@ def test_a_model_is_never_overwritten(write_model, onnxcheck, tmp_path, option, 
 
 
 PRECIOUS = {
+    "text with a comment": b"# proto-message: ModelProto\ngraph { name: 'g' }\nir_version: 8\n",
+    "sorted JSON": b'{"graph": {}, "irVersion": "8"}',
     "weights": struct.pack("<4f", 1, 2, 3, 4),
     "zeros": bytes(64),
     "weights without a control byte": struct.pack("<f", 0.1) * 16,
@@ -106,6 +108,22 @@ def test_external_data_that_reads_like_text_is_spared(write_model, onnxcheck, tm
     text = 'g (uint8[4] x) => (uint8[4] y) <uint8[4] w = ["location": "w"]> { y = Add(x, w) }\nfile w: "abcd"'
     result = onnxcheck(option, "w", write_model(CLEAN, "first.onnx"), write_model(text))
     assert (result.returncode, "external data" in result.stderr, (tmp_path / "w").read_text()) == (2, True, "abcd")
+
+
+@pytest.mark.parametrize("arguments", [["--dim=absent=1", "model.onnx"], ["--interface=model.onnx", "new.onnx"]])
+def test_the_data_of_a_model_without_a_report_is_spared(write_model, onnxcheck, tmp_path, arguments):
+    write_model('g (uint8[4] x) => (uint8[4] y) <uint8[4] w = ["location": "w"]> { y = Add(x, w) }\nfile w: "abcd"')
+    write_model(CLEAN, "new.onnx")
+    result = onnxcheck("-o", "w", *arguments)
+    assert (result.returncode, "external data" in result.stderr, (tmp_path / "w").read_text()) == (2, True, "abcd")
+
+
+def test_a_model_on_standard_input_is_not_added_to(write_model, binary):
+    other = write_model(CLEAN, "other.onnx")
+    content = other.read_bytes()
+    with other.open("rb") as stream:
+        result = subprocess.run([binary, "-o", "/dev/stdin", write_model(CLEAN)], stdin=stream, capture_output=True)
+    assert (result.returncode, other.read_bytes()) == (2, content)
 
 
 def test_the_settings_of_a_later_model_are_spared(write_model, onnxcheck):

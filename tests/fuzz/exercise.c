@@ -62,9 +62,11 @@ static void write_report(const Outcome *outcome, size_t variant, Arena *arena) {
   static const struct {
     const Format *format;
     bool is_json;
-  } formats[] = {{&text_report, false},      {&text_report, false},     {&json_report, true},
-                 {&sarif_report, true},      {&github_report, false},   {&gitlab_report, true},
-                 {&info_text_report, false}, {&info_json_report, true}, {&junit_report, false}};
+  } formats[] = {{&text_report, false},      {&text_report, false},
+                 {&json_report, true},       {&sarif_report, true},
+                 {&github_report, false},    {&gitlab_report, true},
+                 {&info_text_report, false}, {&json_report_without_summary, true},
+                 {&junit_report, false}};
   static int descriptor = -1;
   if (descriptor < 0)
     descriptor = open(scratch_write("report", "", 0), O_RDWR);
