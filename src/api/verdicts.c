@@ -2,7 +2,7 @@
 #include "api/conclude.h"
 #include "api/result.h"
 #include "ir/place.h"
-#include "runtime/verdict.h"
+#include "runtime/target.h"
 
 // A reason's severity stands for its effect: a note is an error that the target overlooks.
 static void gather_reasons(Catalog *catalog, const Target *target, Candidate candidate,

@@ -1,5 +1,7 @@
 #include "check/check.h"
 
+#include <stdlib.h>
+
 #include "check/function.h"
 #include "check/graph.h"
 #include "check/opsets.h"
@@ -16,7 +18,7 @@ static bool start(Checker *checker) {
   checker->empty_name = names_intern(&model->names, slice_of(""));
   size_t name_count = model->names.all.count;
   checker->marks.at = ARENA_NEW(checker->model->arena, uint32_t, name_count);
-  imports_start(checker);
+  checker->imports = heap_array(heap, name_count, sizeof(Import *)); // mostly never touched
 
   return reserve_values(model) && scope_table_start(&checker->defined, model) && !heap->exhausted;
 }
@@ -50,6 +52,7 @@ void check_structure(Model *model, const Schemas *schemas, Findings *findings) {
     check_features(&checker);
     settle_findings(&checker);
   }
+  free((void *)checker.imports);
   arena_free(&checker.scratch);
   arena_free(&checker.arena);
 }

@@ -41,13 +41,13 @@ typedef struct {
   Marks marks;
 
   // Values.
-  ScopeTable defined;             // what is visible where the walk has got to
-  ScopeTable upcoming;            // all that the open graphs define; filled only when a lookup fails
-  VECTOR(Use) undefined;          // in the main graph or function that is being walked
-  size_t suggestion_work;         // comparisons made so far
-  bool has_devices;               // some node has a device configuration
-  ARRAY(struct Import *) imports; // by Name.id of the domain: those in force
-  Map model_opsets;               // domain -> the first Import of the model, or else of a function
+  ScopeTable defined;      // what is visible where the walk has got to
+  ScopeTable upcoming;     // all that the open graphs define; filled only when a lookup fails
+  VECTOR(Use) undefined;   // in the main graph or function that is being walked
+  size_t suggestion_work;  // comparisons made so far
+  bool has_devices;        // some node has a device configuration
+  struct Import **imports; // by Name.id of the domain: those in force
+  Map model_opsets;        // domain -> the first Import of the model, or else of a function
   struct ResolvedOperator
       *operators[RECENT_OPERATORS]; // by the low bits of the op_type's id: the last one seen
   Map all_operators;                // OperatorKey -> ResolvedOperator, but for functions

@@ -8,24 +8,8 @@ static int32_t opset_of(const OpsetImport *source) {
   return source->version > 0 && low_bits <= INT32_MAX ? (int32_t)low_bits : 0;
 }
 
-static size_t last_domain_id(const OpsetImports *sources, size_t last) {
-  for (size_t i = 0; i < sources->count; i++)
-    last = sources->at[i].domain->id > last ? sources->at[i].domain->id : last;
-  return last;
-}
-
-void imports_start(Checker *checker) {
-  const Model *model = checker->model;
-  size_t last = last_domain_id(&model->opsets, checker->empty_name->id);
-  for (size_t i = 0; i < model->functions.count; i++)
-    last = last_domain_id(&model->functions.at[i].opsets, last);
-  checker->imports.at = ARENA_NEW(&checker->arena, Import *, last + 1);
-  checker->imports.count = last + 1;
-}
-
-// For a domain that something imports, and for the default one.
 static Import **slot_of(const Checker *checker, const Name *domain) {
-  return &checker->imports.at[domain_key(checker, domain)->id];
+  return &checker->imports[domain_key(checker, domain)->id];
 }
 
 static void put_in_force(Checker *checker, const OpsetImport *source) {
@@ -162,7 +146,7 @@ static void report_spelling(Checker *checker, const Node *node) {
 
 const Import *import_for_node(Checker *checker, const Node *node) {
   const Name *domain = domain_key(checker, node->domain);
-  Import *import = domain->id < checker->imports.count ? checker->imports.at[domain->id] : NULL;
+  Import *import = checker->imports[domain->id];
   if (!import) {
     report_missing(checker, node);
     return NULL;

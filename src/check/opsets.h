@@ -17,8 +17,6 @@ typedef struct {
   Place owner;
 } Imports;
 
-// Makes the table of imports in force, with none in it.
-void imports_start(Checker *checker);
 // Puts the imports in force, until they are left. Their faults are reported then, when their uses are known.
 Imports imports_enter(Checker *checker, const OpsetImports *sources, Place owner);
 void imports_leave(Checker *checker, const Imports *imports);

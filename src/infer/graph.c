@@ -78,17 +78,6 @@ static void start_initializers(Inference *inference, const Graph *graph) {
   }
 }
 
-static void walk_nodes(Inference *inference, const Graph *graph) {
-  Heap *heap = inference->arena->heap;
-  Arena scratch = inference->spare_scratch.count
-                      ? inference->spare_scratch.at[--inference->spare_scratch.count]
-                      : (Arena){.heap = heap};
-  for (size_t i = 0; i < graph->nodes.count && !heap->exhausted; i++)
-    walk_node(inference, graph_node_in_order(graph, i), &scratch);
-  if (!VECTOR_PUSH(inference->arena, inference->spare_scratch, scratch))
-    arena_free(&scratch);
-}
-
 void walk_graph(Inference *inference, const Graph *graph) {
   bool was_silent = inference->situation.reference_is_silent;
   inference_spend(inference, graph->inputs.count + graph->initializers.count +
@@ -98,7 +87,10 @@ void walk_graph(Inference *inference, const Graph *graph) {
   start_initializers(inference, graph);
   if (inference->is_reference)
     believe_outputs(inference, graph);
-  walk_nodes(inference, graph);
+  Arena scratch = {.heap = inference->arena->heap};
+  for (size_t i = 0; i < graph->nodes.count && !scratch.heap->exhausted; i++)
+    walk_node(inference, graph_node_in_order(graph, i), &scratch);
+  arena_free(&scratch);
   if (!inference->is_reference)
     check_spare_declarations(inference, graph);
   inference->depth--;

@@ -80,8 +80,6 @@ void walk_model(Inference *inference) {
   if (inference_start(inference))
     walk_graphs(inference);
   text_free(&inference->signature);
-  for (size_t i = 0; i < inference->spare_scratch.count; i++)
-    arena_free(&inference->spare_scratch.at[i]);
 }
 
 void infer_model(const Model *model, const InferSettings *settings, ValueTable *table, Findings *findings) {

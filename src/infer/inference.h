@@ -61,7 +61,6 @@ typedef struct Inference {
   Map symbols; // from a dim_param's name to the Dim that it stands for
   Map calls;   // from a call's signature to its outcome
   Text signature;
-  VECTOR(Arena) spare_scratch; // left by graphs that have been walked
   size_t work_left;
   int depth;
   bool has_seen_external_shape;

@@ -1,4 +1,5 @@
-#include "report/fingerprint.h"
+// Telling a report's entries apart, for the viewers that drop those which look alike.
+#include "report/report.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 // GitLab's Code Quality report.
-#include "report/fingerprint.h"
 #include "report/phrases.h"
+#include "report/report.h"
 
 static void begin(Report *report) {
   write_list(&report->json, NULL);

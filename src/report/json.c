@@ -1,6 +1,6 @@
 // The report for scripts: a line for each file, diagnostic and value.
 #include "report/phrases.h"
-#include "report/values.h"
+#include "report/report.h"
 
 static void begin(Report *report) {
   write_object(&report->json, NULL);

@@ -1,7 +1,7 @@
 // JUnit XML: a suite for each file and a test for each diagnostic, which fails if it fails the run.
 #include "report/escape.h"
-#include "report/fingerprint.h"
 #include "report/phrases.h"
+#include "report/report.h"
 
 static void begin(Report *report) {
   text_add(&report->stream->text,

@@ -81,3 +81,18 @@ void report_begin(Report *report);
 void report_add(Report *report, const Outcome *outcome);
 void report_end(Report *report, const Summary *summary);
 void report_free(Report *report);
+
+// values.c
+
+void values_add_text(Stream *stream, const Outcome *outcome);
+// The member "values". `result` may be NULL.
+void values_write(Report *report, const onnxcheck_result *result);
+
+// fingerprint.c
+
+// How often, this time included, the report has met `key` in a file of this path.
+size_t report_repetition(Report *report, const char *path, Slice key);
+// Writes a member that is unique in the report, and stays the same when other nodes are added or moved.
+// `diagnostic` is NULL for the file's failure.
+void write_fingerprint(Report *report, const char *member, const Outcome *outcome,
+                       const onnxcheck_diagnostic *diagnostic);

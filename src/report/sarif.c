@@ -1,8 +1,8 @@
 // SARIF 2.1.0, with what GitHub's code scanning asks for. The results come before the tool's description, so
 // that they can stream and it can list only the rules that they use.
 #include "report/escape.h"
-#include "report/fingerprint.h"
 #include "report/phrases.h"
+#include "report/report.h"
 
 enum { IN_RUN = 3 }; // the writer's depth
 

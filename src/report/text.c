@@ -2,7 +2,7 @@
 #include "base/limits.h"
 #include "report/escape.h"
 #include "report/phrases.h"
-#include "report/values.h"
+#include "report/report.h"
 
 enum { MESSAGE_INDENT = 6, HELP_INDENT = sizeof "   = help: " - 1 };
 

@@ -1,4 +1,5 @@
-#include "report/values.h"
+// The values that `onnxcheck shapes` lists.
+#include "report/report.h"
 
 static Slice value_part(Stream *stream, const onnxcheck_value *value, onnxcheck_value_part part) {
   Slice text = {0};

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "base/suggest.h"
+#include "base/utf8.h"
+#include "port/files.h"
 
 enum { PROFILE_VERSION = 1 };
 
@@ -13,8 +15,6 @@ typedef struct {
 } Embedded;
 
 // Defines `embedded`, with each runtime's releases oldest first, and `profile_texts`.
-#include "base/utf8.h"
-#include "port/files.h"
 #include "runtime/profiles.gen.h"
 
 enum { BUILTIN_COUNT = COUNT_OF(embedded) };

@@ -1,7 +1,5 @@
 #include "runtime/target.h"
 
-#include "runtime/verdict.h"
-
 // Adds what the chosen targets make of another pass's finding to its evidence.
 static void add_evidence(Finding *finding, const Catalog *catalog, const ValueTable *table) {
   bool do_all_load = true,

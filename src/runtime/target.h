@@ -17,3 +17,7 @@ typedef struct {
 void audit_model(Catalog *catalog, const Target *target, Candidate candidate, Findings *findings);
 // The same for each chosen target, after adding their evidence to the earlier findings.
 void targets_check(Catalog *catalog, Candidate candidate, Findings *findings);
+
+// verdict.c
+
+Verdict verdict_on(const Target *target, const ValueTable *table, const Finding *finding);

@@ -1,4 +1,5 @@
-#include "runtime/verdict.h"
+// What a target does with a model that has one of the other passes' findings.
+#include "runtime/target.h"
 
 #include "runtime/match.h"
 
