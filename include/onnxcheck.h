@@ -55,6 +55,8 @@ typedef struct {
   size_t length;
 } onnxcheck_bytes;
 
+#define ONNXCHECK_UNKNOWN (-1)
+
 /* Rules */
 
 typedef struct {
@@ -91,7 +93,8 @@ typedef enum {
   ONNXCHECK_INFO = 4,     /* prepare onnxcheck_info_of() and onnxcheck_result_info() */
   ONNXCHECK_VERDICTS = 5, /* prepare onnxcheck_verdicts_of() and onnxcheck_result_verdicts() */
   ONNXCHECK_UNFOLDED = 6, /* give each occurrence of a lint its own diagnostic and identity */
-  ONNXCHECK_NO_JSON = 7   /* prepare the info and the verdicts as structs alone */
+  ONNXCHECK_NO_JSON = 7,  /* prepare the info, the verdicts and the sizes as structs alone */
+  ONNXCHECK_SIZES = 8     /* prepare onnxcheck_sizes_of() and onnxcheck_result_sizes() */
 } onnxcheck_feature;
 
 ONNXCHECK_API onnxcheck_status onnxcheck_enable(onnxcheck_checker *checker, onnxcheck_feature feature,
@@ -105,6 +108,21 @@ ONNXCHECK_API onnxcheck_status onnxcheck_set_dim(onnxcheck_checker *checker, con
 /* An empty name stands for a model's only input. */
 ONNXCHECK_API onnxcheck_status onnxcheck_set_input_shape(onnxcheck_checker *checker, const char *input,
                                                          const int64_t *sizes, size_t rank);
+
+/* Every size from `low` to `high`; or with a `low` of ONNXCHECK_UNKNOWN, those that the model takes. */
+typedef struct {
+  const char *symbol; /* to call the dimension by; or NULL */
+  int64_t low, high;
+} onnxcheck_range;
+
+/* The check then proves each size of the ranges, or reports the smallest that fails. */
+ONNXCHECK_API onnxcheck_status onnxcheck_set_dim_range(onnxcheck_checker *checker, const char *symbol,
+                                                       int64_t low, int64_t high);
+ONNXCHECK_API onnxcheck_status onnxcheck_set_input_ranges(onnxcheck_checker *checker, const char *input,
+                                                          const onnxcheck_range *dims, size_t rank);
+/* For a small input of integers or booleans, in row-major order. */
+ONNXCHECK_API onnxcheck_status onnxcheck_set_input_value(onnxcheck_checker *checker, const char *input,
+                                                         const int64_t *values, size_t count);
 /* A model that lacks this symbol or input, which has been set, is checked without it and not refused. */
 ONNXCHECK_API void onnxcheck_make_size_optional(onnxcheck_checker *checker, const char *name);
 /* A built-in target's name, or the path of a profile. */
@@ -157,7 +175,7 @@ typedef struct onnxcheck_location {
   const char *path;
   onnxcheck_bytes node, op;
   int64_t offset;
-  const char *relation; /* of a related place: "definition", "declaration" or "call"; else NULL */
+  const char *relation; /* of a related place: "definition", "declaration", "call" or "requirement" */
 } onnxcheck_location;
 
 /* Every place that it stands for, its own first. */
@@ -167,8 +185,6 @@ onnxcheck_diagnostic_occurrences(const onnxcheck_diagnostic *diagnostic);
 ONNXCHECK_API const onnxcheck_location *onnxcheck_diagnostic_related(const onnxcheck_diagnostic *diagnostic);
 
 /* Values of the main graph and its subgraphs, in the order of definition */
-
-#define ONNXCHECK_UNKNOWN (-1)
 
 typedef enum {
   ONNXCHECK_VALUE_NAME = 0,   /* any bytes */
@@ -285,6 +301,52 @@ typedef struct {
 
 /* NULL without ONNXCHECK_INFO, or if the file is no model. */
 ONNXCHECK_API const onnxcheck_info *onnxcheck_info_of(const onnxcheck_result *result);
+
+/* What `onnxcheck sizes` says. Conditions and formulas are Python over the names of the variables. */
+
+typedef struct onnxcheck_axis {
+  const struct onnxcheck_axis *next;
+  onnxcheck_bytes input;
+  int axis;
+} onnxcheck_axis;
+
+typedef struct onnxcheck_requirement {
+  const struct onnxcheck_requirement *next;
+  const char *condition;
+  const onnxcheck_location *location; /* of a node that needs it */
+  const char *reason;                 /* "Gather 'positions' reads a table of 512 rows" */
+  const struct onnxcheck_variable
+      *variable; /* in the simple rule: the one whose members say the same; or NULL */
+} onnxcheck_requirement;
+
+typedef enum { ONNXCHECK_NOT_KNOWN = 0, ONNXCHECK_YES = 1, ONNXCHECK_NO = 2 } onnxcheck_answer;
+
+/* A dynamic size of the inputs, and what the simple rule says of it alone. */
+typedef struct onnxcheck_variable {
+  const struct onnxcheck_variable *next;
+  const char *name;
+  onnxcheck_bytes symbol;
+  const onnxcheck_axis *places;
+  int64_t example;     /* or ONNXCHECK_UNKNOWN */
+  const char *formula; /* if it follows from others; else NULL */
+  int64_t low, high;   /* `high` is ONNXCHECK_UNKNOWN if there is no limit */
+  int64_t multiple, remainder;
+  int64_t below, above;          /* so many neighbours of each such size are known to work too */
+  int64_t failing;               /* a round size between the bounds that fails; or ONNXCHECK_UNKNOWN */
+  bool is_related;               /* a part of the simple rule that has no `variable` restricts it too */
+  onnxcheck_answer may_be_empty; /* for the length of a cache: whether the rule holds at 0 too */
+} onnxcheck_variable;
+
+typedef struct {
+  const onnxcheck_variable *variables;
+  const onnxcheck_requirement *requirements; /* each holds wherever the model runs */
+  const onnxcheck_requirement *simple;       /* together they imply those, and may leave out odd sizes */
+  bool has_example;
+  const char *gap; /* why a size may fail though it meets the requirements; NULL if none can */
+} onnxcheck_sizes;
+
+/* NULL without ONNXCHECK_SIZES and ONNXCHECK_INFER, or if the file is no model. */
+ONNXCHECK_API const onnxcheck_sizes *onnxcheck_sizes_of(const onnxcheck_result *result);
 
 /* Targets */
 
@@ -449,6 +511,8 @@ ONNXCHECK_API const char *onnxcheck_result_info(const onnxcheck_result *result);
 /* A model's "targets" in `onnxcheck targets`: whether each loads it, and why not. NULL without
  * ONNXCHECK_VERDICTS, or if the file is no model. */
 ONNXCHECK_API const char *onnxcheck_result_verdicts(const onnxcheck_result *result);
+/* A model's "sizes" in `onnxcheck sizes`. NULL where onnxcheck_sizes_of() is. */
+ONNXCHECK_API const char *onnxcheck_result_sizes(const onnxcheck_result *result);
 /* `*json` lives until the checker's next description. NULL for `domain` or `name`, or 0 for `opset`, match
  * all; but of several domains that have `name`, NULL picks ONNX's, else a custom one, else a vendor's. */
 ONNXCHECK_API onnxcheck_status onnxcheck_describe_schemas(onnxcheck_checker *checker, const char *domain,

@@ -2,7 +2,8 @@
 library_sources = []
 program_sources = []
 foreach folder : [
-  'port', 'base', 'json', 'diag', 'ir', 'wire', 'schema', 'infer', 'ops', 'check', 'lint', 'runtime', 'api', 'report', 'cli',
+  'port', 'base', 'json', 'diag', 'ir', 'wire', 'schema', 'infer', 'ops', 'solve',
+  'check', 'lint', 'runtime', 'api', 'report', 'cli',
 ]
   subdir(folder)
 endforeach

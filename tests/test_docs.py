@@ -1,4 +1,4 @@
-"""The README's examples do what it shows, and the pages' links lead somewhere."""
+"""The examples do what the pages show, and the pages' links lead somewhere."""
 
 import re
 import shlex
@@ -9,11 +9,11 @@ from harness import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "tests" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 README = (ROOT / "README.md").read_text()
-SESSIONS = re.findall(r"```console\n\$ (.*?)\n(.*?)```", README, re.DOTALL)
+SESSIONS = re.findall(r"```console\n\$ (.*?)\n(.*?)```", README + (ROOT / "docs" / "sizes.md").read_text(), re.DOTALL)
 
 
 @pytest.mark.parametrize(("command", "shown"), SESSIONS, ids=[command for command, _ in SESSIONS])
-def test_an_example_prints_what_the_readme_shows(command, shown, onnxcheck):
+def test_an_example_prints_what_its_page_shows(command, shown, onnxcheck):
     program, *arguments = shlex.split(command)
     assert program in ("onnxcheck", "tools/run")
     pattern = "".join("(?:.*\n)*" if line == "..." else re.escape(line) + "\n" for line in shown.splitlines())

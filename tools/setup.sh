@@ -101,7 +101,7 @@ peers=${ONNXCHECK_PEERS:-$cache/peers}
 # exec_with_peers ARGUMENT...: becomes that environment's Python.
 exec_with_peers() {
   [ -x "$peers/bin/python" ] || fail "onnx and ONNX Runtime are not in $peers. This installs them:" "  .ci/run generated"
-  export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+  export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 ORT_DISABLE_TELEMETRY=1
   exec "$peers/bin/python" -B "$@"
 }
 

@@ -1,10 +1,8 @@
 // Checkers and their settings.
 #include "api/checker.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/limits.h"
 #include "base/suggest.h"
 
 const char *onnxcheck_version(void) {
@@ -38,7 +36,7 @@ onnxcheck_checker *onnxcheck_new_with_cache(onnxcheck_cache *cache) {
       &checker->heap;
   cache_start(&checker->own_cache.cache, false);
   checker->cache = cache ? cache : &checker->own_cache;
-  checker->sizes.dims = checker->sizes.shapes = map_new(&checker->arena);
+  checker->sizes.dims = checker->sizes.shapes = checker->sizes.values = map_new(&checker->arena);
   checker->targets = (Catalog){.cache = &checker->cache->cache, .arena = &checker->arena};
   checker->features[ONNXCHECK_INFER] = true;
   return checker;
@@ -140,50 +138,6 @@ onnxcheck_status onnxcheck_set_severity(onnxcheck_checker *checker, const char *
     }
   }
   return covers_any ? ONNXCHECK_OK : checker_refuse_rules(checker, rules);
-}
-
-// It takes the place of an earlier one of that name.
-static onnxcheck_status give_size(onnxcheck_checker *checker, Map *given, const char *name,
-                                  const int64_t *sizes, size_t rank) {
-  Arena *arena = &checker->arena;
-  GivenSize size = {arena_string(arena, slice_of(name)), arena_copy(arena, sizes, rank, sizeof *sizes), rank,
-                    false};
-  void *copy = size.name && size.sizes ? arena_copy(arena, &size, 1, sizeof size) : NULL;
-  void **slot = copy ? map_slot(given, name, strlen(name)) : NULL;
-  if (slot)
-    *slot = copy;
-  return checker_conclude(checker, ONNXCHECK_OK);
-}
-
-onnxcheck_status onnxcheck_set_dim(onnxcheck_checker *checker, const char *symbol, int64_t size) {
-  if (size < 0)
-    return checker_refuse(checker, "dimension '%s' cannot have the negative size %" PRId64, symbol, size);
-  GivenSize *earlier = map_get(&checker->sizes.dims, symbol, strlen(symbol));
-  if (!earlier)
-    return give_size(checker, &checker->sizes.dims, symbol, &size, 1);
-  *earlier->sizes = size; // so that a sweep over sizes takes no more memory
-  earlier->is_optional = false;
-  return ONNXCHECK_OK;
-}
-
-onnxcheck_status onnxcheck_set_input_shape(onnxcheck_checker *checker, const char *input,
-                                           const int64_t *sizes, size_t rank) {
-  if (rank > LIMIT_RANK)
-    return checker_refuse(checker, "the shape for input '%s' has rank %zu, and the limit is %d", input, rank,
-                          LIMIT_RANK);
-  for (size_t i = 0; i < rank; i++)
-    if (sizes[i] < 0)
-      return checker_refuse(checker, "input '%s' cannot have the negative size %" PRId64, input, sizes[i]);
-  return give_size(checker, &checker->sizes.shapes, input, sizes, rank);
-}
-
-void onnxcheck_make_size_optional(onnxcheck_checker *checker, const char *name) {
-  GivenSize *dim = map_get(&checker->sizes.dims, name, strlen(name));
-  GivenSize *shape = map_get(&checker->sizes.shapes, name, strlen(name));
-  if (dim)
-    dim->is_optional = true;
-  if (shape)
-    shape->is_optional = true;
 }
 
 onnxcheck_status onnxcheck_add_target(onnxcheck_checker *checker, const char *name_or_path) {

@@ -94,6 +94,10 @@ static void add_clause(Text *text, const Finding *finding) {
       [PROVISO_DECLARED] = "if the declared shapes that lead here are right, ",
       [PROVISO_DEFAULT] = "unless the caller overrides an input's default, "};
   text_add(text, provisos[finding->judgement.proviso]);
+  if (finding->sizes)
+    text_format(text, "at %s, ", finding->sizes);
+  if (finding->stopped)
+    text_format(text, "%s fails where ", finding->stopped);
   if (finding->add_words)
     finding->add_words(text, finding);
   else

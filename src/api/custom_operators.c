@@ -73,7 +73,7 @@ static void infer_with_callbacks(Op *op) {
 }
 
 OperatorRules find_rules(const Schema *schema) {
-  return schema->callbacks ? (OperatorRules){infer_with_callbacks, NULL, true, false}
+  return schema->callbacks ? (OperatorRules){.shapes = infer_with_callbacks, .is_looked_up = true}
                            : operator_rules(schema);
 }
 

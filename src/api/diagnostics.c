@@ -3,7 +3,7 @@
 #include "ir/place.h"
 #include "json/results.h"
 
-static onnxcheck_location *location_of(Arena *arena, Place place, const char *relation) {
+onnxcheck_location *location_of(Arena *arena, Place place, const char *relation) {
   const Node *node = place.node;
   onnxcheck_location location = {.path = place_path(arena, place),
                                  .node =
@@ -21,8 +21,10 @@ static const onnxcheck_location **append(const onnxcheck_location **end, onnxche
 }
 
 static void add_locations(Arena *arena, onnxcheck_diagnostic *diagnostic) {
-  static const char *const relations[] = {
-      [RELATED_DEFINITION] = "definition", [RELATED_DECLARATION] = "declaration", [RELATED_CALL] = "call"};
+  static const char *const relations[] = {[RELATED_DEFINITION] = "definition",
+                                          [RELATED_DECLARATION] = "declaration",
+                                          [RELATED_CALL] = "call",
+                                          [RELATED_REQUIREMENT] = "requirement"};
   const onnxcheck_location **end = &diagnostic->occurrences;
   for (const Finding *finding = diagnostic->finding; finding; finding = finding->next_place)
     end = append(end, location_of(arena, finding->place, NULL));

@@ -5,11 +5,13 @@ library_sources += files(
   'describe.c',
   'diagnostics.c',
   'excerpt.c',
+  'given_sizes.c',
   'graphs.c',
   'identity.c',
   'info.c',
   'pipeline.c',
   'schemas.c',
+  'sizes.c',
   'values.c',
   'verdicts.c',
 )

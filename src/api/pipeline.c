@@ -47,24 +47,48 @@ static void add_json(onnxcheck_result *result) {
     write_verdicts(&(JsonWriter){.out = &text}, NULL, result->verdicts);
     result->verdicts_json = text_finish(&text, &result->arena);
   }
+  if (result->accepted) {
+    write_sizes(&(JsonWriter){.out = &text}, NULL, result->accepted);
+    result->sizes_json = text_finish(&text, &result->arena);
+  }
+}
+
+static void infer(onnxcheck_checker *checker, onnxcheck_result *result, InferSettings settings) {
+  // Schemas may have been added since the last model.
+  while (checker->rules.count < schemas_count(&checker->schemas) && !result->heap.exhausted)
+    result->heap.exhausted = !VECTOR_PUSH(&checker->arena, checker->rules, (OperatorRules){0});
+  settings.find_rules = find_rules;
+  settings.rules = checker->rules.at;
+  result->analysis = (Analysis){
+      .model = &result->model, .settings = settings, .table = &result->table, .findings = &result->findings};
+  if (is_sound(result))
+    analyse_sizes(&result->analysis);
+}
+
+// False if the sizes that are set do not fit the model.
+static bool infer_as_set(onnxcheck_checker *checker, onnxcheck_result *result) {
+  if (result->model.graph &&
+      !given_sizes_select(&checker->sizes, result->model.graph, &result->sizes, &checker->cause))
+    return false;
+  InferSettings settings = {.sizes = result->sizes};
+  targets_set_limits(&checker->targets, &settings);
+  infer(checker, result, settings);
+  if (is_sound(result))
+    blame_set_sizes(&result->analysis);
+  if (is_sound(result))
+    check_ranges(&result->analysis);
+  return true;
 }
 
 static onnxcheck_status analyse(onnxcheck_checker *checker, onnxcheck_result *result) {
   const Model *model = &result->model;
   Findings *findings = &result->findings;
-  result->sizes.dims = result->sizes.shapes = map_new(&result->arena);
-  if (checker->features[ONNXCHECK_INFER]) {
-    if (model->graph && !given_sizes_select(&checker->sizes, model->graph, &result->sizes, &checker->cause))
-      return ONNXCHECK_BAD_SETTING;
-    // Schemas may have been added since the last model.
-    while (checker->rules.count < schemas_count(&checker->schemas) && !result->heap.exhausted)
-      result->heap.exhausted = !VECTOR_PUSH(&checker->arena, checker->rules, (OperatorRules){0});
-    if (is_sound(result))
-      infer_model(model, &(InferSettings){result->sizes, find_rules, checker->rules.at}, &result->table,
-                  findings);
-  }
+  result->sizes.dims = result->sizes.shapes = result->sizes.values = map_new(&result->arena);
+  Analysis *analysis = checker->features[ONNXCHECK_INFER] ? &result->analysis : NULL;
+  if (analysis && !infer_as_set(checker, result))
+    return ONNXCHECK_BAD_SETTING;
   if (is_sound(result))
-    lint_model(model, &result->table, findings, checker->features[ONNXCHECK_UNFOLDED]);
+    lint_model(model, &result->table, analysis, findings, checker->features[ONNXCHECK_UNFOLDED]);
   if (is_sound(result) && checker->features[ONNXCHECK_DEEP] && !deep_check(model, findings, &checker->cause))
     return ONNXCHECK_UNREADABLE;
   Candidate candidate = {model, &checker->schemas, &result->table};
@@ -73,7 +97,12 @@ static onnxcheck_status analyse(onnxcheck_checker *checker, onnxcheck_result *re
   if (is_sound(result))
     targets_check(&checker->targets, candidate, findings);
   if (is_sound(result) && checker->interface)
-    interface_check(&checker->interface->model, model, findings);
+    interface_check((OlderModel){&checker->interface->analysis, checker->interface->served}, model, analysis,
+                    findings);
+  if (is_sound(result) && analysis && model->graph && checker->features[ONNXCHECK_SIZES])
+    result->accepted = model_sizes(analysis);
+  if (is_sound(result) && analysis)
+    tidy_shapes(&analysis->solution, &result->table, model->values.count);
   if (is_sound(result) && checker->features[ONNXCHECK_INFO])
     result->info = model_info(model);
   if (is_sound(result) && !checker->features[ONNXCHECK_NO_JSON])
@@ -108,8 +137,15 @@ static onnxcheck_status check_model(onnxcheck_checker *checker, onnxcheck_result
 }
 
 static onnxcheck_status load_older_model(onnxcheck_checker *checker, onnxcheck_result *result) {
-  if (load(checker, result) && result->model.graph)
+  if (load(checker, result) && result->model.graph) {
+    infer(checker, result, (InferSettings){0});
+    Solution *solution = &result->analysis.solution;
+    if (is_sound(result)) {
+      ServingRule rule = serving_rule(solution);
+      result->served = serving_constraints(solution, &rule);
+    }
     return ONNXCHECK_OK;
+  }
   const Findings *findings = &result->findings;
   if (is_sound(result))
     text_format(&checker->cause, "no interface to compare with: %s",
@@ -212,7 +248,8 @@ void onnxcheck_result_free(onnxcheck_result *result) {
 
 bool onnxcheck_size_was_used(const onnxcheck_result *result, const char *name) {
   return map_get(&result->sizes.dims, name, strlen(name)) ||
-         map_get(&result->sizes.shapes, name, strlen(name));
+         map_get(&result->sizes.shapes, name, strlen(name)) ||
+         map_get(&result->sizes.values, name, strlen(name));
 }
 
 const char *onnxcheck_data_file_at(const onnxcheck_result *result, size_t index) {
@@ -233,4 +270,12 @@ const onnxcheck_info *onnxcheck_info_of(const onnxcheck_result *result) {
 
 const onnxcheck_verdict *onnxcheck_verdicts_of(const onnxcheck_result *result) {
   return result->verdicts;
+}
+
+const onnxcheck_sizes *onnxcheck_sizes_of(const onnxcheck_result *result) {
+  return result->accepted;
+}
+
+const char *onnxcheck_result_sizes(const onnxcheck_result *result) {
+  return result->sizes_json;
 }

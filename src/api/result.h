@@ -6,6 +6,7 @@
 #include "infer/infer.h"
 #include "ir/value_table.h"
 #include "runtime/target.h"
+#include "solve/comparison.h"
 #include "wire/source.h"
 
 struct onnxcheck_diagnostic {
@@ -38,18 +39,23 @@ struct onnxcheck_result {
   Model model;
   GivenSizes sizes; // that were used; only the names outlast the check
   ValueTable table;
+  Analysis analysis;  // zeroed without inference. Its settings do not outlast the check
+  Constraints served; // of an older model: its simple rule
   Findings findings;
   onnxcheck_diagnostic *diagnostics; // one for each finding
   size_t counts[ONNXCHECK_ERROR + 1];
   ModelView view; // zeroed if the file is no model
   const onnxcheck_info *info;
   const onnxcheck_verdict *verdicts;
-  const char *info_json, *verdicts_json;
+  const onnxcheck_sizes *accepted;
+  const char *info_json, *verdicts_json, *sizes_json;
 };
 
 // Turns the worded findings into diagnostics.
 void result_add_diagnostics(onnxcheck_result *result, bool wants_excerpts);
-// These two give their structs in the model's arena, or NULL when memory runs out.
+// These give their structs in the model's arena, or NULL when memory runs out.
+onnxcheck_location *location_of(Arena *arena, Place place, const char *relation);
+const onnxcheck_sizes *model_sizes(Analysis *analysis);
 const onnxcheck_info *model_info(const Model *model);
 const onnxcheck_verdict *model_verdicts(Catalog *catalog, Candidate candidate, const Findings *earlier);
 

@@ -19,6 +19,8 @@ static void gather_reasons(Catalog *catalog, const Target *target, Candidate can
     judgement.severity = verdict == VERDICT_LOADS && judgement.severity != ONNXCHECK_ERROR
                              ? ONNXCHECK_OFF
                              : severities[verdict];
+    if (finding->stopped)
+      continue;
     if (judgement.severity || (finding->cause && finding->places)) // which counts it
       findings_push(reasons, finding)->judgement = judgement;
   }

@@ -18,12 +18,16 @@
 #define LIMIT_COMPUTED_ELEMENTS 128
 // A larger constant is a weight to inference, which reads it only to check the range of indices.
 #define LIMIT_CONSTANT_ELEMENTS 4096
+// Members of an index tuple whose ranges are kept apart.
+#define LIMIT_EXTENTS 6
 // Symbols and operations in one dimension. Exported models stay below 30.
 #define LIMIT_EXPRESSION_SIZE 96
 // A dimension's name is spelt out wherever it is shown. The formulas that exporters write stay below 1,000.
 #define LIMIT_SYMBOL_BYTES 4096
 // Runs of a loop's body in search of the shapes that hold in every iteration. Two settle real models.
 #define LIMIT_LOOP_TRIALS 3
+// A loop that runs up to this many times, and changes its carried shapes, is followed through each iteration.
+#define LIMIT_LOOP_UNROLLING 32
 // More floats than this are a weight, whose values would only make each call of a function differ.
 #define LIMIT_REALS_PASSED 8
 // Inference follows calls on the C stack, which is 512 KiB on some systems' threads.
@@ -34,6 +38,25 @@
 #define LIMIT_REPEATED_WORK_PER_NODE 64
 // Reading this many items of an attribute or a constant takes about as long as visiting an operand.
 #define LIMIT_ITEMS_PER_STEP 16
+
+// Sizes.
+
+// Different requirements of one model, and comparisons in one of them. They bound the recursion over
+// predicates.
+#define LIMIT_REQUIREMENTS 1024
+#define LIMIT_REQUIREMENT_SIZE 256
+// The longest pattern of sizes that is known to repeat. Strides multiply to 1,024 at most in real models.
+#define LIMIT_PERIOD 65536
+// Comparisons that one search may judge, and all the searches for one model.
+#define LIMIT_SEARCH_WORK 200000
+#define LIMIT_SOLVING_WORK 4000000
+// Variables that one search may vary.
+#define LIMIT_SEARCH_VARIABLES 32
+// Further runs of inference, to confirm what the requirements say at some sizes.
+#define LIMIT_CONFIRMATIONS 8
+// Analyses that build on each other, with a branch chosen or the variables bounded. Each may start three
+// more.
+#define LIMIT_REFINEMENTS 2
 
 // Weights.
 

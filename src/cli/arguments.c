@@ -2,6 +2,7 @@
 
 #include <getopt.h>
 
+#include "cli/sizes.h"
 #include "port/files.h"
 
 // What getopt_long returns.
@@ -124,8 +125,9 @@ static bool check_flags(Program *program, const Arguments *arguments) {
   if (settings_find(&arguments->flags, OPTION_CONFIG) && settings_find(&arguments->flags, OPTION_NO_CONFIG))
     return program_fail(program, "--config and --no-config contradict each other; leave one out");
   if (settings_find(&arguments->flags, OPTION_NO_INFER) &&
-      (settings_find(&arguments->flags, OPTION_DIM) || settings_find(&arguments->flags, OPTION_INPUT_SHAPE)))
+      (settings_give_sizes(&arguments->flags) || arguments->command == COMMAND_SIZES))
     return program_fail(program, "sizes are checked by inference, which --no-infer turns off; leave one out");
+  mention_overridden_sizes(program, &arguments->flags);
   return true;
 }
 

@@ -113,18 +113,21 @@ static bool add_number(Reader *reader, Settings *settings, OptionId option, int6
   return VECTOR_PUSH(&reader->program->arena, *settings, (Setting){.option = option, .number = number});
 }
 
-// Spells a string, a whole number or a list of them as the command line does.
-static bool spell(Text *out, const json_t *value) {
+// Spells a string, a whole number, a boolean or a list of them as the command line does.
+static bool spell(Text *out, const json_t *value, bool takes_booleans) {
   if (json_is_string(value))
     text_add(out, json_string_value(value));
   if (json_is_integer(value))
     text_format(out, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+  if (json_is_boolean(value))
+    text_add(out, json_is_true(value) ? "1" : "0");
   for (size_t i = 0; i < json_array_size(value); i++) {
     text_add(out, i ? "," : "");
-    if (json_is_array(json_array_get(value, i)) || !spell(out, json_array_get(value, i)))
+    if (json_is_array(json_array_get(value, i)) || !spell(out, json_array_get(value, i), takes_booleans))
       return false;
   }
-  return json_is_string(value) || json_is_integer(value) || json_is_array(value);
+  return json_is_string(value) || json_is_integer(value) || json_is_array(value) ||
+         (takes_booleans && json_is_boolean(value));
 }
 
 // {"batch": 8} or {"image": [1, 3, 224, 224]}
@@ -133,11 +136,13 @@ static bool read_sizes(Reader *reader, Member member, OptionId option, Settings 
   json_object_foreach(member.value, size.key, size.value) {
     Text text = {.heap = &reader->program->heap};
     text_format(&text, "%s=", size.key);
-    bool is_spelt = spell(&text, size.value);
+    bool is_spelt = spell(&text, size.value, option == OPTION_INPUT_VALUE);
     const char *value = text_finish(&text, &reader->program->arena);
     if (!is_spelt)
       return refuse_type(reader, size, WHOLE_MEMBER,
-                         option == OPTION_DIM ? "a whole number" : "a list of whole numbers");
+                         option == OPTION_DIM           ? "a whole number"
+                         : option == OPTION_INPUT_SHAPE ? "a list of whole numbers"
+                                                        : "true, false, or whole numbers");
     if (!add_setting(reader, settings, option, value))
       return blame(reader, size, WHOLE_MEMBER);
   }
@@ -153,7 +158,8 @@ static bool read_option(Reader *reader, Member member, OptionId option, Settings
     return json_is_integer(member.value) && json_integer_value(member.value) >= 0
                ? add_number(reader, settings, option, json_integer_value(member.value))
                : refuse_type(reader, member, WHOLE_MEMBER, "a whole number from 0 up");
-  if ((kind == ARGUMENT_DIM || kind == ARGUMENT_SHAPE) && json_is_object(member.value))
+  if ((kind == ARGUMENT_DIM || kind == ARGUMENT_SHAPE || kind == ARGUMENT_VALUE) &&
+      json_is_object(member.value))
     return read_sizes(reader, member, option, settings);
   if (!options[option].is_repeatable && !json_is_string(member.value))
     return refuse_type(reader, member, WHOLE_MEMBER, "a string");

@@ -8,6 +8,8 @@ const Command commands[COMMAND_COUNT] = {
                        .summary = "Check files, folders, or - for standard input (the default)"},
     [COMMAND_SHAPES] = {"shapes", .operand = {ARGUMENT_MODEL, "MODEL", NULL}, .needs_operand = true,
                         .takes_many = true, .summary = "Check, and list the type and shape of every value"},
+    [COMMAND_SIZES] = {"sizes", .operand = {ARGUMENT_MODEL, "MODEL", NULL}, .needs_operand = true,
+                       .takes_many = true, .summary = "Check, and say which input sizes the model accepts"},
     [COMMAND_INFO] = {"info", .operand = {ARGUMENT_MODEL, "MODEL", NULL}, .needs_operand = true,
                       .takes_many = true, .summary = "Show versions, inputs, outputs, operators and weights"},
     [COMMAND_TARGETS] = {"targets", .operand = {ARGUMENT_MODEL, "MODEL", NULL}, .takes_many = true,
@@ -25,7 +27,7 @@ const Command commands[COMMAND_COUNT] = {
 };
 
 enum {
-  FOR_CHECKS = 1 << COMMAND_CHECK | 1 << COMMAND_SHAPES,
+  FOR_CHECKS = 1 << COMMAND_CHECK | 1 << COMMAND_SHAPES | 1 << COMMAND_SIZES,
   FOR_TARGETS = 1 << COMMAND_TARGETS,
   FOR_MODELS = FOR_CHECKS | FOR_TARGETS | 1 << COMMAND_INFO,
   FOR_SCHEMA = 1 << COMMAND_SCHEMA,
@@ -46,10 +48,13 @@ const Option options[OPTION_COUNT] = {
                      .help = "Also read the weights: NaN, checksums, booleans"},
     [OPTION_INPUT_SHAPE] = {"input-shape", .value = {ARGUMENT_SHAPE, "NAME=SIZES", NULL}, .section = checking,
                             .commands = FOR_CHECKS, .scope = SCOPE_MODEL, .is_repeatable = true,
-                            .help = "Give an input this shape, as in x=1,3,224,224"},
+                            .help = "Give an input this shape, as in x=1..8,3,224,w"},
     [OPTION_DIM] = {"dim", .value = {ARGUMENT_DIM, "SYMBOL=SIZE", NULL}, .section = checking,
                     .commands = FOR_CHECKS, .scope = SCOPE_MODEL, .is_repeatable = true,
-                    .help = "Give a dimension this size, as in batch=8"},
+                    .help = "Give a dimension a size or range: seq=1..512"},
+    [OPTION_INPUT_VALUE] = {"input-value", .value = {ARGUMENT_VALUE, "NAME=VALUE", NULL}, .section = checking,
+                            .commands = FOR_CHECKS, .scope = SCOPE_MODEL, .is_repeatable = true,
+                            .help = "Give a small input a value: use_cache=true"},
     [OPTION_TARGET] = {"target", .value = {ARGUMENT_TARGET, "NAME|FILE", NULL}, .section = checking,
                        .commands = FOR_CHECKS | FOR_TARGETS, .scope = SCOPE_MODEL, .is_repeatable = true,
                        .help = "Also check that this runtime loads the model"},

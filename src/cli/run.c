@@ -1,4 +1,4 @@
-// The commands that read models: check, shapes, info, and targets with a model.
+// The commands that read models: check, shapes, sizes, info, and targets with a model.
 #include "cli/commands.h"
 
 #include "base/limits.h"
@@ -61,6 +61,7 @@ static void check_input(void *context, size_t job) {
     return;
   onnxcheck_enable(slot->checker, ONNXCHECK_EXCERPTS, run->outputs.wants_excerpts);
   onnxcheck_enable(slot->checker, ONNXCHECK_VERDICTS, run->command == COMMAND_TARGETS);
+  onnxcheck_enable(slot->checker, ONNXCHECK_SIZES, run->command == COMMAND_SIZES);
   onnxcheck_enable(slot->checker, ONNXCHECK_NO_JSON, true);
   onnxcheck_enable(slot->checker, ONNXCHECK_UNFOLDED, input->is_baselined);
   if (run->command == COMMAND_INFO) {

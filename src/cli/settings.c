@@ -58,6 +58,8 @@ bool settings_parse(Program *program, Settings *settings, OptionId option, const
     return parse_dims(program, settings, value);
   case ARGUMENT_SHAPE:
     return parse_shapes(program, settings, value);
+  case ARGUMENT_VALUE:
+    return parse_values(program, settings, value);
   case ARGUMENT_NUMBER:
     if (!read_number(&rest, &setting.number) || *rest)
       return refuse_value(program, option, "a whole number from 0 up", value);
@@ -100,6 +102,11 @@ int64_t settings_number(const Settings *settings, OptionId option) {
   return setting ? setting->number : 0;
 }
 
+bool settings_give_sizes(const Settings *settings) {
+  return settings_find(settings, OPTION_DIM) || settings_find(settings, OPTION_INPUT_SHAPE) ||
+         settings_find(settings, OPTION_INPUT_VALUE);
+}
+
 bool settings_are_strict(const Settings *settings) {
   const Setting *strict = settings_find(settings, OPTION_STRICT);
   const Setting *undone = settings_find(settings, OPTION_NO_STRICT);
@@ -115,9 +122,11 @@ onnxcheck_status setting_apply(const Setting *setting, onnxcheck_checker *checke
   case OPTION_NOTES:
     return onnxcheck_enable(checker, ONNXCHECK_NOTES, setting->number);
   case OPTION_INPUT_SHAPE:
-    return onnxcheck_set_input_shape(checker, setting->text, setting->sizes, setting->rank);
+    return onnxcheck_set_input_ranges(checker, setting->text, setting->dims, setting->count);
   case OPTION_DIM:
-    return onnxcheck_set_dim(checker, setting->text, setting->number);
+    return onnxcheck_set_dim_range(checker, setting->text, setting->dims->low, setting->dims->high);
+  case OPTION_INPUT_VALUE:
+    return onnxcheck_set_input_value(checker, setting->text, setting->values, setting->count);
   case OPTION_TARGET:
     return onnxcheck_add_target(checker, setting->text);
   case OPTION_SCHEMAS:

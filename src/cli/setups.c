@@ -55,8 +55,8 @@ static bool takes_configured(const Arguments *arguments, OptionId option) {
   case OPTION_OUTPUT:
     return arguments->command == COMMAND_CHECK;
   case OPTION_NO_INFER: // would leave nothing of what was asked for
-    return arguments->command != COMMAND_SHAPES && !settings_find(flags, OPTION_DIM) &&
-           !settings_find(flags, OPTION_INPUT_SHAPE);
+    return arguments->command != COMMAND_SHAPES && arguments->command != COMMAND_SIZES &&
+           !settings_give_sizes(flags);
   case OPTION_TARGET: // --target replaces them, as does the table of all
     return arguments->command != COMMAND_TARGETS && !settings_find(flags, OPTION_TARGET);
   case OPTION_DIM: // the two ways to give a size could contradict each other, and flags win

@@ -1,4 +1,4 @@
-// The values of --dim and --input-shape, in the spellings that people bring from other tools.
+// The values of --dim, --input-shape and --input-value, in the spellings that people bring from other tools.
 #pragma once
 
 #include "cli/settings.h"
@@ -7,3 +7,6 @@
 bool read_number(const char **text, int64_t *number);
 bool parse_dims(Program *program, Settings *settings, const char *value);
 bool parse_shapes(Program *program, Settings *settings, const char *value);
+bool parse_values(Program *program, Settings *settings, const char *value);
+// Warns where a later flag takes the place of another for the same name.
+void mention_overridden_sizes(Program *program, const Settings *flags);

@@ -32,7 +32,7 @@ typedef struct {
 } Subject;
 
 // Another place that has a part in a finding.
-typedef enum { RELATED_DEFINITION, RELATED_DECLARATION, RELATED_CALL } Relation;
+typedef enum { RELATED_DEFINITION, RELATED_DECLARATION, RELATED_CALL, RELATED_REQUIREMENT } Relation;
 
 typedef struct Related {
   Relation relation;
@@ -60,6 +60,8 @@ typedef struct Finding {
   bool has_suggestion; // the help names what was probably meant
   const char *speaker; // the target that the statement is said of; or NULL
   const char *target;  // that refuses it, or that all accept it
+  const char *stopped; // the target whose kernel fails on it; or NULL
+  const char *sizes;   // at which it shows, as "seq=513", if the user did not give just those; or NULL
   const char *unless;  // what the target's optimiser would have to do; or NULL
   const char *places;  // what to call them in a count, as "nodes"; NULL for no count
   // In place of the statement, for words that depend on all the places.

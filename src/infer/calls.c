@@ -98,6 +98,7 @@ static bool add_signature(Text *signature, const Situation *situation, const Cal
     const Fact *fact = &arguments[i];
     add_word(signature, (uintptr_t)fact->type);
     add_word(signature, (uintptr_t)fact->contents);
+    add_word(signature, (uintptr_t)fact->extents);
     add_word(signature,
              (uint64_t)fact->assumptions << 16 | (uint64_t)fact->element_assumptions << 8 | fact->is_absent);
   }
@@ -180,16 +181,21 @@ static bool has_unnamed_size(const Algebra *algebra, const Fact *fact) {
 }
 
 typedef struct {
-  Fact *results;   // NULL until a call has been followed
-  bool has_fault;  // which a trial must learn of each time
-  bool is_its_own; // the results may hold a size that depends on the data, as NonZero's does
+  Fact *results;  // NULL until a call has been followed
+  bool has_fault; // which a trial must learn of each time
+  // The results may hold a size that depends on the data, as NonZero's does, or a branch needs the
+  // requirements.
+  bool is_its_own;
 } CallOutcome;
 
 static CallOutcome find_outcome(Inference *inference, const Call *call, const Fact *arguments,
                                 Arena *scratch) {
   const Algebra *algebra = inference_types(inference)->algebra;
   size_t faults_before = inference->fault_count, fresh_before = algebra_fresh_count(algebra);
+  size_t required_before = inference->table->requirements.all.count;
   CallOutcome outcome = {.results = follow(inference, call, arguments, scratch)};
+  outcome.is_its_own = inference->situation.reach != REACH_ALWAYS &&
+                       inference->table->requirements.all.count != required_before;
   outcome.has_fault = inference->fault_count != faults_before;
   bool has_made_sizes = outcome.results && algebra_fresh_count(algebra) != fresh_before;
   for (size_t i = 0; has_made_sizes && i < call->function->body->outputs.count; i++)

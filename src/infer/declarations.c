@@ -116,6 +116,30 @@ static bool adds_sizes(const Algebra *algebra, const Type *merged, const Type *i
   return after.rank != before.rank;
 }
 
+// Runtimes go by the real size, so a number that is declared for a formula is only a claim. onnx.checker goes
+// on with the number, and may come to reject the model.
+static const Type *without_claims(Inference *inference, TypeComparison comparison) {
+  Types *types = inference_types(inference);
+  Shape declared = type_shape(comparison.declared), actual = type_shape(comparison.actual);
+  Dim dims[LIMIT_RANK];
+  bool has_claims = false;
+  for (int i = 0; declared.rank == actual.rank && !inference->is_reference && i < declared.rank; i++) {
+    dims[i] = declared.dims[i];
+    if (!dim_is_number(dims[i]) || dim_is_number(actual.dims[i]) ||
+        dim_origin(types->algebra, actual.dims[i]) != ORIGIN_INPUT)
+      continue;
+    Claim claim = {comparison.graph, comparison.declaration, dims[i], actual.dims[i]};
+    if (inference->situation.reach == REACH_ALWAYS && !inference->situation.is_trial)
+      (void)VECTOR_PUSH(inference->arena, inference->table->requirements.claims, claim);
+    dims[i] = actual.dims[i];
+    has_claims = true;
+  }
+  if (!has_claims)
+    return comparison.declared;
+  reference_pass(inference);
+  return type_with_shape(types, comparison.declared, (Shape){dims, declared.rank});
+}
+
 void apply_declaration(Inference *inference, const Graph *graph, const Declaration *declaration, Fact *fact,
                        Place place, Breach breach) {
   Types *types = inference_types(inference);
@@ -124,10 +148,11 @@ void apply_declaration(Inference *inference, const Graph *graph, const Declarati
       is_advice && inference->is_reference ? NULL : declared_type(inference, declaration->type, place);
   if (!declared || declared == fact->type)
     return;
-  if (agree(inference, (TypeComparison){graph, declaration, declared, fact->type},
-            (Fault){.place = place, .breach = breach})) {
+  TypeComparison comparison = {graph, declaration, declared, fact->type};
+  if (agree(inference, comparison, (Fault){.place = place, .breach = breach})) {
     const Type *merged = type_merge(types, fact->type,
-                                    is_advice ? type_with_shape(types, declared, shape_unknown()) : declared);
+                                    is_advice ? type_with_shape(types, declared, shape_unknown())
+                                              : without_claims(inference, comparison));
     fact->assumptions |= adds_sizes(types->algebra, merged, fact->type) ? ASSUMES_DECLARED : 0;
     fact->type = merged;
     return;

@@ -94,9 +94,11 @@ void fault_give_up(Inference *inference, GiveUp kind, Place place) {
       [GAVE_UP_WORK] = {"following every call would take more than", LIMIT_REPEATED_WORK,
                         "steps, so later calls go unchecked"},
   };
+  leave_gap(inference, place.node, GAP_LIMIT);
   if (inference->has_given_up[kind] || inference->situation.is_trial || inference->is_reference)
     return;
   inference->has_given_up[kind] = true;
+  inference->table->requirements.has_overflowed |= kind == GAVE_UP_EXPRESSION;
   findings_add(inference->findings, RULE_ANALYSIS_LIMIT, place, "%s %d %s", limits[kind].before,
                limits[kind].limit, limits[kind].after);
   findings_help(inference->findings, kind == GAVE_UP_EXPRESSION

@@ -1,6 +1,7 @@
 // Whether the sizes that the user has set fit the model's inputs.
 #include <inttypes.h>
 
+#include "base/checked.h"
 #include "base/suggest.h"
 #include "infer/infer.h"
 
@@ -60,6 +61,12 @@ static bool fail_unknown_dim(const GivenSize *setting, const Graph *graph, Text 
   return false;
 }
 
+static void add_range(Text *text, Bounds range) {
+  text_format(text, "%" PRId64, range.low);
+  if (range.high != range.low)
+    text_format(text, "..%" PRId64, range.high);
+}
+
 static bool sizes_fit(const GivenSizes *given, const GivenSize *shape, const Declaration *input,
                       Text *error) {
   const DeclaredType *type = declared_innermost(input->type);
@@ -73,20 +80,60 @@ static bool sizes_fit(const GivenSizes *given, const GivenSize *shape, const Dec
   for (size_t axis = 0; axis < shape->rank; axis++) {
     const DeclaredDim *dim = &type->dims.at[axis];
     const GivenSize *set = given_size(&given->dims, dim->symbol);
-    if (dim->has_size && dim->size >= 0 && dim->size != shape->sizes[axis])
-      text_format(error,
-                  "dimension %zu of input '%s' is fixed at %" PRId64 ", so it cannot be %" PRId64
-                  "; export the model with that axis dynamic",
-                  axis, input->name->text, dim->size, shape->sizes[axis]);
-    else if (set && *set->sizes != shape->sizes[axis])
-      text_format(
-          error, "dimension %zu of input '%s' is '%s', which is set to %" PRId64 ", so it cannot be %" PRId64,
-          axis, input->name->text, set->name, *set->sizes, shape->sizes[axis]);
-    else
+    bool is_fixed = dim->has_size && dim->size >= 0;
+    Bounds wanted = shape->dims[axis].range, have = is_fixed ? (Bounds){dim->size, dim->size}
+                                                    : set    ? set->dims->range
+                                                             : wanted;
+    if (wanted.low < 0 || (wanted.low == have.low && wanted.high == have.high))
       continue;
+    text_format(error, "dimension %zu of input '%s' is ", axis, input->name->text);
+    text_format(error, is_fixed ? "fixed at %s" : "'%s', which is set to ", is_fixed ? "" : set->name);
+    add_range(error, have);
+    text_add(error, ", so it cannot be ");
+    add_range(error, wanted);
+    text_add(error, is_fixed ? "; export the model with that axis dynamic" : "");
     return false;
   }
   return true;
+}
+
+static bool element_holds(Element element, const GivenSize *values) {
+  const ElementInfo *info = element_info(element);
+  bool is_signed = info->number_class == NUMBER_SIGNED;
+  int bits = element == ELEMENT_BOOL ? 1 : info->bits - is_signed;
+  int64_t highest = bits >= 63 ? INT64_MAX : ((int64_t)1 << bits) - 1;
+  for (size_t i = 0; i < values->rank; i++)
+    if (values->dims[i].range.low > highest || values->dims[i].range.low < (is_signed ? -highest - 1 : 0))
+      return false;
+  return true;
+}
+
+static bool values_fit(const GivenSize *values, const Declaration *input, Text *error) {
+  const DeclaredType *type = input->type;
+  Element element =
+      type && type->kind == KIND_TENSOR ? element_from_number(type->element) : ELEMENT_UNDEFINED;
+  int64_t count = 1;
+  for (size_t axis = 0; element && axis < type->dims.count; axis++) {
+    const DeclaredDim *dim = &type->dims.at[axis];
+    int64_t size = dim->has_size && dim->size >= 0 ? dim->size
+                   : type->dims.count == 1         ? (int64_t)values->rank
+                                                   : -1;
+    count = count < 0 || size < 0 || !checked_multiply(count, size, &count) ? -1 : count;
+  }
+  if (!element_is_integer(element) && element != ELEMENT_BOOL)
+    text_format(error, "input '%s' cannot be given a value, as it is no tensor of integers or booleans",
+                input->name->text);
+  else if (count < 0 || !type->has_shape)
+    text_format(error, "input '%s' cannot be given a value, as its shape is not fixed", input->name->text);
+  else if (count != (int64_t)values->rank)
+    text_format(error, "input '%s' has %" PRId64 " element%s, but %zu %s given", input->name->text, count,
+                PLURAL(count), values->rank, values->rank == 1 ? "is" : "are");
+  else if (!element_holds(element, values))
+    text_format(error, "input '%s' is given a value that its type, %s, cannot hold", input->name->text,
+                element_name(element));
+  else
+    return true;
+  return false;
 }
 
 static bool is_fed(const Declaration *input) {
@@ -120,6 +167,31 @@ static bool are_all_used(const Map *given, const Map *used, const Graph *graph, 
   return true;
 }
 
+static void select_dim(const GivenSizes *given, GivenSizes *used, Slice name) {
+  if (name.data)
+    select_size(&used->dims, name.data, name.length, map_get(&given->dims, name.data, name.length));
+}
+
+// A size goes by its symbol, by the one that the user has given it, or by a name that is made up.
+static void select_dims(const GivenSizes *given, GivenSizes *used, const Declaration *input,
+                        const GivenSize *shape) {
+  for (size_t axis = 0; shape && axis < shape->rank; axis++)
+    select_dim(given, used, slice_if(shape->dims[axis].symbol));
+  const DeclaredType *type = declared_innermost(input->type);
+  Text name = {.heap = used->dims.keys.arena->heap};
+  for (size_t axis = 0; type && given->dims.values.count && axis < type->dims.count; axis++) {
+    const DeclaredDim *dim = &type->dims.at[axis];
+    if (dim->symbol)
+      select_dim(given, used, name_slice(dim->symbol));
+    if (dim_own_symbol(dim) || (dim->has_size && dim->size >= 0))
+      continue;
+    text_clear(&name);
+    add_made_up_name(&name, input->name, axis);
+    select_dim(given, used, text_slice(&name));
+  }
+  text_free(&name);
+}
+
 bool given_sizes_select(const GivenSizes *given, const Graph *graph, GivenSizes *used, Text *error) {
   size_t fed_count = 0;
   for (size_t i = 0; i < graph->inputs.count; i++)
@@ -134,13 +206,13 @@ bool given_sizes_select(const GivenSizes *given, const Graph *graph, GivenSizes 
     select_size(&used->shapes, input->name->bytes, input->name->length, shape);
     if (shape && !sizes_fit(given, shape, input, error))
       return false;
-    const DeclaredType *type = declared_innermost(input->type);
-    for (size_t axis = 0; type && axis < type->dims.count; axis++) {
-      const Name *symbol = type->dims.at[axis].symbol;
-      if (symbol)
-        select_size(&used->dims, symbol->bytes, symbol->length, given_size(&given->dims, symbol));
-    }
+    select_dims(given, used, input, shape);
+    const GivenSize *values = given_size(&given->values, input->name);
+    select_size(&used->values, input->name->bytes, input->name->length, values);
+    if (values && !values_fit(values, input, error))
+      return false;
   }
   return are_all_used(&given->dims, &used->dims, graph, error, fail_unknown_dim) &&
-         are_all_used(&given->shapes, &used->shapes, graph, error, fail_unknown_input);
+         are_all_used(&given->shapes, &used->shapes, graph, error, fail_unknown_input) &&
+         are_all_used(&given->values, &used->values, graph, error, fail_unknown_input);
 }

@@ -24,7 +24,9 @@ static void start_default(Inference *inference, const Value *input) {
   bool is_constant = input_is_weight(inference->model, declaration);
   if (!fact->type || is_constant)
     fact->type = preset.type;
-  if (!types_conflict(fact->type, type) && !type_shapes_conflict(fact->type, type)) {
+  bool is_overridden =
+      graph->role == GRAPH_MAIN && given_size(&inference->settings->sizes.values, input->name);
+  if (!is_overridden && !types_conflict(fact->type, type) && !type_shapes_conflict(fact->type, type)) {
     fact->tensor = input->initializer;
     fact->element_assumptions = is_constant ? 0 : ASSUMES_DEFAULT;
   }
@@ -102,11 +104,31 @@ static void start_input(Inference *inference, const Graph *graph, const Declarat
   Fact *fact = fact_of(inference, input->value);
   *fact = (Fact){.type = argument.type};
   apply_declaration(inference, graph, input, fact, place_of_declaration(graph, input), REJECTED);
-  if (argument.known && !inference->is_reference && !type_shapes_conflict(argument.known, fact->type)) {
-    fact->type = type_merge(inference_types(inference), argument.known, fact->type);
+  if (argument.known && !inference->is_reference) {
+    // Runtimes go by the real shape.
+    fact->type = type_shapes_conflict(argument.known, fact->type)
+                     ? argument.known
+                     : type_merge(inference_types(inference), argument.known, fact->type);
     fact->assumptions = fact->type == argument.known ? 0 : fact->assumptions;
   }
   fact->assumptions |= assumptions;
+  if (argument.values.count && !inference->is_reference)
+    fact->extents = extents_intern(inference->table, &argument.values);
+}
+
+// What a graph requires holds for the model only if the graph is sure to run.
+static void set_aside(Inference *inference, size_t first, Demands *demands) {
+  Requirements *requirements = &inference->table->requirements;
+  size_t count = requirements->all.count - first;
+  if (!count)
+    return;
+  requirements->all.count = first;
+  if (!demands) {
+    leave_gap(inference, requirements->all.at[first].node, GAP_BRANCH);
+    return;
+  }
+  demands->at = arena_copy(inference->arena, &requirements->all.at[first], count, sizeof *demands->at);
+  demands->count = demands->at ? count : 0;
 }
 
 void walk_nested_graph(Inference *inference, const Graph *graph, GraphRun run, Assumptions assumptions) {
@@ -117,7 +139,10 @@ void walk_nested_graph(Inference *inference, const Graph *graph, GraphRun run, A
     if (graph->inputs.at[i].value)
       start_input(inference, graph, &graph->inputs.at[i], i < run.count ? run.arguments[i] : (Argument){0},
                   assumptions);
+  size_t first = inference->table->requirements.all.count;
   walk_graph(inference, graph);
+  if (run.reach != REACH_ALWAYS)
+    set_aside(inference, first, run.demands);
   inference->was_run[graph->index] |= !run.is_trial || outside.is_trial;
   *situation = outside;
 }

@@ -17,6 +17,7 @@ void run_graph(Op *op, const Graph *graph, GraphRun run) {
     fault_give_up(op->inference, inference->work_left ? GAVE_UP_DEPTH : GAVE_UP_WORK,
                   place_of_node(op->node));
     forget_outputs(inference, graph);
+    leave_gap(inference, op->node, GAP_LIMIT);
     return;
   }
   // A graph that came as a function's attribute refers to the attributes of the call that it was written in.
@@ -63,6 +64,7 @@ static void walk_graphs(Inference *inference) {
     return;
 
   // onnx.checker infers none of the rest, and a runtime may never run it.
+  Requirements of_a_run = inference->table->requirements;
   inference->situation = (Situation){.reach = REACH_MAYBE, .reference_is_silent = true};
   for (size_t i = 0; i < model->trainings.count; i++) {
     const Graph *const graphs[] = {model->trainings.at[i].initialization, model->trainings.at[i].algorithm};
@@ -74,6 +76,7 @@ static void walk_graphs(Inference *inference) {
   for (size_t i = 0; i < model->functions.count; i++)
     if (!inference->was_run[model->functions.at[i].body->index])
       walk_uncalled_function(inference, &model->functions.at[i]);
+  inference->table->requirements = of_a_run;
 }
 
 void walk_model(Inference *inference) {
@@ -86,5 +89,5 @@ void infer_model(const Model *model, const InferSettings *settings, ValueTable *
   report_negative_dimensions(model, findings);
   Inference inference = {.model = model, .table = table, .findings = findings, .settings = settings};
   walk_model(&inference);
-  finish_reference_passes(&inference);
+  finish_reference_pass(&inference);
 }

@@ -58,14 +58,13 @@ typedef struct Inference {
   bool *was_run;        // by graph index: since its node started, or ever for a function's body
   uint32_t *open_calls; // by a function's position: how many calls of it are being followed
   Fact absent, unknown;
-  Map symbols; // from a dim_param's name to the Dim that it stands for
+  Map symbols; // from a dim_param's bytes to the Dim that it stands for
   Map calls;   // from a call's signature to its outcome
   Text signature;
   size_t work_left;
   int depth;
   bool has_seen_external_shape;
-  // Without and with the user's sizes; NULL until needed.
-  struct ReferencePass *reference_as_stored, *reference_as_set;
+  struct ReferencePass *reference; // NULL until needed
 } Inference;
 
 struct Op {
@@ -78,13 +77,14 @@ struct Op {
   Fact *outputs;
   const Type **bound; // the type that the inputs give each parameter
 
-  bool has_known_elements; // of some input
-  Assumptions assumptions; // of all that the rule has looked at
-  uint64_t mentioned;      // a bit for each input that the message under way names
+  bool has_known_elements, has_extents; // of some input
+  Assumptions assumptions;              // of all that the rule has looked at
+  uint64_t mentioned;                   // a bit for each input that the message under way names
 
   bool has_failed, has_warned;
   bool takes_help;
   bool reference_skips_shapes;
+  bool has_met_limit;
   bool attributes_stand_alone; // as in its OperatorRules
 };
 
@@ -142,10 +142,10 @@ void walk_model(Inference *inference);
 
 // reference.c
 
-// The reference pass that judges faults in the current situation, run when first needed. NULL without memory.
+// It runs when it is first needed, on the model as it is stored. NULL without memory.
 const Inference *reference_pass(Inference *inference);
-// Reports the errors that only they have found.
-void finish_reference_passes(Inference *inference);
+// Reports the errors that only it has found.
+void finish_reference_pass(Inference *inference);
 
 // graph.c
 
@@ -171,7 +171,15 @@ void walk_uncalled_function(Inference *inference, const Function *function);
 
 // What a dim_param stands for. The main graph's inputs must have been seen.
 Dim symbol_dim(Inference *inference, const Name *name);
-// Makes the symbols of the main graph's inputs, and gives those inputs their facts.
+// The same for a formula over the inputs' symbols; unknown if it is none.
+Dim symbol_formula(Inference *inference, Slice text);
+// NULL if it has no meaning yet. The first that a symbol is given stays, and is returned.
+const Dim *symbol_find(const Inference *inference, Slice name);
+Dim symbol_define(Inference *inference, Slice name, Dim dim);
+
+// inputs.c
+
+// Makes the variables, and gives the main graph's inputs their facts.
 void start_main_inputs(Inference *inference, const Graph *graph);
 
 // declarations.c
@@ -184,6 +192,19 @@ void apply_declaration(Inference *inference, const Graph *graph, const Declarati
 void check_spare_declarations(Inference *inference, const Graph *graph);
 // Gives an input that is also an output the output's declared type, as onnx.checker does.
 void believe_outputs(Inference *inference, const Graph *graph);
+
+// vocabulary/requirements.c
+
+// These two do nothing where no run comes, and in a trial.
+void require_of_sizes(Inference *inference, const Node *node, const Predicate *predicate);
+void leave_gap(Inference *inference, const Node *node, GapKind kind);
+// Leaves a gap if the op's outputs have unknown shapes.
+void note_unknown_shapes(const Op *op);
+
+// vocabulary/extents.c
+
+// For an operator with no rule for them: its integers may follow from the sizes in any way.
+void op_lose_extents(Op *op);
 
 // negatives.c
 

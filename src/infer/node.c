@@ -17,6 +17,7 @@ static bool gather_operands(Inference *inference, Op *op) {
                                       : &inference->absent;
     op->assumptions |= inputs[i]->assumptions;
     op->has_known_elements |= inputs[i]->contents || inputs[i]->tensor;
+    op->has_extents |= inputs[i]->extents != NULL;
   }
 
   return true;
@@ -85,6 +86,21 @@ static void warn_of_external_shapes(Inference *inference, const Op *op) {
   }
 }
 
+static bool has_every_element(const Contents *contents) {
+  for (size_t i = 0; contents && !contents->are_reals && i < contents->count; i++)
+    if (!dim_is_known(contents->elements[i].integer))
+      return false;
+  return contents != NULL;
+}
+
+// Floats have a range only where they come from integers, or from a Range.
+static bool may_have_extents(const Op *op) {
+  const Fact *output = op->node->output_count ? &op->outputs[op->node->output_count - 1] : NULL;
+  return output && !output->tensor && !has_every_element(output->contents) &&
+         (op->has_extents || element_is_integer(type_element(output->type)) ||
+          (op->has_known_elements && op_is(op, "Range")));
+}
+
 static void apply_schema(Inference *inference, Op *op) {
   if (!op_check_signature(op))
     return;
@@ -100,6 +116,11 @@ static void apply_schema(Inference *inference, Op *op) {
   Assumptions shape_assumptions = op->assumptions;
   if (rules->elements && !op->has_failed && op->has_known_elements && may_have_elements(op))
     rules->elements(op);
+  if (!op->has_failed && may_have_extents(op))
+    (rules->extents ? rules->extents : op_lose_extents)(op);
+  if (!rules->shapes || op->schema->origin == SCHEMA_CUSTOM)
+    leave_gap(inference, op->node, GAP_OPERATOR);
+
   for (size_t i = 0; i < op->node->output_count; i++) {
     op->outputs[i].assumptions = shape_assumptions;
     op->outputs[i].element_assumptions |= op->assumptions;
@@ -176,7 +197,10 @@ static void infer_node(Inference *inference, const Node *node, Arena *scratch) {
       walk_call(inference, &op);
     else
       apply_schema(inference, &op);
+  } else {
+    leave_gap(inference, node, GAP_OPERATOR);
   }
+  note_unknown_shapes(&op);
   walk_remaining_graphs(inference, node);
   store_outputs(inference, &op);
   if (algebra_take_overflow(inference_types(inference)->algebra))

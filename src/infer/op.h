@@ -9,6 +9,7 @@
 
 #include "base/limits.h"
 #include "diag/rules.h"
+#include "infer/infer.h"
 #include "ir/value_table.h"
 #include "wire/list_reader.h"
 
@@ -21,8 +22,14 @@ enum {
   TOLERATED = 4,  // it passes and runs, so the outputs are kept
   REJECTED_IF_SEEN = REJECTED | TOLERATED, // it runs, but that check rejects it where it can see it
   BY_SYMBOLS = 8, // op_require() adds this if it is broken only while each symbol stands for one size
+  LIMITED = 16,   // see limited_by()
 };
 typedef unsigned Breach;
+
+// For what only counts under a target that has the limit. The outputs are kept.
+static inline Breach limited_by(KernelLimit limit) {
+  return UNRUNNABLE | LIMITED | (unsigned)limit * 2 * LIMITED;
+}
 
 // For what onnx.checker looks at only from some version on, or only in a constant.
 static inline Breach rejected_if(bool is_seen) {
@@ -163,6 +170,7 @@ Dim dim_of_real(double real);
 // Whether it is counted and every member is a number.
 bool dims_are_numbers(Dims dims);
 bool dims_have(Dims dims, int64_t number);
+bool dims_have_unknown(Dims dims);
 
 // Arithmetic: see ir/algebra.h
 
@@ -271,21 +279,24 @@ static inline const char *dim_plural(Dim count) {
 typedef enum { UNREFUTED, REFUTED_BY_SYMBOLS, REFUTED } Refutation;
 
 typedef struct {
+  const Predicate *predicate; // what it asks of the variables
   Refutation refutation;
+  bool is_partial; // it also asks something of sizes that depend on the data
 } Condition;
 
 static inline Condition known_to(bool holds) {
-  return (Condition){holds ? UNREFUTED : REFUTED};
+  return holds ? (Condition){0} : (Condition){predicate_false(), REFUTED, false};
 }
 
-static inline Condition either(Condition a, Condition b) {
-  return a.refutation < b.refutation ? a : b;
+// Also true where a size is unknown.
+static inline bool condition_is_met(Condition condition) {
+  return !condition.predicate && !condition.refutation && !condition.is_partial;
 }
 
-static inline Condition both(Condition a, Condition b) {
-  return a.refutation < b.refutation ? b : a;
-}
-
+Condition op_either(Op *op, Condition a, Condition b);
+Condition op_both(Op *op, Condition a, Condition b);
+// The shape holds no element.
+Condition op_is_empty(Op *op, Shape shape);
 Condition op_equal(Op *op, Dim a, Dim b);
 Condition op_at_most(Op *op, Dim a, Dim b);
 Condition op_divides(Op *op, Dim divisor, Dim dividend);
@@ -293,8 +304,17 @@ Condition op_divides(Op *op, Dim divisor, Dim dividend);
 Condition op_indexes(Op *op, Dim index, Dim size);
 // Each is from `lowest` to `highest`. `culprit` gets the first that is most surely not.
 Condition op_all_within(Op *op, Dims values, Dim lowest, Dim highest, Dim *culprit);
-// 0 unless the condition is refuted, and else the breach to hand to op_fail().
+// 0 unless the condition is refuted, and else the breach to hand to op_fail(). One that depends on the sizes
+// becomes a requirement of the model, unless its breach is tolerated.
 Breach op_require(Op *op, Breach breach, Condition condition);
+// The same for `lowest <= size`, where only numbers give a breach.
+Breach op_require_size(Op *op, Breach breach, Dim size, int64_t lowest);
+// Says that the requirements so far make it that large.
+void op_assume_at_least(Op *op, Dim size, int64_t lowest);
+// Says that the node may fail at some sizes in a way that the rule cannot state.
+void op_leave_gap(Op *op, GapKind kind);
+// Says that the node appends to a tensor of this length.
+void op_appends_to(Op *op, Dim length);
 
 // Requirements. Those that return a bool return false if they report a fault.
 // `meaning` says where the expected size comes from: "the weights' channels times group".

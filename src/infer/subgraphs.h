@@ -13,18 +13,39 @@ bool op_require_graph_outputs(Op *op, const char *attribute, size_t count, const
 typedef struct {
   const Type *type;  // what onnx.checker passes too; a declaration must agree with it
   const Type *known; // what only we know of it, or NULL
+  Extents values;
 } Argument;
+
+// What a graph that may not run requires of the sizes.
+typedef ARRAY(const Requirement) Demands;
 
 typedef struct {
   const Argument *arguments;
   size_t count;
-  Reach reach;   // whether it runs when the node does
-  bool is_trial; // report nothing
+  Reach reach;      // whether it runs when the node does
+  bool is_trial;    // report nothing
+  Demands *demands; // or NULL, to drop them
 } GraphRun;
 
 // Infers the graph, and returns false if it has a fault. A graph that the rule does not run is run
 // afterwards, with unknown inputs.
 bool op_run_graph(Op *op, const Graph *graph, GraphRun run);
+// They hold except at the sizes at which the graph is `skipped`.
+void op_require_unless(Op *op, Demands demands, Condition skipped);
+// One of the two graphs runs, and the sizes do not say which.
+void op_require_of_either(Op *op, Demands a, Demands b);
+// What has been left open or assumed so far. A more exact run of a graph can go back to the doubts from
+// before it.
+typedef struct {
+  Gap gap;
+  Assumptions assumptions;
+} Doubts;
+Doubts op_doubts(const Op *op);
+void op_set_doubts(Op *op, Doubts doubts);
+// The sizes decide the rank of this output of an If, so it may pay to analyse each branch apart.
+void op_offer_fork(Op *op, size_t output);
+// In such an analysis, 0 or 1, which it requires of the condition; else unknown.
+Dim op_chosen_branch(Op *op, Dim condition);
 // Whether the work budget has room for a trial.
 bool op_can_try(Op *op);
 bool op_is_in_trial(const Op *op);
@@ -32,8 +53,12 @@ bool op_is_in_trial(const Op *op);
 bool op_is_certain(const Op *op);
 // The same, provided that the declared shapes that lead here are right.
 bool op_is_certain_as_declared(const Op *op);
+// Whether a value that the graph reads from outside is this input of the node.
+bool op_has_as_input(const Op *op, size_t input, const Value *value);
 // The type of an output in the graph's last run.
 const Type *op_graph_output(Op *op, const Graph *graph, size_t output);
+// The same for one that does not run, whose assumptions are then not the node's.
+const Type *op_idle_graph_output(Op *op, const Graph *graph, size_t output);
 // Its one element, if that is certain.
 Dim op_graph_integer(Op *op, const Graph *graph, size_t output);
 // Gives the node's output the elements of the graph's.

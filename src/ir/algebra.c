@@ -183,9 +183,17 @@ Dim dim_modulo(Algebra *algebra, Dim a, Dim b) {
                            : recall(algebra, OPERATION_MODULO, a, b);
 }
 
-void dim_assume_size(Algebra *algebra, Dim dim) {
-  if (dim.kind == DIM_EXPRESSION && dim.number < form_at(algebra, dim.expression).size_from)
-    algebra->forms.at[dim.expression - 1].size_from = dim.number;
+void dim_assume_at_least(Algebra *algebra, Dim dim, int64_t lowest) {
+  int64_t constant;
+  if (dim.kind != DIM_EXPRESSION || lowest < 0 || !checked_subtract(dim.number, lowest, &constant) ||
+      constant == INT64_MIN)
+    return;
+  Form *form = &algebra->forms.at[dim.expression - 1];
+  if (form->kind == FORM_SYMBOL)
+    constant = dim.number;
+  else if (-constant > form->bounds.low && -constant <= form->bounds.high)
+    form->bounds.low = -constant;
+  form->size_from = constant < form->size_from ? constant : form->size_from;
 }
 
 // Whether `a` was assumed to be a size, and `b` is a number up to `most`.

@@ -1,6 +1,6 @@
 // Arithmetic on dimensions. Results are simplified to one normal form, so that dim_same() sees equality.
 // A result is unknown if an operand is, on overflow, on division by zero, and past LIMIT_EXPRESSION_SIZE.
-// A symbol stands for a size: an integer from 0 to ALGEBRA_LARGEST_SIZE.
+// A symbol stands for a size: an integer up to ALGEBRA_LARGEST_SIZE, from 0 unless it is a variable.
 #pragma once
 
 #include "base/names.h"
@@ -12,6 +12,12 @@
 
 typedef struct Algebra Algebra;
 
+// Both ends are included. A `low` of -UNBOUNDED or a `high` of UNBOUNDED says nothing.
+typedef struct {
+  int64_t low, high;
+} Bounds;
+#define UNBOUNDED INT64_MAX
+
 // NULL when memory runs out.
 Algebra *algebra_new(Arena *arena);
 // Whether a result was dropped for its size since the last call.
@@ -19,13 +25,14 @@ bool algebra_take_overflow(Algebra *algebra);
 
 // What a dimension's symbols are, from the most telling to the least. An expression has its worst symbol's.
 typedef enum {
-  ORIGIN_INPUT,    // a dim_param of the main graph's inputs; also any number
+  ORIGIN_INPUT,    // a variable: a dynamic size of the main graph's inputs; also any number
   ORIGIN_DECLARED, // a dim_param that only another declaration mentions
   ORIGIN_UNNAMED,  // a size with no name: it tracks equality, and users see it as unknown
 } Origin;
 
-// One name is one symbol, with the origin that it was first given.
-Dim dim_symbol(Algebra *algebra, const Name *name, Origin origin);
+// One name is one symbol, of the kind that it was first made as. Variables are numbered by the caller.
+Dim dim_variable(Algebra *algebra, Slice name, size_t index, Bounds bounds);
+Dim dim_declared(Algebra *algebra, Slice name);
 // A new unnamed symbol.
 Dim dim_fresh(Algebra *algebra);
 // How many of those have been made.
@@ -51,9 +58,27 @@ Dim dim_max(Algebra *algebra, Dim a, Dim b);
 // Whether it holds for every size of the symbols. False means "not proved".
 bool dim_always_at_least(Algebra *algebra, Dim a, Dim b);
 bool dim_always_differs(Algebra *algebra, Dim a, Dim b);
-// From now on, this very expression counts as not negative. Nothing follows for its symbols: exporters reuse
+// From now on, this very expression counts as that large. Nothing follows for its symbols: exporters reuse
 // them for unrelated sizes, so a size of n - 2 does not show that another tensor's n is not 1.
-void dim_assume_size(Algebra *algebra, Dim dim);
+void dim_assume_at_least(Algebra *algebra, Dim dim, int64_t lowest);
+
+// algebra_rewrite.c
+
+#define NO_VARIABLE SIZE_MAX
+// Its index if it is a variable and nothing more.
+size_t dim_as_variable(const Algebra *algebra, Dim dim);
+// Once for each time that a variable occurs.
+typedef void VisitVariable(void *context, size_t variable);
+void dim_visit_variables(const Algebra *algebra, Dim dim, VisitVariable *visit, void *context);
+bool dim_has_variable(const Algebra *algebra, Dim dim, size_t variable);
+// Works it out again in `to`, with `values` for the variables. Without those, it copies the symbols.
+Dim dim_substitute(Algebra *to, const Algebra *from, Dim dim, const Dim *values);
+// A simpler formula that is the same wherever `dim` is at least `lowest`.
+Dim dim_where_at_least(Algebra *algebra, Dim dim, int64_t lowest);
+// A step of the variable that goes through each division by a number exactly; 0 past LIMIT_PERIOD.
+int64_t dim_period(const Algebra *algebra, Dim dim, size_t variable);
+// Keeps their ratio. False if either is unknown or becomes so.
+bool dim_cancel(Algebra *algebra, Dim *a, Dim *b);
 
 // In Python syntax, with a symbol's exact bytes; "?" if its origin is ORIGIN_UNNAMED.
 void dim_add_text(Text *text, const Algebra *algebra, Dim dim);

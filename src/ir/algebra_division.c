@@ -77,7 +77,21 @@ static bool fold_inner_quotient(Algebra *algebra, Dim *x, int64_t *divisor) {
   return true;
 }
 
+// max(a, b)//c is max(a//c, b//c), so that a chain of pools keeps a short formula.
+static Dim divide_each_operand(Algebra *algebra, Dim x, int64_t divisor) {
+  Form form = form_at(algebra, x.expression);
+  Dim result = dim_unknown();
+  for (size_t i = 0; i < form_operand_count(form); i++) {
+    Dim next = dim_floor_divide(algebra, dim_add(algebra, form_operands(form)[i], dim_of(x.number)),
+                                dim_of(divisor));
+    result = !i ? next : (form.kind == FORM_MIN ? dim_min : dim_max)(algebra, result, next);
+  }
+  return result;
+}
+
 static Dim divide_by_positive(Algebra *algebra, Dim x, int64_t divisor) {
+  if (x.kind == DIM_EXPRESSION && form_is_extremum(form_at(algebra, x.expression)))
+    return divide_each_operand(algebra, x, divisor);
   // The answer is total + sign*(x//divisor) throughout.
   Dim total = dim_of(0);
   int64_t sign = 1, fixed;
@@ -160,8 +174,7 @@ static Term leading_term(const Polynomial *polynomial) {
   return leading;
 }
 
-// Long division by an expression. Unknown unless it leaves nothing.
-static Dim divide_exactly(Algebra *algebra, Dim a, Dim b) {
+Dim division_long(Algebra *algebra, Dim a, Dim b, int64_t *left) {
   Polynomial rest, quotient;
   polynomial_start(&rest, algebra, b);
   if (!rest.count)
@@ -170,7 +183,7 @@ static Dim divide_exactly(Algebra *algebra, Dim a, Dim b) {
   polynomial_start(&rest, algebra, a);
   polynomial_start(&quotient, algebra, dim_of(0));
   // Each round gives the quotient a new term, so it fails before long.
-  while (rest.count && !quotient.has_failed) {
+  while (rest.count > polynomial_first_variable(&rest) && !quotient.has_failed) {
     Term leading = leading_term(&rest);
     FormId monomial = monomial_divide(algebra, leading.monomial, divisor.monomial);
     if (monomial == FORM_FAILED || leading.coefficient % divisor.coefficient != 0)
@@ -179,15 +192,34 @@ static Dim divide_exactly(Algebra *algebra, Dim a, Dim b) {
     polynomial_add_term(&quotient, 1, coefficient, monomial);
     polynomial_add(&rest, -coefficient, monomial, b);
   }
+  *left = rest.count ? rest.terms[0].coefficient : 0;
   return rest.has_failed ? dim_unknown() : polynomial_finish(&quotient);
+}
+
+static Dim divide_exactly(Algebra *algebra, Dim a, Dim b) {
+  int64_t rest = 0;
+  Dim quotient = division_long(algebra, a, b, &rest);
+  return rest ? dim_unknown() : quotient;
+}
+
+static Term content_of(const Polynomial *polynomial) {
+  Term last = polynomial->terms[polynomial->count - 1];
+  return common_factor(polynomial, (Term){llabs(last.coefficient), last.monomial, 0});
+}
+
+Term division_content(Algebra *algebra, Dim dim, Dim *primitive) {
+  Polynomial sum;
+  polynomial_start(&sum, algebra, dim);
+  Term content = sum.count && !dim_is_number(dim) ? content_of(&sum) : (Term){1, FORM_ONE, 0};
+  *primitive = sum.has_failed ? dim_unknown() : divide_by_factor(&sum, content);
+  return content;
 }
 
 // Cancels what a dividend and a divisor that is an expression have in common.
 static void cancel(Algebra *algebra, Dim *a, Dim *b) {
   Polynomial dividend, divisor;
   polynomial_start(&divisor, algebra, *b);
-  Term last = divisor.terms[divisor.count - 1];
-  Term content = common_factor(&divisor, (Term){llabs(last.coefficient), last.monomial, 0});
+  Term content = content_of(&divisor);
   Dim exact =
       divisor.count > 1 ? divide_exactly(algebra, *a, divide_by_factor(&divisor, content)) : dim_unknown();
   if (dim_is_known(exact)) {
@@ -209,6 +241,18 @@ static bool to_lowest_terms(Algebra *algebra, Dim *a, Dim *b) {
     *b = negate(algebra, *b);
   }
   return dim_is_known(*a) && dim_is_known(*b);
+}
+
+bool dim_cancel(Algebra *algebra, Dim *a, Dim *b) {
+  if (!dim_is_known(*a) || !dim_is_known(*b) || !to_lowest_terms(algebra, a, b))
+    return false;
+  Polynomial dividend;
+  polynomial_start(&dividend, algebra, *a);
+  Term common =
+      common_factor(&dividend, (Term){dim_is_number(*b) && b->number > 0 ? b->number : 1, FORM_ONE, 0});
+  *a = divide_by_factor(&dividend, common);
+  b->number /= common.coefficient;
+  return dim_is_known(*a);
 }
 
 static bool is_lone_quotient(const Algebra *algebra, Dim dim) {

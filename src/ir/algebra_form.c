@@ -6,6 +6,7 @@ Algebra *algebra_new(Arena *arena) {
   if (!algebra)
     return NULL;
   algebra->arena = arena;
+  algebra->predicates = (Names){.arena = arena, .is_never_shown = true};
   for (size_t kind = 0; kind < FORM_KIND_COUNT; kind++)
     algebra->tables[kind].keys = (Names){.arena = arena, .is_never_shown = true};
   return algebra;
@@ -22,7 +23,8 @@ static FormId append(Algebra *algebra, Form form) {
     algebra->arena->heap->exhausted = true;
     return FORM_FAILED;
   }
-  form.bounds = bounds_of_form(algebra, form);
+  if (form.kind != FORM_SYMBOL)
+    form.bounds = bounds_of_form(algebra, form);
   form.size_from = UNBOUNDED;
   return VECTOR_PUSH(algebra->arena, algebra->forms, form) ? (FormId)algebra->forms.count : FORM_FAILED;
 }
@@ -51,9 +53,20 @@ static void include_part(const Algebra *algebra, Form *whole, FormId id) {
     whole->origin = part.origin;
 }
 
-Dim dim_symbol(Algebra *algebra, const Name *name, Origin origin) {
-  Form form = {.kind = FORM_SYMBOL, .size = 1, .origin = (uint8_t)origin};
-  return form_dim(intern(algebra, form, name->bytes, name->length));
+static Form symbol_form(Origin origin) {
+  return (Form){
+      .kind = FORM_SYMBOL, .bounds = {0, ALGEBRA_LARGEST_SIZE}, .size = 1, .origin = (uint8_t)origin};
+}
+
+Dim dim_variable(Algebra *algebra, Slice name, size_t index, Bounds bounds) {
+  Form form = symbol_form(ORIGIN_INPUT);
+  form.bounds = bounds;
+  form.variable = (uint32_t)index + 1;
+  return form_dim(intern(algebra, form, name.data, name.length));
+}
+
+Dim dim_declared(Algebra *algebra, Slice name) {
+  return form_dim(intern(algebra, symbol_form(ORIGIN_DECLARED), name.data, name.length));
 }
 
 size_t algebra_fresh_count(const Algebra *algebra) {
@@ -62,7 +75,7 @@ size_t algebra_fresh_count(const Algebra *algebra) {
 
 Dim dim_fresh(Algebra *algebra) {
   algebra->fresh_count++;
-  return form_dim(append(algebra, (Form){.kind = FORM_SYMBOL, .size = 1, .origin = ORIGIN_UNNAMED}));
+  return form_dim(append(algebra, symbol_form(ORIGIN_UNNAMED)));
 }
 
 Origin dim_origin(const Algebra *algebra, Dim dim) {

@@ -22,17 +22,12 @@ typedef enum {
   FORM_KIND_COUNT,
 } FormKind;
 
-// Both ends are included. A `low` of -UNBOUNDED or a `high` of UNBOUNDED says nothing.
-typedef struct {
-  int64_t low, high;
-} Bounds;
-#define UNBOUNDED INT64_MAX
-
 typedef struct {
   const Name *key;
   Bounds bounds;
-  int64_t size_from; // with this constant or a greater one it is a tensor's size; else UNBOUNDED
+  int64_t size_from; // with this constant or a greater one it is assumed not to be negative; else UNBOUNDED
   uint32_t size;     // symbols and operations
+  uint32_t variable; // 1 + its index, if it is one
   uint8_t kind;      // FormKind
   uint8_t origin;
 } Form;
@@ -55,6 +50,7 @@ struct Algebra {
   Arena *arena;
   VECTOR(Form) forms; // by FormId, less one
   FormTable tables[FORM_KIND_COUNT];
+  Names predicates;                   // the bytes of each name are a Predicate
   struct Recollection *recollections; // recent results
   size_t fresh_count;
   bool has_overflowed;
@@ -131,6 +127,13 @@ static inline size_t polynomial_first_variable(const Polynomial *polynomial) {
 
 // algebra_bounds.c
 
+Bounds bounds_add(Bounds a, Bounds b);
+Bounds bounds_multiply(Bounds a, Bounds b);
+Bounds bounds_divide(Bounds a, Bounds b);
+Bounds bounds_modulo(Bounds a, Bounds b);
+// `kind` is FORM_MIN or FORM_MAX.
+Bounds bounds_extremum(FormKind kind, Bounds a, Bounds b);
+// For any form but a symbol.
 Bounds bounds_of_form(const Algebra *algebra, Form form);
 Bounds bounds_of_terms(const Algebra *algebra, const Term *terms, size_t count);
 Bounds bounds_of_dim(const Algebra *algebra, Dim dim);
@@ -142,6 +145,21 @@ Dim division_ceiling(Algebra *algebra, Dim a, Dim b);
 Dim division_remainder(Algebra *algebra, Dim a, Dim b);
 // Rewrites x%c as x - c*(x//c) where that shortens the sum, as in padding to a multiple.
 void division_absorb_remainder(Polynomial *sum);
+
+// Long division by an expression. Unknown unless it leaves no more than a number, which goes to `left`.
+Dim division_long(Algebra *algebra, Dim a, Dim b, int64_t *left);
+// The greatest positive term that divides each of a known dimension's, and what that leaves.
+Term division_content(Algebra *algebra, Dim dim, Dim *primitive);
+
+// algebra_factor.c
+
+// factors[0] * factors[1] + rest, where each factor is an expression
+typedef struct {
+  Dim factors[2];
+  int64_t rest;
+} Factoring;
+// False if it has no such form, or is one term as it is.
+bool factoring_of(Algebra *algebra, Dim dim, Factoring *factoring);
 
 // algebra_proof.c. Operands are known.
 
@@ -168,4 +186,10 @@ static inline int64_t number_gcd(int64_t positive, int64_t any) {
     rest = next;
   }
   return positive;
+}
+
+// Of two periods; 0 if either is, or past LIMIT_PERIOD.
+static inline int64_t period_of_both(int64_t a, int64_t b) {
+  int64_t period = a && b ? a / number_gcd(a, b) * b : 0;
+  return period <= LIMIT_PERIOD ? period : 0;
 }

@@ -117,12 +117,40 @@ static bool choose(Algebra *algebra, const Polynomial *goal, Occurrence *chosen)
   return chosen->atom != FORM_ONE;
 }
 
+static bool is_in_other_term(Algebra *algebra, const Occurrence *at) {
+  for (size_t i = 0; i < at->goal->count; i++)
+    if (at->goal->terms[i].monomial != at->term.monomial &&
+        monomial_divide(algebra, at->goal->terms[i].monomial, at->atom) != FORM_FAILED)
+      return true;
+  return false;
+}
+
+// A factor that only enlarges its term, as the batch does where a count of elements is compared with one
+// size.
+static bool choose_spare_factor(Algebra *algebra, const Polynomial *goal, Occurrence *at) {
+  for (size_t i = 0; i < goal->count; i++) {
+    const FormId *factors;
+    size_t count = form_factors(algebra, &goal->terms[i].monomial, &factors);
+    for (size_t j = 0; count > 1 && goal->terms[i].coefficient > 0 && j < count; j++) {
+      *at = (Occurrence){.goal = goal, .term = goal->terms[i], .atom = factors[j]};
+      if (form_at(algebra, at->atom).bounds.low >= 1 && find_direction(algebra, at) && at->is_rising &&
+          !is_in_other_term(algebra, at))
+        return true;
+    }
+  }
+  return false;
+}
+
 static bool is_never_negative(Prover *prover, const Polynomial *goal) {
   Bounds bounds = bounds_of_terms(prover->algebra, goal->terms, goal->count);
   if (bounds.low >= 0)
     return true;
   Occurrence at;
-  if (bounds.high < 0 || !choose(prover->algebra, goal, &at))
+  if (bounds.high < 0)
+    return false;
+  if (choose_spare_factor(prover->algebra, goal, &at))
+    return follows_from(prover, &at, dim_of(form_at(prover->algebra, at.atom).bounds.low));
+  if (!choose(prover->algebra, goal, &at))
     return false;
   if (needs_each_operand(prover->algebra, &at))
     return holds_with_each_operand(prover, is_never_negative, &at);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/checked.h"
 #include "ir/algebra_form.h"
 
 // One of the terms, factors or operands of an expression.
@@ -77,13 +78,14 @@ static void add_division(Text *text, const Algebra *algebra, Form form) {
   add_operand(text, algebra, b, is_indivisible(algebra, b));
 }
 
-static void add_extremum(Text *text, const Algebra *algebra, Form form) {
+static void add_extremum(Text *text, const Algebra *algebra, Form form, int64_t shift) {
   size_t count = form_operand_count(form);
   TextPart *parts = heap_array(text->heap, count, sizeof *parts);
   if (!parts)
     return;
   for (size_t i = 0; i < count; i++) {
     Dim operand = form_operands(form)[i];
+    operand.number += shift;
     parts[i] =
         (TextPart){.text = {.heap = text->heap}, .rank = dim_is_number(operand) ? RANK_NUMBER : RANK_SYMBOLS};
     add_dim(&parts[i].text, algebra, operand);
@@ -101,7 +103,7 @@ static void add_atom(Text *text, const Algebra *algebra, Form form, bool is_fact
   else if (is_division(form))
     add_division(text, algebra, form);
   else
-    add_extremum(text, algebra, form);
+    add_extremum(text, algebra, form, 0);
   text_add(text, is_bare ? "" : ")");
 }
 
@@ -165,10 +167,93 @@ static void add_sum(Text *text, const Algebra *algebra, Dim dim) {
   free(parts);
 }
 
+// max(n - 4, 0) + 1 reads better as max(n - 3, 1).
+static bool takes_constant_in(const Algebra *algebra, Dim dim, Term *term) {
+  Term single;
+  const Term *terms;
+  if (!dim.number || form_terms(algebra, dim.expression, &single, &terms) != 1)
+    return false;
+  *term = terms[0];
+  Form form = form_at(algebra, term->monomial);
+  if (!form_is_extremum(form) || form_operand_count(form) != 2 || term->coefficient < 0 ||
+      dim.number % term->coefficient)
+    return false;
+  int64_t sum;
+  const Dim *operands = form_operands(form);
+  return (dim_is_number(operands[0]) || dim_is_number(operands[1])) &&
+         checked_add(operands[0].number, dim.number / term->coefficient, &sum) &&
+         checked_add(operands[1].number, dim.number / term->coefficient, &sum);
+}
+
+static void add_shifted_extremum(Text *text, const Algebra *algebra, Dim dim, Term term) {
+  if (term.coefficient > 1)
+    text_format(text, "%" PRId64 "*", term.coefficient);
+  add_extremum(text, algebra, form_at(algebra, term.monomial), dim.number / term.coefficient);
+}
+
+static void add_factors(Text *text, Algebra *algebra, const Dim factors[static 2]);
+
+// Returns its rank among the factors.
+static int add_factor(Text *text, Algebra *algebra, Dim factor) {
+  Factoring inner;
+  if (factoring_of(algebra, factor, &inner) && !inner.rest) {
+    add_factors(text, algebra, inner.factors);
+    return RANK_COMPOUND;
+  }
+  Term term;
+  bool is_bare = is_bare_product(algebra, factor) || takes_constant_in(algebra, factor, &term);
+  add_operand(text, algebra, factor, is_bare);
+  return is_bare ? RANK_SYMBOLS : RANK_COMPOUND;
+}
+
+static void add_factors(Text *text, Algebra *algebra, const Dim factors[static 2]) {
+  TextPart *parts = heap_array(text->heap, 2, sizeof *parts);
+  for (size_t i = 0; parts && i < 2; i++) {
+    parts[i].text.heap = text->heap;
+    parts[i].rank = add_factor(&parts[i].text, algebra, factors[i]);
+  }
+  if (parts)
+    add_joined(text, parts, 2, "*");
+}
+
+// Factoring makes forms, so it works on a copy. False unless the factors are shorter than the sum.
+static bool add_factored(Text *text, const Algebra *algebra, Dim dim) {
+  Arena arena = {.heap = text->heap};
+  Algebra *copy = algebra_new(&arena);
+  Text factored = {.heap = text->heap}, sum = factored;
+  Factoring factoring;
+  if (copy && factoring_of(copy, dim_substitute(copy, algebra, dim, NULL), &factoring)) {
+    add_factors(&factored, copy, factoring.factors);
+    if (factoring.rest)
+      add_term(&factored, &(TextPart){.coefficient = factoring.rest, .rank = RANK_NUMBER}, false);
+    add_sum(&sum, algebra, dim);
+  }
+  bool is_shorter = factored.bytes.count && factored.bytes.count <= sum.bytes.count;
+  if (is_shorter)
+    text_add_slice(text, text_slice(&factored));
+  text_free(&factored);
+  text_free(&sum);
+  arena_free(&arena);
+  return is_shorter;
+}
+
+static bool is_sum_of_products(const Algebra *algebra, Dim dim) {
+  Term single;
+  const Term *terms;
+  size_t count = form_terms(algebra, dim.expression, &single, &terms);
+  for (size_t i = 0; count > 1 && i < count; i++)
+    if (form_at(algebra, terms[i].monomial).kind == FORM_PRODUCT)
+      return true;
+  return false;
+}
+
 static void add_dim(Text *text, const Algebra *algebra, Dim dim) {
+  Term term;
   if (dim_is_number(dim))
     text_format(text, "%" PRId64, dim.number);
-  else
+  else if (takes_constant_in(algebra, dim, &term))
+    add_shifted_extremum(text, algebra, dim, term);
+  else if (!is_sum_of_products(algebra, dim) || !add_factored(text, algebra, dim))
     add_sum(text, algebra, dim);
 }
 

@@ -52,6 +52,11 @@ static inline Dim shape_dim(Shape shape, int64_t axis) {
   return axis >= 0 && axis < shape.rank ? shape.dims[axis] : dim_unknown();
 }
 
+// It counts up from 0.
+static inline uint32_t type_id(const Type *type) {
+  return ((const Name *)(const void *)((const char *)type - offsetof(Name, bytes)))->id;
+}
+
 static inline bool type_is_tensor(const Type *type) {
   return type && kind_is_tensor(type->kind);
 }

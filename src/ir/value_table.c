@@ -18,3 +18,8 @@ const Contents *contents_intern(ValueTable *table, const Contents *contents) {
       names_intern(&table->contents, (Slice){(const char *)contents, size_of(contents->count)});
   return copy ? (const Contents *)(const void *)copy->bytes : NULL;
 }
+
+const Extents *extents_intern(ValueTable *table, const Extents *extents) {
+  const Name *copy = names_intern(&table->contents, (Slice){(const char *)extents, sizeof *extents});
+  return copy ? (const Extents *)(const void *)copy->bytes : NULL;
+}

@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "diag/judge.h"
 #include "ir/model.h"
+#include "ir/requirement.h"
 #include "ir/type.h"
 
 typedef union {
@@ -20,9 +21,25 @@ typedef struct {
 } Contents;
 
 typedef struct {
+  Dim least, greatest;
+} Extent;
+
+// The range of the values of a tensor, unless it is empty. Unknown ends say that they depend on the sizes in
+// a way that was lost. For a sequence, both are its length.
+typedef struct {
+  Extent at[LIMIT_EXTENTS];
+  uint32_t count;        // 0 if nothing is known; else 1, or one for each position along the last axis
+  bool is_reached;       // both ends are among the values
+  bool is_consecutive;   // in row-major order, they count up by 1
+  bool is_per_iteration; // the ends are reached in some iteration of a loop
+  bool zero;             // in place of padding
+} Extents;
+
+typedef struct {
   const Type *type;
   const Tensor *tensor;     // the initializer or Constant that holds the elements, or NULL
   const Contents *contents; // interned; NULL if unknown, or not read from `tensor` yet
+  const Extents *extents;   // interned; NULL if the elements are known, or have nothing to do with the sizes
   Assumptions assumptions;  // about the shape
   Assumptions element_assumptions;
   bool is_absent; // an optional input that the node or the function's caller leaves out
@@ -31,13 +48,15 @@ typedef struct {
 // A value inside a function has the fact of the last call that was inferred.
 typedef struct {
   Types types;
-  Names contents; // the bytes of each name are a Contents
+  Names contents; // the bytes of each name are a Contents or an Extents
   Fact *facts;    // NULL until inference has run
+  Requirements requirements;
 } ValueTable;
 
-// Zeroed elements, for `count` up to LIMIT_CONSTANT_ELEMENTS. Both return NULL when memory runs out.
+// Zeroed elements, for `count` up to LIMIT_CONSTANT_ELEMENTS. These return NULL when memory runs out.
 Contents *contents_new(Arena *arena, size_t count, bool are_reals);
 const Contents *contents_intern(ValueTable *table, const Contents *contents);
+const Extents *extents_intern(ValueTable *table, const Extents *extents);
 
 static inline const Type *value_type(const ValueTable *table, const Value *value) {
   return value && table->facts ? table->facts[value->index].type : NULL;

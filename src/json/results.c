@@ -1,5 +1,6 @@
 #include "json/results.h"
 
+#include "base/limits.h"
 #include "base/utf8.h"
 
 const char *severity_name(onnxcheck_severity severity) {
@@ -80,6 +81,71 @@ void write_info(JsonWriter *writer, const onnxcheck_info *info) {
     write_integer(writer, "bytes", tally->bytes);
     write_end(writer);
   }
+  write_end(writer);
+}
+
+// One of absurd length is cut.
+static Slice reported_name(onnxcheck_bytes name) {
+  return (Slice){name.data, name.length < LIMIT_NAME_REPORTED ? name.length : LIMIT_NAME_REPORTED};
+}
+
+void write_location(JsonWriter *writer, const char *key, const onnxcheck_location *location) {
+  write_object(writer, key);
+  write_string(writer, "path", location->path);
+  write_unless_empty(writer, "node", reported_name(location->node));
+  write_unless_empty(writer, "op", reported_name(location->op));
+  write_integer(writer, "offset", location->offset);
+  write_unless_empty(writer, "relation", slice_if(location->relation));
+  write_end(writer);
+}
+
+static void write_variable(JsonWriter *writer, const onnxcheck_variable *variable) {
+  write_object(writer, NULL);
+  write_string(writer, "name", variable->name);
+  if (variable->symbol.data)
+    write_name(writer, "symbol", variable->symbol);
+  else
+    write_string(writer, "symbol", NULL);
+  write_list(writer, "places");
+  for (const onnxcheck_axis *place = variable->places; place; place = place->next) {
+    write_object(writer, NULL);
+    write_name(writer, "input", place->input);
+    write_integer(writer, "axis", place->axis);
+    write_end(writer);
+  }
+  write_end(writer);
+  if (variable->may_be_empty)
+    write_boolean(writer, "may_be_empty", variable->may_be_empty == ONNXCHECK_YES);
+  write_end(writer);
+}
+
+void write_sizes(JsonWriter *writer, const char *key, const onnxcheck_sizes *sizes) {
+  write_object(writer, key);
+  write_list(writer, "variables");
+  for (const onnxcheck_variable *variable = sizes->variables; variable; variable = variable->next)
+    write_variable(writer, variable);
+  write_end(writer);
+  write_list(writer, "requirements");
+  for (const onnxcheck_requirement *requirement = sizes->requirements; requirement;
+       requirement = requirement->next) {
+    write_object(writer, NULL);
+    write_string(writer, "condition", requirement->condition);
+    write_location(writer, "location", requirement->location);
+    write_end(writer);
+  }
+  write_end(writer);
+  write_list(writer, "simple");
+  for (const onnxcheck_requirement *part = sizes->simple; part; part = part->next)
+    write_string(writer, NULL, part->condition);
+  write_end(writer);
+  if (sizes->has_example) {
+    write_object(writer, "example");
+    for (const onnxcheck_variable *variable = sizes->variables; variable; variable = variable->next)
+      write_integer(writer, variable->name, variable->example);
+    write_end(writer);
+  }
+  write_boolean(writer, "complete", !sizes->gap);
+  write_unless_empty(writer, "gap", slice_if(sizes->gap));
   write_end(writer);
 }
 

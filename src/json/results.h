@@ -13,5 +13,7 @@ const char *severity_name(onnxcheck_severity severity);
 // The members alone.
 void write_info(JsonWriter *writer, const onnxcheck_info *info);
 void write_verdicts(JsonWriter *writer, const char *key, const onnxcheck_verdict *verdict);
+void write_location(JsonWriter *writer, const char *key, const onnxcheck_location *location);
+void write_sizes(JsonWriter *writer, const char *key, const onnxcheck_sizes *sizes);
 void write_rule(JsonWriter *writer, const onnxcheck_rule *rule);
 void write_target(JsonWriter *writer, const onnxcheck_target *target);

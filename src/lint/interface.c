@@ -17,7 +17,8 @@ typedef struct {
   Findings *findings;
   Arena *scratch;
   const Model *old_model, *model;
-  bool is_input;
+  SizeComparison *sizes; // or NULL
+  bool is_input, has_same_inputs;
   const char *noun;
   Ports old, now;
 } PortComparison;
@@ -58,15 +59,20 @@ static bool is_fixed(const DeclaredDim *dim) {
 }
 
 // How the new shape rules out one that the old shape allowed; NULL if it does not.
-static const char *narrowing(Arena *arena, const DeclaredType *old, const DeclaredType *now, bool is_input) {
+static const char *narrowing(const PortComparison *c, const Declaration *port, const DeclaredType *now) {
+  Arena *arena = c->scratch;
+  const DeclaredType *old = declared_innermost(port->type);
+  Shape was = c->sizes ? comparison_shape(c->sizes, port->value, true) : shape_unknown();
   if (!old || !now || !now->has_shape)
     return NULL;
   if (!old->has_shape)
-    return is_input ? arena_format(arena, "took any rank, and now needs rank %zu", now->dims.count) : NULL;
-  if (old->dims.count != now->dims.count)
+    return c->is_input ? arena_format(arena, "took any rank, and now needs rank %zu", now->dims.count) : NULL;
+  if (old->dims.count != now->dims.count && was.rank != (int)now->dims.count)
     return arena_format(arena, "had rank %zu, and now has rank %zu", old->dims.count, now->dims.count);
-  for (size_t axis = 0; axis < now->dims.count; axis++) {
+  for (size_t axis = 0; axis < now->dims.count && axis < old->dims.count; axis++) {
     const DeclaredDim *before = &old->dims.at[axis], *after = &now->dims.at[axis];
+    if (is_fixed(after) && c->sizes && comparison_is_always(c->sizes, shape_dim(was, (int)axis), after->size))
+      continue;
     if (is_fixed(after) && !is_fixed(before))
       return arena_format(arena, "had a dynamic dimension %zu, which is now fixed at %" PRId64, axis,
                           after->size);
@@ -75,6 +81,34 @@ static const char *narrowing(Arena *arena, const DeclaredType *old, const Declar
                           axis, after->size);
   }
   return NULL;
+}
+
+static void compare_inferred(const PortComparison *c, const Declaration *old, const Declaration *now) {
+  Shape was = comparison_shape(c->sizes, old->value, true),
+        is = comparison_shape(c->sizes, now->value, false);
+  if (was.rank == RANK_UNKNOWN || is.rank == RANK_UNKNOWN)
+    return;
+  Text change = {.heap = c->scratch->heap};
+  if (was.rank != is.rank)
+    text_format(&change, "had rank %d, and now has rank %d", was.rank, is.rank);
+  for (int axis = 0; axis < was.rank && !change.bytes.count && !change.heap->exhausted; axis++) {
+    const int64_t *point = comparison_difference(c->sizes, was.dims[axis], is.dims[axis]);
+    if (!point)
+      continue;
+    const char *sizes = point_text(&c->sizes->solver, point);
+    text_add(&change, "had size ");
+    dim_add_text(&change, c->sizes->solver.algebra, was.dims[axis]);
+    text_format(&change, " in dimension %d, and now has ", axis);
+    dim_add_text(&change, c->sizes->solver.algebra, is.dims[axis]);
+    text_format(&change, "%s%s", *sizes ? ", which differs at " : "", sizes);
+  }
+  if (change.bytes.count) {
+    findings_add(c->findings, RULE_INTERFACE_SHAPE_CHANGED, place_of_declaration(c->model->graph, now),
+                 "output '%s' %s", now->name->text, text_string(&change));
+    findings_help(c->findings,
+                  "the declarations do not show it; export with the old shape, or update the callers");
+  }
+  text_free(&change);
 }
 
 static void compare_types(const PortComparison *c, const Declaration *old, const Declaration *now) {
@@ -89,13 +123,14 @@ static void compare_types(const PortComparison *c, const Declaration *old, const
     findings_help(c->findings, "keep the old type and Cast inside the graph, or update the callers");
     return;
   }
-  const char *change =
-      narrowing(c->scratch, declared_innermost(old->type), declared_innermost(type), c->is_input);
+  const char *change = narrowing(c, old, declared_innermost(type));
   if (change) {
     findings_add(c->findings, RULE_INTERFACE_SHAPE_CHANGED, place, "%s '%s' %s", c->noun, now->name->text,
                  change);
     findings_help(c->findings, "it was %s and is now %s; export with the old shape, or update the callers",
                   declared_text(c->scratch, old->type), declared_text(c->scratch, now->type));
+  } else if (c->sizes && c->has_same_inputs) {
+    compare_inferred(c, old, now);
   }
 }
 
@@ -159,12 +194,22 @@ static void compare_ports(PortComparison *c, bool is_input) {
     report_new_requirements(c);
 }
 
-void interface_check(const Model *old, const Model *model, Findings *findings) {
-  if (!old->graph || !model->graph)
+void interface_check(OlderModel old, const Model *model, Analysis *analysis, Findings *findings) {
+  if (!model->graph)
     return;
   Arena scratch = {.heap = model->arena->heap};
-  PortComparison comparison = {.findings = findings, .scratch = &scratch, .old_model = old, .model = model};
+  SizeComparison sizes;
+  PortComparison comparison = {.findings = findings,
+                               .scratch = &scratch,
+                               .old_model = old.analysis->model,
+                               .model = model,
+                               .sizes = analysis && comparison_start(&sizes, old, analysis) ? &sizes : NULL};
+  size_t before = findings->all.count;
   compare_ports(&comparison, true);
+  // What follows from a change to the inputs is no second fault.
+  if (findings->all.count == before && comparison.sizes)
+    comparison_check_sizes(&sizes, findings);
+  comparison.has_same_inputs = findings->all.count == before;
   compare_ports(&comparison, false);
   arena_free(&scratch);
 }

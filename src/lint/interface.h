@@ -1,8 +1,7 @@
 // Whether the callers of an older model keep working with a new one.
 #pragma once
 
-#include "diag/findings.h"
-#include "ir/model.h"
+#include "solve/comparison.h"
 
-// Both have been through the structural check. Their declarations are compared, as a runtime sees them.
-void interface_check(const Model *old, const Model *model, Findings *findings);
+// Both have been through the structural check. Without an analysis, only their declarations are compared.
+void interface_check(OlderModel old, const Model *model, Analysis *analysis, Findings *findings);

@@ -21,11 +21,12 @@ static bool is_miswired(const Findings *findings) {
   return false;
 }
 
-void lint_model(const Model *model, const ValueTable *table, Findings *findings, bool is_unfolded) {
+void lint_model(const Model *model, const ValueTable *table, Analysis *analysis, Findings *findings,
+                bool is_unfolded) {
   if (!model->graph)
     return;
   Arena scratch = {.heap = model->arena->heap};
-  Linter linter = {model, table, findings, &scratch, is_unfolded};
+  Linter linter = {model, table, analysis, findings, &scratch, is_unfolded};
   // Without outputs all is unused, and training graphs use the main graph in ways of their own.
   if (model->graph->outputs.count && !is_miswired(findings) && !model->trainings.count) {
     lint_unused_values(&linter);
@@ -34,7 +35,7 @@ void lint_model(const Model *model, const ValueTable *table, Findings *findings,
   }
   lint_unused_definitions(&linter);
   lint_weights_as_inputs(&linter);
-  lint_pinned_dimensions(&linter);
+  lint_sizes(&linter);
   lint_training_mode(&linter);
   lint_stray_float64(&linter);
   lint_metadata(&linter);

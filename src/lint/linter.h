@@ -9,6 +9,7 @@
 typedef struct {
   const Model *model;
   const ValueTable *table;
+  Analysis *analysis; // NULL without inference
   Findings *findings;
   Arena *scratch;
   bool is_unfolded;
@@ -36,7 +37,7 @@ void lint_unused_definitions(const Linter *linter);
 void lint_constant_outputs(const Linter *linter);
 void lint_stale_value_info(const Linter *linter);
 void lint_weights_as_inputs(const Linter *linter);
-void lint_pinned_dimensions(const Linter *linter);
+void lint_sizes(const Linter *linter);
 void lint_training_mode(const Linter *linter);
 void lint_metadata(const Linter *linter);
 void lint_stray_float64(const Linter *linter);

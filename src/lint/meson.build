@@ -5,7 +5,7 @@ library_sources += files(
   'lint.c',
   'linter.c',
   'metadata.c',
-  'pinned_dimensions.c',
+  'sizes.c',
   'scan.c',
   'stored_tensors.c',
   'stray_float64.c',

@@ -1,6 +1,7 @@
 // Attention, in its three standard forms, and rotary position embeddings.
 #include "ops/attention.h"
 
+#include "infer/extents.h"
 #include "infer/subgraphs.h"
 #include "ops/operators.h"
 
@@ -67,6 +68,15 @@ static void require_mask(Op *op, size_t input, Heads q, Dim total) {
   op_require_broadcast_to(op, UNRUNNABLE, input,
                           SHAPE(q.batch, q.heads, q.length, is_too_long ? total : dim_unknown()),
                           "[batch_size, q_num_heads, q_sequence_length, total_sequence_length]");
+  op_require(op, UNRUNNABLE, op_either(op, op_at_most(op, length, total), op_equal(op, length, dim_of(1))));
+  Breach broken =
+      op_require(op, limited_by(KERNEL_WHOLE_MASK),
+                 op_both(op, op_equal(op, op_dim(op, input, -2), q.length), op_equal(op, length, total)));
+  if (broken) {
+    op_fail(op, broken, RULE_SHAPE_MISMATCH, "has the mask %s for %s queries and %s keys",
+            op_input_text(op, input), op_dim_text(op, q.length), op_dim_text(op, total));
+    op_help(op, "Expand the mask, so that it has a row for each query and a column for each key");
+  }
 }
 
 static void attention(Op *op) {
@@ -85,6 +95,7 @@ static void attention(Op *op) {
   op_require_together(op, UNRUNNABLE, PAST_KEY, PAST_VALUE);
   Dim past = past_length(op, PAST_KEY, &k, dim_unknown());
   past = past_length(op, PAST_VALUE, &v, past);
+  op_appends_to(op, past);
   Dim total = op_add(op, past, k.length);
   require_mask(op, MASK, q, total);
   op_require_shape(op, UNRUNNABLE, VALID_LENGTHS, SHAPE(q.batch), "[batch_size]");
@@ -109,7 +120,7 @@ static void run_modifier(Op *op, const char *attribute, const Type *scores) {
   if (!op_require_graph_inputs(op, attribute, 1, "the scores") ||
       !op_require_graph_outputs(op, attribute, 1, "the changed scores"))
     return;
-  op_run_graph(op, modifier, (GraphRun){&(Argument){.type = scores}, 1, REACH_ALWAYS, false});
+  op_run_graph(op, modifier, (GraphRun){&(Argument){.type = scores}, 1, REACH_ALWAYS, false, NULL});
   const Type *result = op_graph_output(op, modifier, 0);
   if (types_conflict(result, scores) || type_shapes_conflict(result, scores)) {
     op_fail_on(op, REJECTED, types_conflict(result, scores) ? RULE_TYPE_MISMATCH : RULE_SHAPE_MISMATCH,
@@ -159,7 +170,8 @@ static void require_gate(Op *op, size_t input, const char *name, bool is_needed,
   q->batch = shape_dim(gate, 0);
   q->length = shape_dim(gate, 1);
   Dim width = shape_dim(gate, 2);
-  Breach broken = op_require(op, REJECTED, either(op_equal(op, width, narrow), op_equal(op, width, wide)));
+  Breach broken =
+      op_require(op, REJECTED, op_either(op, op_equal(op, width, narrow), op_equal(op, width, wide)));
   if (broken) {
     op_fail(op, broken, RULE_SHAPE_MISMATCH, "needs the last dimension of %s to be %s or %s",
             op_input_text(op, input), op_dim_text(op, narrow), op_dim_text(op, wide));
@@ -194,11 +206,34 @@ static void linear_attention(Op *op) {
                 op_with_dim(op, state, 0, q.batch));
 }
 
-static void require_positions(Op *op, size_t input, Dim count) {
+void attention_require_whole_positions(Op *op, size_t input, Dim batch, Dim length, Dim rows) {
+  Condition is_whole =
+      op_both(op, op_equal(op, op_dim(op, input, 0), batch), op_equal(op, op_dim(op, input, 1), length));
+  Breach broken = op_rank(op, input) < 2 ? 0 : op_require(op, limited_by(KERNEL_WHOLE_POSITIONS), is_whole);
+  if (broken) {
+    op_fail(op, broken, RULE_SHAPE_MISMATCH, "has %s for %s sequences of %s tokens", op_input_text(op, input),
+            op_dim_text(op, batch), op_dim_text(op, length));
+    op_help(op, "Expand it, so that it has an entry for each token of each sequence");
+  }
+  attention_require_rotary_rows(op, length, rows);
+}
+
+void attention_require_rotary_rows(Op *op, Dim length, Dim rows) {
+  Breach broken = op_require(op, limited_by(KERNEL_ROTARY_ROWS), op_at_most(op, length, rows));
+  if (broken) {
+    op_fail(op, broken, RULE_SHAPE_MISMATCH, "has %s tokens, but cos_cache has only %s rows",
+            op_dim_text(op, length), op_dim_text(op, rows));
+    op_help(op, "export the model with a larger maximum length");
+  }
+}
+
+void attention_require_positions(Op *op, size_t input, Dim count) {
   Dim position;
-  Breach broken = op_require(op, UNRUNNABLE,
-                             op_all_within(op, op_integers_or_extremes(op, input, 1), dim_unknown(),
-                                           op_subtract(op, count, dim_of(1)), &position));
+  Breach broken = !op_has_elements(op, input)
+                      ? op_require_extents(op, input, 0, 1, count, &position)
+                      : op_require(op, UNRUNNABLE,
+                                   op_all_within(op, op_integers_or_extremes(op, input, 1), dim_unknown(),
+                                                 op_subtract(op, count, dim_of(1)), &position));
   if (broken) {
     op_fail(op, broken, RULE_INVALID_OPERAND, "has the position %s, but its caches hold only %s",
             op_dim_text(op, position), op_dim_text(op, count));
@@ -231,11 +266,13 @@ static void rotary_embedding(Op *op) {
   op_require_shape(op, UNRUNNABLE, SIN_CACHE, cache, "that of cos_cache");
   op_require_rank(op, UNRUNNABLE, POSITIONS, 2);
   if (has_positions)
-    require_positions(op, POSITIONS, shape_dim(cache, 0));
+    attention_require_positions(op, POSITIONS, shape_dim(cache, 0));
   // The operator's definition broadcasts them over the batch and the sequence.
   op_require_broadcast_to(op, UNRUNNABLE, has_positions ? POSITIONS : COS_CACHE,
                           has_positions ? SHAPE(x.batch, x.length) : SHAPE(x.batch, x.length, pairs),
                           "the input's batch size and sequence length");
+  attention_require_whole_positions(op, has_positions ? POSITIONS : COS_CACHE, x.batch, x.length,
+                                    has_positions ? shape_dim(cache, 0) : dim_unknown());
   op_require_multiple(op, TOLERATED, rotated, "the rotated size", dim_of(2), "a pair");
 }
 

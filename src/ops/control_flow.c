@@ -1,5 +1,7 @@
 // If and Loop.
+#include "infer/extents.h"
 #include "infer/subgraphs.h"
+#include "ops/elements/numbers.h"
 #include "ops/operators.h"
 
 // 0 or 1 if the input certainly holds that; else unknown.
@@ -15,31 +17,63 @@ static void require_single_controls(Op *op, size_t count) {
 
 // A branch that the declared shapes rule out is not to be held to them, as a Squeeze behind a test of the
 // size.
-static Reach reach_of(Op *op, bool wanted) {
-  Dim condition = op_integer(op, 0);
+static Reach reach_of(Op *op, Dim condition, bool wanted) {
   if (!dim_is_number(condition) || !op_is_certain_as_declared(op))
     return REACH_MAYBE;
   return (condition.number != 0) != wanted ? REACH_NEVER : op_is_certain(op) ? REACH_ALWAYS : REACH_MAYBE;
 }
 
-static const Graph *run_branch(Op *op, const char *name, Reach reach) {
+static const Graph *run_branch(Op *op, const char *name, Reach reach, Demands *demands) {
   const Graph *branch = op_graph(op, name);
   if (!op_require_graph_inputs(op, name, 0, "none: it reads outer values by name") ||
       !op_require_graph_outputs(op, name, op_output_count(op), "one for each output of the node"))
     return NULL;
-  op_run_graph(op, branch, (GraphRun){.reach = reach});
+  op_run_graph(op, branch, (GraphRun){.reach = reach, .demands = demands});
   return branch;
+}
+
+// The condition, if it is a formula of the variables.
+static Dim truth_by_sizes(Op *op) {
+  Dim truth = op_integer(op, 0);
+  return truth.kind == DIM_EXPRESSION && dim_origin(op_algebra(op), truth) == ORIGIN_INPUT &&
+                 op_is_certain(op)
+             ? truth
+             : dim_unknown();
+}
+
+static void require_of_branches(Op *op, Dim truth, const Demands demands[static 2]) {
+  if (!dim_is_known(truth)) {
+    op_require_of_either(op, demands[0], demands[1]);
+    return;
+  }
+  op_require_unless(op, demands[0], op_at_most(op, truth, dim_of(0)));
+  op_require_unless(op, demands[1], op_at_most(op, dim_of(1), truth));
+}
+
+static const Type *type_of_either(Op *op, Dim truth, const Type *a, const Type *b) {
+  const Type *common = type_union(op_types(op), a, b);
+  Dim *dims = dim_is_known(truth) ? op_copy_dims(op, type_shape(common)) : NULL;
+  for (int i = 0; dims && i < common->rank; i++)
+    dims[i] = select_by(op, truth, a->dims[i], b->dims[i]);
+  return dims ? type_with_shape(op_types(op), common, (Shape){dims, common->rank}) : common;
 }
 
 static void run_if(Op *op) {
   require_single_controls(op, 1);
-  Dim truth = certain_truth(op, 0);
-  const Graph *then = run_branch(op, "then_branch", reach_of(op, true));
-  const Graph *otherwise = run_branch(op, "else_branch", reach_of(op, false));
+  Dim formula = truth_by_sizes(op), chosen = op_chosen_branch(op, formula);
+  Dim truth = dim_is_known(chosen) ? chosen : certain_truth(op, 0),
+      condition = dim_is_known(chosen) ? chosen : op_integer(op, 0);
+  Demands demands[2] = {0};
+  const Graph *then = run_branch(op, "then_branch", reach_of(op, condition, true), &demands[0]);
+  const Graph *otherwise = run_branch(op, "else_branch", reach_of(op, condition, false), &demands[1]);
+  require_of_branches(op, formula, demands);
   if (!then || !otherwise)
     return;
   for (size_t i = 0; i < op_output_count(op); i++) {
-    const Type *a = op_graph_output(op, then, i), *b = op_graph_output(op, otherwise, i);
+    const Type *a = (dim_is(truth, 0) ? op_idle_graph_output : op_graph_output)(op, then, i);
+    const Type *b = (dim_is(truth, 1) ? op_idle_graph_output : op_graph_output)(op, otherwise, i);
+    if (dim_is_known(formula) && !dim_is_known(chosen) && type_shape(a).rank != type_shape(b).rank)
+      op_offer_fork(op, i);
     if (types_conflict(a, b)) {
       op_fail(op, REJECTED, RULE_TYPE_MISMATCH,
               "gets output %zu as %s from then_branch, but as %s from else_branch", i, op_type_text(op, a),
@@ -48,7 +82,7 @@ static void run_if(Op *op) {
     }
     // Even a branch that does not run, or that we could not follow, has the other's type.
     const Type *common = type_with_shape(op_types(op), type_merge(op_types(op), a, b), shape_unknown());
-    const Type *known = !dim_is_number(truth) ? type_union(op_types(op), a, b) : truth.number ? a : b;
+    const Type *known = !dim_is_number(truth) ? type_of_either(op, formula, a, b) : truth.number ? a : b;
     op_set_type(op, i, type_merge(op_types(op), known, common));
     if (dim_is_number(truth))
       op_keep_graph_elements(op, i, truth.number ? then : otherwise, i);
@@ -62,11 +96,13 @@ typedef struct {
   size_t carried_count;
   Argument *arguments;
   Reach reach;
+  Demands *demands;
 } Loop;
 
 static bool run_body(Op *op, const Loop *loop, bool is_trial) {
-  return op_run_graph(op, loop->body,
-                      (GraphRun){loop->arguments, 2 + loop->carried_count, loop->reach, is_trial});
+  return op_run_graph(
+      op, loop->body,
+      (GraphRun){loop->arguments, 2 + loop->carried_count, loop->reach, is_trial, loop->demands});
 }
 
 static void assume_first_shapes(Op *op, const Loop *loop, bool does_assume) {
@@ -92,44 +128,77 @@ static bool declares_carried_shapes(const Loop *loop) {
     if (!type || !type->has_shape)
       return false;
     for (size_t axis = 0; axis < type->dims.count; axis++)
-      if (!type->dims.at[axis].has_size && !type->dims.at[axis].symbol)
+      if (!type->dims.at[axis].has_size)
         return false;
   }
   return true;
 }
 
-// Runs the body with the carried shapes that hold in every iteration.
-static void run_iterations(Op *op, const Loop *loop) {
+// Runs the body with the carried shapes that hold in every iteration. Returns whether they are the first
+// one's.
+static bool run_iterations(Op *op, const Loop *loop) {
   if (declares_carried_shapes(loop) || !op_can_try(op)) {
     run_body(op, loop, false);
-    return;
+    return true;
   }
   assume_first_shapes(op, loop, true);
-  bool first_is_sound = run_body(op, loop, true), last_is_sound = first_is_sound,
-       is_settled = !widen(op, loop);
+  // The wider shapes would hide a fault of the first iteration.
+  if (!run_body(op, loop, true) && !op_is_in_trial(op))
+    run_body(op, loop, false);
+  bool is_settled = !widen(op, loop), is_steady = is_settled;
   for (int trial = 1; !is_settled && trial < LIMIT_LOOP_TRIALS && op_can_try(op); trial++) {
-    last_is_sound = run_body(op, loop, true);
+    run_body(op, loop, true);
     is_settled = !widen(op, loop);
   }
   if (is_settled && op_is_in_trial(op))
-    return;
-  // The wider shapes would hide a fault of the first iteration.
-  bool is_hidden = !first_is_sound && last_is_sound;
-  if (is_hidden) {
-    assume_first_shapes(op, loop, true);
-    run_body(op, loop, false);
-  }
-  if (is_hidden || !is_settled)
+    return is_steady;
+  if (!is_settled)
     assume_first_shapes(op, loop, false);
   run_body(op, loop, false);
+  return is_steady;
 }
 
-static bool keeps_going(Op *op, const Graph *body) {
+// The body gives back the condition that it got, or the one that the loop started with.
+static bool passes_condition_on(const Op *op, const Graph *body) {
   const Value *condition = body->outputs.at[0].value;
   if (condition && condition->kind == VALUE_NODE_OUTPUT && condition->producer->input_count == 1 &&
       (name_is(condition->producer->op_type, "Identity") || name_is(condition->producer->op_type, "Cast")))
     condition = node_inputs(condition->producer)[0].value;
-  return (condition && condition == body->inputs.at[1].value) || dim_is(op_graph_integer(op, body, 0), 1);
+  return condition && (condition == body->inputs.at[1].value || op_has_as_input(op, 1, condition));
+}
+
+static bool keeps_going(Op *op, const Graph *body) {
+  return passes_condition_on(op, body) || dim_is(op_graph_integer(op, body, 0), 1);
+}
+
+// Follows each of a few iterations, and gives the carried outputs their shapes after the last. The body's
+// values keep those that hold in all.
+static void unroll(Op *op, const Loop *loop, int64_t trips, Doubts before_loop) {
+  size_t count = 2 + loop->carried_count;
+  Loop exact = *loop;
+  exact.arguments = arena_copy(op_scratch(op), loop->arguments, count, sizeof *loop->arguments);
+  if (!exact.arguments)
+    return;
+  assume_first_shapes(op, &exact, true);
+  Doubts general = op_doubts(op);
+  op_set_doubts(op, before_loop);
+  Dim goes_on = dim_of(1);
+  for (int64_t trip = 0; trip < LIMIT_LOOP_UNROLLING && dim_is(goes_on, 1) && op_can_try(op); trip++) {
+    exact.arguments[0].values = extents_between(dim_of(trip), dim_of(trip), true);
+    run_body(op, &exact, false);
+    for (size_t i = 2; i < count; i++)
+      exact.arguments[i].known = op_graph_output(op, loop->body, i - 1);
+    goes_on = trip + 1 == trips             ? dim_of(0)
+              : keeps_going(op, loop->body) ? dim_of(1)
+                                            : op_graph_integer(op, loop->body, 0);
+  }
+  for (size_t i = 2; dim_is(goes_on, 0) && i < count; i++)
+    op_set_type(op, i - 2, type_merge(op_types(op), exact.arguments[i].known, op_output_type(op, i - 2)));
+  Doubts doubts = op_doubts(op);
+  if (!dim_is(goes_on, 0) || op_output_count(op) > loop->carried_count)
+    op_set_doubts(
+        op, (Doubts){doubts.gap.kind ? doubts.gap : general.gap, doubts.assumptions | general.assumptions});
+  run_body(op, loop, true);
 }
 
 static void set_loop_outputs(Op *op, const Loop *loop, Dim trips) {
@@ -183,15 +252,16 @@ static bool has_loop_signature(Op *op, size_t carried_count) {
 
 static void run_loop(Op *op) {
   size_t carried_count = op_input_count(op) > 2 ? op_input_count(op) - 2 : 0;
+  Demands demands = {0};
   Loop loop = {op_graph(op, "body"), carried_count, ARENA_NEW(op_scratch(op), Argument, 2 + carried_count),
-               REACH_MAYBE};
+               REACH_MAYBE, &demands};
   if (!has_loop_signature(op, carried_count) || !loop.arguments)
     return;
   require_single_controls(op, 2);
   loop.arguments[0].type = type_tensor(op_types(op), ELEMENT_INT64, shape_unknown());
   loop.arguments[1].type =
       op_has_input(op, 1) ? op_type(op, 1) : type_tensor(op_types(op), ELEMENT_BOOL, shape_unknown());
-  if (!loop.body->inputs.at[0].type || !loop.body->inputs.at[0].type->has_shape)
+  if (!loop.body->inputs.at[0].type || !loop.body->inputs.at[0].type->dims.count)
     loop.arguments[0].known = type_tensor(op_types(op), ELEMENT_INT64, shape_scalar());
   for (size_t i = 2; i < 2 + carried_count; i++)
     loop.arguments[i].type = type_with_shape(op_types(op), op_type(op, i), shape_unknown());
@@ -200,12 +270,22 @@ static void run_loop(Op *op) {
   Dim most = op_max(op, op_integer(op, 0), dim_of(0));
   if (op_is_certain(op) && (dim_is(starts, 0) || dim_is(most, 0)))
     loop.reach = REACH_NEVER;
-  else if (op_is_certain(op) && dim_is(starts, 1) && (dim_is_number(most) || !op_has_input(op, 0)))
+  else if (op_is_certain(op) && dim_is(starts, 1) &&
+           (op_always_at_least(op, most, dim_of(1)) || !op_has_input(op, 0)))
     loop.reach = REACH_ALWAYS;
-  run_iterations(op, &loop);
+  Extents *iteration = &loop.arguments[0].values;
+  *iteration = extents_between(dim_of(0), op_subtract(op, most, dim_of(1)),
+                               dim_is(starts, 1) && passes_condition_on(op, loop.body));
+  iteration->is_per_iteration = true;
+  Doubts doubts = op_doubts(op);
+  bool is_steady = run_iterations(op, &loop);
+  op_require_unless(op, demands, dim_is(starts, 1) ? op_at_most(op, most, dim_of(0)) : known_to(true));
 
   bool is_counted = !op_is_reference(op) && dim_is(starts, 1) && keeps_going(op, loop.body);
   set_loop_outputs(op, &loop, is_counted ? most : dim_unknown());
+  int64_t trips = dim_is_number(most) ? most.number : op_has_input(op, 0) ? 0 : INT64_MAX;
+  if (!is_steady && loop.reach == REACH_ALWAYS && trips && (!is_counted || trips <= LIMIT_LOOP_UNROLLING))
+    unroll(op, &loop, trips, doubts);
   const Type *condition = op_graph_output(op, loop.body, 0);
   if (types_conflict(condition, type_tensor(op_types(op), ELEMENT_BOOL, shape_unknown()))) {
     op_fail(op, TOLERATED, RULE_TYPE_MISMATCH,

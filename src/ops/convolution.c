@@ -46,7 +46,7 @@ static void require_stated_kernel(Op *op, const Window *window, Shape image, Sha
   Condition is_same = known_to(kernel.rank == RANK_UNKNOWN || window->kernel.rank == RANK_UNKNOWN ||
                                kernel.rank == window->kernel.rank);
   for (int i = 0; i < kernel.rank; i++)
-    is_same = both(is_same, op_equal(op, kernel.dims[i], shape_dim(window->kernel, i)));
+    is_same = op_both(op, is_same, op_equal(op, kernel.dims[i], shape_dim(window->kernel, i)));
   Breach broken = op_require(op, UNRUNNABLE, is_same);
   if (broken) {
     op_fail(op, broken, RULE_SHAPE_MISMATCH, "has kernel_shape=%s, but its weights' kernel is %s",
@@ -78,6 +78,19 @@ static bool pads_nothing(const Window *window) {
   return true;
 }
 
+static Shape require_not_empty(Op *op, Shape sizes, const char *what) {
+  for (int axis = 0; axis < sizes.rank; axis++) {
+    Breach broken = dim_is_negative(sizes.dims[axis])
+                        ? 0
+                        : op_require_size(op, limited_by(KERNEL_EMPTY_CONVOLUTION), sizes.dims[axis], 1);
+    if (broken) {
+      op_fail(op, broken, RULE_SHAPE_MISMATCH, "has an %s of size 0 along spatial axis %d", what, axis);
+      op_help(op, "use a larger input");
+    }
+  }
+  return sizes;
+}
+
 Shape convolution_shape(Op *op, Shape image, Shape weights) {
   Window window = read_window(op, image, weights);
   window_require_one_padding(
@@ -88,8 +101,9 @@ Shape convolution_shape(Op *op, Shape image, Shape weights) {
   require_channels(op, shape_dim(image, 1), op_multiply(op, shape_dim(weights, 1), group),
                    "the weights' dimension 1 times group");
   op_require_multiple(op, UNRUNNABLE, features, "the weights' dimension 0", group, "group");
-  return op_join(op, SHAPE(shape_dim(image, 0), features),
-                 window_positions(op, UNRUNNABLE, &window, shape_from(image, 2)));
+  return op_join(
+      op, SHAPE(shape_dim(image, 0), features),
+      require_not_empty(op, window_positions(op, UNRUNNABLE, &window, shape_from(image, 2)), "output"));
 }
 
 void convolution_require_bias(Op *op, size_t bias, Shape result) {
@@ -152,10 +166,11 @@ Shape convolution_transposed_shape(Op *op, Shape image, Shape weights) {
 
   if (op_version(op) >= 11)
     require_small_output_padding(op, &window, extra);
-  Shape sizes = shape_from(image, 2);
+  Shape sizes = require_not_empty(op, shape_from(image, 2), "input");
   sizes = stated.count ? stated_output_sizes(op, sizes, window.axis_count)
                        : window_coverage(op, &window, sizes, extra);
-  return op_join(op, SHAPE(shape_dim(image, 0), op_multiply(op, shape_dim(weights, 1), group)), sizes);
+  return op_join(op, SHAPE(shape_dim(image, 0), op_multiply(op, shape_dim(weights, 1), group)),
+                 require_not_empty(op, sizes, "output"));
 }
 
 static void conv_transpose(Op *op) {

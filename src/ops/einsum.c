@@ -78,8 +78,8 @@ static void label(Op *op, Labels *labels, char letter, Dim size) {
     *known = size;
     return;
   }
-  Condition stretches = either(op_equal(op, *known, dim_of(1)), op_equal(op, size, dim_of(1)));
-  Breach broken = op_require(op, UNRUNNABLE, either(stretches, op_equal(op, *known, size)));
+  Condition stretches = op_either(op, op_equal(op, *known, dim_of(1)), op_equal(op, size, dim_of(1)));
+  Breach broken = op_require(op, UNRUNNABLE, op_either(op, stretches, op_equal(op, *known, size)));
   if (broken) {
     op_fail_on(op, broken, RULE_SHAPE_MISMATCH, (char[]){letter, 0},
                "gives the label '%c' the sizes %s and %s", letter, op_dim_text(op, *known),

@@ -1,16 +1,14 @@
 // Operators that read or write a tensor at given indices.
 #include <inttypes.h>
 
+#include "infer/extents.h"
 #include "ops/operators.h"
 
 enum { DATA, INDICES, UPDATES };
 
-static void require_index(Op *op, Dim index, int axis) {
-  Dim size = op_dim(op, DATA, axis);
-  Breach broken = op_require(op, UNRUNNABLE, op_indexes(op, index, size));
-  if (!broken)
-    return;
-  Dim lowest = op_subtract(op, dim_of(0), size), last = op_subtract(op, size, dim_of(1));
+static void fail_index(Op *op, Breach broken, Dim index, int axis) {
+  Dim size = op_dim(op, DATA, axis), lowest = op_subtract(op, dim_of(0), size),
+      last = op_subtract(op, size, dim_of(1));
   const char *indices = op_input_text(op, INDICES);
   op_fail_on(op, broken, RULE_INVALID_OPERAND, op_input_name(op, INDICES),
              "has the index %s in %s, but dimension %d of %s has size %s", op_dim_text(op, index), indices,
@@ -21,19 +19,38 @@ static void require_index(Op *op, Dim index, int axis) {
     op_help(op, "an index must be from %s to %s", op_dim_text(op, lowest), op_dim_text(op, last));
 }
 
+static Breach require_listed(Op *op, Dims indices, int member, int width, Dim size, Dim *culprit) {
+  Dims own = {indices.at, indices.count / (size_t)width, true, true};
+  Dim *copy = width > 1 ? ARENA_NEW(op_scratch(op), Dim, own.count) : NULL;
+  for (size_t i = 0; copy && i < own.count; i++)
+    copy[i] = indices.at[i * (size_t)width + (size_t)member];
+  own.at = copy ? copy : own.at;
+  if (op_follows_sizes(op, INDICES) && dims_have_unknown(own))
+    op_leave_gap(op, GAP_VALUES);
+  return op_require(
+      op, UNRUNNABLE,
+      op_all_within(op, own, op_subtract(op, dim_of(0), size), op_subtract(op, size, dim_of(1)), culprit));
+}
+
 // The indices are tuples of `width` members, for the axes of the data from `first` on.
 static void require_indices(Op *op, int first, int width) {
   if (first < 0 || width <= 0)
     return;
-  if (op_has_elements(op, INDICES)) {
-    Dims indices = op_integers_or_extremes(op, INDICES, (size_t)width);
-    for (size_t i = 0; i < indices.count && !op_has_failed(op); i++)
-      require_index(op, indices.at[i], first + (int)(i % width));
-    return;
+  bool has_elements = op_has_elements(op, INDICES);
+  Dims indices = has_elements ? op_integers_or_extremes(op, INDICES, (size_t)width) : (Dims){0};
+  for (int member = 0; member < width && !op_has_failed(op); member++) {
+    Dim size = op_dim(op, DATA, first + member), index;
+    Breach broken = has_elements
+                        ? require_listed(op, indices, member, width, size, &index)
+                        : op_require_extents(op, INDICES, (size_t)member, (size_t)width, size, &index);
+    if (broken)
+      fail_index(op, broken, index, first + member);
   }
-  Breach broken = dim_is(op_dim(op, DATA, first), 0)
-                      ? op_require(op, UNRUNNABLE, op_at_most(op, op_count(op, INDICES), dim_of(0)))
-                      : 0;
+  if (has_elements || op_always_at_least(op, op_dim(op, DATA, first), dim_of(1)))
+    return;
+  Breach broken = op_require(op, UNRUNNABLE,
+                             op_either(op, op_at_most(op, dim_of(1), op_dim(op, DATA, first)),
+                                       op_at_most(op, op_count(op, INDICES), dim_of(0))));
   if (broken) {
     op_fail(op, broken, RULE_SHAPE_MISMATCH, "cannot index dimension %d of %s, because it is empty", first,
             op_input_text(op, DATA));
@@ -157,8 +174,8 @@ static void require_room_in_cache(Op *op, int axis) {
   bool is_linear = op_string_is(op, "mode", "linear");
   for (size_t i = 0; is_linear && i < starts.count && !op_has_failed(op); i++) {
     broken = op_require(op, UNRUNNABLE,
-                        both(op_at_most(op, dim_of(0), starts.at[i]),
-                             op_at_most(op, op_add(op, starts.at[i], length), room)));
+                        op_both(op, op_at_most(op, dim_of(0), starts.at[i]),
+                                op_at_most(op, op_add(op, starts.at[i], length), room)));
     if (broken) {
       op_fail(op, broken, RULE_INVALID_OPERAND, "cannot write a sequence of %s at index %s of a cache of %s",
               op_dim_text(op, length), op_dim_text(op, starts.at[i]), op_dim_text(op, room));

@@ -40,6 +40,8 @@ static void join(Op *op, Dim *dims, int axis, size_t first, size_t input, bool i
       fail_to_join(op, broken, RULE_SHAPE_MISMATCH, first, input,
                    arena_format(op_scratch(op), "dimension %d is %s and %s", i, op_dim_text(op, dims[i]),
                                 op_dim_text(op, shape.dims[i])));
+    if (i == axis && !is_ignored)
+      op_appends_to(op, dims[i]);
     if (i == axis)
       dims[i] = op_add(op, dims[i], shape.dims[i]);
     else if (!is_ignored || !dim_is_known(dims[i]))

@@ -2,12 +2,13 @@
 
 typedef struct {
   const Family *family;
-  bool computes_elements;
+  Task task;
 } Listing;
 
 static const Listing listings[] = {
-#define FAMILY(name) {&name##_family, false},
-#define ELEMENTS(name) {&name##_family, true},
+#define FAMILY(name) {&name##_family, FINDS_SHAPES},
+#define ELEMENTS(name) {&name##_family, FINDS_ELEMENTS},
+#define EXTENTS(name) {&name##_family, FINDS_EXTENTS},
 #include "ops/families.def"
 };
 
@@ -22,10 +23,10 @@ static const struct {
     {"com.microsoft", "Trilu", "Trilu"},
 };
 
-static const Operator *find_named(const char *domain, const char *name, bool computes_elements) {
+static const Operator *find_named(const char *domain, const char *name, Task task) {
   for (size_t i = 0; i < COUNT_OF(listings); i++) {
     const Family *family = listings[i].family;
-    if (listings[i].computes_elements != computes_elements || strcmp(family->domain, domain) != 0)
+    if (listings[i].task != task || strcmp(family->domain, domain) != 0)
       continue;
     for (const Operator *entry = family->operators; entry < family->operators + family->count; entry++)
       if (entry->name[0] == name[0] && strcmp(entry->name, name) == 0)
@@ -34,13 +35,13 @@ static const Operator *find_named(const char *domain, const char *name, bool com
   return NULL;
 }
 
-const Operator *operator_find(const Schema *schema, bool computes_elements) {
+const Operator *operator_find(const Schema *schema, Task task) {
   if (schema->origin == SCHEMA_CUSTOM)
     return NULL;
   for (size_t i = 0; schema->origin != SCHEMA_STANDARD && i < COUNT_OF(synonyms); i++)
     if (strcmp(synonyms[i].name, schema->name) == 0 && strcmp(synonyms[i].domain, schema->domain) == 0)
-      return find_named("", synonyms[i].standard, computes_elements);
-  return find_named(schema->domain, schema->name, computes_elements);
+      return find_named("", synonyms[i].standard, task);
+  return find_named(schema->domain, schema->name, task);
 }
 
 // The rules of these compare attributes with each other, and never with an input's shape.
@@ -69,8 +70,12 @@ static bool attributes_stand_alone(const Schema *schema) {
   return false;
 }
 
+static OperatorRule code_for(const Schema *schema, Task task) {
+  const Operator *entry = operator_find(schema, task);
+  return entry ? entry->code : NULL;
+}
+
 OperatorRules operator_rules(const Schema *schema) {
-  const Operator *shapes = operator_find(schema, false), *elements = operator_find(schema, true);
-  return (OperatorRules){shapes ? shapes->code : NULL, elements ? elements->code : NULL, true,
-                         attributes_stand_alone(schema)};
+  return (OperatorRules){code_for(schema, FINDS_SHAPES), code_for(schema, FINDS_ELEMENTS),
+                         code_for(schema, FINDS_EXTENTS), true, attributes_stand_alone(schema)};
 }

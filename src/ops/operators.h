@@ -1,7 +1,6 @@
 // Which code stands for which operator.
 #pragma once
 
-#include "infer/infer.h"
 #include "infer/op.h"
 
 typedef struct {
@@ -19,10 +18,14 @@ typedef struct {
 
 #define FAMILY(name) extern const Family name##_family;
 #define ELEMENTS(name) extern const Family name##_family;
+#define EXTENTS(name) extern const Family name##_family;
 #include "ops/families.def"
 #undef FAMILY
 #undef ELEMENTS
+#undef EXTENTS
 
-// The entry that stands for its shapes, or its elements; NULL if none is written.
-const Operator *operator_find(const Schema *schema, bool computes_elements);
+typedef enum { FINDS_SHAPES, FINDS_ELEMENTS, FINDS_EXTENTS } Task;
+
+// NULL if none is written.
+const Operator *operator_find(const Schema *schema, Task task);
 OperatorRules operator_rules(const Schema *schema);

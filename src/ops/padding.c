@@ -2,14 +2,32 @@
 #include "ops/operators.h"
 
 static void require_something_to_copy(Op *op, int axis, Dim padded) {
-  if (!dim_is(op_dim(op, 0, axis), 0) || op_string_is(op, "mode", "constant"))
+  if (op_string_is(op, "mode", "constant"))
     return;
-  Breach broken = op_require(op, UNRUNNABLE, op_at_most(op, padded, dim_of(0)));
+  Breach broken = op_require(
+      op, UNRUNNABLE,
+      op_either(op, op_at_most(op, dim_of(1), op_dim(op, 0, axis)), op_at_most(op, padded, dim_of(0))));
   if (broken) {
     op_fail(op, broken, RULE_SHAPE_MISMATCH,
             "cannot extend dimension %d of %s in mode '%s', because it is empty", axis, op_input_text(op, 0),
             op_slice_text(op, op_string(op, "mode")));
     op_help(op, "there is no element to copy; use mode 'constant'");
+  }
+}
+
+// The specification reflects as often as it takes.
+static void require_room_to_reflect(Op *op, int axis, Dim before, Dim after) {
+  Dim zero = dim_of(0), pad = op_max(op, before, after);
+  if (!op_string_is(op, "mode", "reflect") || op_always_at_least(op, zero, pad))
+    return;
+  Dim kept = op_add(op, op_dim(op, 0, axis), op_add(op, op_min(op, before, zero), op_min(op, after, zero)));
+  Condition fits = op_either(op, op_at_most(op, op_add(op, pad, dim_of(1)), kept), op_at_most(op, pad, zero));
+  Breach broken =
+      op_require(op, limited_by(KERNEL_REFLECT_PADS), op_either(op, fits, op_is_empty(op, op_shape(op, 0))));
+  if (broken) {
+    op_fail(op, broken, RULE_SHAPE_MISMATCH, "reflects %s elements from %s along dimension %d",
+            op_dim_text(op, pad), op_dim_text(op, kept), axis);
+    op_help(op, "use an input that is longer than the pad, or another mode");
   }
 }
 
@@ -19,6 +37,7 @@ static Shape padded(Op *op, Shape shape, Dims axes, Dims pads) {
     int axis = dims_axis_at(axes, i, shape.rank);
     dims[axis] = op_add(op, dims[axis], op_add(op, dims_at(pads, i), dims_at(pads, axes.count + i)));
     require_something_to_copy(op, axis, dims[axis]);
+    require_room_to_reflect(op, axis, dims_at(pads, i), dims_at(pads, axes.count + i));
   }
   return dims ? (Shape){dims, shape.rank} : shape_unknown();
 }

@@ -5,6 +5,20 @@
 #include "ops/operators.h"
 #include "ops/window.h"
 
+static void require_something_to_pool(Op *op, Shape image) {
+  Condition is_filled = known_to(true);
+  for (int axis = 1; axis < image.rank; axis++)
+    is_filled = op_both(op, is_filled, op_at_most(op, dim_of(1), image.dims[axis]));
+  Breach broken = condition_is_met(is_filled)
+                      ? 0
+                      : op_require(op, limited_by(KERNEL_EMPTY_POOL),
+                                   op_either(op, is_filled, op_is_empty(op, shape_slice(image, 0, 1))));
+  if (broken) {
+    op_fail(op, broken, RULE_SHAPE_MISMATCH, "has the empty input %s", op_input_text(op, 0));
+    op_help(op, "use a larger input, so that something is left to pool");
+  }
+}
+
 Shape pooling_shape(Op *op, Shape image) {
   // onnx.checker looks at nothing without the input's rank.
   bool is_ranked = image.rank != RANK_UNKNOWN;
@@ -18,6 +32,7 @@ Shape pooling_shape(Op *op, Shape image) {
   window_require_pads(op, &window);
 
   window_require_one_padding(op, TOLERATED, &window);
+  require_something_to_pool(op, image);
   // onnx.checker rounds up where runtimes do not.
   if (!op_require_flag(op, "ceil_mode") ||
       (window.rounds_up && window.padding == PADDING_SAME && op_version(op) < 22))
@@ -34,6 +49,7 @@ static void pool(Op *op) {
 
 Shape pooling_global_shape(Op *op, Shape image) {
   channels_require_image(op, image.rank < 2 ? UNRUNNABLE : TOLERATED, image);
+  require_something_to_pool(op, image);
   Shape result = shape_slice(image, 0, 2);
   for (int axis = 2; axis < image.rank; axis++)
     result = op_append(op, result, dim_of(1));

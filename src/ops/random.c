@@ -16,7 +16,7 @@ static void multinomial(Op *op) {
   op_require_rank(op, REJECTED, 0, 2);
   op_require_at_least(op, UNRUNNABLE, "sample_size", 0);
   op_set_tensor(op, 0, element, SHAPE(op_dim(op, 0, 0), dim_of(op_int(op, "sample_size"))));
-  if (dim_is(op_dim(op, 0, 1), 0)) {
+  if (op_require_size(op, UNRUNNABLE, op_dim(op, 0, 1), 1)) {
     op_fail(op, UNRUNNABLE, RULE_SHAPE_MISMATCH, "has no classes to draw from in %s", op_input_text(op, 0));
     op_help(op, "the input is [batch_size, class_size], with at least one class");
   }

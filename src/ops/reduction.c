@@ -59,7 +59,7 @@ static void locate_extreme(Op *op) {
   int axis = op_axis(op, breach_of_bad_axis(op), op_int(op, "axis"), shape.rank);
   bool keeps = is_set(op, "keepdims") || !shape.rank;
   op_set_shape(op, 0, keeps ? op_with_dim(op, shape, axis, dim_of(1)) : op_without_dim(op, shape, axis));
-  if (dim_is(shape_dim(shape, axis), 0)) {
+  if (op_require_size(op, UNRUNNABLE, shape_dim(shape, axis), 1)) {
     op_fail(op, UNRUNNABLE, RULE_SHAPE_MISMATCH, "has nothing to choose from: axis %d of %s is empty", axis,
             op_input_text(op, 0));
     op_help(op, "correct 'axis', or keep the input from being empty along it");

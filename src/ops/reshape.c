@@ -49,6 +49,10 @@ static bool check_target(Op *op, Breach breach, Dims target, bool copies_zeros) 
       return fail_target(op, breach, target, "where a 0 copies a dimension that the input does not have",
                          "write the size; for a size of 0, set allowzero=1 (opset 14 and later)");
   }
+  // Only an empty input gets that far with a formula that comes to 0.
+  for (size_t i = (size_t)rank; copies_zeros && rank != RANK_UNKNOWN && i < target.count; i++)
+    if (!dim_is_number(target.at[i]) && !op_always_at_least(op, op_count(op, 0), dim_of(1)))
+      op_require_size(op, UNRUNNABLE, target.at[i], 1);
   return wildcards <= 1 ||
          fail_target(op, breach, target, "which has more than one -1",
                      "only one size can be worked out; write the others, or copy them with 0");
@@ -116,6 +120,23 @@ static bool match_only_if_empty(Product from, Product to) {
          !dim_same(from.numbers, to.numbers);
 }
 
+static Condition has_same_count(Op *op, const Reshaping *reshaping) {
+  Condition is_same = op_equal(op, total(op, reshaping->from), total(op, reshaping->to));
+  Dim copied = reshaping->copied.others;
+  return condition_is_met(is_same) || op_always_at_least(op, copied, dim_of(1))
+             ? is_same
+             : op_either(op, is_same, op_equal(op, copied, dim_of(0)));
+}
+
+// The other sizes hold something, and divide the count.
+static Condition fills_wildcard(Op *op, const Reshaping *reshaping) {
+  Condition fills = known_to(true);
+  for (size_t i = 0; i < reshaping->target.count; i++)
+    if ((int)i != reshaping->open)
+      fills = op_both(op, fills, op_at_most(op, dim_of(1), reshaping->sizes[i]));
+  return op_both(op, fills, op_divides(op, total(op, reshaping->to), total(op, reshaping->from)));
+}
+
 static void require_same_count(Op *op, const Reshaping *reshaping) {
   Product from = reshaping->from, to = reshaping->to, copied = reshaping->copied;
   if (dim_is(copied.numbers, 0))
@@ -123,12 +144,17 @@ static void require_same_count(Op *op, const Reshaping *reshaping) {
   bool is_open = reshaping->open >= 0;
   bool is_seen = reshaping->has_wildcard && !to.has_others && op_version(op) >= 5;
   Condition is_same = known_to(!((is_seen || !copied.has_others) && can_never_match(op, from, to, is_open)));
-  if (!is_open && !copied.has_others)
-    is_same = both(is_same, op_equal(op, total(op, from), total(op, to)));
+  if (is_open && !reshaping->has_wildcard)
+    op_leave_gap(op, GAP_SHAPE);
+  else if (is_open)
+    is_same = op_both(op, is_same, fills_wildcard(op, reshaping));
+  else if (!match_only_if_empty(from, to))
+    is_same = op_both(op, is_same, has_same_count(op, reshaping));
   Breach broken = op_require(op, rejected_if(is_seen), is_same);
   if (broken) {
     fail_count(op, broken, RULE_SHAPE_MISMATCH, reshaping);
   } else if (!is_open && match_only_if_empty(from, to)) {
+    op_require(op, UNRUNNABLE, has_same_count(op, reshaping));
     fail_count(op, TOLERATED, RULE_SYMBOL_MISMATCH, reshaping);
   }
 }

@@ -144,6 +144,20 @@ static void require_sizes(Op *op, Resized *axes, size_t input) {
                          op_input_text(op, input));
 }
 
+static void require_samples(Op *op, int axis, Dim from, Dim to) {
+  Dim zero = dim_of(0), one = dim_of(1);
+  Breach broken =
+      op_require(op, UNRUNNABLE, op_either(op, op_at_most(op, one, from), op_at_most(op, to, zero)));
+  broken = broken ? broken
+                  : op_require(op, limited_by(KERNEL_RESIZE_TO_EMPTY),
+                               op_either(op, op_at_most(op, one, to), op_at_most(op, from, zero)));
+  if (broken) {
+    op_fail(op, broken, RULE_SHAPE_MISMATCH, "takes dimension %d from a size of %s to %s", axis,
+            op_dim_text(op, from), op_dim_text(op, to));
+    op_help(op, "only an empty dimension can become an empty one, and no other; use a larger input");
+  }
+}
+
 static Shape resize_to_sizes(Op *op, Resized axes, size_t input) {
   Dims sizes = op_integers(op, input);
   require_sizes(op, &axes, input);
@@ -165,6 +179,7 @@ static Shape resize_to_sizes(Op *op, Resized axes, size_t input) {
       size = dim_is_number(from) ? rounded_down(op, roundf((float)scale * (float)from.number),
                                                 round(scale * (double)from.number))
                                  : dim_unknown();
+    require_samples(op, axis, from, size);
     shape = op_with_dim(op, shape, axis, dim_is(size, 0) ? op_unless_reference(op, size) : size);
   }
   return shape;

@@ -99,8 +99,8 @@ static void run_scan(Op *op) {
   }
   if (op_has_failed(op))
     return;
-  bool runs = dim_is_number(scan.length) && scan.length.number > 0 && !scan.is_batched;
-  op_run_graph(op, body, (GraphRun){arguments, count, runs ? REACH_ALWAYS : REACH_MAYBE, false});
+  bool runs = op_always_at_least(op, scan.length, dim_of(1)) && !scan.is_batched;
+  op_run_graph(op, body, (GraphRun){arguments, count, runs ? REACH_ALWAYS : REACH_MAYBE, false, NULL});
   set_outputs(op, &scan, body, arguments);
 
   op_require_at_least(op, UNRUNNABLE, "num_scan_inputs", 1);

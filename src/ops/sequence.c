@@ -1,4 +1,5 @@
 // Sequences and optionals. A sequence's type has the shape that all its tensors share.
+#include "infer/extents.h"
 #include "infer/subgraphs.h"
 #include "ops/operators.h"
 
@@ -11,13 +12,29 @@ static void set_sequence(Op *op, size_t output, Element element, Shape shape) {
   op_set_type(op, output, type_sequence(op_types(op), type_tensor(op_types(op), element, shape)));
 }
 
-// Runtimes read the first element of a longer position.
-static void require_position(Op *op, size_t input) {
+// Runtimes read the first element of a longer position. An insertion may also come after the last tensor.
+static void require_position(Op *op, size_t input, bool inserts) {
   op_require_single(op, dim_is(op_count(op, input), 0) ? UNRUNNABLE : TOLERATED, input);
+  Dim length = op_length(op, 0),
+      position = op_has_input(op, input) ? op_integer(op, input) : dim_of(inserts ? 0 : -1);
+  if (!dim_is_known(length) && (op_has_input(op, input) || !inserts))
+    op_leave_gap(op, GAP_SHAPE);
+  Dim highest = inserts ? length : op_subtract(op, length, dim_of(1));
+  Breach broken = dim_is_known(position)
+                      ? op_require(op, UNRUNNABLE,
+                                   op_both(op, op_at_most(op, op_subtract(op, dim_of(0), length), position),
+                                           op_at_most(op, position, highest)))
+                      : op_require_extents(op, input, 0, 1, op_add(op, highest, dim_of(1)), &position);
+  if (broken) {
+    op_fail(op, broken, RULE_INVALID_OPERAND, "has the position %s, but %s holds %s tensor%s",
+            op_dim_text(op, position), op_input_text(op, 0), op_dim_text(op, length), dim_plural(length));
+    op_help(op, "if the number of tensors follows an input's size, tracing has fixed it at the example's");
+  }
 }
 
 static void sequence_empty(Op *op) {
   set_sequence(op, 0, op_element_attribute(op, REJECTED, "dtype", ELEMENT_FLOAT), shape_unknown());
+  op_set_length(op, 0, dim_of(0));
 }
 
 static void sequence_construct(Op *op) {
@@ -27,6 +44,7 @@ static void sequence_construct(Op *op) {
     any = any ? any : op_type(op, i);
   }
   set_sequence(op, 0, type_element(any), type_shape(member));
+  op_set_length(op, 0, dim_of((int64_t)op_input_count(op)));
 }
 
 static void sequence_insert(Op *op) {
@@ -39,21 +57,30 @@ static void sequence_insert(Op *op) {
   }
   set_sequence(op, 0, type_element(type_merge(op_types(op), member, added)),
                type_shape(type_union(op_types(op), member, added)));
-  require_position(op, 2);
+  require_position(op, 2, true);
+  op_set_length(op, 0, op_add(op, op_length(op, 0), dim_of(1)));
 }
 
 static void sequence_at(Op *op) {
   op_set_type(op, 0, member_of(op, 0));
-  require_position(op, 1);
+  require_position(op, 1, false);
 }
 
 static void sequence_erase(Op *op) {
   op_set_type(op, 0, op_type(op, 0));
-  require_position(op, 1);
+  require_position(op, 1, false);
+  op_set_length(op, 0, op_subtract(op, op_length(op, 0), dim_of(1)));
 }
 
 static void give_scalar(Op *op) {
   op_set_shape(op, 0, shape_scalar());
+}
+
+static void sequence_length(Op *op) {
+  Dim length = op_length(op, 0);
+  give_scalar(op);
+  if (dim_is_known(length))
+    op_set_integers(op, 0, &length, 1);
 }
 
 // The size of the parts that a list of lengths makes, if they have one size.
@@ -106,6 +133,11 @@ static Dim part_size(Op *op, Dim whole) {
 static void split_to_sequence(Op *op) {
   Shape shape = op_shape(op, 0);
   int axis = op_axis(op, REJECTED, op_int(op, "axis"), shape.rank);
+  Dim whole = shape_dim(shape, axis), listed = op_rank(op, 1) == 1 ? op_dim(op, 1, 0) : dim_unknown();
+  if (!op_has_input(op, 1) || op_rank(op, 1) == 0)
+    op_set_length(op, 0, op_ceil_divide(op, whole, op_has_input(op, 1) ? op_integer(op, 1) : dim_of(1)));
+  else if (!dim_is(listed, 0))
+    op_set_length(op, 0, listed);
   if (op_has_input(op, 1))
     shape = op_with_dim(op, shape, axis, part_size(op, shape_dim(shape, axis)));
   else
@@ -120,7 +152,9 @@ static void concat_from_sequence(Op *op) {
   op_require_between(op, shape.rank == RANK_UNKNOWN ? TOLERATED : REJECTED, "new_axis", 0, 1);
   if (shape.rank != RANK_UNKNOWN) {
     int axis = op_axis(op, REJECTED, op_int(op, "axis"), shape.rank + stacks);
-    shape = (stacks ? op_with_new_dim : op_with_dim)(op, shape, axis, dim_unknown());
+    Dim length = op_length(op, 0);
+    shape = (stacks ? op_with_new_dim : op_with_dim)(
+        op, shape, axis, stacks ? length : op_multiply(op, length, shape_dim(shape, axis)));
   }
   op_set_tensor(op, 0, type_element(member_of(op, 0)), shape);
 }
@@ -134,7 +168,7 @@ static void sequence_map(Op *op) {
     return;
   for (size_t i = 0; i < op_input_count(op); i++)
     arguments[i].type = type_is_tensor(op_type(op, i)) ? op_type(op, i) : member_of(op, i);
-  op_run_graph(op, body, (GraphRun){arguments, op_input_count(op), REACH_MAYBE, false});
+  op_run_graph(op, body, (GraphRun){arguments, op_input_count(op), REACH_MAYBE, false, NULL});
   for (size_t i = 0; i < op_output_count(op); i++)
     op_set_type(op, i, type_sequence(op_types(op), op_graph_output(op, body, i)));
 }
@@ -164,7 +198,7 @@ static const Operator operators[] = {
     {"SequenceEmpty", 11, sequence_empty},
     {"SequenceErase", 11, sequence_erase},
     {"SequenceInsert", 11, sequence_insert},
-    {"SequenceLength", 11, give_scalar},
+    {"SequenceLength", 11, sequence_length},
     {"SequenceMap", 17, sequence_map},
     {"SplitToSequence", 24, split_to_sequence},
 };

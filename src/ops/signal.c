@@ -26,8 +26,8 @@ static void require_at_least(Op *op, Breach breach, Dim size, const char *name, 
 
 static void require_real_or_complex(Op *op) {
   Dim parts = op_dim(op, 0, -1);
-  Breach broken =
-      op_require(op, UNRUNNABLE, either(op_equal(op, parts, dim_of(1)), op_equal(op, parts, dim_of(2))));
+  Breach broken = op_require(op, UNRUNNABLE,
+                             op_either(op, op_equal(op, parts, dim_of(1)), op_equal(op, parts, dim_of(2))));
   if (broken) {
     op_fail(op, broken, RULE_SHAPE_MISMATCH, "needs the last dimension of %s to be 1 or 2, but it is %s",
             op_input_text(op, 0), op_dim_text(op, parts));

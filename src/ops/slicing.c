@@ -24,6 +24,9 @@ static Stretch forward(const Op *op, Dim start, Dim end, Dim step, Dim size) {
   Dim span = op_min(op, op_min(op, op_subtract(op, end, start), end),
                     op_min(op, op_subtract(op, size, start), size));
   span = op_max(op, span, zero);
+  // The rest after a cut, in the terms of what comes before it, so that the two add up to the size.
+  if (dim_same(end, size) && !dim_is_number(start) && !op_always_at_least(op, size, start))
+    span = op_subtract(op, size, op_max(op, op_min(op, start, size), zero));
   Dim count =
       op_always_at_least(op, step, span) ? op_min(op, span, dim_of(1)) : op_ceil_divide(op, span, step);
   return (Stretch){op_max(op, start, zero), step, count};

@@ -41,7 +41,7 @@ static void split_evenly(Op *op, Breach breach, int axis) {
 
 // From opset 18, the last part takes what the others leave.
 static void split_by_count(Op *op, int axis) {
-  int64_t count = (int64_t)op_output_count(op), stated = op_int_or(op, "num_outputs", count);
+  int64_t count = (int64_t)op_output_count(op), stated = op_int(op, "num_outputs");
   op_require_at_least(op, dim_is_number(op_dim(op, 0, axis)) ? REJECTED_IF_SEEN : TOLERATED, "num_outputs",
                       1);
   Dim whole = op_dim(op, 0, axis), size = op_ceil_divide(op, whole, dim_of(count));
@@ -53,8 +53,10 @@ static void split_by_count(Op *op, int axis) {
     op_help(op, "make the two equal: runtimes disagree on which one counts");
     size = last = dim_unknown();
   }
-  if (dim_is_negative(last)) {
-    op_fail(op, UNRUNNABLE, RULE_SHAPE_MISMATCH,
+  Breach broken = op_require_size(op, UNRUNNABLE, last, 0);
+  broken = broken ? broken : op_require_size(op, limited_by(KERNEL_EMPTY_PART), last, 1);
+  if (broken) {
+    op_fail(op, broken, RULE_SHAPE_MISMATCH,
             "cannot cut a size of %s into %" PRId64 " parts: parts of %s leave %s for the last",
             op_dim_text(op, whole), count, op_dim_text(op, size), op_dim_text(op, last));
     op_help(op, "give the sizes in the input 'split' instead of 'num_outputs'");
@@ -80,7 +82,7 @@ static void split(Op *op) {
   }
   if (sizes.is_present)
     split_by_sizes(op, rejected_if(is_checked), axis, sizes);
-  else if (op_version(op) >= 18)
+  else if (op_has_attribute(op, "num_outputs"))
     split_by_count(op, axis);
   else
     split_evenly(op, rejected_if(is_checked), axis);

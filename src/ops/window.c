@@ -1,5 +1,7 @@
 #include "ops/window.h"
 
+#include "ops/elements/numbers.h"
+
 static Breach breach_of(const Window *window, bool may_run) {
   return !may_run ? rejected_if(window->is_checked) : window->is_checked ? REJECTED_IF_SEEN : TOLERATED;
 }
@@ -113,11 +115,12 @@ static Dim slack_of(const Op *op, Span span, Dim size) {
   return op_add(op, size, op_subtract(op, op_add(op, span.before, span.after), span.extent));
 }
 
-static Dim positions_within(const Op *op, Span span, Dim size, bool rounds_up) {
+static Dim positions_within(const Op *op, Span span, Dim size, bool rounds_up, bool may_overhang) {
   Dim slack = slack_of(op, span, size);
-  // Runtimes and onnx.checker divide towards zero.
-  Dim steps =
-      (rounds_up || dim_is_negative(slack) ? op_ceil_divide : op_floor_divide)(op, slack, span.stride);
+  // Runtimes and onnx.checker divide towards zero. Only a pool comes here with a window that does not fit.
+  Dim steps = rounds_up                                ? op_ceil_divide(op, slack, span.stride)
+              : may_overhang || dim_is_negative(slack) ? truncated_quotient(op, slack, span.stride)
+                                                       : op_floor_divide(op, slack, span.stride);
   return op_add(op, steps, dim_of(1));
 }
 
@@ -131,17 +134,21 @@ static Dim positions_starting_inside(const Op *op, Span span, Dim size) {
 
 static Dim positions_of(const Op *op, const Window *window, Span span, Dim size) {
   if (!window->rounds_up)
-    return positions_within(op, span, size, false);
+    return positions_within(op, span, size, false, window->may_overhang);
   // Runtimes always drop that window, but onnx.checker does so only from opset 22.
   Dim kept = positions_starting_inside(op, span, size);
-  return op_version(op) >= 22 ? kept : op_disputed(op, kept, positions_within(op, span, size, true));
+  return op_version(op) >= 22 ? kept : op_disputed(op, kept, positions_within(op, span, size, true, false));
 }
 
 static void require_fit(Op *op, Breach breach, const Window *window, int axis, Span span, Dim size) {
   Dim slack = slack_of(op, span, size);
-  if (!dim_is_negative(slack))
+  if (op_always_at_least(op, slack, dim_of(0)))
     return;
   Dim positions = positions_of(op, window, span, size);
+  if (!dim_is_number(slack)) {
+    op_require_size(op, breach, window->may_overhang ? positions : slack, 0);
+    return;
+  }
   if (window->rounds_up && dim_is_number(positions) && positions.number > 0)
     return;
   op_fail(op, window->may_overhang && !dim_is_negative(positions) ? TOLERATED : breach, RULE_SHAPE_MISMATCH,
@@ -157,7 +164,13 @@ static Dim positions_along(Op *op, Breach breach, const Window *window, int axis
     positions = op_ceil_divide(op, size, span.stride);
   } else {
     require_fit(op, breach, window, axis, span, size);
+    // No runtime pools an empty input.
+    Dim needed = window->may_overhang ? dim_of(1) : op_subtract(op, dim_of(0), slack_of(op, span, dim_of(0)));
+    if (dim_is_number(needed) && breach != TOLERATED)
+      size = dim_where_at_least(op_algebra(op), size, needed.number);
     positions = positions_of(op, window, span, size);
+    if (!window->may_overhang && breach != TOLERATED)
+      op_assume_at_least(op, positions, 1);
   }
   if (window->padding == PADDING_EXPLICIT || !window->pads.count)
     return positions;

@@ -14,16 +14,6 @@ static void write_count_if_any(JsonWriter *json, const char *key, size_t count) 
     write_integer(json, key, (int64_t)count);
 }
 
-static void write_location(JsonWriter *json, const char *key, const onnxcheck_location *location) {
-  write_object(json, key);
-  write_string(json, "path", location->path);
-  write_unless_empty(json, "node", reported_name(location->node));
-  write_unless_empty(json, "op", reported_name(location->op));
-  write_integer(json, "offset", location->offset);
-  write_unless_empty(json, "relation", slice_if(location->relation));
-  write_end(json);
-}
-
 static void write_locations(JsonWriter *json, const char *key, const onnxcheck_location *location) {
   for (write_list(json, key); location; location = location->next)
     write_location(json, NULL, location);
@@ -58,6 +48,10 @@ static void write_check(Report *report, const Outcome *outcome) {
   write_count_if_any(json, "omitted", counts_total(&report->omitted));
   if (report->has_values)
     values_write(report, outcome->result);
+  if (outcome_sizes(outcome)) {
+    write_break(json, 3);
+    write_sizes(json, "sizes", outcome_sizes(outcome));
+  }
 }
 
 static void add_file(Report *report, const Outcome *outcome) {

@@ -11,6 +11,7 @@ program_sources += files(
   'rules.c',
   'sarif.c',
   'schemas.c',
+  'sizes.c',
   'stream.c',
   'targets.c',
   'text.c',

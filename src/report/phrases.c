@@ -19,10 +19,6 @@ Slice diagnostic_part(const onnxcheck_diagnostic *diagnostic, onnxcheck_diagnost
   return text;
 }
 
-Slice reported_name(onnxcheck_bytes name) {
-  return (Slice){name.data, name.length < LIMIT_NAME_REPORTED ? name.length : LIMIT_NAME_REPORTED};
-}
-
 void add_place(Text *out, const onnxcheck_diagnostic *diagnostic) {
   escape_text(out, diagnostic_part(diagnostic, ONNXCHECK_PATH));
   Slice node = diagnostic_part(diagnostic, ONNXCHECK_NODE);

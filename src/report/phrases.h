@@ -9,9 +9,6 @@ size_t counts_total(const Counts *counts);
 // `data` is NULL if there is no such part.
 Slice diagnostic_part(const onnxcheck_diagnostic *diagnostic, onnxcheck_diagnostic_part part);
 
-// One of absurd length is cut.
-Slice reported_name(onnxcheck_bytes name);
-
 // These add printable text.
 
 // graph.node[12] '/stem/conv'; nothing for the file as a whole.

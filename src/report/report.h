@@ -34,6 +34,10 @@ static inline const onnxcheck_verdict *outcome_verdicts(const Outcome *outcome) 
   return outcome->result ? onnxcheck_verdicts_of(outcome->result) : NULL;
 }
 
+static inline const onnxcheck_sizes *outcome_sizes(const Outcome *outcome) {
+  return outcome->result ? onnxcheck_sizes_of(outcome->result) : NULL;
+}
+
 typedef struct {
   size_t files, unchecked;
   Counts counts;
@@ -87,6 +91,10 @@ void report_free(Report *report);
 void values_add_text(Stream *stream, const Outcome *outcome);
 // The member "values". `result` may be NULL.
 void values_write(Report *report, const onnxcheck_result *result);
+
+// sizes.c
+
+void sizes_add_text(Stream *stream, const char *path, const onnxcheck_sizes *sizes);
 
 // fingerprint.c
 

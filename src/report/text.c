@@ -50,6 +50,8 @@ static void add_file(Report *report, const Outcome *outcome) {
   Stream *stream = report->stream;
   if (report->has_values && outcome->result)
     values_add_text(stream, outcome);
+  if (outcome_sizes(outcome))
+    sizes_add_text(stream, outcome->path, outcome_sizes(outcome));
   for (size_t i = 0; i < report->shown.count; i++) {
     add_diagnostic(stream, outcome->path, report->shown.at[i]);
     (void)names_intern(&report->rules, diagnostic_part(report->shown.at[i], ONNXCHECK_RULE));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "diag/rules.h"
+#include "infer/infer.h"
 #include "schema/registry.h"
 #include "json/file.h"
 
@@ -16,7 +17,9 @@ typedef enum {
   RESTRICTION_POOL_PADS,
   RESTRICTION_AUTO_PAD,
   RESTRICTION_INVERSE_DFT,
-  RESTRICTION_EXTERNAL_SHAPES
+  RESTRICTION_EXTERNAL_SHAPES,
+  RESTRICTION_KERNEL_LIMITS // and on from here, one for each KernelLimit
+
 } Restriction;
 
 typedef ARRAY(const char *) Words;

@@ -8,11 +8,23 @@ static const char *const pruning_names[] = {[PRUNES_CONSTANTS] = "constants",
                                             [PRUNES_SHAPE_SOURCES] = "shape-sources",
                                             [PRUNES_BRANCHES] = "branches",
                                             NULL};
-static const char *const restriction_names[] = {[RESTRICTION_POOL_PADS] = "pool-pads-below-kernel",
-                                                [RESTRICTION_AUTO_PAD] = "no-pads-with-auto-pad",
-                                                [RESTRICTION_INVERSE_DFT] = "no-onesided-inverse-dft",
-                                                [RESTRICTION_EXTERNAL_SHAPES] = "no-external-shapes",
-                                                NULL};
+static const char *const restriction_names[] = {
+    [RESTRICTION_POOL_PADS] = "pool-pads-below-kernel",
+    [RESTRICTION_AUTO_PAD] = "no-pads-with-auto-pad",
+    [RESTRICTION_INVERSE_DFT] = "no-onesided-inverse-dft",
+    [RESTRICTION_EXTERNAL_SHAPES] = "no-external-shapes",
+    [RESTRICTION_KERNEL_LIMITS + KERNEL_REFLECT_PADS] = "reflect-pads-below-size",
+    [RESTRICTION_KERNEL_LIMITS + KERNEL_EMPTY_PART] = "no-empty-split-part",
+    [RESTRICTION_KERNEL_LIMITS + KERNEL_EMPTY_CONVOLUTION] = "no-empty-convolution",
+    [RESTRICTION_KERNEL_LIMITS + KERNEL_EMPTY_POOL] = "no-empty-pool",
+    [RESTRICTION_KERNEL_LIMITS + KERNEL_RESIZE_TO_EMPTY] = "no-resize-to-empty",
+    [RESTRICTION_KERNEL_LIMITS + KERNEL_WHOLE_MASK] = "whole-attention-mask",
+    [RESTRICTION_KERNEL_LIMITS + KERNEL_WHOLE_POSITIONS] = "whole-rotary-positions",
+    [RESTRICTION_KERNEL_LIMITS + KERNEL_ROTARY_ROWS] = "rotary-row-for-each-token",
+    [RESTRICTION_KERNEL_LIMITS + KERNEL_TOTAL_LENGTH] = "total-covers-new-tokens",
+    [RESTRICTION_KERNEL_LIMITS + KERNEL_ONE_PROMPT] = "one-sequence-for-later-prompts",
+
+    NULL};
 
 static bool is_count(const json_t *number) {
   return json_is_integer(number) && json_integer_value(number) >= 0 &&

@@ -22,7 +22,15 @@ static void add_evidence(Finding *finding, const Catalog *catalog, const ValueTa
 
 void targets_check(Catalog *catalog, Candidate candidate, Findings *findings) {
   for (size_t i = 0; catalog->chosen.count && i < findings->all.count; i++)
-    add_evidence(findings->all.at[i], catalog, candidate.table);
+    if (!findings->all.at[i]->stopped)
+      add_evidence(findings->all.at[i], catalog, candidate.table);
   for (size_t i = 0; i < catalog->chosen.count; i++)
     audit_model(catalog, catalog->chosen.at[i], candidate, findings);
+}
+
+void targets_set_limits(const Catalog *catalog, InferSettings *settings) {
+  for (size_t i = catalog->chosen.count; i--;)
+    for (KernelLimit limit = 0; limit < KERNEL_LIMIT_COUNT; limit++)
+      if (catalog->chosen.at[i]->restrictions >> (RESTRICTION_KERNEL_LIMITS + limit) & 1)
+        settings->limited_by[limit] = catalog->chosen.at[i]->name;
 }

@@ -18,6 +18,9 @@ void audit_model(Catalog *catalog, const Target *target, Candidate candidate, Fi
 // The same for each chosen target, after adding their evidence to the earlier findings.
 void targets_check(Catalog *catalog, Candidate candidate, Findings *findings);
 
+// Tells inference what the kernels of the chosen targets refuse.
+void targets_set_limits(const Catalog *catalog, InferSettings *settings);
+
 // verdict.c
 
 Verdict verdict_on(const Target *target, const ValueTable *table, const Finding *finding);

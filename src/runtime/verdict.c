@@ -127,7 +127,7 @@ static bool may_be_overlooked(const Target *target, const ValueTable *table, con
 }
 
 Verdict verdict_on(const Target *target, const ValueTable *table, const Finding *finding) {
-  if (finding->place.graph && !graph_is_loaded(finding->place.graph))
+  if (finding->stopped || (finding->place.graph && !graph_is_loaded(finding->place.graph)))
     return VERDICT_LOADS;
   Judgement judgement = judge(finding->rule, finding->evidence);
   Verdict verdict = stated_verdict(target, finding, judgement);

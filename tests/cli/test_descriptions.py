@@ -15,9 +15,9 @@ def test_shapes(write_model, onnxcheck):
 
 
 def test_shapes_tells_numbers_from_symbols_and_unknowns(write_model, onnxcheck):
-    path = write_model('g (float[2,n,?,"a b"] x, float[] s) => (float[] y) { y = Relu(s) }')
+    path = write_model('g (float[2,n,?,"a b"] x, float[4] s) => (int64[1,?] y) { y = NonZero(s) }')
     values = onnxcheck("shapes", "--format=json", path).json["files"][0]["values"]
-    assert [value["shape"] for value in values] == [[2, "n", None, "a b"], [], []]
+    assert [value["shape"] for value in values] == [[2, "n", "x_dim2", "a b"], [4], [1, None]]
 
 
 def test_info(write_model, onnxcheck):

@@ -45,7 +45,7 @@ def long_options(text):
         (["--dim", "n", "model.onnx"], "batch=8"),
         (["--dim", "n=8,", "model.onnx"], "batch=8"),
         (["--input-shape", "x=1,,3", "model.onnx"], "1,3,224,224"),
-        (["--input-shape", "1,3,y", "model.onnx"], "1,3,224,224"),
+        (["--input-shape", "1,3,y.z", "model.onnx"], "1,3,224,224"),
         (["--input-shape", "x", "model.onnx"], "1,3,224,224"),
         (["--input-shape", "x:", "model.onnx"], "1,3,224,224"),
         (["--input-shape", "x=[1,3", "model.onnx"], "1,3,224,224"),

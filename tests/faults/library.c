@@ -85,6 +85,7 @@ static void set_up(Session *session) {
     (void)ran_out(ONNXCHECK_NO_MEMORY);
   for (onnxcheck_feature feature = ONNXCHECK_INFER; feature <= ONNXCHECK_VERDICTS; feature++)
     CALL(session, onnxcheck_enable, feature, true);
+  CALL(session, onnxcheck_enable, ONNXCHECK_SIZES, true);
   CALL(session, onnxcheck_add_target, session->target);
 }
 
@@ -124,6 +125,7 @@ static void check(Session *session) {
     read_value(session, onnxcheck_value_at(result, i));
   note_string(session, onnxcheck_result_info(result));
   note_string(session, onnxcheck_result_verdicts(result));
+  note_string(session, onnxcheck_result_sizes(result));
   onnxcheck_result_free(result);
 }
 
@@ -133,6 +135,12 @@ static void use_settings(Session *session) {
   CALL(session, onnxcheck_set_severity, "undefined-nam", ONNXCHECK_OFF);
   CALL(session, onnxcheck_set_input_shape, "x", (const int64_t[]){4, 6}, 2);
   CALL(session, onnxcheck_set_dim, "batch", 4);
+  CALL(session, onnxcheck_set_dim_range, "seq", 1, 8);
+  onnxcheck_make_size_optional(session->checker, "seq");
+  CALL(session, onnxcheck_set_input_value, "flag", (const int64_t[]){1}, 1);
+  onnxcheck_make_size_optional(session->checker, "flag");
+  CALL(session, onnxcheck_set_input_ranges, "z", &(onnxcheck_range){"rows", 1, 8}, 1);
+  onnxcheck_make_size_optional(session->checker, "z");
   CALL(session, onnxcheck_add_target, "onnxruntim");
   CALL(session, onnxcheck_add_schemas, session->model);
   CALL(session, onnxcheck_add_schemas, session->schemas);

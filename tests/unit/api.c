@@ -83,6 +83,8 @@ TEST(values_are_found_by_name) {
   assert_string_equal(dim, "batch");
   assert_int_equal(length, strlen(dim));
   assert_int_equal(onnxcheck_value_dim(onnxcheck_value_named(result, "unused"), 0, &dim, NULL), ONNXCHECK_OK);
+  assert_string_equal(dim, "unused_dim0");
+  assert_int_equal(onnxcheck_value_dim(twice, 7, &dim, NULL), ONNXCHECK_OK);
   assert_null(dim);
   assert_null(onnxcheck_value_named(result, "inner"));
   assert_null(onnxcheck_value_named(result, "absent"));

@@ -12,7 +12,8 @@ TEST(every_standard_schema_has_a_reviewed_rule) {
     if (schema->origin != SCHEMA_STANDARD)
       continue;
     standard++;
-    const Operator *rule = operator_find(schema, false), *elements = operator_find(schema, true);
+    const Operator *rule = operator_find(schema, FINDS_SHAPES),
+                   *elements = operator_find(schema, FINDS_ELEMENTS);
     if (!rule || rule->reviewed < schema->since || (elements && elements->reviewed < schema->since)) {
       print_error("%s-%d %s\n", schema->name, schema->since, rule ? "has not been reviewed" : "has no rule");
       lacking++;
@@ -26,6 +27,7 @@ TEST(every_rule_is_of_a_schema_and_is_the_only_one) {
   static const Family *const families[] = {
 #define FAMILY(name) &name##_family,
 #define ELEMENTS(name)
+#define EXTENTS(name)
 #include "ops/families.def"
   };
   const Schemas builtin = {0};
@@ -34,7 +36,7 @@ TEST(every_rule_is_of_a_schema_and_is_the_only_one) {
       const Operator *rule = &families[i]->operators[j];
       const Schema *schema =
           schemas_find(&builtin, slice_of(families[i]->domain), slice_of(rule->name), rule->reviewed);
-      if (!schema || schema->since != rule->reviewed || operator_find(schema, false) != rule)
+      if (!schema || schema->since != rule->reviewed || operator_find(schema, FINDS_SHAPES) != rule)
         fail_msg("%s-%d has no schema, or a second rule", rule->name, rule->reviewed);
     }
   }

@@ -44,7 +44,8 @@ static Dim resolve_symbol(void *context, Slice identifier) {
   Fixture *f = context;
   if (slice_is(identifier, "unresolved"))
     return dim_unknown();
-  return dim_symbol(f->algebra, names_intern(&f->names, identifier), ORIGIN_INPUT);
+  const Name *name = names_intern(&f->names, identifier);
+  return dim_variable(f->algebra, identifier, name->id, (Bounds){0, ALGEBRA_LARGEST_SIZE});
 }
 
 // Unknown if the text is refused.
@@ -72,7 +73,7 @@ static const struct {
     {"-1 - 2*seq", "-2*seq - 1"},
     {"1 - past + seq", "seq - past + 1"},
     {"(a + b)*(a - b)", "a*a - b*b"},
-    {"(seq + past)*batch", "batch*past + batch*seq"},
+    {"(seq + past)*batch", "batch*(past + seq)"},
     // Division by an expression.
     {"batch*seq*64 // (batch*seq)", "64"},
     {"(batch*past + batch*seq)//(past + seq)", "batch"},
@@ -246,9 +247,9 @@ static void test_extreme_numbers(void **state) {
 
 static void test_symbols(void **state) {
   Fixture *f = *state;
-  const Name *name = names_intern(&f->names, slice_of("batch size"));
-  Dim declared = dim_symbol(f->algebra, name, ORIGIN_DECLARED), fresh = dim_fresh(f->algebra);
-  assert_true(dim_same(declared, dim_symbol(f->algebra, name, ORIGIN_INPUT)));
+  Slice name = slice_of("batch size");
+  Dim declared = dim_declared(f->algebra, name), fresh = dim_fresh(f->algebra);
+  assert_true(dim_same(declared, dim_variable(f->algebra, name, 0, (Bounds){1, 2})));
   assert_false(dim_same(fresh, dim_fresh(f->algebra)));
   assert_string_equal(show(f, declared), "batch size");
 

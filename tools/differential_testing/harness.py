@@ -35,6 +35,11 @@ def build_model(text: str) -> ModelProto:
     return model
 
 
+def parse_model(text: str) -> ModelProto:
+    model: ModelProto = ModelProto.FromString(importlib.import_module("harness").parse_model(text).SerializeToString())
+    return model
+
+
 def check(models: Sequence[ModelProto]) -> list[dict[str, Any]]:
     """onnxcheck's report on each model. Where there is none, `failure` says why."""
     cases = [_cases.Case("", index, (), model=model) for index, model in enumerate(models)]

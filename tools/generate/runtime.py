@@ -48,7 +48,7 @@ class Runtime:
         entries = map(json.loads, self.record.read_text().splitlines())
         self.verdicts: dict[tuple[str, str], str] = {(e["path"], e["sha256"]): e["refusal"] for e in entries}
 
-    def ask(self, question: dict[str, str]) -> Any:
+    def ask(self, question: dict[str, Any]) -> Any:
         """The worker's answer, or None if it died."""
         if self.worker is None:
             self.worker = subprocess.Popen(
@@ -57,7 +57,7 @@ class Runtime:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 text=True,
-                env={**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
+                env={**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "ORT_DISABLE_TELEMETRY": "1"},
             )
             if question:
                 self.registry()  # a runtime that cannot start must not pass for one that crashes on every model
@@ -84,6 +84,10 @@ class Runtime:
             with self.record.open("a") as record:
                 print(json.dumps({"path": path, "sha256": key[1], "refusal": self.verdicts[key]}), file=record)
         return self.verdicts[key]
+
+    def runs(self, model: bytes, shapes: dict[str, list[int]]) -> bool:
+        """Whether it runs on zeros of these shapes."""
+        return bool(self.ask({"hex": model.hex(), "shapes": shapes}) == "")
 
     def close(self) -> None:
         if self.worker:

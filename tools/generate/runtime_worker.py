@@ -13,12 +13,14 @@ import signal
 import sys
 from typing import Any
 
+import numpy as np
 import onnxruntime
 from onnxruntime.capi import onnxruntime_pybind11_state as native
 
 PROVIDER = "CPUExecutionProvider"
 MOST_SECONDS = 20
 MOST_BYTES = 4 << 30
+DTYPES = {"tensor(float)": "float32", "tensor(int32)": "int32", "tensor(int64)": "int64"}
 
 
 def spelled(type_name: str) -> str:
@@ -60,12 +62,16 @@ def registry() -> dict[str, Any]:
     }
 
 
-def refusal(model: str | bytes) -> str:
+def refusal(model: str | bytes, shapes: dict[str, list[int]] | None = None) -> str:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 4
     try:
-        onnxruntime.InferenceSession(model, options, providers=[PROVIDER], enable_fallback=False)
+        session = onnxruntime.InferenceSession(model, options, providers=[PROVIDER], enable_fallback=False)
+        if shapes:
+            session.run(
+                None, {each.name: np.zeros(shapes[each.name], DTYPES[each.type]) for each in session.get_inputs()}
+            )
     except Exception as error:  # each status has a class of its own, with no common base
         return str(error) or type(error).__name__
     return ""
@@ -75,7 +81,7 @@ def answer(question: dict[str, Any]) -> object:
     if "path" in question:
         return refusal(question["path"])
     if "hex" in question:
-        return refusal(bytes.fromhex(question["hex"]))
+        return refusal(bytes.fromhex(question["hex"]), question.get("shapes"))
     return registry()
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import onnx
 import onnx.parser
 from onnx import TensorProto
+from target_limits import kernel_limits
 from target_trials import Trials
 
 NOTES: dict[str, Any] = tomllib.loads(Path(__file__).with_name("target_notes.toml").read_text())
@@ -61,6 +62,7 @@ def behaviour(trials: Trials) -> dict[str, Any]:
         "elements": element_types(trials),
         "prunes": [name for name, text in PRUNINGS.items() if not refusal(text)],
         "removes": NOTES["removes"],
-        "restrictions": [name for name, (text, words) in RESTRICTIONS.items() if words in refusal(text)],
+        "restrictions": [name for name, (text, words) in RESTRICTIONS.items() if words in refusal(text)]
+        + kernel_limits(trials),
         "faults": dict(sorted(faults.items())),
     }

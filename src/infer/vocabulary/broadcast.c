@@ -4,7 +4,7 @@
 // `dim` is 1, or equal to `target`.
 static Condition stretches(Op *op, Dim dim, Dim target) {
   return dim_same(dim, target) ? known_to(true)
-                               : either(op_equal(op, dim, dim_of(1)), op_equal(op, dim, target));
+                               : op_either(op, op_equal(op, dim, dim_of(1)), op_equal(op, dim, target));
 }
 
 static Dim broadcast_dims(Op *op, Dim a, Dim b) {
@@ -14,11 +14,16 @@ static Dim broadcast_dims(Op *op, Dim a, Dim b) {
     return b;
   if (dim_is_number(a) || dim_is_number(b))
     return dim_is_number(a) ? a : b;
-  // Either may turn out to be 1. A maximum over other symbols than the inputs' would tell nobody anything.
+  // Either may turn out to be 1. A formula over other symbols than the inputs' would tell nobody anything.
+  Algebra *algebra = op_algebra(op);
+  bool is_telling = dim_origin(algebra, a) == ORIGIN_INPUT && dim_origin(algebra, b) == ORIGIN_INPUT;
+  if (is_telling && (op_always_differs(op, a, dim_of(1)) || op_always_differs(op, b, dim_of(1))))
+    return op_always_differs(op, a, dim_of(1)) ? a : b;
   Dim larger = op_max(op, a, b);
-  bool is_telling =
-      dim_same(larger, a) || dim_same(larger, b) || dim_origin(op_algebra(op), larger) == ORIGIN_INPUT;
-  return is_telling ? larger : dim_unknown();
+  if (!is_telling)
+    return dim_same(larger, a) || dim_same(larger, b) ? larger : dim_unknown();
+  // 0 wins over 1.
+  return op_multiply(op, larger, op_min(op, op_min(op, a, dim_of(1)), op_min(op, b, dim_of(1))));
 }
 
 Shape op_broadcast(Op *op, Breach breach, Shape a, Shape b) {
@@ -36,7 +41,8 @@ Shape op_broadcast(Op *op, Breach breach, Shape a, Shape b) {
     Breach broken =
         dim_same(left, right)
             ? 0
-            : op_require(op, breach, either(stretches(op, left, right), op_equal(op, right, dim_of(1))));
+            : op_require(op, breach,
+                         op_either(op, stretches(op, left, right), op_equal(op, right, dim_of(1))));
     if (broken) {
       op_fail(op, broken, RULE_SHAPE_MISMATCH,
               "cannot broadcast %s with %s: %s differs from %s, and neither is 1", op_shape_text(op, a),
@@ -55,7 +61,7 @@ bool op_require_broadcast_to(Op *op, Breach breach, size_t input, Shape target, 
     return true;
   Condition fits = known_to(shape.rank <= target.rank);
   for (int back = 1; back <= shape.rank; back++)
-    fits = both(fits, stretches(op, shape_dim(shape, -back), shape_dim(target, -back)));
+    fits = op_both(op, fits, stretches(op, shape_dim(shape, -back), shape_dim(target, -back)));
   Breach broken = op_require(op, breach, fits);
   if (!broken)
     return true;

@@ -170,3 +170,10 @@ bool dims_have(Dims dims, int64_t number) {
       return true;
   return false;
 }
+
+bool dims_have_unknown(Dims dims) {
+  for (size_t i = 0; i < dims.count; i++)
+    if (!dim_is_known(dims.at[i]))
+      return true;
+  return false;
+}

@@ -133,9 +133,28 @@ static void report(Op *op, Breach breach, RuleId rule, const char *subject, cons
   text_free(&message);
 }
 
+VPRINTF_LIKE(4)
+static void fail_on_target(Op *op, Breach breach, const char *subject, const char *format,
+                           va_list arguments) {
+  op->takes_help = false;
+  if (!op->has_failed && !op->has_met_limit)
+    report(op, breach, RULE_TARGET_CANNOT_RUN, subject, format, arguments);
+  if (op->takes_help)
+    findings_last(op->inference->findings)->stopped =
+        op->inference->settings->limited_by[breach / (2 * LIMITED)];
+  op->has_met_limit = true;
+  op->mentioned = 0;
+}
+
 VPRINTF_LIKE(5)
 static void fail(Op *op, Breach breach, RuleId rule, const char *subject, const char *format,
                  va_list arguments) {
+  if (!(breach & (TOLERATED | BY_SYMBOLS)) && !op->assumptions && !op->has_failed)
+    require_of_sizes(op->inference, op->node, predicate_false());
+  if (breach & LIMITED) {
+    fail_on_target(op, breach, subject, format, arguments);
+    return;
+  }
   if ((breach & REJECTED_IF_SEEN) == REJECTED_IF_SEEN)
     breach ^= fault_is_rejected(op->inference, (Fault){rule, place_of_node(op->node), REJECTED, 0, NULL})
                   ? TOLERATED

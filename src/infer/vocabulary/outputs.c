@@ -17,26 +17,18 @@ const Type *op_output_type(Op *op, size_t output) {
 
 static bool has_negative_size(Op *op, Shape shape) {
   for (int i = 0; i < shape.rank; i++) {
-    if (dim_is_negative(shape.dims[i])) {
+    Dim size = shape.dims[i];
+    if (dim_is_number(size) ? size.number >= 0 : op_always_at_least(op, size, dim_of(0)))
+      continue;
+    if (op_require_size(op, UNRUNNABLE, size, 0)) {
       op_fail(op, UNRUNNABLE, RULE_SHAPE_MISMATCH,
               "would give an output the shape %s, which has a negative size", op_shape_text(op, shape));
       op_help(op, "the input is too small for the node's attributes or constant operands");
-
       return true;
     }
+    op_assume_at_least(op, size, 0);
   }
   return false;
-}
-
-// A model runs only for inputs that give every tensor a size: if one is n - 2, then n - 2 is not -1.
-static void assume_sizes(const Op *op, Shape shape) {
-  const Situation *situation = &op->inference->situation;
-  if (situation->reach != REACH_ALWAYS || situation->is_trial || op->assumptions || op->has_warned ||
-      op->has_failed)
-    return;
-  for (int i = 0; i < shape.rank; i++)
-    if (shape.dims[i].kind == DIM_EXPRESSION)
-      dim_assume_size(op_algebra(op), shape.dims[i]);
 }
 
 void op_set_tensor(Op *op, size_t output, Element element, Shape shape) {
@@ -48,7 +40,6 @@ void op_set_tensor(Op *op, size_t output, Element element, Shape shape) {
       first->kind == KIND_TENSOR) {
     op_set_type(op, output, first);
   } else if (!has_negative_size(op, shape)) {
-    assume_sizes(op, shape);
     op_set_type(op, output, type_tensor(op_types(op), element, shape));
   }
 }

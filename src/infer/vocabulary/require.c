@@ -28,7 +28,7 @@ bool op_require_single(Op *op, Breach breach, size_t input) {
   Shape shape = op_shape(op, input);
   Condition is_single = known_to(true);
   for (int i = 0; i < shape.rank; i++)
-    is_single = both(is_single, op_equal(op, shape.dims[i], dim_of(1)));
+    is_single = op_both(op, is_single, op_equal(op, shape.dims[i], dim_of(1)));
   Breach broken = op_require(op, breach, is_single);
   if (broken) {
     op_fail(op, broken, RULE_SHAPE_MISMATCH, "needs input %s to hold exactly one element, but it is %s",
@@ -87,7 +87,7 @@ Shape op_require_shape(Op *op, Breach breach, size_t input, Shape expected, cons
     return (Shape){merged, expected.rank};
   Condition fits = known_to(actual.rank == expected.rank);
   for (int i = 0; i < expected.rank && fits.refutation != REFUTED; i++) {
-    fits = both(fits, op_equal(op, actual.dims[i], expected.dims[i]));
+    fits = op_both(op, fits, op_equal(op, actual.dims[i], expected.dims[i]));
     merged[i] = op_better(op, expected.dims[i], actual.dims[i]);
   }
   Breach broken = op_require(op, breach, fits);

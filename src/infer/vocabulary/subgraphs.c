@@ -56,6 +56,10 @@ bool op_is_in_trial(const Op *op) {
   return op->inference->situation.is_trial;
 }
 
+bool op_has_as_input(const Op *op, size_t input, const Value *value) {
+  return op_has_input(op, input) && node_inputs(op->node)[input].value == value;
+}
+
 static Fact *output_fact(const Op *op, const Graph *graph, size_t output) {
   const Value *value = output < graph->outputs.count ? graph->outputs.at[output].value : NULL;
   return value ? &op->inference->table->facts[value->index] : NULL;
@@ -67,6 +71,11 @@ const Type *op_graph_output(Op *op, const Graph *graph, size_t output) {
     return NULL;
   op->assumptions |= fact->assumptions;
   return fact->type;
+}
+
+const Type *op_idle_graph_output(Op *op, const Graph *graph, size_t output) {
+  const Fact *fact = output_fact(op, graph, output);
+  return fact ? fact->type : NULL;
 }
 
 Dim op_graph_integer(Op *op, const Graph *graph, size_t output) {

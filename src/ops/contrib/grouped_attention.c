@@ -61,6 +61,25 @@ static Shape read_cache(Op *op, Dim heads, Dim head_size) {
   return op_require_shape(op, UNRUNNABLE, PAST_VALUE, keys, "that of past_key");
 }
 
+static void require_total_length(Op *op, Scores scores, Dim total) {
+  Breach broken = op_require(op, limited_by(KERNEL_TOTAL_LENGTH), op_at_most(op, scores.queries, total));
+  if (broken) {
+    op_fail(op, broken, RULE_SHAPE_MISMATCH, "has %s new tokens, but a total length of %s",
+            op_dim_text(op, scores.queries), op_dim_text(op, total));
+    op_help(op, "the total, which is often the length of the attention mask, counts the past tokens and the "
+                "new ones");
+  }
+  Condition is_one =
+      op_either(op, op_equal(op, scores.batch, dim_of(1)), op_equal(op, scores.queries, dim_of(1)));
+  broken = op_require(op, limited_by(KERNEL_ONE_PROMPT),
+                      op_either(op, is_one, op_equal(op, scores.queries, total)));
+  if (broken) {
+    op_fail(op, broken, RULE_SHAPE_MISMATCH, "adds %s tokens to each of %s sequences that have a past",
+            op_dim_text(op, scores.queries), op_dim_text(op, scores.batch));
+    op_help(op, "after the first step, feed one token or one sequence at a time");
+  }
+}
+
 static void group_query_attention(Op *op) {
   enum { LENGTHS = 5, TOTAL_LENGTH, COS_CACHE, ATTENTION_BIAS = 10, HEAD_SINK };
   GroupedHeads heads = read_heads(op, 3);
@@ -75,6 +94,10 @@ static void group_query_attention(Op *op) {
   // A past that has room for every token is a buffer, which the present shares.
   bool has_past = op_has_input(op, PAST_KEY);
   Dim total = op_max(op, op_integer(op, TOTAL_LENGTH), dim_of(0));
+  require_total_length(op, scores, total);
+  if (op_int(op, "do_rotary"))
+    attention_require_rotary_rows(op, total, op_dim(op, COS_CACHE, 0));
+  op_appends_to(op, shape_dim(cache, 2));
   cache = op_with_dim(op, cache, 2, has_past ? op_max(op, shape_dim(cache, 2), total) : total);
   Element element = has_past || is_quantized ? op_element(op, PAST_KEY) : op_element(op, QUERY);
   op_set_tensor(op, 1, element, cache);

@@ -1,6 +1,7 @@
 // Normalisations that are fused with a skip connection, an activation or embedding tables.
 #include "ops/normalization.h"
 
+#include "infer/extents.h"
 #include "ops/contrib/common.h"
 
 static const char each_feature[] = "[hidden_size]";
@@ -21,8 +22,9 @@ static void skip_layer_normalization(Op *op) {
   Breach breach = breach_of(op, SKIP);
   hidden = op_require_dim(op, breach, SKIP, -1, hidden, "the input's hidden size");
   op_require_rank_between(op, breach, SKIP, 0, x.rank == RANK_UNKNOWN ? LIMIT_RANK : x.rank);
-  if (op_always_differs(op, op_dim(op, SKIP, -2), dim_of(1)))
-    op_require_dim(op, breach, SKIP, -2, shape_dim(x, -2), "the input's sequence length");
+  Dim rows = op_dim(op, SKIP, -2), length = shape_dim(x, -2);
+  if (op_require(op, breach, op_either(op, op_equal(op, rows, length), op_equal(op, rows, dim_of(1)))))
+    op_require_dim(op, breach, SKIP, -2, length, "the input's sequence length");
   // ONNX Runtime repeats the skip's batches, however many there are.
   op_require_broadcast_to(op, TOLERATED, SKIP, x, "the input's");
 
@@ -33,6 +35,21 @@ static void skip_layer_normalization(Op *op) {
   for (size_t statistic = 1; statistic <= 2; statistic++)
     if (op_has_output(op, statistic))
       op_set_shape(op, statistic, contrib_with_last(op, x, dim_of(1)));
+}
+
+// Without position_ids, a token's position is its place in the sequence.
+static void require_positions(Op *op, size_t table, size_t position_ids, Shape ids) {
+  Dim rows = op_dim(op, table, 0), last = op_subtract(op, shape_dim(ids, 1), dim_of(1));
+  Breach broken =
+      op_is(op, "EmbedLayerNormalization") && op_has_input(op, position_ids)
+          ? op_require_extents(op, position_ids, 0, 1, rows, &last)
+          : op_require(op, UNRUNNABLE,
+                       op_either(op, op_at_most(op, shape_dim(ids, 1), rows), op_is_empty(op, ids)));
+  if (broken) {
+    op_fail(op, broken, RULE_SHAPE_MISMATCH, "needs the position %s, but %s has only %s rows",
+            op_dim_text(op, last), op_input_text(op, table), op_dim_text(op, rows));
+    op_help(op, "cut the input to the model's maximum length");
+  }
 }
 
 static void embed_layer_normalization(Op *op) {
@@ -47,6 +64,7 @@ static void embed_layer_normalization(Op *op) {
   for (size_t input = GAMMA; input <= BETA; input++)
     hidden = contrib_require_vector(op, UNRUNNABLE, input, hidden, each_feature);
 
+  require_positions(op, POSITIONS, POSITION_IDS, ids);
   Shape result = op_append(op, ids, hidden);
   op_set_shape(op, 0, result);
   op_set_shape(op, 1, shape_slice(ids, 0, 1));

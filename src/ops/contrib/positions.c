@@ -13,6 +13,9 @@ static void rotary_embedding(Op *op) {
   // A single position is that of the first token.
   op_require_broadcast_to(op, UNRUNNABLE, POSITIONS, SHAPE(op_dim(op, INPUT, 0), op_dim(op, INPUT, -2)),
                           "[batch_size, sequence_length]");
+  attention_require_positions(op, POSITIONS, shape_dim(cache, 0));
+  attention_require_whole_positions(op, POSITIONS, op_dim(op, INPUT, 0), op_dim(op, INPUT, -2),
+                                    shape_dim(cache, 0));
   Dim pairs = shape_dim(cache, 1), rotated = op_add(op, pairs, pairs), last = op_dim(op, INPUT, -1);
   if (op_int(op, "rotary_embedding_dim") > 0)
     rotated = dim_of(op_int(op, "rotary_embedding_dim"));

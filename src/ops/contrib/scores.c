@@ -3,9 +3,10 @@
 static void require_mask_index(Op *op, size_t input, Dim batch) {
   Dim length = op_dim(op, input, 0), twice = op_add(op, batch, batch);
   Dim with_starts = op_add(op, op_add(op, twice, batch), dim_of(2));
-  Breach broken = op_require(op, UNRUNNABLE,
-                             either(op_equal(op, length, batch),
-                                    either(op_equal(op, length, twice), op_equal(op, length, with_starts))));
+  Breach broken =
+      op_require(op, UNRUNNABLE,
+                 op_either(op, op_equal(op, length, batch),
+                           op_either(op, op_equal(op, length, twice), op_equal(op, length, with_starts))));
   if (broken) {
     op_fail(op, broken, RULE_SHAPE_MISMATCH, "has the mask %s for a batch of %s", op_input_text(op, input),
             op_dim_text(op, batch));

@@ -40,6 +40,7 @@ static Scores attend(Op *op, size_t mask, size_t past) {
                                  SHAPE(dim_of(2), shape_dim(x, 0), heads, dim_unknown(), head_size),
                                  "[2, batch_size, num_heads, past_sequence_length, head_size]");
   Scores scores = {shape_dim(cache, 1), heads, shape_dim(x, 1), shape_dim(x, 1)};
+  op_appends_to(op, shape_dim(cache, 3));
   // Only some providers keep to a shared buffer; the others append to it.
   if (op_has_input(op, past))
     scores.keys = op_int(op, "past_present_share_buffer") ? dim_unknown()

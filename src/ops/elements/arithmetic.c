@@ -93,8 +93,10 @@ static Scalar remainder_of(const Op *op, Scalar a, Scalar b) {
   return scalar_of(op_subtract(op, x, op_multiply(op, y, truncated_quotient(op, x, y))));
 }
 
-// Libraries differ in the last bit of a power, unless it is a small whole number.
+// Libraries differ in the last bit of a power, unless it is a square root or a small whole number.
 static Scalar power(const Op *op, Scalar base, Scalar exponent) {
+  if (exponent.is_real && exponent.real == 0.5 && base.is_real)
+    return square_root(op, base);
   Dim x = scalar_whole(base), n = scalar_whole(exponent);
   if (dim_is_number(x) && (exponent.is_real || dim_is_number(n))) {
     double real = pow((double)x.number, exponent.is_real ? exponent.real : (double)n.number);
@@ -148,6 +150,8 @@ static void where(Op *op) {
       result.at[i] = condition.number ? a : b;
     else if (dim_is(scalar_equal(op, a, b).integer, 1))
       result.at[i] = a;
+    else if (!a.is_real && !b.is_real && !a.divisor && !b.divisor)
+      result.at[i] = scalar_of(select_by(op, condition, a.integer, b.integer));
   }
   op_set_scalars(op, 0, result);
 }

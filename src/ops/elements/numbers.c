@@ -124,8 +124,22 @@ Scalar scalar_divide(const Op *op, Scalar a, Scalar b) {
   return quotient(op, op_multiply(op, x.top, y.bottom), op_multiply(op, x.bottom, y.top));
 }
 
-static Scalar truth(bool holds, bool fails) {
-  return holds || fails ? scalar_of(dim_of(holds)) : scalar_unknown();
+// For a comparison that the sizes decide: 1 where the gap is positive, and else 0. Unknown unless that tells
+// something of the inputs.
+static Dim is_positive(const Op *op, Dim gap) {
+  if (op_is_reference(op) || dim_origin(op_algebra(op), gap) != ORIGIN_INPUT)
+    return dim_unknown();
+  return op_min(op, op_max(op, gap, dim_of(0)), dim_of(1));
+}
+
+static Dim differ(const Op *op, Dim a, Dim b) {
+  if (dim_same(a, b) || op_always_differs(op, a, b))
+    return dim_of(!dim_same(a, b));
+  return is_positive(op, op_max(op, op_subtract(op, a, b), op_subtract(op, b, a)));
+}
+
+Dim select_by(const Op *op, Dim truth, Dim if_true, Dim if_false) {
+  return op_add(op, if_false, op_multiply(op, truth, op_subtract(op, if_true, if_false)));
 }
 
 Scalar scalar_equal(const Op *op, Scalar a, Scalar b) {
@@ -133,7 +147,7 @@ Scalar scalar_equal(const Op *op, Scalar a, Scalar b) {
     return scalar_of(dim_of(a.real == b.real));
   Dim x, y;
   align(op, a, b, &x, &y);
-  return truth(dim_same(x, y), op_always_differs(op, x, y));
+  return scalar_of(op_subtract(op, dim_of(1), differ(op, x, y)));
 }
 
 Scalar scalar_less(const Op *op, Scalar a, Scalar b) {
@@ -141,7 +155,9 @@ Scalar scalar_less(const Op *op, Scalar a, Scalar b) {
     return scalar_of(dim_of(a.real < b.real));
   Dim x, y;
   align(op, a, b, &x, &y);
-  return truth(op_always_less(op, x, y), op_always_at_least(op, x, y));
+  if (op_always_less(op, x, y) || op_always_at_least(op, x, y))
+    return scalar_of(dim_of(op_always_less(op, x, y)));
+  return scalar_of(is_positive(op, op_subtract(op, y, x)));
 }
 
 // Rounding a quotient to a float never carries it past a whole number, so the exact one can stand for it.
@@ -203,7 +219,7 @@ Scalar scalar_convert(const Op *op, Scalar scalar, Element to) {
   case NUMBER_BOOL:
     if (scalar.is_real)
       return scalar_of(dim_of(scalar.real != 0));
-    return truth(op_always_differs(op, scalar.integer, dim_of(0)), dim_is(scalar.integer, 0));
+    return scalar_of(differ(op, scalar.integer, dim_of(0)));
   case NUMBER_SIGNED:
   case NUMBER_UNSIGNED:
     return scalar_of(to_integer(op, scalar, info));

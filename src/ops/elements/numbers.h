@@ -26,3 +26,5 @@ Scalar scalar_less(const Op *op, Scalar a, Scalar b);
 Dim truncated_quotient(const Op *op, Dim a, Dim b);
 // Unknown unless it is a whole number.
 Dim scalar_whole(Scalar scalar);
+// `truth` is 0 or 1.
+Dim select_by(const Op *op, Dim truth, Dim if_true, Dim if_false);

@@ -63,7 +63,8 @@ static void require_one_for_each_feature(Op *op, Breach breach, const char *name
   Dim features = op_dim(op, 0, -1);
   Condition as_second = op_rank(op, 0) > 2 ? op_equal(op, op_dim(op, 0, 1), dim_of(count)) : known_to(false);
   Breach broken =
-      count == 1 ? 0 : op_require(op, breach, either(as_second, op_equal(op, features, dim_of(count))));
+      count == 1 ? 0
+                 : op_require(op, breach, op_either(op, as_second, op_equal(op, features, dim_of(count))));
   if (!broken)
     return;
   op_fail_on(op, broken, RULE_SHAPE_MISMATCH, name,

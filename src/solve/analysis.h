@@ -1,0 +1,70 @@
+// Inference and solving together, and the findings that need both. A conclusion about particular sizes is
+// confirmed by analysing the model again at those sizes.
+#pragma once
+
+#include "solve/solution.h"
+
+typedef struct Analysis {
+  const Model *model;
+  InferSettings settings;
+  ValueTable *table;
+  Findings *findings;
+  const Solution *earlier; // that a refinement builds on; or NULL
+  int depth;               // of refinements
+  size_t first_finding;    // those before it are the structural check's
+  Solution solution;
+
+  struct Analysis *unsized; // see analysis_unsized()
+  struct Analysis *split;   // if the model works only where one symbol stands for several sizes; else NULL
+  const Node *needs_empty_input; // if it works only while an input, such as a cache, is empty; else NULL
+} Analysis;
+
+// analysis.c
+
+// Set the members before `first_finding`, and zero the others.
+void analyse_sizes(Analysis *analysis);
+// These three return NULL when memory runs out. The second starts from the original's solution.
+Analysis *analysis_with(const Analysis *original, InferSettings settings);
+Analysis *analysis_after(const Analysis *original, InferSettings settings);
+// The same model with some variables set: a negative size leaves one free.
+Analysis *analysis_at(const Analysis *analysis, const int64_t *point);
+// Without the sizes that the user has set; itself if there are none. NULL when memory runs out.
+Analysis *analysis_unsized(Analysis *analysis);
+// Whether nothing shows that it fails at every size. It takes NULL.
+bool analysis_may_run(const Analysis *analysis);
+// The first, or NULL.
+Finding *analysis_error(const Analysis *analysis);
+// Negative sizes for all the variables, or NULL when memory runs out.
+int64_t *free_point(const Analysis *analysis);
+// The one size that the user has set for a variable of analysis_unsized(), or -1.
+int64_t size_set_for(const Analysis *analysis, const Variable *variable);
+
+// refine.c
+
+// Where a rank or a formula was lost, analyses the model again with what is known by now, and takes that
+// over.
+void refine_analysis(Analysis *analysis);
+
+// blame.c
+
+// Gives the finding the sizes of the point that are to blame, and the nearest that work. False if none are.
+bool blame_point(Solution *solution, const int64_t *point, Finding *finding);
+// Folds the errors that the user's sizes cause into one, which names the size.
+void blame_set_sizes(Analysis *analysis);
+
+// caches.c
+
+// By variable: whether the length of a cache may be 0 wherever the rule holds otherwise. NULL when memory
+// runs out.
+Truth *caches_may_be_empty(Analysis *analysis, const ServingRule *rule);
+
+// ranges.c
+
+// Proves the ranges that the user has asked about, or reports the smallest size that fails.
+void check_ranges(Analysis *analysis);
+// As "batch=2, seq=7", for those that are not negative. Never NULL.
+const char *point_text(const Solver *solver, const int64_t *point);
+// Why the requirements may not be all; "" if they are.
+const char *gap_text(Arena *arena, Gap gap);
+// As users know it: "Add 'fpn/add_2'". Never NULL.
+const char *node_text(Arena *arena, const Node *node);

@@ -1,0 +1,16 @@
+library_sources += files(
+  'analysis.c',
+  'blame.c',
+  'caches.c',
+  'comparison.c',
+  'constraints.c',
+  'equations.c',
+  'pattern.c',
+  'pins.c',
+  'ranges.c',
+  'refine.c',
+  'search.c',
+  'serving.c',
+  'solution.c',
+  'tidy.c',
+)
