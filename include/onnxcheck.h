@@ -315,8 +315,9 @@ typedef struct onnxcheck_requirement {
   const char *condition;
   const onnxcheck_location *location; /* of a node that needs it */
   const char *reason;                 /* "Gather 'positions' reads a table of 512 rows" */
-  const struct onnxcheck_variable
-      *variable; /* in the simple rule: the one whose members say the same; or NULL */
+  /* In the simple rule: the one whose members say the same; or NULL. */
+  const struct onnxcheck_variable *variable;
+  bool is_never_met;
 } onnxcheck_requirement;
 
 typedef enum { ONNXCHECK_NOT_KNOWN = 0, ONNXCHECK_YES = 1, ONNXCHECK_NO = 2 } onnxcheck_answer;

@@ -11,6 +11,7 @@ unit_tests = [
   'diag',
   'judge',
   'test_algebra',
+  'solver',
 ]
 
 # Before 1.7, meson builds every test's program by default, so a release build has none unless it asks.
@@ -33,7 +34,7 @@ if cmocka.found()
   # These see the library as its users do, and get a model as their argument.
   # It is made when the test runs, so that building needs no Python modules.
   with_model = ['-c', '"$0" "$1" "$2.onnx" && exec "$2" "$2.onnx"', files('../tools/text-model')]
-  foreach name : ['api', 'api_model', 'custom_operators']
+  foreach name : ['api', 'api_model', 'api_sizes', 'custom_operators']
     program = executable(
       name,
       'unit' / name + '.c',

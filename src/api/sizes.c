@@ -13,6 +13,11 @@ typedef struct {
   onnxcheck_variable *variables;
 } Account;
 
+static bool is_empty(const Account *account, size_t variable) {
+  const int64_t *point = account->analysis->settings.point;
+  return point && point[variable] == 0;
+}
+
 static const char *printable(Arena *arena, const char *words) {
   Text text = {.heap = arena->heap};
   text_add_printable(&text, slice_if(words));
@@ -36,7 +41,7 @@ static const char *purpose_of(const Node *node) {
       {" Gather GatherElements GatherND ScatterND ScatterElements SequenceAt ", "needs its indices in range"},
       {" Pad ", "needs enough to pad"},
       {" Resize ConvTranspose ", "needs something to work on"},
-      {" If ", "has a branch for these sizes only"},
+      {" If ", "needs this in a branch"},
       {" TopK ", "needs enough to choose from"},
       {" Squeeze ", "removes a size of 1"},
   };
@@ -63,16 +68,17 @@ static const char *reason_for(const Account *account, const Node *node) {
 
 static const onnxcheck_requirement *prepend(const Account *account, const onnxcheck_requirement *list,
                                             const char *condition, const Node *node,
-                                            const onnxcheck_variable *variable) {
+                                            const onnxcheck_variable *variable, bool is_never_met) {
   return PREPEND(account->arena, list, onnxcheck_requirement, condition,
-                 location_of(account->arena, place_of_node(node), NULL), reason_for(account, node), variable);
+                 location_of(account->arena, place_of_node(node), NULL), reason_for(account, node), variable,
+                 is_never_met);
 }
 
 static const onnxcheck_requirement *list_constraints(const Account *account, Constraints constraints) {
   const onnxcheck_requirement *list = NULL;
   for (size_t i = constraints.count; i--;)
     list = prepend(account, list, constraint_text(account->solver, constraints.at[i]), constraints.at[i].node,
-                   NULL);
+                   NULL, predicate_is(constraints.at[i].predicate, PREDICATE_FALSE));
   return list;
 }
 
@@ -88,7 +94,7 @@ static const onnxcheck_requirement *list_simple(const Account *account) {
     else if (account->rule.patterns[i].is_found)
       pattern_add_text(&text, account->solver, account->rule.patterns[i], (uint32_t)i);
     if (text.bytes.count)
-      list = prepend(account, list, text_finish(&text, account->arena), cause, variable);
+      list = prepend(account, list, text_finish(&text, account->arena), cause, variable, false);
   }
   return list;
 }
@@ -159,8 +165,10 @@ static const int64_t *confirm_example(const Account *account) {
        account->rule.has_example && i < COUNT_OF(least_sizes) && !analysis_error(account->analysis); i++) {
     if (i && !serving_example(solution, &account->rule, least_sizes[i]))
       break;
-    const int64_t *point =
+    int64_t *point =
         arena_copy(account->arena, solution->solver.point, solution->solver.count, sizeof *point);
+    for (size_t j = 0; point && j < solution->solver.count; j++)
+      point[j] = is_empty(account, j) ? 0 : point[j];
     if (!solution->gap.kind || !solution->solver.count ||
         analysis_may_run(analysis_at(account->analysis, point)))
       return point;
@@ -168,8 +176,29 @@ static const int64_t *confirm_example(const Account *account) {
   return NULL;
 }
 
-const onnxcheck_sizes *model_sizes(Analysis *analysis) {
-  analysis = analysis->split ? analysis->split : analysis;
+// The solver's sizes start at 1, so these were set to 0 before it ran.
+static void note_empty_variables(Account *account, const Node *cause) {
+  for (size_t i = 0; i < account->solver->count; i++) {
+    if (!is_empty(account, i))
+      continue;
+    account->rule.patterns[i] = (SizePattern){.multiple = 1, .is_found = true, .is_exact = true};
+    account->rule.causes[i] = cause;
+  }
+}
+
+static const onnxcheck_requirement *list_requirements(const Account *account) {
+  Solver *solver = account->solver;
+  const onnxcheck_requirement *list =
+      list_constraints(account, constraints_prune(solver, account->analysis->solution.constraints));
+  for (size_t i = solver->count; i--;)
+    if (is_empty(account, i))
+      list = prepend(account, list, arena_format(account->arena, "%s == 0", solver->names[i]),
+                     account->rule.causes[i], NULL, false);
+  return list;
+}
+
+const onnxcheck_sizes *model_sizes(Analysis *original) {
+  Analysis *analysis = original->split ? original->split : original->emptied ? original->emptied : original;
   Solution *solution = &analysis->solution;
   Arena *arena = analysis->findings->arena;
   Account account = {arena, analysis, &solution->solver, serving_rule(solution),
@@ -180,18 +209,15 @@ const onnxcheck_sizes *model_sizes(Analysis *analysis) {
   const Truth *may_be_empty = caches_may_be_empty(analysis, &account.rule);
   if (arena->heap->exhausted)
     return NULL;
+  note_empty_variables(&account, original->solution.culprit.node);
   for (uint32_t i = 0; i < solution->solver.count; i++)
     account.variables[i] =
         describe_variable(&account, i, example ? example[i] : ONNXCHECK_UNKNOWN, may_be_empty[i]);
   for (size_t i = 0; i < account.rule.rest.count; i++)
     for (size_t j = 0; j < account.rule.rest.at[i].variables.count; j++)
       account.variables[account.rule.rest.at[i].variables.at[j]].is_related = true;
-  const char *gap = solution->gap.kind            ? gap_text(arena, solution->gap)
-                    : analysis->needs_empty_input ? "only an empty input works"
-                                                  : NULL;
-  onnxcheck_sizes sizes = {
-      solution->solver.count ? account.variables : NULL,
-      list_constraints(&account, constraints_prune(&solution->solver, solution->constraints)),
-      list_simple(&account), example != NULL, gap ? printable(arena, gap) : NULL};
+  onnxcheck_sizes sizes = {solution->solver.count ? account.variables : NULL, list_requirements(&account),
+                           list_simple(&account), example != NULL,
+                           solution->gap.kind ? printable(arena, gap_text(arena, solution->gap)) : NULL};
   return arena_copy(arena, &sizes, 1, sizeof sizes);
 }

@@ -140,7 +140,8 @@ static bool read_sizes(Reader *reader, Member member, OptionId option, Settings 
     const char *value = text_finish(&text, &reader->program->arena);
     if (!is_spelt)
       return refuse_type(reader, size, WHOLE_MEMBER,
-                         option == OPTION_DIM           ? "a whole number"
+                         option == OPTION_DIM ? "a whole number or a range such as \"1..8\""
+
                          : option == OPTION_INPUT_SHAPE ? "a list of whole numbers"
                                                         : "true, false, or whole numbers");
     if (!add_setting(reader, settings, option, value))

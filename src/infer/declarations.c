@@ -129,7 +129,9 @@ static const Type *without_claims(Inference *inference, TypeComparison compariso
         dim_origin(types->algebra, actual.dims[i]) != ORIGIN_INPUT)
       continue;
     Claim claim = {comparison.graph, comparison.declaration, dims[i], actual.dims[i]};
-    if (inference->situation.reach == REACH_ALWAYS && !inference->situation.is_trial)
+    // A symbol that the user has set is a number too.
+    bool is_written = !declared_innermost(comparison.declaration->type)->dims.at[i].symbol;
+    if (is_written && inference->situation.reach == REACH_ALWAYS && !inference->situation.is_trial)
       (void)VECTOR_PUSH(inference->arena, inference->table->requirements.claims, claim);
     dims[i] = actual.dims[i];
     has_claims = true;

@@ -57,7 +57,7 @@ static bool fail_unknown_dim(const GivenSize *setting, const Graph *graph, Text 
   }
   fail_unknown(error, "input dimension named", &choices);
   if (has_unnamed && !choices.suggestion.best.data)
-    text_add(error, "; set a size that has no name with --input-shape");
+    text_add(error, "; set a size that has no name with --input-shape, or as `onnxcheck sizes` calls it");
   return false;
 }
 
@@ -172,7 +172,7 @@ static void select_dim(const GivenSizes *given, GivenSizes *used, Slice name) {
     select_size(&used->dims, name.data, name.length, map_get(&given->dims, name.data, name.length));
 }
 
-// A size goes by its symbol, by the one that the user has given it, or by a name that is made up.
+// A size goes by its symbol, by the one that the user has given it, or by the name that formulas give it.
 static void select_dims(const GivenSizes *given, GivenSizes *used, const Declaration *input,
                         const GivenSize *shape) {
   for (size_t axis = 0; shape && axis < shape->rank; axis++)
@@ -183,11 +183,13 @@ static void select_dims(const GivenSizes *given, GivenSizes *used, const Declara
     const DeclaredDim *dim = &type->dims.at[axis];
     if (dim->symbol)
       select_dim(given, used, name_slice(dim->symbol));
-    if (dim_own_symbol(dim) || (dim->has_size && dim->size >= 0))
-      continue;
     text_clear(&name);
-    add_made_up_name(&name, input->name, axis);
-    select_dim(given, used, text_slice(&name));
+    if (dim_own_symbol(dim))
+      add_identifier(&name, name_slice(dim->symbol));
+    else if (!dim->has_size || dim->size < 0)
+      add_made_up_name(&name, input->name, axis);
+    if (name.bytes.count)
+      select_dim(given, used, text_slice(&name));
   }
   text_free(&name);
 }

@@ -84,6 +84,7 @@ typedef struct {
   const Bounds *bounds; // NULL, or for each variable those that the model is known to need
   const Fork *forks;
   bool splits_symbols; // each dynamic size of each input is a variable of its own
+  bool is_probe;       // asks only whether the model runs, so a dead end starts no further analyses
 } InferSettings;
 
 // Fills `table`, which starts zeroed.

@@ -58,8 +58,9 @@ typedef struct Inference {
   bool *was_run;        // by graph index: since its node started, or ever for a function's body
   uint32_t *open_calls; // by a function's position: how many calls of it are being followed
   Fact absent, unknown;
-  Map symbols; // from a dim_param's bytes to the Dim that it stands for
-  Map calls;   // from a call's signature to its outcome
+  Bounds *large_point; // a size for each variable
+  Map symbols;         // from a dim_param's bytes to the Dim that it stands for
+  Map calls;           // from a call's signature to its outcome
   Text signature;
   size_t work_left;
   int depth;

@@ -123,6 +123,12 @@ static Dim dim_for(Feeding *feeding, InputDim dim) {
       symbol.data && !feeding->inference->settings->splits_symbols ? symbol : made_up_name(feeding, dim);
   if (given->range.low < 0)
     given = set_for(feeding, symbol.data ? symbol : spelling);
+  if (given->range.low < 0 && symbol.data && feeding->given->dims.values.count) {
+    Text identifier = {.heap = feeding->name.heap};
+    add_identifier(&identifier, symbol);
+    given = set_for(feeding, text_slice(&identifier));
+    text_free(&identifier);
+  }
   if (given->range.low < 0 && dim.declared && dim.declared->symbol)
     given = set_for(feeding, name_slice(dim.declared->symbol));
   // The tensors of a sequence may differ in a size that has no name.
@@ -183,4 +189,8 @@ void start_main_inputs(Inference *inference, const Graph *graph) {
   Requirements *requirements = &inference->table->requirements;
   for (size_t i = 0; i < requirements->variables.count; i++)
     requirements->variables.at[i].label = symbol_formula(inference, requirements->variables.at[i].spelling);
+  // They differ, so that few differences and remainders come to 0 by chance.
+  inference->large_point = ARENA_NEW(inference->arena, Bounds, requirements->variables.count);
+  for (size_t i = 0; inference->large_point && i < requirements->variables.count; i++)
+    inference->large_point[i] = (Bounds){1021 + 101 * (int64_t)i, 1021 + 101 * (int64_t)i};
 }

@@ -93,12 +93,12 @@ static bool has_every_element(const Contents *contents) {
   return contents != NULL;
 }
 
-// Floats have a range only where they come from integers, or from a Range.
+// Floats have a range only where they come from integers, from a few known values or from a Range.
 static bool may_have_extents(const Op *op) {
   const Fact *output = op->node->output_count ? &op->outputs[op->node->output_count - 1] : NULL;
   return output && !output->tensor && !has_every_element(output->contents) &&
          (op->has_extents || element_is_integer(type_element(output->type)) ||
-          (op->has_known_elements && op_is(op, "Range")));
+          (op->has_known_elements && (may_have_elements(op) || op_is(op, "Range"))));
 }
 
 static void apply_schema(Inference *inference, Op *op) {

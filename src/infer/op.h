@@ -191,8 +191,9 @@ Dim op_sum(const Op *op, Dims dims);
 bool op_always_differs(const Op *op, Dim a, Dim b);
 bool op_always_at_least(const Op *op, Dim a, Dim b);
 bool op_always_less(const Op *op, Dim a, Dim b);
-
-// Shapes. They are never changed in place, and an unknown rank carries through.
+// False if it is 0 or less where each variable is large.
+bool op_is_mostly_positive(
+    const Op *op, Dim dim); // Shapes. They are never changed in place, and an unknown rank carries through.
 
 // Valid to the end of the enclosing block.
 #define SHAPE(...) \
@@ -309,6 +310,8 @@ Condition op_all_within(Op *op, Dims values, Dim lowest, Dim highest, Dim *culpr
 Breach op_require(Op *op, Breach breach, Condition condition);
 // The same for `lowest <= size`, where only numbers give a breach.
 Breach op_require_size(Op *op, Breach breach, Dim size, int64_t lowest);
+// Requires it of a formula, and leaves a number to the rule.
+void op_require_not_zero(Op *op, Dim value);
 // Says that the requirements so far make it that large.
 void op_assume_at_least(Op *op, Dim size, int64_t lowest);
 // Says that the node may fail at some sizes in a way that the rule cannot state.

@@ -170,7 +170,10 @@ static Outlook judge_comparison(Survey survey, const Predicate *comparison) {
   if (!dim_is(comparison->left, 0))
     gap = difference_of(&survey, gap, estimate_dim(&survey, comparison->left));
   bool is_equation = comparison->kind == PREDICATE_EQUAL;
-  if (survey.divides_by_zero || gap.range.high < 0 || (is_equation && gap.range.low > 0))
+  // The divisor has a requirement of its own, which must not seem needless.
+  if (survey.divides_by_zero)
+    return settled(true);
+  if (gap.range.high < 0 || (is_equation && gap.range.low > 0))
     return settled(false);
   if (gap.range.low >= 0 && (!is_equation || gap.range.high == 0))
     return settled(true);

@@ -32,17 +32,16 @@ static void report_pin(const Linter *linter, const Node *node, const char *what,
                    node->op_type->text, name->text, what, condition);
   finding->subject = (Subject){name->text, linter->is_unfolded ? NULL : "model", NULL};
   findings_help(linter->findings, "%s, or declare the size fixed",
-                node_is(node, "Reshape")
-                    ? "put 0 or -1 in the shape, compute it with Shape"
-                    : "compute the constant that tracing has left here from the input's shape");
+                node_is(node, "Reshape") ? "put 0 or -1 in the shape, compute it with Shape"
+                                         : "let no operand keep the size that was traced");
 }
 
 // The user's own sizes pin their variables, and those that follow from them.
 static void lint_pins(const Linter *linter, Analysis *unsized) {
   Solver *solver = &unsized->solution.solver;
   const Variable *variables = unsized->table->requirements.variables.at;
-  if (unsized->needs_empty_input)
-    report_pin(linter, unsized->needs_empty_input, "a size", "it to be 0, as in an empty cache");
+  if (unsized->emptied)
+    report_pin(linter, unsized->solution.culprit.node, "a size", "it to be 0, as in an empty cache");
   Constraints pins = find_pins(&unsized->solution);
   Text what = {.heap = linter->scratch->heap};
   for (size_t i = 0; i < pins.count; i++) {

@@ -215,11 +215,11 @@ void attention_require_whole_positions(Op *op, size_t input, Dim batch, Dim leng
             op_dim_text(op, batch), op_dim_text(op, length));
     op_help(op, "Expand it, so that it has an entry for each token of each sequence");
   }
-  attention_require_rotary_rows(op, length, rows);
+  attention_require_rotary_rows(op, limited_by(KERNEL_ROTARY_ROWS), length, rows);
 }
 
-void attention_require_rotary_rows(Op *op, Dim length, Dim rows) {
-  Breach broken = op_require(op, limited_by(KERNEL_ROTARY_ROWS), op_at_most(op, length, rows));
+void attention_require_rotary_rows(Op *op, Breach breach, Dim length, Dim rows) {
+  Breach broken = op_require(op, breach, op_at_most(op, length, rows));
   if (broken) {
     op_fail(op, broken, RULE_SHAPE_MISMATCH, "has %s tokens, but cos_cache has only %s rows",
             op_dim_text(op, length), op_dim_text(op, rows));

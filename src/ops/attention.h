@@ -9,4 +9,4 @@ Dim attention_head_size(Op *op, Breach breach, Dim hidden, const char *attribute
 void attention_require_positions(Op *op, size_t input, Dim count);
 // What some runtimes ask of a rotation. `input` has the positions, or else the caches.
 void attention_require_whole_positions(Op *op, size_t input, Dim batch, Dim length, Dim rows);
-void attention_require_rotary_rows(Op *op, Dim length, Dim rows);
+void attention_require_rotary_rows(Op *op, Breach breach, Dim length, Dim rows);

@@ -263,8 +263,12 @@ static void run_loop(Op *op) {
       op_has_input(op, 1) ? op_type(op, 1) : type_tensor(op_types(op), ELEMENT_BOOL, shape_unknown());
   if (!loop.body->inputs.at[0].type || !loop.body->inputs.at[0].type->dims.count)
     loop.arguments[0].known = type_tensor(op_types(op), ELEMENT_INT64, shape_scalar());
-  for (size_t i = 2; i < 2 + carried_count; i++)
+  for (size_t i = 2; i < 2 + carried_count; i++) {
     loop.arguments[i].type = type_with_shape(op_types(op), op_type(op, i), shape_unknown());
+    // It may count the iterations.
+    if (type_is_tensor(op_type(op, i)) && element_is_integer(op_element(op, i)))
+      loop.arguments[i].values = extents_lost();
+  }
 
   Dim starts = op_has_input(op, 1) ? certain_truth(op, 1) : dim_of(1);
   Dim most = op_max(op, op_integer(op, 0), dim_of(0));

@@ -30,6 +30,7 @@ static void require_nonzero_divisor(Op *op) {
     return;
   Dims divisors = op_integers(op, 1);
   for (size_t i = 0; i < divisors.count; i++) {
+    op_require_not_zero(op, divisors.at[i]);
     if (dim_is(divisors.at[i], 0)) {
       op_fail(op, UNRUNNABLE, RULE_INVALID_OPERAND, "divides integers by %s, whose element %zu is 0",
               op_input_text(op, 1), i);

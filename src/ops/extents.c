@@ -110,7 +110,10 @@ static void where(Op *op) {
 
 static void cast(Op *op) {
   Element to = type_element(op_output_type(op, 0));
-  if (to == ELEMENT_INT64 || to == ELEMENT_INT32 || to == ELEMENT_FLOAT || to == ELEMENT_DOUBLE)
+  Extent extent = to == ELEMENT_INT32 ? whole_of(op, 0).at[0] : (Extent){0};
+  bool wraps = op_always_less(op, dim_of(INT32_MAX), extent.greatest) ||
+               op_always_less(op, extent.least, dim_of(INT32_MIN));
+  if (to == ELEMENT_INT64 || (to == ELEMENT_INT32 && !wraps) || to == ELEMENT_FLOAT || to == ELEMENT_DOUBLE)
     keep_order(op);
   else if (to != ELEMENT_BOOL)
     lose_if_sized(op);
@@ -310,6 +313,7 @@ static const Operator operators[] = {
     {"Min", 13, minimum}, {"Mod", 13, modulo}, {"Mul", 14, multiply}, {"Neg", 13, negate}, {"Sub", 14, subtract},
     {"Ceil", 13, keep_order}, {"Floor", 13, keep_order}, {"Round", 22, keep_order},
     {"Exp", 13, lose_if_sized}, {"Log", 13, lose_if_sized}, {"Pow", 15, lose_if_sized}, {"Sqrt", 13, lose_if_sized},
+    {"Mean", 13, lose_if_sized}, {"Reciprocal", 13, lose_if_sized}, {"Relu", 14, lose_if_sized}, {"Sum", 13, lose_if_sized},
 
     {"ArgMax", 13, locate}, {"ArgMin", 13, locate}, {"TopK", 24, locate}, {"ConstantOfShape", 25, fill},
     {"CumSum", 14, accumulate}, {"ReduceSum", 13, accumulate}, {"NonZero", 13, non_zero}, {"Range", 27, range},

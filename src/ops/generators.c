@@ -141,6 +141,7 @@ static void range(Op *op) {
     op_require_rank(op, is_constant ? REJECTED : TOLERATED, input, 0);
   }
   Element element = op_element(op, 0);
+  op_require_not_zero(op, op_integer(op, 2));
   Dim length = range_length(op);
   op_set_shape(op, 0, SHAPE(element_info(element)->bits == 16 ? op_unless_reference(op, length) : length));
 }

@@ -191,12 +191,12 @@ static bool has_ambiguous_zero(Op *op, Dims target, int64_t allowzero) {
   return !op_require_flag(op, "allowzero");
 }
 
-// A formula is taken for a size, unless it is never positive: then it stands for a 0 or a -1.
+// A formula is taken for a size, unless it stands for a 0 or a -1 at more than the smallest inputs.
 static Dims target_of(Op *op) {
   Dims target = op_operand(op, "shape", 1);
   Dim *sizes = NULL;
   for (size_t i = 0; i < target.count; i++) {
-    if (dim_is_number(target.at[i]) || !op_always_at_least(op, dim_of(0), target.at[i]))
+    if (dim_is_number(target.at[i]) || op_is_mostly_positive(op, target.at[i]))
       continue;
     sizes = sizes ? sizes : arena_copy(op_scratch(op), target.at, target.count, sizeof(Dim));
     if (!sizes)

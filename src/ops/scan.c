@@ -1,4 +1,5 @@
 // Scan. At opset 8 it has a leading input of sequence lengths, and every tensor has a batch axis first.
+#include "infer/extents.h"
 #include "infer/subgraphs.h"
 #include "ops/operators.h"
 
@@ -55,6 +56,8 @@ static const Type *final_state(Op *op, size_t input, const Type *first, const Ty
             "has the state %s, but its body gives it back as %s", state, op_type_text(op, result));
     op_help(op, "a state keeps its type and shape in every step; check the order of the body's outputs");
   }
+  for (int i = 0; i < type_shape(first).rank; i++)
+    op_require(op, UNRUNNABLE, op_equal(op, first->dims[i], shape_dim(type_shape(result), i)));
   return type_merge(op_types(op), first, result);
 }
 
@@ -96,6 +99,9 @@ static void run_scan(Op *op) {
     bool is_scanned = i >= scan.state_count;
     arguments[i].type = argument_type(op, &scan, scan.first_input + i, is_scanned,
                                       is_scanned ? ints_at(axes, i - scan.state_count, 0) : 0);
+    if (op_follows_sizes(op, scan.first_input + i) ||
+        (!is_scanned && element_is_integer(op_element(op, scan.first_input + i))))
+      arguments[i].values = extents_lost();
   }
   if (op_has_failed(op))
     return;

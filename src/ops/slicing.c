@@ -67,6 +67,8 @@ static bool is_constant_slice(const Op *op) {
 }
 
 static void require_steps(Op *op, Breach breach, const SliceOperands *operands) {
+  for (size_t i = 0; i < operands->steps.count; i++)
+    op_require_not_zero(op, operands->steps.at[i]);
   if (dims_have(operands->steps, 0)) {
     op_fail(op, breach, RULE_INVALID_OPERAND, "has a step of 0 in %s", op_dims_text(op, operands->steps));
     op_help(op,

@@ -121,7 +121,7 @@ static void add_rows(SizeTable *table) {
     if (part->variable)
       text_format(&table->rule, "%s = %s", part->variable->name, part->variable->formula);
     else
-      text_add(&table->rule, part->condition);
+      text_add(&table->rule, part->is_never_met ? "no size" : part->condition);
     text_add(&table->reason, part->reason);
     add_row(table, NULL);
   }

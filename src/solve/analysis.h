@@ -16,7 +16,7 @@ typedef struct Analysis {
 
   struct Analysis *unsized; // see analysis_unsized()
   struct Analysis *split;   // if the model works only where one symbol stands for several sizes; else NULL
-  const Node *needs_empty_input; // if it works only while an input, such as a cache, is empty; else NULL
+  struct Analysis *emptied; // if it works only while an input, such as a cache, is empty; else NULL
 } Analysis;
 
 // analysis.c
@@ -28,6 +28,7 @@ Analysis *analysis_with(const Analysis *original, InferSettings settings);
 Analysis *analysis_after(const Analysis *original, InferSettings settings);
 // The same model with some variables set: a negative size leaves one free.
 Analysis *analysis_at(const Analysis *analysis, const int64_t *point);
+bool analysis_has_set_sizes(const Analysis *analysis);
 // Without the sizes that the user has set; itself if there are none. NULL when memory runs out.
 Analysis *analysis_unsized(Analysis *analysis);
 // Whether nothing shows that it fails at every size. It takes NULL.
@@ -39,6 +40,11 @@ int64_t *free_point(const Analysis *analysis);
 // The one size that the user has set for a variable of analysis_unsized(), or -1.
 int64_t size_set_for(const Analysis *analysis, const Variable *variable);
 
+// dead_ends.c
+
+// For a model whose requirements no sizes meet: reports that, unless there is a way in which it runs.
+void settle_dead_end(Analysis *analysis);
+
 // refine.c
 
 // Where a rank or a formula was lost, analyses the model again with what is known by now, and takes that
@@ -48,8 +54,9 @@ void refine_analysis(Analysis *analysis);
 // blame.c
 
 // Gives the finding the sizes of the point that are to blame, and the nearest that work. False if none are.
-bool blame_point(Solution *solution, const int64_t *point, Finding *finding);
-// Folds the errors that the user's sizes cause into one, which names the size.
+// If there are `suspects`, it looks only at them and at the variables that they are related to.
+bool blame_point(Solution *solution, const int64_t *point, VariableList suspects, Finding *finding);
+// Folds the errors of one rule that the same sizes of the user's cause into one, which names them.
 void blame_set_sizes(Analysis *analysis);
 
 // caches.c

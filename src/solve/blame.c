@@ -86,12 +86,21 @@ static void blame_component(Blame *blame, Constraints component) {
   }
 }
 
-bool blame_point(Solution *solution, const int64_t *point, Finding *finding) {
+static bool has_suspect(Constraints component, VariableList suspects) {
+  for (size_t i = 0; i < component.count; i++)
+    for (size_t j = 0; j < suspects.count; j++)
+      if (variables_have(component.at[i].variables, suspects.at[j]))
+        return true;
+  return !suspects.count;
+}
+
+bool blame_point(Solution *solution, const int64_t *point, VariableList suspects, Finding *finding) {
   Solver *solver = &solution->solver;
   Blame blame = {solver, point, {.heap = solver->arena->heap}, {.heap = solver->arena->heap}};
   Components components = constraints_split(solver, solution->constraints);
   for (size_t i = 0; i < components.count && blame.help.bytes.count < LIMIT_NAME_SHOWN; i++)
-    blame_component(&blame, components.at[i]);
+    if (has_suspect(components.at[i], suspects))
+      blame_component(&blame, components.at[i]);
   fix_box(solver, NULL);
   bool is_blamed = blame.sizes.bytes.count;
   const char *sizes = text_finish(&blame.sizes, solver->arena),
@@ -107,22 +116,58 @@ static bool is_error(const Finding *finding) {
   return judge(finding->rule, finding->evidence).severity == ONNXCHECK_ERROR;
 }
 
+// From each node to all that it requires, in the table's algebra.
+static Map requirements_by_node(Analysis *analysis) {
+  Solver *solver = &analysis->solution.solver;
+  Map by_node = map_new(solver->arena);
+  for (size_t i = 0; i < solver->requirements->all.count; i++) {
+    Requirement requirement = solver->requirements->all.at[i];
+    void **slot = map_slot(&by_node, (const void *)&requirement.node, sizeof(const Node *));
+    const Predicate *before = slot ? *slot : NULL;
+    if (slot && (!before || before->size < LIMIT_REQUIREMENT_SIZE))
+      *slot = (void *)predicate_all(analysis->table->types.algebra, before, requirement.predicate);
+  }
+  return by_node;
+}
+
+// Each error joins the first of its rule that the same variables have a part in.
+static void blame_errors(Analysis *analysis, Analysis *unsized, const int64_t *point) {
+  Solver *solver = &unsized->solution.solver;
+  Map by_node = requirements_by_node(unsized), firsts = map_new(solver->arena);
+  Text key = {.heap = solver->arena->heap};
+  for (size_t i = analysis->first_finding; i < analysis->findings->all.count; i++) {
+    Finding *finding = analysis->findings->all.at[i];
+    if (!is_error(finding))
+      continue;
+    const Predicate *needed = map_get(&by_node, (const void *)&finding->place.node, sizeof(const Node *));
+    VariableList suspects =
+        solver_variables(solver, predicate_substitute(solver->algebra, unsized->table->types.algebra, needed,
+                                                      solver->symbols));
+    (void)algebra_take_overflow(solver->algebra);
+    text_clear(&key);
+    text_format(&key, "%d", (int)finding->rule);
+    for (size_t j = 0; j < suspects.count; j++)
+      if (point[suspects.at[j]] >= 0)
+        text_format(&key, " %" PRIu32, suspects.at[j]);
+    void **first = map_slot(&firsts, key.bytes.at, key.bytes.count);
+    if (first && !*first && firsts.values.count <= LIMIT_CONFIRMATIONS &&
+        blame_point(&unsized->solution, point, suspects, finding))
+      *first = finding;
+    if (first && *first) {
+      finding->cause = *first;
+      finding->places = "nodes";
+    }
+  }
+  text_free(&key);
+}
+
 void blame_set_sizes(Analysis *analysis) {
-  Finding *first = analysis_error(analysis);
-  Analysis *unsized = first ? analysis_unsized(analysis) : analysis;
+  Analysis *unsized = analysis_error(analysis) ? analysis_unsized(analysis) : analysis;
   int64_t *point = unsized && unsized != analysis ? free_point(unsized) : NULL;
   // An error at every size has a cause of its own.
   if (!point || unsized->solution.answer != ANSWER_FOUND || analysis_error(unsized))
     return;
   for (size_t i = 0; i < unsized->solution.solver.count; i++)
     point[i] = size_set_for(analysis, &unsized->table->requirements.variables.at[i]);
-  if (!blame_point(&unsized->solution, point, first))
-    return;
-  for (size_t i = analysis->first_finding; i < analysis->findings->all.count; i++) {
-    Finding *finding = analysis->findings->all.at[i];
-    if (is_error(finding)) {
-      finding->cause = first;
-      finding->places = "nodes";
-    }
-  }
+  blame_errors(analysis, unsized, point);
 }

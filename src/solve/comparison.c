@@ -79,6 +79,29 @@ static bool match_variables(SizeComparison *comparison) {
   return !solver->arena->heap->exhausted;
 }
 
+static bool take_served(SizeComparison *comparison, OlderModel old) {
+  Solver *solver = &comparison->solver;
+  Constraints served = {0};
+  for (size_t i = 0; i < old.served.count; i++)
+    constraints_add(solver, &served,
+                    predicate_substitute(solver->algebra, old.analysis->solution.solver.algebra,
+                                         old.served.at[i].predicate, solver->symbols),
+                    NULL);
+  bool is_found = constraints_satisfy(solver, served, NULL) == ANSWER_FOUND;
+  comparison->served = constraints_split(solver, served);
+  comparison->component_of = ARENA_NEW(solver->arena, uint32_t, solver->count);
+  comparison->usual = arena_copy(solver->arena, solver->point, solver->count, sizeof *solver->point);
+  comparison->shown = ARENA_NEW(solver->arena, int64_t, solver->count);
+  if (solver->arena->heap->exhausted)
+    return false;
+  for (size_t i = 0; i < comparison->served.count; i++) {
+    VariableList variables = solver_variables(solver, constraints_all(solver, comparison->served.at[i]));
+    for (size_t j = 0; j < variables.count; j++)
+      comparison->component_of[variables.at[j]] = (uint32_t)i + 1;
+  }
+  return is_found && !algebra_take_overflow(solver->algebra);
+}
+
 bool comparison_start(SizeComparison *comparison, OlderModel old, Analysis *now) {
   Solver *solver = &comparison->solver;
   const Solution *solution = &old.analysis->solution;
@@ -90,14 +113,7 @@ bool comparison_start(SizeComparison *comparison, OlderModel old, Analysis *now)
   for (size_t i = 0; comparison->old_values && i < solver->count; i++)
     comparison->old_values[i] =
         dim_substitute(solver->algebra, solution->solver.algebra, solution->usual.values[i], solver->symbols);
-  for (size_t i = 0; i < old.served.count; i++)
-    constraints_add(solver, &comparison->served,
-                    predicate_substitute(solver->algebra, solution->solver.algebra,
-                                         old.served.at[i].predicate, solver->symbols),
-                    NULL);
-  comparison->now = solver->arena->heap->exhausted || algebra_take_overflow(solver->algebra)
-                        ? NULL
-                        : at_old_shapes(comparison, now);
+  comparison->now = take_served(comparison, old) ? at_old_shapes(comparison, now) : NULL;
   // An error at every size has been reported.
   return comparison->now && (is_sure_to_run(comparison->now) || is_sure_to_run(analysis_unsized(now))) &&
          match_variables(comparison);
@@ -118,22 +134,26 @@ Shape comparison_shape(SizeComparison *comparison, const Value *value, bool is_o
   return dims ? (Shape){dims, shape.rank} : shape_unknown();
 }
 
-// Sets the solver's point to sizes that were served, and at which it holds.
 static Answer find_served(SizeComparison *comparison, const Predicate *predicate) {
   Solver *solver = &comparison->solver;
-  Constraints all = {0};
-  for (size_t i = 0; i < solver->count; i++)
-    solver->point[i] = 1;
-  for (size_t i = 0; i < comparison->served.count; i++)
-    (void)VECTOR_PUSH(solver->arena, all, comparison->served.at[i]);
-  constraints_add(solver, &all, predicate, NULL);
-  return algebra_take_overflow(solver->algebra) ? ANSWER_UNDECIDED : constraints_satisfy(solver, all, NULL);
+  VariableList own = solver_variables(solver, predicate);
+  for (size_t i = 0; i < own.count; i++)
+    if (comparison->component_of[own.at[i]])
+      predicate = predicate_all(
+          solver->algebra, predicate,
+          constraints_all(solver, comparison->served.at[comparison->component_of[own.at[i]] - 1]));
+  Answer answer = algebra_take_overflow(solver->algebra) ? ANSWER_UNDECIDED : search_first(solver, predicate);
+  VariableList tried = answer == ANSWER_FOUND ? (VariableList){0} : solver_variables(solver, predicate);
+  for (size_t i = 0; i < tried.count; i++)
+    solver->point[tried.at[i]] = comparison->usual[tried.at[i]];
+  return answer;
 }
 
-static const int64_t *part_of_point(Solver *solver, const Predicate *predicate) {
+static const int64_t *part_of_point(SizeComparison *comparison, const Predicate *predicate) {
+  Solver *solver = &comparison->solver;
   VariableList variables = solver_variables(solver, predicate);
-  int64_t *point = ARENA_NEW(solver->arena, int64_t, solver->count);
-  for (size_t i = 0; point && i < solver->count; i++)
+  int64_t *point = comparison->shown;
+  for (size_t i = 0; i < solver->count; i++)
     point[i] = variables_have(variables, (uint32_t)i) ? solver->point[i] : -1;
   return point;
 }
@@ -144,7 +164,7 @@ const int64_t *comparison_difference(SizeComparison *comparison, Dim a, Dim b) {
     return NULL;
   const Predicate *differs = predicate_not(solver->algebra, predicate_equal(solver->algebra, a, b));
   return find_served(comparison, differs) == ANSWER_FOUND
-             ? part_of_point(solver, predicate_compare(solver->algebra, PREDICATE_EQUAL, a, b))
+             ? part_of_point(comparison, predicate_compare(solver->algebra, PREDICATE_EQUAL, a, b))
              : NULL;
 }
 
@@ -204,8 +224,8 @@ void comparison_check_sizes(SizeComparison *comparison, Findings *findings) {
     if (!kept || find_served(comparison, predicate_not(solver->algebra, kept)) != ANSWER_FOUND)
       continue;
     runs++;
-    const int64_t *point = part_of_point(solver, kept);
-    const Finding *error = point ? confirm(comparison) : NULL;
+    const int64_t *point = part_of_point(comparison, kept);
+    const Finding *error = confirm(comparison);
     if (error) {
       report_loss(comparison, findings, error, needed, point_text(solver, point));
       return;

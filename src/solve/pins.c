@@ -50,6 +50,19 @@ static bool has_end(Solver *solver, Constraint constraint) {
   return is_bounded;
 }
 
+// Two bounds that different nodes set leave a range, and seldom a short one.
+static bool is_pinned_by(Solver *solver, Constraints own, const Node *node, uint32_t variable) {
+  const Predicate *all = constraints_all(solver, own), *of_node = NULL;
+  for (size_t i = 0; i < own.count; i++)
+    if (own.at[i].node == node || own.at[i].predicate->kind != PREDICATE_AT_MOST)
+      of_node = predicate_all(solver->algebra, of_node, own.at[i].predicate);
+  Bounds domain = solver_domain(solver, variable);
+  int64_t first = search_size(solver, all, variable, domain, false),
+          last = search_size(solver, all, variable, domain, true);
+  return is_narrow(solver, all, variable) &&
+         (last - first <= last / 8 || is_narrow(solver, of_node, variable));
+}
+
 Constraints find_pins(Solution *solution) {
   Solver *solver = &solution->solver;
   const System *usual = &solution->usual;
@@ -72,8 +85,9 @@ Constraints find_pins(Solution *solution) {
         !has_end(solver, constraint))
       continue;
     is_done[constraint.variables.at[0]] = true;
-    constraint.predicate = constraints_on(solver, usual->rest, constraint.variables.at[0]);
-    if (is_narrow(solver, constraint.predicate, constraint.variables.at[0]))
+    Constraints own = constraints_within(solver, usual->rest, constraint.variables);
+    constraint.predicate = constraints_all(solver, own);
+    if (is_pinned_by(solver, own, constraint.node, constraint.variables.at[0]))
       (void)VECTOR_PUSH(solver->arena, pins, constraint);
   }
   return pins;

@@ -120,7 +120,7 @@ static bool fails_at(RangeCheck *check, const int64_t *point) {
     return false;
   Finding *finding = findings_push(analysis->findings, error);
   finding->sizes = point_text(&analysis->solution.solver, point);
-  (void)blame_point(&analysis->solution, point, finding);
+  (void)blame_point(&analysis->solution, point, (VariableList){0}, finding);
   return true;
 }
 

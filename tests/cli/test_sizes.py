@@ -514,3 +514,21 @@ def test_the_rule_and_the_verdicts_agree_on_random_chains(write_model, onnxcheck
             failing = [n for n in range(low, high + 1) if n not in working]
             found = [(d["severity"], d["message"].split(",")[0]) for d in file["diagnostics"]]
             assert found == [("error", f"at n={n}") for n in failing[:1]], (low, high, model)
+
+
+def test_a_model_that_needs_an_empty_input_has_that_as_its_rule(write_model, onnxcheck):
+    path = write_model(
+        "g (float[4] x, float[p] past) => (float[2,2] y) <int64[2] s = {2,2}> "
+        "{ c = Concat<axis=0>(x, past)  y = Reshape(c, s) }"
+    )
+    result = onnxcheck("sizes", "--format=json", path)
+    sizes = result.json["files"][0]["sizes"]
+    assert (result.returncode, sizes["simple"], sizes["example"]) == (0, ["p == 0"], {"p": 0})
+
+
+def test_ignoring_one_rule_leaves_another_error_of_the_same_size(write_model, onnxcheck):
+    path = write_model(
+        "g (float[n] x) => (float[?] a, float[] b) <float[4] w = {0...}, int64[] i = {3}> "
+        "{ a = Add(x, w)  b = Gather(x, i) }"
+    )
+    assert onnxcheck("--format=json", "--dim=n=2", "--ignore=shape-mismatch", path).rules == ["invalid-operand"]

@@ -5,7 +5,7 @@
 #include "base/macros.h"
 #include "draft.h"
 
-enum { PLAIN, SIZED, TARGETED, WITH_INTERFACE, STRUCTURE_ONLY, CHECKER_COUNT };
+enum { PLAIN, SIZED, RANGED, TARGETED, WITH_INTERFACE, STRUCTURE_ONLY, CHECKER_COUNT };
 
 static onnxcheck_checker *checkers[CHECKER_COUNT];
 
@@ -26,8 +26,14 @@ static void set_up(void) {
     checkers[i] = onnxcheck_new();
     for (onnxcheck_feature feature = ONNXCHECK_INFER; feature <= ONNXCHECK_INFO; feature++)
       REQUIRE(onnxcheck_enable(checkers[i], feature, true) == ONNXCHECK_OK);
+    REQUIRE(onnxcheck_enable(checkers[i], ONNXCHECK_SIZES, true) == ONNXCHECK_OK);
   }
   REQUIRE(onnxcheck_set_dim(checkers[SIZED], "n", INT64_MAX / 3) == ONNXCHECK_OK);
+  static const char *const symbols[] = {"n", "seq", "h", "height"};
+  for (size_t i = 0; i < COUNT_OF(symbols); i++) {
+    REQUIRE(onnxcheck_set_dim_range(checkers[RANGED], symbols[i], (int64_t)i, 1000) == ONNXCHECK_OK);
+    onnxcheck_make_size_optional(checkers[RANGED], symbols[i]);
+  }
   REQUIRE(onnxcheck_set_interface(checkers[WITH_INTERFACE], TESTDATA "/healthy.onnx") == ONNXCHECK_OK);
   REQUIRE(onnxcheck_enable(checkers[STRUCTURE_ONLY], ONNXCHECK_INFER, false) == ONNXCHECK_OK);
   add_targets(checkers[TARGETED]);
@@ -40,7 +46,7 @@ static void set_up(void) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  static const int choices[] = {PLAIN, TARGETED, PLAIN, SIZED, PLAIN, WITH_INTERFACE, PLAIN, STRUCTURE_ONLY};
+  static const int choices[] = {PLAIN, TARGETED, RANGED, SIZED, PLAIN, WITH_INTERFACE, PLAIN, STRUCTURE_ONLY};
   if (!checkers[PLAIN])
     set_up();
   int choice = choices[size % COUNT_OF(choices)];
@@ -49,7 +55,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   onnxcheck_status status =
       size % 5 ? onnxcheck_check_file(checker, scratch_write("model.onnx", data, size), &result)
                : onnxcheck_check_buffer(checker, data, size, &result);
-  REQUIRE(status == ONNXCHECK_OK || (choice == SIZED && status == ONNXCHECK_BAD_SETTING));
+  REQUIRE(status == ONNXCHECK_OK ||
+          ((choice == SIZED || choice == RANGED) && status == ONNXCHECK_BAD_SETTING));
   if (result)
     exercise_result(result, size);
   else

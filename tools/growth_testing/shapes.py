@@ -68,6 +68,48 @@ def distinct_calls(n: int, body: bytes) -> bytes:
     return model(graph((node("local.F", [f"x{i}"], f"y{i}") for i in range(n)), sized_inputs(n)), [body])
 
 
+def symbolic_inputs(n: int) -> list[bytes]:
+    return [value("v0"), *(value(f"x{i}", [f"s{i}"]) for i in range(n))]
+
+
+def cut_into(n: int, inputs: list[str], declared: list[bytes]) -> bytes:
+    """Each input must be a multiple of another number."""
+    cuts = (node("Reshape", [inputs[i], f"k{i}"], f"y{i}") for i in range(n))
+    return model(graph(cuts, declared, initializers=(integers(f"k{i}", [-1, 2 + i % 12]) for i in range(n))))
+
+
+def bounded_inputs(n: int) -> bytes:
+    return cut_into(n, names(n), symbolic_inputs(n))
+
+
+# Sizes.
+
+
+@shape("sizes")
+def sizes_of_many_inputs(n: int) -> bytes:
+    return bounded_inputs(n)
+
+
+@shape("--interface=model.onnx")
+def sizes_of_an_older_model(n: int) -> bytes:
+    return bounded_inputs(n)
+
+
+@shape("sizes", "--notes")
+def sizes_that_are_all_related(n: int) -> bytes:
+    return model(graph((node("Add", [f"x{i}", f"x{i - 1}"], f"y{i}") for i in range(1, n)), symbolic_inputs(n)))
+
+
+@shape("--dim=n=1..100000", rule="shape-mismatch")
+def range_with_many_requirements(n: int) -> bytes:
+    return cut_into(n, ["v0"] * n, [value("v0")])
+
+
+@shape("--dim=n=1", rule="shape-mismatch")
+def errors_of_one_size(n: int) -> bytes:
+    return range_with_many_requirements(n)
+
+
 # Much of one thing.
 
 

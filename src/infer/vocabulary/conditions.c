@@ -105,3 +105,13 @@ Condition op_all_within(Op *op, Dims values, Dim lowest, Dim highest, Dim *culpr
                  op_both(op, op_at_most(op, lowest, dim_of(numbers.low)),
                          op_at_most(op, dim_of(numbers.high), highest)));
 }
+
+bool op_is_mostly_positive(const Op *op, Dim dim) {
+  if (op_always_at_least(op, dim, dim_of(1)))
+    return true;
+  const Bounds *large = op->inference->large_point;
+  int64_t value;
+  bool is_evaluated = dim_origin(op_algebra(op), dim) == ORIGIN_INPUT && large &&
+                      dim_evaluate(op_algebra(op), dim, large, &value);
+  return is_evaluated ? value > 0 : !op_always_at_least(op, dim_of(0), dim);
+}

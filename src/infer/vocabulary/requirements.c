@@ -72,6 +72,12 @@ Breach op_require_size(Op *op, Breach breach, Dim size, int64_t lowest) {
   return dim_is_number(size) ? broken : 0;
 }
 
+void op_require_not_zero(Op *op, Dim value) {
+  if (value.kind == DIM_EXPRESSION)
+    op_require(op, UNRUNNABLE,
+               op_either(op, op_at_most(op, dim_of(1), value), op_at_most(op, value, dim_of(-1))));
+}
+
 // A model runs only for inputs that meet its requirements.
 void op_assume_at_least(Op *op, Dim size, int64_t lowest) {
   const Situation *situation = &op->inference->situation;

@@ -81,7 +81,7 @@ static void require_total_length(Op *op, Scores scores, Dim total) {
 }
 
 static void group_query_attention(Op *op) {
-  enum { LENGTHS = 5, TOTAL_LENGTH, COS_CACHE, ATTENTION_BIAS = 10, HEAD_SINK };
+  enum { LENGTHS = 5, TOTAL_LENGTH, COS_CACHE, POSITION_IDS = 9, ATTENTION_BIAS, HEAD_SINK };
   GroupedHeads heads = read_heads(op, 3);
   bool is_quantized = op_has_attribute(op, "k_quant_type") || op_has_attribute(op, "kv_cache_bit_width");
   Shape cache = read_cache(op, heads.keys, is_quantized ? dim_unknown() : heads.size);
@@ -96,7 +96,9 @@ static void group_query_attention(Op *op) {
   Dim total = op_max(op, op_integer(op, TOTAL_LENGTH), dim_of(0));
   require_total_length(op, scores, total);
   if (op_int(op, "do_rotary"))
-    attention_require_rotary_rows(op, total, op_dim(op, COS_CACHE, 0));
+    attention_require_rotary_rows(
+        op, op_has_input(op, POSITION_IDS) ? limited_by(KERNEL_ROTARY_ROWS) : UNRUNNABLE, total,
+        op_dim(op, COS_CACHE, 0));
   op_appends_to(op, shape_dim(cache, 2));
   cache = op_with_dim(op, cache, 2, has_past ? op_max(op, shape_dim(cache, 2), total) : total);
   Element element = has_past || is_quantized ? op_element(op, PAST_KEY) : op_element(op, QUERY);
