@@ -20,8 +20,9 @@ void add_identifier(Text *text, Slice bytes) {
     char byte = bytes.data[i], lower = ascii_lower(byte);
     bool is_digit = byte >= '0' && byte <= '9', is_first = text->bytes.count == start;
     bool is_kept = is_digit || byte == '_' || (lower >= 'a' && lower <= 'z');
-    if (is_kept)
-      text_format(text, "%s%c", (is_first ? is_digit : is_after_gap) ? "_" : "", byte);
+    if (is_kept && (is_first ? is_digit : is_after_gap))
+      text_add(text, "_");
+    text_add_slice(text, (Slice){&byte, is_kept});
     is_after_gap = !is_kept;
   }
   const char *word = text_string(text) + (text->heap->exhausted ? 0 : start);

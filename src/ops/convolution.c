@@ -78,13 +78,13 @@ static bool pads_nothing(const Window *window) {
   return true;
 }
 
-static Shape require_not_empty(Op *op, Shape sizes, const char *what) {
+static Shape require_some_output(Op *op, Shape sizes) {
   for (int axis = 0; axis < sizes.rank; axis++) {
     Breach broken = dim_is_negative(sizes.dims[axis])
                         ? 0
                         : op_require_size(op, limited_by(KERNEL_EMPTY_CONVOLUTION), sizes.dims[axis], 1);
     if (broken) {
-      op_fail(op, broken, RULE_SHAPE_MISMATCH, "has an %s of size 0 along spatial axis %d", what, axis);
+      op_fail(op, broken, RULE_SHAPE_MISMATCH, "has an output of size 0 along spatial axis %d", axis);
       op_help(op, "use a larger input");
     }
   }
@@ -101,9 +101,8 @@ Shape convolution_shape(Op *op, Shape image, Shape weights) {
   require_channels(op, shape_dim(image, 1), op_multiply(op, shape_dim(weights, 1), group),
                    "the weights' dimension 1 times group");
   op_require_multiple(op, UNRUNNABLE, features, "the weights' dimension 0", group, "group");
-  return op_join(
-      op, SHAPE(shape_dim(image, 0), features),
-      require_not_empty(op, window_positions(op, UNRUNNABLE, &window, shape_from(image, 2)), "output"));
+  return op_join(op, SHAPE(shape_dim(image, 0), features),
+                 require_some_output(op, window_positions(op, UNRUNNABLE, &window, shape_from(image, 2))));
 }
 
 void convolution_require_bias(Op *op, size_t bias, Shape result) {
@@ -166,11 +165,11 @@ Shape convolution_transposed_shape(Op *op, Shape image, Shape weights) {
 
   if (op_version(op) >= 11)
     require_small_output_padding(op, &window, extra);
-  Shape sizes = require_not_empty(op, shape_from(image, 2), "input");
+  Shape sizes = shape_from(image, 2);
   sizes = stated.count ? stated_output_sizes(op, sizes, window.axis_count)
                        : window_coverage(op, &window, sizes, extra);
   return op_join(op, SHAPE(shape_dim(image, 0), op_multiply(op, shape_dim(weights, 1), group)),
-                 require_not_empty(op, sizes, "output"));
+                 require_some_output(op, sizes));
 }
 
 static void conv_transpose(Op *op) {

@@ -165,7 +165,7 @@ void blame_set_sizes(Analysis *analysis) {
   Analysis *unsized = analysis_error(analysis) ? analysis_unsized(analysis) : analysis;
   int64_t *point = unsized && unsized != analysis ? free_point(unsized) : NULL;
   // An error at every size has a cause of its own.
-  if (!point || unsized->solution.answer != ANSWER_FOUND || analysis_error(unsized))
+  if (!point || unsized->solution.answer == ANSWER_NONE || analysis_error(unsized))
     return;
   for (size_t i = 0; i < unsized->solution.solver.count; i++)
     point[i] = size_set_for(analysis, &unsized->table->requirements.variables.at[i]);

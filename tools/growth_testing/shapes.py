@@ -100,7 +100,7 @@ def sizes_that_are_all_related(n: int) -> bytes:
     return model(graph((node("Add", [f"x{i}", f"x{i - 1}"], f"y{i}") for i in range(1, n)), symbolic_inputs(n)))
 
 
-@shape("--dim=n=1..100000", rule="shape-mismatch")
+@shape("--dim=n=1..100000", "--format=json", rule="shape-mismatch")
 def range_with_many_requirements(n: int) -> bytes:
     return cut_into(n, ["v0"] * n, [value("v0")])
 
