@@ -55,7 +55,7 @@ struct onnxcheck_result {
 void result_add_diagnostics(onnxcheck_result *result, bool wants_excerpts);
 // These give their structs in the model's arena, or NULL when memory runs out.
 onnxcheck_location *location_of(Arena *arena, Place place, const char *relation);
-const onnxcheck_sizes *model_sizes(Analysis *analysis);
+const onnxcheck_sizes *model_sizes(Analysis *original);
 const onnxcheck_info *model_info(const Model *model);
 const onnxcheck_verdict *model_verdicts(Catalog *catalog, Candidate candidate, const Findings *earlier);
 

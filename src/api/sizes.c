@@ -203,7 +203,7 @@ const onnxcheck_sizes *model_sizes(Analysis *original) {
   Arena *arena = analysis->findings->arena;
   Account account = {arena, analysis, &solution->solver, serving_rule(solution),
                      ARENA_NEW(arena, onnxcheck_variable, solution->solver.count)};
-  if (arena->heap->exhausted)
+  if (!account.variables || arena->heap->exhausted)
     return NULL;
   const int64_t *example = confirm_example(&account);
   const Truth *may_be_empty = caches_may_be_empty(analysis, &account.rule);

@@ -120,7 +120,7 @@ static bool values_fit(const GivenSize *values, const Declaration *input, Text *
                                                    : -1;
     count = count < 0 || size < 0 || !checked_multiply(count, size, &count) ? -1 : count;
   }
-  if (!element_is_integer(element) && element != ELEMENT_BOOL)
+  if (!type || (!element_is_integer(element) && element != ELEMENT_BOOL))
     text_format(error, "input '%s' cannot be given a value, as it is no tensor of integers or booleans",
                 input->name->text);
   else if (count < 0 || !type->has_shape)
@@ -184,7 +184,7 @@ static void select_dims(const GivenSizes *given, GivenSizes *used, const Declara
     if (dim->symbol)
       select_dim(given, used, name_slice(dim->symbol));
     text_clear(&name);
-    if (dim_own_symbol(dim))
+    if (dim->symbol && dim_own_symbol(dim))
       add_identifier(&name, name_slice(dim->symbol));
     else if (!dim->has_size || dim->size < 0)
       add_made_up_name(&name, input->name, axis);

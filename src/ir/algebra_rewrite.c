@@ -9,9 +9,9 @@ size_t dim_as_variable(const Algebra *algebra, Dim dim) {
 
 // The forms that it is made of, one at each call; FORM_FAILED after the last. A number's is FORM_ONE.
 static FormId part_at(Form form, size_t index) {
-  const void *parts = form.key ? form.key->bytes : NULL;
   if (form.kind == FORM_SYMBOL)
     return FORM_FAILED;
+  const void *parts = form.key->bytes;
   if (form.kind == FORM_SUM)
     return index < form.key->length / sizeof(Term) ? ((const Term *)parts)[index].monomial : FORM_FAILED;
   if (form.kind == FORM_PRODUCT)

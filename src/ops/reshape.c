@@ -50,9 +50,9 @@ static bool check_target(Op *op, Breach breach, Dims target, bool copies_zeros) 
                          "write the size; for a size of 0, set allowzero=1 (opset 14 and later)");
   }
   // Only an empty input gets that far with a formula that comes to 0.
-  for (size_t i = (size_t)rank; copies_zeros && rank != RANK_UNKNOWN && i < target.count; i++)
-    if (!dim_is_number(target.at[i]) && !op_always_at_least(op, op_count(op, 0), dim_of(1)))
-      op_require_size(op, UNRUNNABLE, target.at[i], 1);
+  for (size_t i = (size_t)rank; copies_zeros && rank >= 0 && i < target.count; i++)
+    if (!dim_is_number(dims_at(target, i)) && !op_always_at_least(op, op_count(op, 0), dim_of(1)))
+      op_require_size(op, UNRUNNABLE, dims_at(target, i), 1);
   return wildcards <= 1 ||
          fail_target(op, breach, target, "which has more than one -1",
                      "only one size can be worked out; write the others, or copy them with 0");

@@ -83,7 +83,7 @@ Components constraints_split(Solver *solver, Constraints constraints) {
     uint32_t *number = &numbers[own.count ? root_of(parents, own.at[0]) : solver->count];
     if (!*number && VECTOR_PUSH(solver->arena, components, (Constraints){0}))
       *number = (uint32_t)components.count;
-    if (*number)
+    if (*number && components.at)
       (void)VECTOR_PUSH(solver->arena, components.at[*number - 1], constraints.at[i]);
   }
   return components;

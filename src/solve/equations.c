@@ -105,6 +105,8 @@ System system_of(Solver *solver, Constraints constraints, bool drops_odd_sizes) 
                                     arena_copy(solver->arena, solver->symbols, solver->count, sizeof(Dim)),
                                     ARENA_NEW(solver->arena, const Node *, solver->count)}};
   System *system = &reduction.system;
+  if (!system->causes)
+    return *system;
   // A size that must be 1 is no odd one, and leaves those free that it is broadcast to.
   for (size_t i = 0; i < constraints.count && !solver->arena->heap->exhausted; i++)
     if (constraints.at[i].variables.count == 1 && is_size_one(solver, constraints.at[i].predicate))

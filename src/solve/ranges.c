@@ -171,6 +171,8 @@ static Answer check_components(RangeCheck *check) {
                        ARENA_NEW(solver->arena, Dim, solver->count)};
   Dim *numbers = ARENA_NEW(solver->arena, Dim, solver->count);
   Components components = constraints_split(solver, solution->constraints);
+  if (!choice.point || !choice.values || !numbers)
+    return ANSWER_UNDECIDED;
   Answer worst = ANSWER_NONE;
   for (size_t i = 0; i < components.count && !solver->arena->heap->exhausted; i++) {
     const Predicate *all = constraints_all(solver, components.at[i]);

@@ -49,7 +49,7 @@ void refine_analysis(Analysis *analysis) {
   Analysis *better = requirements->fork ? only_running_branch(analysis) : NULL;
   if (!better && requirements->has_overflowed)
     better = within_bounds(analysis);
-  if (!analysis_may_run(better))
+  if (!better || !analysis_may_run(better))
     return;
   withdraw_limits(analysis, better);
   *analysis->table = *better->table;

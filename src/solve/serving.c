@@ -187,7 +187,7 @@ ServingRule serving_rule(Solution *solution) {
   ServingRule rule = {.patterns = ARENA_NEW(solver->arena, SizePattern, solver->count),
                       .causes = ARENA_NEW(solver->arena, const Node *, solver->count)};
   Dim *values = ARENA_NEW(solver->arena, Dim, solver->count);
-  if (solver->arena->heap->exhausted)
+  if (!rule.patterns || !rule.causes || !values || solver->arena->heap->exhausted)
     return (ServingRule){0};
   Constraints constraints = constraints_prune(solver, solution->usual.rest);
   if (solution->answer == ANSWER_NONE && solution->point)

@@ -58,7 +58,7 @@ typedef struct {
 static Narrowing narrowing_of(Solution *solution, bool keeps_upper_bounds) {
   Solver *solver = &solution->solver;
   Narrowing narrow = {algebra_new(solver->arena), ARENA_NEW(solver->arena, Dim, solver->count)};
-  for (size_t i = 0; i < solver->count && !solver->arena->heap->exhausted; i++)
+  for (size_t i = 0; narrow.symbols && i < solver->count && !solver->arena->heap->exhausted; i++)
     narrow.symbols[i] =
         dim_variable(narrow.algebra, slice_of(solver->names[i]), i,
                      (Bounds){solution->bounds[i].low,

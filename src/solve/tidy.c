@@ -61,7 +61,7 @@ void tidy_shapes(Solution *solution, ValueTable *table, size_t value_count) {
                      ARENA_NEW(solver->arena, Dim, solver->count),
                      &table->types,
                      ARENA_NEW(solver->arena, const Type *, type_count)};
-  if (solver->arena->heap->exhausted)
+  if (!tidying.narrowed || !tidying.widened || solver->arena->heap->exhausted)
     return;
   for (size_t i = 0; i < solver->count; i++) {
     tidying.narrowed[i] =

@@ -37,7 +37,8 @@ static void start(Trial *trial, uint64_t seed) {
   trial->arena.heap = &trial->heap;
   trial->requirements.variables.at = trial->variables;
   trial->requirements.variables.count = 2;
-  assert_true(solver_start(&trial->solver, &trial->arena, &trial->requirements));
+  if (!solver_start(&trial->solver, &trial->arena, &trial->requirements) || !trial->solver.symbols)
+    abort();
 }
 
 static Formula random_formula(Trial *trial) {

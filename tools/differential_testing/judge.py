@@ -78,11 +78,14 @@ def contradicts(one: Shape | None, other: Shape) -> bool:
     return any(a is not None and b is not None and a != b for a, b in sizes)
 
 
-def is_vaguer(ours: Shape | None, theirs: Shape) -> bool:
+def is_vaguer(ours: Shape | None, theirs: Shape, has_body: bool) -> bool:
+    """A number that a body declares is only a claim, where the size follows from the inputs."""
     if ours is None or len(ours) != len(theirs):
         return ours is None
     return any(
-        not isinstance(a, int) if isinstance(b, int) else a is None and size_at_run_time(b) is not None
+        (a is None if has_body else not isinstance(a, int))
+        if isinstance(b, int)
+        else a is None and size_at_run_time(b) is not None
         for a, b in zip(ours, theirs, strict=True)
         if not isinstance(b, int) or b >= 0
     )
@@ -114,7 +117,8 @@ def judge_value(trial: Trial, value: dict[str, Any], opinions: Opinions) -> Iter
         yield Disagreement("doubtful", detail)
     elif run or trial.slip is None:
         is_inferred_wrongly = run and any(contradicts(inferred, shape) for shape in run.shapes.get(name, []))
-        lacks_shape = inferred is not None and not is_inferred_wrongly and is_vaguer(value["shape"], inferred)
+        has_body = trial.operator in ("Loop", "Scan", "SequenceMap")
+        lacks_shape = inferred is not None and not is_inferred_wrongly and is_vaguer(value["shape"], inferred, has_body)
         if lacks_shape or (bare(checker.types.get(name)) and not bare(value["type"])):
             yield Disagreement("imprecise", detail)
 
