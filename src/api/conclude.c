@@ -19,12 +19,21 @@ static int compare_findings(const void *left, const void *right) {
   return (a->sequence > b->sequence) - (a->sequence < b->sequence);
 }
 
+// Likes are folded only under one rule and severity, since users select by those.
+static void **follower_of(Map *followers, const Finding *finding, bool keeps_likes_apart) {
+  Judgement judgement = finding->judgement;
+  uintptr_t like[] = {(uintptr_t)finding->likeness, judgement.rule, judgement.severity, judgement.proviso};
+  if (finding->cause)
+    return map_slot(followers, &finding->cause, sizeof finding->cause);
+  return finding->likeness && !keeps_likes_apart ? map_slot(followers, like, sizeof like) : NULL;
+}
+
 // From the last to the first, so that each finding takes over those of its cause that follow it.
-void findings_fold(Findings *findings) {
+void findings_fold(Findings *findings, bool keeps_likes_apart) {
   Map followers = map_new(findings->arena);
   for (size_t i = findings->all.count; i--;) {
     Finding *finding = findings->all.at[i];
-    void **slot = finding->cause ? map_slot(&followers, &finding->cause, sizeof finding->cause) : NULL;
+    void **slot = follower_of(&followers, finding, keeps_likes_apart);
     Finding *next = finding->next_place = slot ? *slot : NULL;
     finding->place_count = next ? next->place_count + 1 : 1;
     if (slot)
@@ -86,13 +95,32 @@ static void add_calls(Text *text, const Related *related) {
   }
 }
 
+static void add_likes(Text *text, const Finding *first) {
+  size_t shown = 0, count = first->place_count - 1;
+  for (const Finding *like = first->next_place; like && shown < LIMIT_FOLDED_NAMES - 1;
+       like = like->next_place) {
+    const char *name = like->place.node && !like->place.steps[0].field ? node_label(like->place.node)->text
+                                                                       : like->subject.name;
+    text_format(text, "%s'%s'",
+                !shown               ? " (the same in "
+                : shown + 1 == count ? " and "
+                                     : ", ",
+                name ? name : "");
+    shown++;
+  }
+  if (count > shown)
+    text_format(text, " and %zu more", count - shown);
+  text_add(text, shown ? ")" : "");
+}
+
 static void add_clause(Text *text, const Finding *finding) {
   static const char *const provisos[] = {
       [PROVISO_NONE] = "",
       [PROVISO_RUNS] = "if this branch or body runs, ",
       [PROVISO_CALLED] = "if the function is ever called, ",
       [PROVISO_DECLARED] = "if the declared shapes that lead here are right, ",
-      [PROVISO_DEFAULT] = "unless the caller overrides an input's default, "};
+      [PROVISO_DEFAULT] = "unless the caller overrides an input's default, ",
+      [PROVISO_UNCHANGED] = "unless a later release of ONNX allows it, "};
   text_add(text, provisos[finding->judgement.proviso]);
   if (finding->sizes)
     text_format(text, "at %s, ", finding->sizes);
@@ -109,6 +137,9 @@ static void add_clause(Text *text, const Finding *finding) {
     text_add(text, ", so the model may not load");
   if (finding->place_count > 1 && finding->places)
     text_format(text, " (%u %s)", finding->place_count, finding->places);
+  else if (finding->likeness)
+    add_likes(text, finding);
+
   if (finding->judgement.ruling == RULING_RAISED)
     text_format(text, ", and %s refuses that", finding->target);
 }
@@ -122,6 +153,8 @@ static void add_help(Text *text, const Finding *finding) {
   else if (ruling == RULING_RAISED && finding->rule == RULE_VENDOR_SCHEMA_MISMATCH &&
            !finding->has_suggestion)
     text_add(text, "remove it, or deploy on the runtime that the model was made for");
+  else if (finding->common_help && finding->place_count > 1)
+    text_add(text, finding->common_help);
   else if (finding->help)
     text_add(text, finding->help);
 }

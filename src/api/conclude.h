@@ -16,6 +16,6 @@ onnxcheck_severity severity_as_set(const SeveritySettings *settings, RuleId rule
 
 void findings_judge(Findings *findings);
 // Leaves the first finding of each cause, with the judgement of its worst place, and sorts into model order.
-void findings_fold(Findings *findings);
+void findings_fold(Findings *findings, bool keeps_likes_apart);
 void findings_filter(Findings *findings, const SeveritySettings *settings);
 void findings_word(Findings *findings);

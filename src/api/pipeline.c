@@ -57,6 +57,7 @@ static void infer(onnxcheck_checker *checker, onnxcheck_result *result, InferSet
   // Schemas may have been added since the last model.
   while (checker->rules.count < schemas_count(&checker->schemas) && !result->heap.exhausted)
     result->heap.exhausted = !VECTOR_PUSH(&checker->arena, checker->rules, (OperatorRules){0});
+  settings.schemas = &checker->schemas;
   settings.find_rules = find_rules;
   settings.rules = checker->rules.at;
   result->analysis = (Analysis){
@@ -128,7 +129,7 @@ static onnxcheck_status check_model(onnxcheck_checker *checker, onnxcheck_result
   if (status != ONNXCHECK_OK || !is_sound(result))
     return status;
   findings_judge(findings);
-  findings_fold(findings);
+  findings_fold(findings, checker->features[ONNXCHECK_UNFOLDED]);
   findings_filter(findings, &checker->severities);
   findings_word(findings);
   if (is_sound(result))

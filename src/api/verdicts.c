@@ -24,7 +24,7 @@ static void gather_reasons(Catalog *catalog, const Target *target, Candidate can
     if (judgement.severity || (finding->cause && finding->places)) // which counts it
       findings_push(reasons, finding)->judgement = judgement;
   }
-  findings_fold(reasons);
+  findings_fold(reasons, false);
   findings_filter(reasons, &(SeveritySettings){.wants_notes = true});
   findings_word(reasons);
 }

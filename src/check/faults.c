@@ -51,5 +51,8 @@ void settle_findings(Checker *checker) {
     Finding *finding = checker->findings->all.at[i];
     if (is_ignored(finding->place.graph) || is_unused(checker, finding))
       finding->evidence.reach = REACH_UNUSED;
+    if (finding->place.node && finding->place.node->is_later && rule_may_change(finding->rule) &&
+        !finding->evidence.is_announced)
+      findings_doubt(finding);
   }
 }

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "check/checker.h"
+#include "schema/announced.h"
 
 static void check_ir_version(Checker *checker) {
   const Model *model = checker->model;
@@ -26,7 +27,8 @@ static void check_ir_version(Checker *checker) {
   } else if (model->ir_version > schemas_newest_ir()) {
     findings_add(findings, RULE_UNKNOWN_IR_VERSION, place,
                  "IR version %" PRId64 " is newer than %" PRId64 ", the newest that onnx %s accepts",
-                 model->ir_version, schemas_newest_ir(), schemas_onnx_release());
+                 model->ir_version, schemas_newest_ir(), schemas_onnx_release())
+        ->evidence.is_announced = model->ir_version <= ANNOUNCED_IR;
     findings_help(findings, "lower ir_version if the model uses nothing newer, or update onnxcheck and your "
                             "runtime; what the new version adds went unchecked");
   }

@@ -87,6 +87,7 @@ static const ResolvedOperator *bind_operator(Checker *checker, Node *node) {
   }
   const Import *import = import_for_node(checker, node);
   node->opset = import ? import->opset : 0;
+  node->is_later = import && import->is_later;
   const ResolvedOperator *op = operator_of(checker, node);
   if (!op)
     return NULL;

@@ -76,18 +76,6 @@ const ResolvedOperator *operator_of(Checker *checker, const Node *node) {
   return *last;
 }
 
-bool help_with_newer_opset(Checker *checker, const Node *node) {
-  const Domain *domain = schemas_domain(checker->schemas, name_slice(node->domain));
-  if (!domain || domain->origin != SCHEMA_STANDARD || node->opset <= domain->newest)
-    return false;
-  findings_help(
-      checker->findings,
-      "this may be new in opset %d, but onnx %s stops at opset %d and refuses it: update onnxcheck, or "
-      "export for opset %d",
-      node->opset, schemas_onnx_release(), domain->newest, domain->newest);
-  return true;
-}
-
 static const Schema *later_version(const Checker *checker, const Node *node) {
   return schemas_next(checker->schemas, name_slice(node->domain), name_slice(node->op_type), node->opset);
 }
@@ -145,8 +133,8 @@ static void report_unknown(Checker *checker, const Node *node, const ResolvedOpe
     return;
   if (op->function)
     findings_help(checker->findings, "a function cannot add to this domain: move it to a domain of your own");
-  else if (!help_with_later_opset(checker, node) && !help_with_newer_opset(checker, node) &&
-           !help_with_other_domain(checker, op) && !help_with_nearest(checker, op))
+  else if (!help_with_later_opset(checker, node) && !help_with_other_domain(checker, op) &&
+           !help_with_nearest(checker, op))
     findings_help(checker->findings,
                   "a custom operator needs a domain of its own, in the node and in opset_import");
 }

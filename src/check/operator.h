@@ -32,9 +32,6 @@ const ResolvedOperator *operator_of(Checker *checker, const Node *node);
 // Says what is amiss with an operator whose standing is not good.
 void report_operator(Checker *checker, const Node *node, const ResolvedOperator *op);
 
-// Gives the last finding help, if the node's opset is newer than we know.
-bool help_with_newer_opset(Checker *checker, const Node *node);
-
 // node.c
 
 // Sets the node's schema, function, opset and is_faulty.

@@ -24,6 +24,8 @@ static void put_in_force(Checker *checker, const OpsetImport *source) {
     return;
   import->source = source;
   import->opset = opset_of(source);
+  const Domain *known = schemas_domain(checker->schemas, name_slice(source->domain));
+  import->is_later = known && known->origin == SCHEMA_STANDARD && import->opset > known->newest;
 
   void **first = pair_slot(&checker->model_opsets, domain_key(checker, source->domain), NULL);
   if (first && !*first)

@@ -10,6 +10,7 @@ typedef struct Import {
   int32_t model_opset; // in a function, the version that the rest of the model has; else `opset`
   bool is_used;
   bool has_empty_spelling; // the default domain is imported as ""
+  bool is_later;           // than any opset of ONNX that is known
 } Import;
 
 typedef struct {

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "check/graph.h"
+#include "schema/announced.h"
 
 // One comparison of a node with a schema. The first is silent, and for a valid node it is the only one.
 typedef struct {
@@ -39,10 +40,10 @@ static bool is_vendor(const Fit *fit) {
 
 static void help_with_schema(const Fit *fit, const char *advice) {
   const Schema *schema = fit->schema;
-  if (!help_with_newer_opset(fit->checker, fit->node))
-    findings_help(fit->checker->findings, "%s; see `onnxcheck schema %s%s%s --opset %d%s`", advice,
-                  schema->name, *schema->domain ? " --domain " : "", schema->domain, fit->node->opset,
-                  schema->origin == SCHEMA_CUSTOM ? " --schemas FILE" : "");
+
+  findings_help(fit->checker->findings, "%s; see `onnxcheck schema %s%s%s --opset %d%s`", advice,
+                schema->name, *schema->domain ? " --domain " : "", schema->domain, fit->node->opset,
+                schema->origin == SCHEMA_CUSTOM ? " --schemas FILE" : "");
 }
 
 static void help_with_vendor_growth(const Fit *fit) {
@@ -200,8 +201,27 @@ static bool report_version_attribute(const Fit *fit, const Attribute *attribute)
   return true;
 }
 
+static bool report_announced_attribute(const Fit *fit, const Attribute *attribute) {
+  int since = announced_attribute_opset(fit->schema, name_slice(attribute->name));
+  if (!since)
+    return false;
+  Findings *findings = fit->checker->findings;
+  findings_add(findings, RULE_UNKNOWN_ATTRIBUTE, place_of_attribute(fit->node, attribute),
+               "%s has no attribute '%s' in onnx %s; onnx " ANNOUNCED_RELEASE " adds it to opset %d",
+               fit->schema->name, attribute->name->text, schemas_onnx_release(), since)
+      ->evidence.is_announced = fit->node->opset >= since;
+  if (fit->node->opset >= since)
+    findings_help(findings,
+                  "the node went unchecked; only tools and runtimes that are built on onnx " ANNOUNCED_RELEASE
+                  " take it");
+  else
+    findings_help(findings, "export the model for opset %d or later", since);
+  return true;
+}
+
 static void report_unknown_attribute(const Fit *fit, const Attribute *attribute) {
-  if (fit->schema->origin == SCHEMA_STANDARD && report_version_attribute(fit, attribute))
+  if (fit->schema->origin == SCHEMA_STANDARD &&
+      (report_announced_attribute(fit, attribute) || report_version_attribute(fit, attribute)))
     return;
   Checker *checker = fit->checker;
   findings_add(checker->findings, is_vendor(fit) ? RULE_VENDOR_SCHEMA_MISMATCH : RULE_UNKNOWN_ATTRIBUTE,

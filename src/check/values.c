@@ -11,7 +11,7 @@ static const char *kind_text(const Value *value) {
   return texts[value->kind];
 }
 
-COLD static void report_redefinition(Checker *checker, const Value *value, const Value *earlier) {
+COLD static void report_redefinition(Checker *checker, Value *value, const Value *earlier) {
   Findings *findings = checker->findings;
   Place place = place_of_value(value);
   const char *there = place_path(&checker->arena, place_of_value(earlier));
@@ -25,6 +25,8 @@ COLD static void report_redefinition(Checker *checker, const Value *value, const
     findings_add(findings, RULE_DUPLICATE_DEFINITION, place, "%s '%s' is already defined, by %s",
                  kind_text(value), value->name->text, there);
     findings_help(findings, "a name is defined once in a graph: rename or remove one of the two");
+    value->is_redefined = checker->model->values.at[earlier->index].is_redefined = true;
+
   } else {
     findings_add(findings, value->kind == VALUE_NODE_OUTPUT ? RULE_SHADOWED_NAME : RULE_SHADOWING_INPUT,
                  place, "%s '%s' shadows the value that an enclosing graph defines at %s", kind_text(value),

@@ -1,7 +1,7 @@
 #include "diag/findings.h"
 
 Findings findings_new(Arena *arena) {
-  return (Findings){.arena = arena, .causes = map_new(arena)};
+  return (Findings){.arena = arena, .causes = map_new(arena), .likenesses = map_new(arena)};
 }
 
 Finding *findings_last(Findings *findings) {
@@ -61,6 +61,20 @@ void findings_relate(Findings *findings, Relation relation, Place place) {
   while (related && *end)
     end = &(*end)->next;
   *end = related;
+}
+
+void findings_doubt(Finding *finding) {
+  finding->evidence.may_be_new = true;
+  if (!finding->has_suggestion)
+    finding->help = "the node's opset is newer than onnxcheck knows, so this could not be checked; update "
+                    "onnxcheck, and make sure that your runtime has that opset";
+}
+
+void findings_liken(Findings *findings, Slice key) {
+  void **first = map_slot(&findings->likenesses, key.data, key.length);
+  Finding *last = findings_last(findings);
+  if (first)
+    last->likeness = *first = *first ? *first : last;
 }
 
 bool findings_repeat(Findings *findings, Cause cause, Place place) {

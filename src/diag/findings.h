@@ -49,6 +49,7 @@ typedef struct Finding {
   Related *related;      // calls come innermost first
   const struct Fix *fix; // or NULL
   const void *cause;     // the findings of one cause are folded into the first; or NULL
+  const void *likeness;  // the same for findings that a baseline must know one by one
 
   // Unless the structural check sees it used: the value, or else the function that the finding is in.
   bool is_harmless_unused;
@@ -57,13 +58,14 @@ typedef struct Finding {
 
   // The pass's words, in any bytes. A statement is a lower-case clause, with names in single quotes.
   const char *statement, *help;
-  bool has_suggestion; // the help names what was probably meant
-  const char *speaker; // the target that the statement is said of; or NULL
-  const char *target;  // that refuses it, or that all accept it
-  const char *stopped; // the target whose kernel fails on it; or NULL
-  const char *sizes;   // at which it shows, as "seq=513", if the user did not give just those; or NULL
-  const char *unless;  // what the target's optimiser would have to do; or NULL
-  const char *places;  // what to call them in a count, as "nodes"; NULL for no count
+  const char *common_help; // in place of `help`, once several are folded; or NULL
+  bool has_suggestion;     // the help names what was probably meant
+  const char *speaker;     // the target that the statement is said of; or NULL
+  const char *target;      // that refuses it, or that all accept it
+  const char *stopped;     // the target whose kernel fails on it; or NULL
+  const char *sizes;       // at which it shows, as "seq=513", if the user did not give just those; or NULL
+  const char *unless;      // what the target's optimiser would have to do; or NULL
+  const char *places;      // what to call them in a count, as "nodes"; NULL for no count
   // In place of the statement, for words that depend on all the places.
   void (*add_words)(Text *text, const struct Finding *finding);
   const void *words;
@@ -82,8 +84,8 @@ typedef struct {
   bool (*is_needless)(const void *reader, RuleId rule);
   const void *reader;
   VECTOR(Finding *) all;
-  Map causes;    // to the first finding of each
-  Finding spare; // stands in when memory has run out
+  Map causes, likenesses; // to the first finding of each
+  Finding spare;          // stands in when memory has run out
 } Findings;
 
 Findings findings_new(Arena *arena);
@@ -106,6 +108,11 @@ void findings_vhelp(Findings *findings, const char *format, va_list arguments) V
 void findings_about(Findings *findings, const char *name);
 void findings_key(Findings *findings, const char *format, ...) PRINTF_LIKE(2);
 void findings_relate(Findings *findings, Relation relation, Place place);
+
+// For a fault of a node whose opset is newer than any that is known.
+void findings_doubt(Finding *finding);
+// Findings with the same key are one fault in several nodes, as in each layer of a model.
+void findings_liken(Findings *findings, Slice key);
 
 // One fault that may show in many places. It has no padding.
 typedef struct {

@@ -17,6 +17,9 @@ static Proviso proviso_of(RuleId rule, Evidence evidence) {
 
 // What onnx.checker rejects is an error wherever it is. Any other fault must be sure to stop a run.
 static Judgement judge_without_targets(RuleId rule, Evidence evidence) {
+  if (evidence.may_be_new || evidence.is_announced)
+    return (Judgement){rule, ONNXCHECK_WARNING, evidence.is_announced ? PROVISO_NONE : PROVISO_UNCHANGED,
+                       RULING_NONE};
   if (evidence.is_rejected)
     return under(rule);
   if (evidence.reach == REACH_NEVER || rule == RULE_REFERENCE_REFUSES)
@@ -35,6 +38,18 @@ static Judgement judge_without_targets(RuleId rule, Evidence evidence) {
     return (Judgement){.rule = rule, .severity = ONNXCHECK_WARNING};
   return evidence.is_tolerated ? under(RULE_TOLERATED_FAULT)
                                : (Judgement){RULE_CONDITIONAL_FAULT, ONNXCHECK_WARNING, proviso, RULING_NONE};
+}
+
+bool rule_may_change(RuleId rule) {
+  static const bool may_change[RULE_COUNT] = {
+      [RULE_UNKNOWN_OPERATOR] = true,       [RULE_DEPRECATED_OPERATOR] = true,
+      [RULE_RUNTIME_ONLY_OPERATOR] = true,  [RULE_WRONG_INPUT_COUNT] = true,
+      [RULE_WRONG_OUTPUT_COUNT] = true,     [RULE_EMPTY_OPERAND] = true,
+      [RULE_UNKNOWN_ATTRIBUTE] = true,      [RULE_MISSING_ATTRIBUTE] = true,
+      [RULE_WRONG_ATTRIBUTE_TYPE] = true,   [RULE_TYPE_NOT_ALLOWED] = true,
+      [RULE_TYPE_MISMATCH] = true,          [RULE_RANK_MISMATCH] = true,
+      [RULE_INVALID_ATTRIBUTE_VALUE] = true};
+  return may_change[rule];
 }
 
 Judgement judge(RuleId rule, Evidence evidence) {

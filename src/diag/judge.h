@@ -31,10 +31,20 @@ typedef struct {
   bool is_uncertain; // the target that refuses it may never come to it
   bool is_refused;   // by one of the chosen targets
   bool is_accepted;  // by all of them
+  bool may_be_new;   // a later release of ONNX than the known one may allow it
+  bool is_announced; // it is known to
+
 } Evidence;
 
 // What must hold for a fault to show.
-typedef enum { PROVISO_NONE, PROVISO_RUNS, PROVISO_CALLED, PROVISO_DECLARED, PROVISO_DEFAULT } Proviso;
+typedef enum {
+  PROVISO_NONE,
+  PROVISO_RUNS,
+  PROVISO_CALLED,
+  PROVISO_DECLARED,
+  PROVISO_DEFAULT,
+  PROVISO_UNCHANGED
+} Proviso;
 // What the chosen targets have made of it.
 typedef enum { RULING_NONE, RULING_RAISED, RULING_LOWERED, RULING_OVERLOOKED } Ruling;
 
@@ -45,4 +55,6 @@ typedef struct {
   Ruling ruling;
 } Judgement;
 
+// Whether it is about something that a new version of an operator may change.
+bool rule_may_change(RuleId rule);
 Judgement judge(RuleId rule, Evidence evidence);

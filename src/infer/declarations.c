@@ -1,4 +1,6 @@
 // Declared types, and how they compare with inferred ones.
+#include <inttypes.h>
+
 #include "infer/inference.h"
 #include "ir/place.h"
 
@@ -65,6 +67,51 @@ static const char *source_of(const Value *value, Place place) {
   return value->graph->parent ? value->graph->parent->op_type->text : "the graph's input";
 }
 
+// Converters change the declarations of a model all at once, and miss the nodes that name a type themselves.
+static void explain_types(Inference *inference, TypeComparison comparison, const Node *node) {
+  Element declared = type_element(comparison.declared), actual = type_element(comparison.actual);
+  uintptr_t key[] = {declared, actual, node ? (uintptr_t)node->op_type : 0};
+  if (!declared || !actual)
+    return;
+  findings_liken(inference->findings, (Slice){(const char *)key, sizeof key});
+  const char *attribute = !node                           ? NULL
+                          : node_attribute(node, "to")    ? "to"
+                          : node_attribute(node, "dtype") ? "dtype"
+                          : node_attribute(node, "value") ? "value"
+                                                          : NULL;
+  if (attribute && element_is_float(declared) && element_is_float(actual))
+    findings_help(inference->findings,
+                  "a conversion to %s has left the %s's '%s' at %s; make that %s too, unless it is the "
+                  "declaration that is wrong",
+                  element_name(declared), node->op_type->text, attribute, element_name(actual),
+                  element_name(declared));
+}
+
+static void explain_shapes(Inference *inference, TypeComparison comparison, const Node *node) {
+  Shape declared = type_shape(comparison.declared), actual = type_shape(comparison.actual);
+  int axis = 0;
+  while (declared.rank == actual.rank && axis < declared.rank &&
+         (!dim_is_number(declared.dims[axis]) || !dim_is_number(actual.dims[axis]) ||
+          dim_same(declared.dims[axis], actual.dims[axis])))
+    axis++;
+  if (declared.rank != actual.rank || axis >= declared.rank) {
+    const void *key[] = {comparison.declared, comparison.actual, node ? node->op_type : NULL, NULL};
+    findings_liken(inference->findings, (Slice){(const char *)key, sizeof key});
+    findings_last(inference->findings)->common_help =
+        "one slip of the exporter shows in each of them; correct or remove the declarations, unless it is "
+        "the nodes that are wrong";
+    return;
+  }
+  int64_t key[] = {declared.dims[axis].number, actual.dims[axis].number};
+  findings_liken(inference->findings, (Slice){(const char *)key, sizeof key});
+  const char *help =
+      arena_format(inference->findings->arena,
+                   "each declares %" PRId64 " for a size of %" PRId64
+                   ", as when a size is changed after the export; correct or remove the declarations",
+                   key[0], key[1]);
+  findings_last(inference->findings)->common_help = help;
+}
+
 static void report(Inference *inference, TypeComparison comparison, Fault fault) {
   Arena scratch = {.heap = inference->arena->heap};
   Place declared = place_of_declaration(comparison.graph, comparison.declaration);
@@ -76,14 +123,18 @@ static void report(Inference *inference, TypeComparison comparison, Fault fault)
     findings_relate(inference->findings, RELATED_DECLARATION, declared);
     findings_help(inference->findings, "correct the declaration at %s, unless it is %s that is wrong",
                   place_path(&scratch, declared), fault.place.node ? "the node" : "the value");
+    (fault.rule == RULE_DECLARED_TYPE_MISMATCH ? explain_types : explain_shapes)(inference, comparison,
+                                                                                 fault.place.node);
   }
   arena_free(&scratch);
 }
 
+// Variables count from 1, but an input may be empty, as an adapter's weights are by default.
 static bool symbols_conflict(Algebra *algebra, Shape a, Shape b) {
   for (int i = 0; a.rank == b.rank && i < a.rank; i++)
-    if (!dim_same(a.dims[i], b.dims[i]) && dim_origin(algebra, a.dims[i]) == ORIGIN_INPUT &&
-        dim_origin(algebra, b.dims[i]) == ORIGIN_INPUT && dim_always_differs(algebra, a.dims[i], b.dims[i]))
+    if (!dim_same(a.dims[i], b.dims[i]) && !dim_is(a.dims[i], 0) && !dim_is(b.dims[i], 0) &&
+        dim_origin(algebra, a.dims[i]) == ORIGIN_INPUT && dim_origin(algebra, b.dims[i]) == ORIGIN_INPUT &&
+        dim_always_differs(algebra, a.dims[i], b.dims[i]))
       return true;
   return false;
 }
@@ -152,6 +203,9 @@ void apply_declaration(Inference *inference, const Graph *graph, const Declarati
     return;
   TypeComparison comparison = {graph, declaration, declared, fact->type};
   if (agree(inference, comparison, (Fault){.place = place, .breach = breach})) {
+    if (fact->is_in_doubt && !inference->is_reference)
+      return;
+
     const Type *merged = type_merge(types, fact->type,
                                     is_advice ? type_with_shape(types, declared, shape_unknown())
                                               : without_claims(inference, comparison));
@@ -162,12 +216,15 @@ void apply_declaration(Inference *inference, const Graph *graph, const Declarati
   // Either side may be the wrong one, so only what they share is kept, and the fault does not spread.
   Fault as_error = {RULE_DECLARED_SHAPE_MISMATCH, place, breach, 0, NULL};
   if (!is_advice && (types_conflict(declared, fact->type) || fault_is_rejected(inference, as_error)))
-    *fact = (Fact){.type = type_union(types, fact->type, declared), .assumptions = fact->assumptions};
+    *fact = (Fact){.type = type_union(types, fact->type, declared),
+                   .assumptions = fact->assumptions,
+                   .is_in_doubt = true};
 }
 
 static bool spare_agrees(Inference *inference, const Graph *graph, const Declaration *declaration) {
   const Value *value = declaration->value;
-  if (!value || !declaration->type || (value->declaration == declaration && value->kind != VALUE_INPUT))
+  if (!value || value->is_redefined || !declaration->type ||
+      (value->declaration == declaration && value->kind != VALUE_INPUT))
     return true;
   Place place = place_of_declaration(graph, declaration);
   TypeComparison comparison = {graph, declaration, declared_type(inference, declaration->type, place),

@@ -22,11 +22,14 @@ static void start_default(Inference *inference, const Value *input) {
 
   Fact *fact = fact_of(inference, input);
   bool is_constant = input_is_weight(inference->model, declaration);
-  if (!fact->type || is_constant)
+  if (!fact->type || is_constant || preset.is_in_doubt)
     fact->type = preset.type;
+  fact->is_in_doubt = preset.is_in_doubt;
+
   bool is_overridden =
       graph->role == GRAPH_MAIN && given_size(&inference->settings->sizes.values, input->name);
-  if (!is_overridden && !types_conflict(fact->type, type) && !type_shapes_conflict(fact->type, type)) {
+  if (!is_overridden && !preset.is_in_doubt && !types_conflict(fact->type, type) &&
+      !type_shapes_conflict(fact->type, type)) {
     fact->tensor = input->initializer;
     fact->element_assumptions = is_constant ? 0 : ASSUMES_DEFAULT;
   }
@@ -72,7 +75,7 @@ static void start_initializers(Inference *inference, const Graph *graph) {
     else
       *fact = (Fact){.type = initializer_type(inference, graph, value->initializer),
                      .tensor = value->initializer};
-    if (value->declaration) {
+    if (value->declaration && !value->is_redefined) {
       const Type *actual = fact->type;
       apply_declaration(inference, graph, value->declaration, fact, place_of_value(value), REJECTED);
       fact->type = actual;

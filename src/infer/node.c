@@ -12,11 +12,12 @@ static bool gather_operands(Inference *inference, Op *op) {
 
   for (size_t i = 0; i < node->input_count; i++) {
     const Operand *input = &node_inputs(node)[i];
-    inputs[i] = input->value          ? fact_of(inference, input->value)
-                : input->name->length ? &inference->unknown
-                                      : &inference->absent;
+    inputs[i] = input->value && !input->value->is_redefined ? fact_of(inference, input->value)
+                : input->name->length                       ? &inference->unknown
+                                                            : &inference->absent;
     op->assumptions |= inputs[i]->assumptions;
     op->has_known_elements |= inputs[i]->contents || inputs[i]->tensor;
+    op->reads_doubts |= inputs[i]->is_in_doubt;
     op->has_extents |= inputs[i]->extents != NULL;
   }
 
@@ -151,7 +152,8 @@ static void store_outputs(Inference *inference, const Op *op) {
       continue;
     Fact *fact = fact_of(inference, value);
     *fact = op->has_failed ? inference->unknown : op->outputs[i];
-    if (value->declaration)
+    fact->is_in_doubt = op->reads_doubts;
+    if (value->declaration && !value->is_redefined)
       apply_declaration(inference, node->graph, value->declaration, fact, place_of_output(node, i), breach);
   }
 }

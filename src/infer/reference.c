@@ -15,8 +15,9 @@ const Inference *reference_pass(Inference *inference) {
   if (!pass)
     return NULL;
   pass->findings = findings_new(inference->arena);
-  pass->settings =
-      (InferSettings){.find_rules = inference->settings->find_rules, .rules = inference->settings->rules};
+  pass->settings = (InferSettings){.find_rules = inference->settings->find_rules,
+                                   .rules = inference->settings->rules,
+                                   .schemas = inference->settings->schemas};
   pass->inference = (Inference){.model = inference->model,
                                 .table = &pass->table,
                                 .findings = &pass->findings,

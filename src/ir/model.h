@@ -20,6 +20,7 @@ typedef struct Value {
   uint32_t use_count;             // by node inputs and graph outputs, in inner graphs too
   uint8_t kind;                   // ValueKind
   bool has_default;               // an input that an initializer, dense or sparse, is named after
+  bool is_redefined;              // its graph defines the name twice, so that it is not known which is meant
 } Value;
 
 typedef ARRAY(Value) Values;

@@ -85,7 +85,7 @@ typedef struct Node {
   const struct Function *function;
   int32_t opset;  // the version of the node's domain that is in force; 0 if none is
   bool is_faulty; // its operands or attributes do not fit its schema or function
-
+  bool is_later;  // its opset is newer than any that is known
 } Node;
 
 static inline Operand *node_inputs(const Node *node) {
@@ -94,6 +94,11 @@ static inline Operand *node_inputs(const Node *node) {
 
 static inline Operand *node_outputs(const Node *node) {
   return node->operands + node->input_count;
+}
+
+// What users know it by: its name, or else its first output.
+static inline const Name *node_label(const Node *node) {
+  return node->name->length || !node->output_count ? node->name : node_outputs(node)->name;
 }
 
 // The first attribute of that name, or NULL.

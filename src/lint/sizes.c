@@ -25,7 +25,7 @@ static void add_variable(Text *text, const Variable *variable) {
 }
 
 static void report_pin(const Linter *linter, const Node *node, const char *what, const char *condition) {
-  const Name *name = node->name->length || !node->output_count ? node->name : node_outputs(node)->name;
+  const Name *name = node_label(node);
   Finding *finding =
       findings_add(linter->findings, RULE_PINNED_DIMENSION, place_of_node(node),
                    "%s node '%s' pins %s, which the inputs declare dynamic: the model needs %s",
@@ -34,6 +34,12 @@ static void report_pin(const Linter *linter, const Node *node, const char *what,
   findings_help(linter->findings, "%s, or declare the size fixed",
                 node_is(node, "Reshape") ? "put 0 or -1 in the shape, compute it with Shape"
                                          : "let no operand keep the size that was traced");
+}
+
+// What a node with an error needs besides may only follow from that error.
+static bool has_failed(const Analysis *analysis, const Node *node) {
+  const Value *output = node->output_count ? node_outputs(node)->value : NULL;
+  return output && !value_type(analysis->table, output);
 }
 
 // The user's own sizes pin their variables, and those that follow from them.
@@ -53,7 +59,7 @@ static void lint_pins(const Linter *linter, Analysis *unsized) {
       text_add(&what, what.bytes.count ? " and " : "");
       add_variable(&what, variable);
     }
-    if (what.bytes.count)
+    if (what.bytes.count && !has_failed(unsized, pins.at[i].node))
       report_pin(linter, pinning_node(unsized->table, pins.at[i].node), text_string(&what),
                  constraint_text(solver, pins.at[i]));
   }

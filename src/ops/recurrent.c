@@ -55,10 +55,16 @@ Recurrence recurrent_cell(Op *op, int gates, Dim hidden_by_weights) {
   op_require_shape(op, UNRUNNABLE, B, SHAPE(directions, op_multiply(op, dim_of(2), rows)),
                    "[num_directions, 2*gates*hidden_size]" RECURRENT_HINT);
   require_lengths(op, steps, batch);
-  for (size_t input = INITIAL_H; input <= INITIAL_C; input++)
+  for (size_t input = INITIAL_H; input <= INITIAL_C; input++) {
+    if (op_rank(op, input) == 3)
+      op_require_dim(op, UNRUNNABLE, input, !is_batch_first, batch,
+                     "the batch size of X; build the state from X's shape, or leave it out for zeros");
+
     op_require_shape(op, UNRUNNABLE, input, state,
                      is_batch_first ? "[batch_size, num_directions, hidden_size]" RECURRENT_HINT
                                     : "[num_directions, batch_size, hidden_size]" RECURRENT_HINT);
+  }
+
   op_require_shape(op, UNRUNNABLE, P, SHAPE(directions, op_multiply(op, dim_of(3), hidden)),
                    "[num_directions, 3*hidden_size]" RECURRENT_HINT);
   require_known_activations(op);

@@ -2,6 +2,7 @@
 #include "runtime/target.h"
 
 #include "runtime/match.h"
+#include "schema/announced.h"
 
 static bool is_in_field(Place place, const char *field) {
   return place.steps[0].field && strcmp(place.steps[0].field, field) == 0;
@@ -50,7 +51,9 @@ static Verdict stated_verdict(const Target *target, const Finding *finding, Judg
   Verdict verdict = target->verdicts[judgement.rule];
   bool is_error = judgement.severity == ONNXCHECK_ERROR;
   // A pass lowers a finding where the fault may be harmless, so what holds for the rule does not hold there.
-  if (verdict == VERDICT_REFUSES && !is_error && rule_get(judgement.rule)->severity == ONNXCHECK_ERROR)
+  bool is_too_new = finding->evidence.is_announced && target->newest_ir < ANNOUNCED_IR;
+  if (verdict == VERDICT_REFUSES && !is_error && !is_too_new &&
+      rule_get(judgement.rule)->severity == ONNXCHECK_ERROR)
     return VERDICT_UNSURE;
   return verdict ? verdict : is_error ? VERDICT_UNSURE : VERDICT_LOADS;
 }

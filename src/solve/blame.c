@@ -153,10 +153,8 @@ static void blame_errors(Analysis *analysis, Analysis *unsized, const int64_t *p
     if (first && !*first && firsts.values.count <= LIMIT_CONFIRMATIONS &&
         blame_point(&unsized->solution, point, suspects, finding))
       *first = finding;
-    if (first && *first) {
-      finding->cause = *first;
-      finding->places = "nodes";
-    }
+    if (first && *first)
+      finding->likeness = *first;
   }
   text_free(&key);
 }

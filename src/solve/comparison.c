@@ -34,8 +34,10 @@ static bool take_old_shape(const SizeComparison *comparison, const Declaration *
 static Analysis *at_old_shapes(const SizeComparison *comparison, const Analysis *now) {
   Arena *arena = comparison->solver.arena;
   const Graph *old_graph = comparison->old->model->graph, *graph = now->model->graph;
-  InferSettings settings = {
-      .sizes.shapes = map_new(arena), .find_rules = now->settings.find_rules, .rules = now->settings.rules};
+  InferSettings settings = {.sizes.shapes = map_new(arena),
+                            .find_rules = now->settings.find_rules,
+                            .rules = now->settings.rules,
+                            .schemas = now->settings.schemas};
   Map old_inputs = map_new(arena);
   for (size_t i = 0; i < old_graph->inputs.count; i++) {
     void **slot =

@@ -9,7 +9,7 @@
 enum { MOST_ROUNDS = 64 };
 
 const char *node_text(Arena *arena, const Node *node) {
-  const Name *name = node->name->length || !node->output_count ? node->name : node_outputs(node)->name;
+  const Name *name = node_label(node);
   const char *text = arena_format(arena, "%s '%s'", node->op_type->text, name->text);
   return text ? text : "";
 }

@@ -21,7 +21,7 @@ static void sink_set(Sink *sink, RuleId rule, onnxcheck_severity severity) {
 
 static void conclude(Sink *sink) {
   findings_judge(&sink->findings);
-  findings_fold(&sink->findings);
+  findings_fold(&sink->findings, false);
   findings_filter(&sink->findings, &sink->settings);
   findings_word(&sink->findings);
 }

@@ -115,6 +115,46 @@ static const char *first_named(const Op *op, bool lists_inputs) {
   return NULL;
 }
 
+static void add_bytes(Text *key, const void *bytes, size_t size) {
+  text_add_slice(key, (Slice){bytes, size});
+}
+
+// False for a value that is too large to compare.
+static bool add_attribute(Op *op, Text *key, const Attribute *attribute) {
+  const char *name = attribute->name->bytes;
+  add_bytes(key, (const void *)&attribute->name, sizeof(const Name *));
+  if (attribute->type == ATTRIBUTE_INT)
+    add_bytes(key, &attribute->integer, sizeof attribute->integer);
+  else if (attribute->type == ATTRIBUTE_FLOAT)
+    add_bytes(key, &attribute->real, sizeof attribute->real);
+  else if (attribute->type == ATTRIBUTE_STRING && attribute->list.count <= LIMIT_NAME_SHOWN)
+    text_add_slice(key, op_string(op, name));
+  else if (attribute->type == ATTRIBUTE_INTS && attribute->list.count <= LIMIT_RANK)
+    add_bytes(key, op_ints(op, name).at, op_ints(op, name).count * sizeof(int64_t));
+  else
+    return false;
+  return true;
+}
+
+// The same words about the same operator, with the same types, known elements and attributes.
+static void liken(Op *op, const char *format) {
+  Text key = new_text(op);
+  add_bytes(&key, (const void *[]){format, op->schema}, 2 * sizeof(void *));
+  for (size_t i = 0; i < op_input_count(op); i++) {
+    const Fact *fact = op->inputs[i];
+    bool has_unread_indices = !fact->contents && element_is_integer(type_element(fact->type)) &&
+                              findings_last(op->inference->findings)->rule == RULE_INVALID_OPERAND;
+    const void *elements = has_unread_indices ? (const void *)fact->tensor : fact->contents;
+    add_bytes(&key, (const void *[]){fact->type, elements, fact->extents}, 3 * sizeof(void *));
+  }
+  bool is_comparable = op->attributes.count <= LIMIT_MEMBERS_SHOWN;
+  for (size_t i = 0; is_comparable && i < op->attributes.count; i++)
+    is_comparable = add_attribute(op, &key, &op->attributes.at[i]);
+  if (is_comparable)
+    findings_liken(op->inference->findings, text_slice(&key));
+  text_free(&key);
+}
+
 VPRINTF_LIKE(5)
 static void report(Op *op, Breach breach, RuleId rule, const char *subject, const char *format,
                    va_list arguments) {
@@ -129,6 +169,8 @@ static void report(Op *op, Breach breach, RuleId rule, const char *subject, cons
   if (lists_inputs)
     add_other_inputs(op, &message);
   op->takes_help = fault_report(op->inference, fault, "%s", text_string(&message));
+  if (op->takes_help)
+    liken(op, format);
   op->mentioned = 0;
   text_free(&message);
 }
@@ -149,7 +191,10 @@ static void fail_on_target(Op *op, Breach breach, const char *subject, const cha
 VPRINTF_LIKE(5)
 static void fail(Op *op, Breach breach, RuleId rule, const char *subject, const char *format,
                  va_list arguments) {
-  if (!(breach & (TOLERATED | BY_SYMBOLS)) && !op->assumptions && !op->has_failed)
+  bool may_be_new = op->node->is_later && rule_may_change(rule);
+  if (may_be_new)
+    leave_gap(op->inference, op->node, GAP_OPERATOR);
+  else if (!(breach & (TOLERATED | BY_SYMBOLS)) && !op->assumptions && !op->has_failed)
     require_of_sizes(op->inference, op->node, predicate_false());
   if (breach & LIMITED) {
     fail_on_target(op, breach, subject, format, arguments);
@@ -165,6 +210,10 @@ static void fail(Op *op, Breach breach, RuleId rule, const char *subject, const 
   if (!is_overlooked && !op->has_failed && !(is_warning && op->has_warned)) {
     report(op, breach, rule, subject, format, arguments);
     add_general_help(op, rule);
+  }
+  if (may_be_new && op->takes_help) {
+    findings_doubt(findings_last(op->inference->findings));
+    op->takes_help = false;
   }
   op->has_warned |= is_warning;
   op->has_failed |= !is_warning && !is_overlooked;

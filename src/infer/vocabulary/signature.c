@@ -124,6 +124,28 @@ static size_t first_input_of_type(const Op *op, size_t parameter) {
   return 0;
 }
 
+static bool takes_type(const OperandSchemas *operands, const Schema *schema, const char *name,
+                       const Type *type) {
+  for (uint32_t i = 0; i < operands->count; i++)
+    if (strcmp(operands->at[i].name, name) == 0)
+      return type_set_allows(schema->types[operands->at[i].type].allowed, type);
+  return false;
+}
+
+// ", or move to opset 14" if a later version has the type; else "".
+static const char *later_opset_text(Op *op, const OperandSchema *operand, const Type *type, bool is_input) {
+  const Schema *later = op->schema;
+  while ((later = schemas_next(op->inference->settings->schemas, slice_of(later->domain),
+                               slice_of(later->name), later->since))) {
+    if (!later->is_deprecated &&
+        takes_type(is_input ? &later->inputs : &later->outputs, later, operand->name, type)) {
+      const char *text = arena_format(op->scratch, ", or move to opset %d, which has its type", later->since);
+      return text ? text : "";
+    }
+  }
+  return "";
+}
+
 static bool check_input_type(Op *op, size_t input) {
   const Type *type = op->inputs[input]->type;
   const OperandSchema *operand = type ? schema_operand(&op->schema->inputs, input) : NULL;
@@ -131,10 +153,10 @@ static bool check_input_type(Op *op, size_t input) {
     return true;
   const Type **bound = &op->bound[operand->type];
   if (!type_set_allows(op->schema->types[operand->type].allowed, type)) {
-    op_fail(op, REJECTED, disallowed_type_rule(op), "does not take %s as input %s", op_input_text(op, input),
-            operand->name);
-    op_help(op, "at opset %d it takes %s; Cast the input, or move to an opset that takes its type",
-            op->node->opset, allowed_text(op, operand));
+    op_fail(op, REJECTED, disallowed_type_rule(op), "does not take %s as its input '%s'",
+            op_input_text(op, input), operand->name);
+    op_help(op, "at opset %d it takes %s; Cast the input%s", op->node->opset, allowed_text(op, operand),
+            later_opset_text(op, operand, type, true));
     return false;
   }
   if (operand->is_heterogeneous || !op->schema->types[operand->type].name)
@@ -183,13 +205,14 @@ static void check_output_type(Op *op, size_t output) {
     return;
   const Type *bound = operand->is_heterogeneous ? NULL : op->bound[operand->type];
   if (!type_set_allows(op->schema->types[operand->type].allowed, type)) {
-    op_fail(op, REJECTED, disallowed_type_rule(op), "cannot give %s as output %s", op_type_text(op, type),
-            operand->name);
-    op_help(op, "at opset %d it gives %s; Cast the result, or move to an opset that has the type",
-            op->node->opset, allowed_text(op, operand));
+    op_fail(op, REJECTED, disallowed_type_rule(op), "cannot give %s as its output '%s'",
+            op_type_text(op, type), operand->name);
+    op_help(op, "at opset %d it gives %s; use one of those and Cast the result%s", op->node->opset,
+            allowed_text(op, operand), later_opset_text(op, operand, type, false));
   } else if (types_conflict(bound, type)) {
-    op_fail(op, REJECTED, RULE_TYPE_MISMATCH, "would give %s as output %s, which must have the type of %s",
-            op_type_text(op, type), operand->name, op_input_text(op, first_input_of_type(op, operand->type)));
+    op_fail(op, REJECTED, RULE_TYPE_MISMATCH,
+            "would give %s as its output '%s', which must have the type of %s", op_type_text(op, type),
+            operand->name, op_input_text(op, first_input_of_type(op, operand->type)));
   }
 }
 
