@@ -65,7 +65,7 @@ typedef struct Inference {
   size_t work_left;
   int depth;
   bool has_seen_external_shape;
-  struct ReferencePass *reference; // NULL until needed
+  struct ReferencePass *reference; // NULL until needed; in that pass, itself
 } Inference;
 
 struct Op {
@@ -145,7 +145,9 @@ void walk_model(Inference *inference);
 
 // It runs when it is first needed, on the model as it is stored. NULL without memory.
 const Inference *reference_pass(Inference *inference);
-// Reports the errors that only it has found.
+// Says that onnx.checker gives the node's output another shape than a run does.
+void note_dispute(Inference *inference, const Node *node);
+// Reports the faults that only it has found: as errors, unless a dispute comes before them.
 void finish_reference_pass(Inference *inference);
 
 // graph.c

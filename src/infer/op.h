@@ -244,7 +244,9 @@ void op_reference_skips_shapes(Op *op);
 // The same for one size: returns it, for use in an output's shape.
 Dim op_unless_reference(const Op *op, Dim size);
 // A size for which onnx.checker works out another than a run gives. A declaration of either is no error.
+// If onnx.checker goes on to refuse the model, that is a `reference-refuses` at this node.
 Dim op_disputed(const Op *op, Dim real, Dim reference);
+Shape op_disputed_shape(const Op *op, Shape real, Shape reference);
 
 // Faults
 

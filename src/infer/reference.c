@@ -1,11 +1,19 @@
 // The reference pass, which knows no more than onnx.checker does, and so tells which faults that rejects.
 #include "infer/inference.h"
+#include "ir/place.h"
+
+// A node whose output onnx.checker gives another shape than a run does.
+typedef struct {
+  const Node *node;
+  size_t first_finding; // those from here on may be no more than its consequences
+} Dispute;
 
 typedef struct ReferencePass {
   Inference inference;
   InferSettings settings;
   ValueTable table;
   Findings findings;
+  VECTOR(Dispute) disputes;
 } ReferencePass;
 
 const Inference *reference_pass(Inference *inference) {
@@ -21,18 +29,71 @@ const Inference *reference_pass(Inference *inference) {
                                 .table = &pass->table,
                                 .findings = &pass->findings,
                                 .is_reference = true,
-                                .settings = &pass->settings};
+                                .settings = &pass->settings,
+                                .reference = pass};
   walk_model(&pass->inference);
   return &pass->inference;
+}
+
+void note_dispute(Inference *inference, const Node *node) {
+  if (inference->is_reference) {
+    Dispute dispute = {node, inference->findings->all.count};
+    (void)VECTOR_PUSH(inference->arena, inference->reference->disputes, dispute);
+  } else if (!inference->situation.reference_is_silent) {
+    reference_pass(inference);
+  }
+}
+
+// `refused` maps each disputed node to the first fault that follows from it.
+static void report_disputes(Inference *inference, Map *refused) {
+  Findings *findings = inference->findings;
+  // What onnx.checker comes to refuse is not tolerated.
+  for (size_t i = 0; i < findings->all.count; i++) {
+    Finding *finding = findings->all.at[i];
+    if (finding->evidence.is_tolerated && map_get(refused, &finding->place.node, sizeof(const Node *))) {
+      finding->rule = RULE_REFERENCE_REFUSES;
+      finding->evidence = (Evidence){.is_inferred = true, .is_rejected = true};
+    }
+  }
+  for (size_t i = 0; i < inference->reference->disputes.count; i++) {
+    const Node *node = inference->reference->disputes.at[i].node;
+    void **slot = map_slot(refused, &node, sizeof(const Node *));
+    const Finding *consequence = slot ? *slot : NULL;
+    if (!consequence)
+      continue;
+    *slot = NULL;
+    findings_add(findings, RULE_REFERENCE_REFUSES, place_of_node(node),
+                 "onnx.checker infers another shape for %s than a run gives, and so finds that %s",
+                 node->op_type->text, consequence->statement)
+        ->evidence = (Evidence){.is_inferred = true, .is_rejected = true};
+    findings_help(findings,
+                  "its full check will refuse the model at %s; to pass, write this node another way, such as "
+                  "with explicit pads, axes or sizes",
+                  place_path(inference->arena, consequence->place));
+  }
 }
 
 // A warning makes what follows it unknown, which can hide a fault that onnx.checker rejects the model for.
 // After an error, what the reference pass finds may only follow from that.
 void finish_reference_pass(Inference *inference) {
   const ReferencePass *pass = inference->has_error ? NULL : inference->reference;
-  for (size_t i = 0; pass && i < pass->findings.all.count; i++) {
-    const Finding *finding = pass->findings.all.at[i];
-    if (judge(finding->rule, finding->evidence).severity == ONNXCHECK_ERROR)
+  if (!pass)
+    return;
+  Map refused = map_new(inference->arena);
+  for (size_t i = 0, met = 0; i < pass->findings.all.count; i++) {
+    Finding *finding = pass->findings.all.at[i];
+    while (met < pass->disputes.count && pass->disputes.at[met].first_finding <= i)
+      met++;
+    if (judge(finding->rule, finding->evidence).severity != ONNXCHECK_ERROR)
+      continue;
+    if (!met) {
       findings_push(inference->findings, finding);
+      continue;
+    }
+    void **slot = map_slot(&refused, &pass->disputes.at[met - 1].node, sizeof(const Node *));
+    if (slot && !*slot)
+      *slot = finding;
   }
+  if (pass->disputes.count)
+    report_disputes(inference, &refused);
 }

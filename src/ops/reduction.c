@@ -43,11 +43,13 @@ Shape reduction_shape(Op *op, Breach breach, Shape shape, Dims axes) {
 
 static void reduce(Op *op) {
   Dims axes = op_operand(op, "axes", 1);
-  bool does_nothing =
-      is_set(op, "noop_with_empty_axes") && (!axes.is_present || (axes.is_counted && !axes.count));
-  op_set_shape(op, 0,
-               does_nothing ? op_shape(op, 0)
-                            : reduction_shape(op, breach_of_bad_axis(op), op_shape(op, 0), axes));
+  Shape shape = op_shape(op, 0);
+  // onnx.checker takes any number but 0 for a 1.
+  if (!op_int(op, "noop_with_empty_axes") || (axes.is_present && dims_length(axes) != 0))
+    shape = reduction_shape(op, breach_of_bad_axis(op), shape, axes);
+  else if (!is_set(op, "noop_with_empty_axes"))
+    shape = op_disputed_shape(op, reduction_shape(op, breach_of_bad_axis(op), shape, axes), shape);
+  op_set_shape(op, 0, shape);
   if (!op_require_rank(op, TOLERATED, 1, 1) && op_rank(op, 1) > 1 && !dims_are_numbers(axes))
     op_set_shape(op, 0, shape_unknown());
   op_require_flag(op, "keepdims");
@@ -79,8 +81,7 @@ static void normalize_along_axis(Op *op) {
   int rank = op_rank(op, 0);
   int64_t axis = op_int(op, "axis");
   op_keep_shape(op);
-  // At first the axis was where the tensor is cut into rows, which may be after the last dimension.
-  op_axis(op, op_version(op) >= 11 ? REJECTED : axis == rank ? TOLERATED : UNRUNNABLE, axis, rank);
+  op_axis(op, rejected_if(op_version(op) >= 11), axis, rank);
 }
 
 static void top_k(Op *op) {

@@ -15,6 +15,7 @@ import numpy as np
 from . import harness
 from .judge import ADVISORY_KINDS, FAILING_KINDS, Disagreement, judge, spelt
 from .peers import Opinions, consult
+from .sequels import sequels
 from .trials import Trial, all_schemas, generate, in_branch, read_trials
 from .worker import Worker
 
@@ -36,6 +37,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--rounds", type=int, default=20, help="nodes for each schema (default: %(default)s)")
     parser.add_argument("--branch", action="store_true", help="put each node in a branch that may never run")
+    parser.add_argument("--sequels", action="store_true", help="also declare each node's outputs, and add nodes that read them")
     parser.add_argument("--cases", type=argparse.FileType(), metavar="FILE", help="try these one-line cases instead")
     parser.add_argument("--kind", action="append", choices=KINDS, metavar="KIND", help="print only this kind")
     parser.add_argument("--show", type=int, default=3, help="cases to print for each operator and kind (default: 3)")
@@ -62,6 +64,8 @@ def batches(arguments: argparse.Namespace) -> Iterator[tuple[str, list[Trial]]]:
 
 def print_case(trial: Trial, remarks: list[str]) -> None:
     print("\n".join(f"# {line}" for remark in remarks for line in remark.splitlines()[:30]))
+    if trial.sequel:
+        print(f"# then {trial.sequel}")
     for name, value in trial.feeds.items():
         if isinstance(value, np.ndarray) and value.dtype.kind in "if" and value.size <= 12 and (value != 1).any():
             print(f"# {name} is fed {value.tolist()}")
@@ -94,7 +98,7 @@ class Tally:
         return any(
             disagreement.kind in bug["kinds"]
             and any(fnmatchcase(trial.operator, glob) for glob in bug["operators"].split())
-            and re.search(bug["when"], f"{trial.opset_line} {trial.line} # {disagreement.detail}")
+            and re.search(bug["when"], f"{trial.opset_line} {trial.line} # {disagreement.detail} # {trial.sequel}")
             for bug in self.bugs
         )
 
@@ -133,15 +137,25 @@ class Tally:
             print(f"# {kind}: {sum(map(len, by_operator.values()))} {operators}".rstrip())
 
 
+def consultations(arguments: argparse.Namespace, worker: Worker, trials: list[Trial]) -> Iterator[tuple[Trial, Opinions]]:
+    """Each trial and its sequels, with what the peers say."""
+    for trial in trials:
+        opinions = consult(worker, trial) if arguments.sequels or not arguments.branch else None
+        for each in (trial, *(sequels(trial, opinions) if opinions and arguments.sequels else ())):
+            placed = in_branch(each) if arguments.branch else each
+            yield placed, opinions if opinions and placed is trial else consult(worker, placed)
+
+
 def main() -> int:
     arguments = parse_arguments()
     if not harness.BINARY.is_file():
         sys.exit(f"{harness.BINARY} is missing: build it, or set ONNXCHECK")
     tally, worker = Tally(arguments), Worker()
     for schema, trials in batches(arguments):
-        trials = [in_branch(trial) for trial in trials] if arguments.branch else trials
-        for trial, report in zip(trials, harness.check([trial.model for trial in trials]), strict=True):
-            tally.add(schema, trial, report, consult(worker, trial))
+        tried = list(consultations(arguments, worker, trials))
+        reports = harness.check([trial.model for trial, _ in tried], [trial.data for trial, _ in tried])
+        for (trial, opinions), report in zip(tried, reports, strict=True):
+            tally.add(schema, trial, report, opinions)
         worker.stop()
     tally.print_cases()
     tally.print_summary()

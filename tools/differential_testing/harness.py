@@ -5,6 +5,7 @@ import re
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ _batch, _cases, _compare, _operator_case, _program = (
 )
 SOURCE_OPERATOR: str = _operator_case.SOURCE_OPERATOR
 BINARY: Path = _program.BINARY
+DATA_FILE = "data.bin"
 
 
 def operand_name(index: int) -> str:
@@ -40,9 +42,11 @@ def parse_model(text: str) -> ModelProto:
     return model
 
 
-def check(models: Sequence[ModelProto]) -> list[dict[str, Any]]:
-    """onnxcheck's report on each model. Where there is none, `failure` says why."""
+def check(models: Sequence[ModelProto], data: Sequence[bytes] = ()) -> list[dict[str, Any]]:
+    """onnxcheck's report on each model, which may have external data. Where there is none, `failure` says why."""
     cases = [_cases.Case("", index, (), model=model) for index, model in enumerate(models)]
+    for case, content in zip(cases, data, strict=False):
+        case.files = {DATA_FILE: partial(Path.write_bytes, data=content)} if content else {}
     with tempfile.TemporaryDirectory(prefix="onnxcheck-") as folder:
         outcomes = _batch.run_cases(cases, Path(folder))
     return [

@@ -12,6 +12,8 @@ FAILING_KINDS = {
     "crash": "onnxcheck gave no report",
     "false-alarm": "an error, though the checker passes the model and it runs",
     "miss": "no error and no reference-refuses, though the checker rejects the model",
+    "overstated": "an error, though the model is valid and runs, and only the checker's inference is wrong",
+    "intolerable": "only a tolerated-fault, though the checker rejects the node or nothing runs it",
     "stray-warning": "a warning that the peers disprove",
     "unsound": "a type or shape that a run contradicts",
     "imprecise": "a type or shape that the checker knows better",
@@ -35,26 +37,35 @@ def judge_verdict(trial: Trial, diagnostics: list[dict[str, Any]], opinions: Opi
     assert opinions.checker
     by_rule = {diagnostic["rule"]: spelt(diagnostic) for diagnostic in diagnostics}
     error = next((spelt(each) for each in diagnostics if each["severity"] == "error"), None)
-    run = opinions.run
+    run, tolerated = opinions.run, by_rule.get("tolerated-fault")
     if opinions.checker.refusal:
         if not error and "reference-refuses" not in by_rule:
             yield Disagreement(
                 "doubtful" if opinions.checker.peer == INFERENCE_ALONE else "miss", opinions.checker.refusal
             )
-    elif error and trial.is_in_branch:
+        elif error and trial.is_sound and trial.slip is None:
+            yield Disagreement("overstated", f"{error}; {opinions.checker.refusal}")
+        elif tolerated and not error:
+            yield Disagreement("intolerable", f"{tolerated}; {opinions.checker.refusal}")
+    elif error and (trial.is_in_branch or trial.data):
         yield Disagreement("false-alarm", error)
     elif error and run:
-        is_proof = run is opinions.runs[0] or trial.slip is None
+        is_proof = run is opinions.runs[0] or (trial.slip is None and not trial.sequel)
         yield Disagreement("false-alarm" if is_proof else "doubtful", f"{error}; it runs in {run.peer}")
-    elif error and trial.slip is None and opinions.runs[0].lacks_kernel:
+    elif error and trial.slip is None and not trial.sequel and opinions.runs[0].lacks_kernel:
         yield Disagreement("doubtful", f"{error}; it is meant to be valid, but no peer can run it")
-    elif "reference-refuses" in by_rule:
+    elif "reference-refuses" in by_rule and not trial.data:  # it reads one only if it knows enough of the rest
         yield Disagreement("stray-warning", by_rule["reference-refuses"])
+    elif trial.sequel:
+        return
     elif "symbol-mismatch" in by_rule and run and run is opinions.runs[0] and trial.slip is None:
         yield Disagreement("stray-warning", by_rule["symbol-mismatch"])
     elif not error and trial.is_all_known and opinions.runs and all(each.refusal for each in opinions.runs):
-        is_warned = any(rule.endswith("-fault") for rule in by_rule)
-        if not opinions.runs[0].lacks_kernel and not is_warned:
+        if opinions.runs[0].lacks_kernel:
+            return
+        if tolerated:
+            yield Disagreement("intolerable", f"{tolerated}; {opinions.runs[0].refusal}")
+        elif "conditional-fault" not in by_rule:
             yield Disagreement("uncaught", str(opinions.runs[0].refusal))
 
 
@@ -131,7 +142,7 @@ def judge(trial: Trial, report: dict[str, Any], opinions: Opinions) -> Disagreem
         return None
     found = list(judge_verdict(trial, report["diagnostics"], opinions))
     has_error = any(diagnostic["severity"] == "error" for diagnostic in report["diagnostics"])
-    if not has_error and not opinions.checker.refusal and not trial.is_in_branch:
+    if not has_error and not opinions.checker.refusal and not trial.is_in_branch and not trial.sequel:
         values = {value["name"]: value for value in report["values"] if value["graph"] == "graph"}
         for name in (name for node in trial.model.graph.node for name in node.output if name):
             found += judge_value(trial, values.get(name, {"name": name, "type": None, "shape": None}), opinions)

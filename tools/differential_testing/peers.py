@@ -3,7 +3,9 @@
 import contextlib
 import functools
 import re
+import tempfile
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -35,6 +37,7 @@ class Answer:
     refusal: str | None = None
     types: dict[str, str] = field(default_factory=dict)
     shapes: dict[str, list[Shape]] = field(default_factory=dict)  # a sequence has one for each item
+    inferred: dict[str, TypeProto] = field(default_factory=dict)  # what the full check itself works out
 
     @property
     def lacks_kernel(self) -> bool:
@@ -65,7 +68,9 @@ def without_sources(model: ModelProto) -> ModelProto:
     for name in ("node", "value_info"):
         lifted.graph.ClearField(name)
     lifted.graph.node.extend(node for node in model.graph.node if node.op_type != harness.SOURCE_OPERATOR)
-    lifted.graph.input.extend(model.graph.value_info)
+    hidden = {name for node in model.graph.node if node.op_type == harness.SOURCE_OPERATOR for name in node.output}
+    for value in model.graph.value_info:
+        (lifted.graph.input if value.name in hidden else lifted.graph.value_info).append(value)
     return lifted
 
 
@@ -82,10 +87,20 @@ def describe(type_: TypeProto) -> tuple[str, Shape | None]:
     return f"tensor({ELEMENT_NAMES.get(tensor.elem_type, '?')})", dims if tensor.HasField("shape") else None
 
 
-def ask_checker(model: ModelProto) -> Answer:
-    lifted = without_sources(model)
+def check_fully(trial: Trial) -> None:
+    if not trial.data:
+        onnx.checker.check_model(trial.model, full_check=True)
+        return
+    with tempfile.TemporaryDirectory(prefix="onnxcheck-") as folder:
+        Path(folder, harness.DATA_FILE).write_bytes(trial.data)
+        Path(folder, "model.onnx").write_bytes(trial.model.SerializeToString())
+        onnx.checker.check_model(Path(folder, "model.onnx"), full_check=True)
+
+
+def ask_checker(trial: Trial) -> Answer:
+    lifted = without_sources(trial.model)
     try:
-        onnx.checker.check_model(model, full_check=True)
+        check_fully(trial)
     except Exception as error:
         return refused("onnx.checker", error)
     try:
@@ -93,9 +108,9 @@ def ask_checker(model: ModelProto) -> Answer:
         inferred = onnx.shape_inference.infer_shapes(lifted, check_type=True, strict_mode=True)
     except Exception as error:
         return refused(INFERENCE_ALONE, error)
+    answer = Answer("onnx.checker", inferred={value.name: value.type for value in inferred.graph.value_info})
     with contextlib.suppress(Exception):
         inferred = onnx.shape_inference.infer_shapes(lifted, strict_mode=True, data_prop=True)
-    answer = Answer("onnx.checker")
     for value in inferred.graph.value_info:
         answer.types[value.name], shape = describe(value.type)
         answer.shapes[value.name] = [] if shape is None else [shape]
@@ -162,15 +177,15 @@ def warm_up() -> None:
     """Loads each peer's tables once, for every worker to inherit."""
     model = harness.build_model("Relu(float[1])")
     trial = Trial("Relu", "", "", model, {"a": np.ones(1, np.float32)}, None, True)
-    for answer in (ask_checker(model), ask_runtime(trial), ask_evaluator(trial)):
+    for answer in (ask_checker(trial), ask_runtime(trial), ask_evaluator(trial)):
         if answer.refusal:
             raise RuntimeError(f"{answer.peer} does not work: {answer.refusal}")
 
 
 def consult(worker: Worker, trial: Trial) -> Opinions:
     warm_up()
-    opinions = Opinions(worker.call(ask_checker, trial.model), [])
-    if not trial.is_in_branch and opinions.checker and opinions.checker.refusal is None:
+    opinions = Opinions(worker.call(ask_checker, trial), [])
+    if not trial.is_in_branch and not trial.data and opinions.checker and opinions.checker.refusal is None:
         for peer, ask in (("ONNX Runtime", ask_runtime), ("the evaluator", ask_evaluator)):
             opinions.runs.append(worker.call(ask, trial) or Answer(peer, "crashed or hung"))
             if opinions.runs[-1].refusal is None:

@@ -32,6 +32,9 @@ class Trial:
     slip: str | None  # None if the node is meant to be valid
     is_all_known: bool  # no size or value that matters is left to run time
     is_in_branch: bool = False
+    sequel: str = ""  # what was added to the model of the line
+    is_sound: bool = False  # the line's model runs, and what was added agrees with that run
+    data: bytes = b""  # the external data, in harness.DATA_FILE
 
 
 def all_schemas() -> list[tuple[defs.OpSchema, range]]:
@@ -98,6 +101,9 @@ def in_branch(trial: Trial) -> Trial:
         nodes = [node for node in graph.node if node.op_type != harness.SOURCE_OPERATOR and name == "then_branch"]
         nodes.append(helper.make_node("Identity", [passed.name], [result.name]))
         branches[name] = helper.make_graph(nodes, name, [], [result])
+    if trial.sequel:
+        branches["then_branch"].value_info.extend(graph.value_info)
+        graph.ClearField("value_info")
     sources = [node for node in trial.model.graph.node if node.op_type == harness.SOURCE_OPERATOR]
     graph.ClearField("node")
     graph.node.extend([*sources, helper.make_node("If", ["condition"], ["chosen"], **branches)])

@@ -117,5 +117,16 @@ Dim op_unless_reference(const Op *op, Dim size) {
 }
 
 Dim op_disputed(const Op *op, Dim real, Dim reference) {
+  // onnx.checker finds faults in numbers alone.
+  if (dim_is_number(reference) && !dim_same(real, reference))
+    note_dispute(op->inference, op->node);
+  return op->inference->is_reference ? reference : real;
+}
+
+Shape op_disputed_shape(const Op *op, Shape real, Shape reference) {
+  if (reference.rank != RANK_UNKNOWN && reference.rank != real.rank)
+    note_dispute(op->inference, op->node);
+  for (int i = 0; reference.rank == real.rank && i < real.rank; i++)
+    op_disputed(op, real.dims[i], reference.dims[i]);
   return op->inference->is_reference ? reference : real;
 }
