@@ -241,11 +241,14 @@ void op_keep_elements(Op *op, size_t output, size_t input);
 // that contradicts them. Not needed where they follow from computed elements, or where it infers nothing at
 // all.
 void op_reference_skips_shapes(Op *op);
+// The same, if the node has the input and that is no constant.
+void op_reference_needs_constant(Op *op, size_t input);
 // The same for one size: returns it, for use in an output's shape.
 Dim op_unless_reference(const Op *op, Dim size);
 // A size for which onnx.checker works out another than a run gives. A declaration of either is no error.
 // If onnx.checker goes on to refuse the model, that is a `reference-refuses` at this node.
 Dim op_disputed(const Op *op, Dim real, Dim reference);
+// The same for a shape. It also serves where onnx.checker just knows less.
 Shape op_disputed_shape(const Op *op, Shape real, Shape reference);
 
 // Faults

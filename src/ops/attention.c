@@ -79,8 +79,35 @@ static void require_mask(Op *op, size_t input, Heads q, Dim total) {
   }
 }
 
+enum { MASK = 3, PAST_KEY, PAST_VALUE, VALID_LENGTHS };
+
+static Dim number_or_zero(Dim size) {
+  return dim_is_number(size) ? size : dim_of(0);
+}
+
+// onnx.checker goes by Q, V and the caches alone, and computes with 0 for a size that is no number.
+static void set_attention_outputs(Op *op, Heads q, Heads k, Heads v, Dim total, Heads own_q, Heads own_v) {
+  if (op_rank(op, Q) == RANK_UNKNOWN || op_rank(op, V) == RANK_UNKNOWN)
+    op_reference_skips_shapes(op);
+  if (op_rank(op, Q) == 4)
+    op_set_shape(op, 0, op_disputed_shape(op, SHAPE(q.batch, q.heads, q.length, v.size), SHAPE(own_q.batch, own_q.heads, own_q.length, own_v.size)));
+  else if (op_rank(op, Q) == 3)
+    op_set_shape(op, 0, op_disputed_shape(op, SHAPE(q.batch, q.length, op_multiply(op, q.heads, v.size)),
+       SHAPE(own_q.batch, own_q.length, op_multiply(op, own_q.heads, number_or_zero(own_v.size)))));
+
+  Dim past = op_dim(op, PAST_KEY, 2), seen = number_or_zero(own_v.length);
+  bool is_summed = dim_is_number(past) && !dim_is(seen, 0);
+  seen = is_summed ? op_add(op, past, seen) : seen;
+  for (size_t i = 0; i < 2; i++) {
+    Heads heads = i ? v : k;
+    op_set_shape(op, 1 + i, op_disputed_shape(op, SHAPE(heads.batch, heads.heads, total, heads.size),
+       is_summed ? op_with_dim(op, op_shape(op, PAST_KEY + i), 2, seen) : shape_unknown()));
+  }
+  if (op_has_output(op, 3))
+    op_set_shape(op, 3, op_disputed_shape(op, SHAPE(q.batch, q.heads, q.length, total), SHAPE(own_q.batch, own_q.heads, own_q.length, seen)));
+}
+
 static void attention(Op *op) {
-  enum { MASK = 3, PAST_KEY, PAST_VALUE, VALID_LENGTHS };
   op_require_rank_between(op, REJECTED, Q, 3, 4);
   op_require_rank_between(op, REJECTED, V, 3, 4);
   require_head_count(op, Q, "q_num_heads");
@@ -90,6 +117,7 @@ static void attention(Op *op) {
   op_require_rank(op, UNRUNNABLE, V, op_rank(op, Q));
   Heads q = split_heads(op, UNRUNNABLE, Q, "q_num_heads"), k = split_heads(op, UNRUNNABLE, K, "kv_num_heads"),
         v = split_heads(op, UNRUNNABLE, V, "kv_num_heads");
+  const Heads own_q = q, own_v = v;
   require_matching_heads(op, UNRUNNABLE, &q, &k, &v);
 
   op_require_together(op, UNRUNNABLE, PAST_KEY, PAST_VALUE);
@@ -102,13 +130,7 @@ static void attention(Op *op) {
   if (op_has_output(op, 3))
     op_require_between(op, UNRUNNABLE, "qk_matmul_output_mode", -1, 3);
 
-  if (op_rank(op, Q) != RANK_UNKNOWN)
-    op_set_shape(op, 0,
-                 op_rank(op, Q) == 4 ? SHAPE(q.batch, q.heads, q.length, v.size)
-                                     : SHAPE(q.batch, q.length, op_multiply(op, q.heads, v.size)));
-  op_set_shape(op, 1, SHAPE(k.batch, k.heads, total, k.size));
-  op_set_shape(op, 2, SHAPE(v.batch, v.heads, total, v.size));
-  op_set_shape(op, 3, SHAPE(q.batch, q.heads, q.length, total));
+  set_attention_outputs(op, q, k, v, total, own_q, own_v);
   if (op_has_input(op, VALID_LENGTHS) && op_has_input(op, PAST_KEY)) {
     op_fail(op, TOLERATED, RULE_INVALID_OPERAND, "has both nonpad_kv_seqlen and a cache in past_key");
     op_help(op, "keep the cache either outside the node, with nonpad_kv_seqlen, or inside it");

@@ -63,7 +63,7 @@ static void variadic(Op *op) {
     shape = broadcasts ? op_broadcast(op, rejected_if(broadcasts), shape, op_shape(op, i))
                        : op_require_shape(op, rejected_if(broadcasts), i, shape,
                                           "that of the others, before opset 8");
-  op_set_shape(op, 0, shape);
+  op_set_shape(op, 0, broadcasts || !op_is_reference(op) ? shape : op_shape(op, 0));
 }
 
 static void where(Op *op) {
@@ -86,14 +86,14 @@ static void parametric_relu(Op *op) {
     return;
   // Runtimes broadcast both ways, though the specification stretches only the slope.
   op_broadcast(op, UNRUNNABLE, x, op_shape(op, 1));
-  op_set_shape(op, 0,
-               op_require_broadcast_to(op, TOLERATED, 1, x, "X") ? op_broadcast_target(op, 1, x)
-                                                                 : shape_unknown());
+  bool fits = op_require_broadcast_to(op, TOLERATED, 1, x, "X");
+  op_set_shape(op, 0, op_disputed_shape(op, fits ? op_broadcast_target(op, 1, x) : shape_unknown(), x));
 }
 
 static void dropout(Op *op) {
   op_keep_shape(op);
-  op_set_shape(op, 1, op_shape(op, 0));
+  if (op_version(op) >= 10 || !op_is_reference(op))
+    op_set_shape(op, 1, op_shape(op, 0));
   op_require_rank(op, REJECTED, 1, 0);
   op_require_rank(op, REJECTED, 2, 0);
   double ratio;

@@ -60,6 +60,8 @@ static void non_max_suppression(Op *op) {
             threshold);
     op_help(op, "it is the share of two boxes' union that they have in common");
   }
+  if (op_version(op) < 11)
+    op_reference_skips_shapes(op);
   op_set_shape(op, 0, SHAPE(dim_fresh(op_algebra(op)), dim_of(3)));
 }
 

@@ -144,7 +144,7 @@ static void gather_nd(Op *op) {
   require_same_batches(op, (int)batch);
   if (width >= 0)
     op_set_shape(op, 0, op_join(op, shape_slice(indices, 0, -1), shape_from(data, batch + width)));
-  if (indices.rank == 1)
+  if (indices.rank == 1 && width == data.rank)
     op_reference_skips_shapes(op);
 }
 
@@ -199,7 +199,7 @@ static void tensor_scatter(Op *op) {
   op_require_rank(op, breach, WRITE_INDICES, 1);
   op_require_dim(op, breach, WRITE_INDICES, 0, shape_dim(update, 0), "the batch size");
   require_room_in_cache(op, axis);
-  op_set_shape(op, 0, op_with_dim(op, update, axis, shape_dim(cache, axis)));
+  op_set_shape(op, 0, op_is_reference(op) ? cache : op_with_dim(op, update, axis, shape_dim(cache, axis)));
 }
 
 static const Operator operators[] = {

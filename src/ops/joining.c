@@ -46,6 +46,8 @@ static void join(Op *op, Dim *dims, int axis, size_t first, size_t input, bool i
       dims[i] = op_add(op, dims[i], shape.dims[i]);
     else if (!is_ignored || !dim_is_known(dims[i]))
       dims[i] = op_better(op, dims[i], shape.dims[i]);
+    else
+      dims[i] = op_disputed(op, dims[i], op_better(op, dims[i], shape.dims[i]));
   }
 }
 

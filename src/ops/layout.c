@@ -24,16 +24,16 @@ static void flatten(Op *op) {
 }
 
 // Before opset 11 runtimes count a negative axis from the end, but onnx.checker passes over it.
-static void require_axes_from_front(Op *op, Dims axes) {
+static bool require_axes_from_front(Op *op, Dims axes) {
   for (size_t i = 0; op_version(op) < 11 && i < axes.count; i++) {
     if (axes.at[i].number < 0) {
-      op_reference_skips_shapes(op);
       op_fail(op, TOLERATED, RULE_INVALID_ATTRIBUTE_VALUE,
               "has the axis %" PRId64 ", but a negative one needs opset 11", axes.at[i].number);
       op_help(op, "count the axis from the front, or move to opset 11");
-      return;
+      return false;
     }
   }
+  return true;
 }
 
 static Shape without_axes(Op *op, Shape shape, Axes axes) {
@@ -71,9 +71,7 @@ static void require_size_one(Op *op, Breach breach, Shape shape, Axes axes) {
 // ONNX Runtime reads an empty list as none at all, and onnx.checker as nothing to remove.
 static void squeeze_empty_list(Op *op, Shape shape) {
   Axes axes = axes_of_size_one(op, shape);
-  if (axes.set || !axes.is_known)
-    op_reference_skips_shapes(op);
-  op_set_shape(op, 0, without_axes(op, shape, axes));
+  op_set_shape(op, 0, op_disputed_shape(op, without_axes(op, shape, axes), shape));
   if (axes.set) {
     op_fail(op, TOLERATED, RULE_INVALID_OPERAND, "has an empty list of axes");
     op_help(op, "ONNX Runtime then removes every dimension of size 1, but onnx.checker expects none to go; "
@@ -81,9 +79,18 @@ static void squeeze_empty_list(Op *op, Shape shape) {
   }
 }
 
+// Before opset 11, onnx.checker stops at the first axis that is not above the one before it.
+static Axes ascending_start(Dims listed) {
+  Axes axes = {.is_known = true};
+  for (size_t i = 0; i < listed.count && listed.at[i].number > (i ? listed.at[i - 1].number : -1) && listed.at[i].number < LIMIT_RANK; i++)
+    axes.set |= UINT64_C(1) << listed.at[i].number;
+  return axes;
+}
+
 static void squeeze(Op *op) {
   Shape shape = op_shape(op, 0);
   Dims listed = op_operand(op, "axes", 1);
+  op_reference_needs_constant(op, 1);
   if (!listed.is_present) {
     op_set_shape(op, 0, without_axes(op, shape, axes_of_size_one(op, shape)));
     return;
@@ -94,13 +101,12 @@ static void squeeze(Op *op) {
   }
   Axes axes = op_axes(op, rejected_if(op_version(op) >= 13), listed, shape.rank);
   bool is_checked = op_version(op) >= 11 || dims_are_ascending(listed);
-  if (!is_checked)
-    op_reference_skips_shapes(op);
   require_size_one(op, rejected_if(is_checked), shape, axes);
   op_require_rank(op, UNRUNNABLE, 1, 1);
   require_axes_from_front(op, listed);
   if (axes.is_known) {
-    op_set_shape(op, 0, without_axes(op, shape, axes));
+    Shape result = without_axes(op, shape, axes);
+    op_set_shape(op, 0, is_checked ? result : op_disputed_shape(op, result, without_axes(op, shape, ascending_start(listed))));
   } else if (listed.is_counted && shape.rank != RANK_UNKNOWN) {
     op_reference_skips_shapes(op);
     op_set_shape(op, 0, op_any_shape(op, shape.rank - dims_length(listed)));
@@ -132,7 +138,8 @@ static void unsqueeze(Op *op) {
   // The specification rules out a scalar only from opset 23.
   if (op_rank(op, 1) != 0 || op_version(op) >= 23)
     op_require_vector(op, 1, TOLERATED, UNRUNNABLE);
-  require_axes_from_front(op, listed);
+  op_reference_needs_constant(op, 1);
+  bool is_from_front = require_axes_from_front(op, listed);
   Dim *dims = axes.is_known ? op_copy_dims(op, result) : NULL;
   if (dims) {
     for (int i = 0, next = 0; i < result.rank; i++)
@@ -141,7 +148,7 @@ static void unsqueeze(Op *op) {
   } else {
     op_reference_skips_shapes(op);
   }
-  op_set_shape(op, 0, result);
+  op_set_shape(op, 0, is_from_front ? result : op_disputed_shape(op, result, shape));
 }
 
 static bool require_permutation(Op *op, Breach breach, Ints perm, int rank) {
@@ -175,6 +182,8 @@ static void transpose(Op *op) {
     op_reference_skips_shapes(op);
     shape = op_any_shape(op, (int64_t)perm.count);
   }
+  if (!shape.rank && op_version(op) < 13)
+    op_reference_skips_shapes(op);
   Dim *dims = op_copy_dims(op, shape);
   if (!dims ||
       (has_perm && !require_permutation(op, rejected_if(op_rank(op, 0) != RANK_UNKNOWN), perm, shape.rank)))

@@ -24,6 +24,8 @@ static void loss(Op *op) {
   Shape targets = op_require_shape(op, breach, 1, op_without_dim(op, scores, 1),
                                    "that of the scores without their classes");
   op_require_rank(op, breach, 2, 1);
+  if (op_is_reference(op))
+    targets = op_is(op, "NegativeLogLikelihoodLoss") ? op_without_dim(op, scores, 1) : op_shape(op, 1);
   op_set_shape(op, 0, op_string_is(op, "reduction", "none") ? targets : shape_scalar());
   op_set_shape(op, 1, scores);
 

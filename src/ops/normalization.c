@@ -41,7 +41,7 @@ static void batch_normalization(Op *op) {
   op_require_rank_at_least(op, UNRUNNABLE, 0, 1);
 
   op_set_shape(op, 0, x);
-  for (size_t output = 1; output < op_output_count(op); output++)
+  for (size_t output = 1; output < op_output_count(op) && (is_strict || !op_is_reference(op)); output++)
     op_set_shape(op, output, statistics);
 }
 

@@ -33,10 +33,9 @@ Shape pooling_shape(Op *op, Shape image) {
 
   window_require_one_padding(op, TOLERATED, &window);
   require_something_to_pool(op, image);
-  // onnx.checker rounds up where runtimes do not.
-  if (!op_require_flag(op, "ceil_mode") ||
-      (window.rounds_up && window.padding == PADDING_SAME && op_version(op) < 22))
-    op_reference_skips_shapes(op);
+  bool is_flag = op_require_flag(op, "ceil_mode");
+  // From opset 22 onnx.checker is right about 1, but rounds up for other numbers too, which runtimes read as 0.
+  window.is_overcounted = op_version(op) < 22 ? window.rounds_up : !is_flag;
   return op_join(op, SHAPE(shape_dim(image, 0), shape_dim(image, 1)),
                  window_positions(op, UNRUNNABLE, &window, shape_from(image, 2)));
 }
@@ -85,7 +84,9 @@ static void max_unpool(Op *op) {
 
   channels_require_image(op, UNRUNNABLE, image);
   window_require_steps(op, UNRUNNABLE, &window);
-  image = op_require_shape(op, UNRUNNABLE, INDICES, image, "that of X");
+  // onnx.checker takes the channels from the indices, and the rest from X.
+  Shape merged = op_require_shape(op, UNRUNNABLE, INDICES, image, "that of X");
+  image = op_is_reference(op) ? op_with_dim(op, image, 1, op_dim(op, INDICES, 1)) : merged;
   Shape result = op_join(op, SHAPE(shape_dim(image, 0), shape_dim(image, 1)),
                          window_coverage(op, &window, shape_from(image, 2), (Ints){0}));
   if (is_stated) {

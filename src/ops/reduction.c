@@ -50,6 +50,7 @@ static void reduce(Op *op) {
   else if (!is_set(op, "noop_with_empty_axes"))
     shape = op_disputed_shape(op, reduction_shape(op, breach_of_bad_axis(op), shape, axes), shape);
   op_set_shape(op, 0, shape);
+  op_reference_needs_constant(op, 1);
   if (!op_require_rank(op, TOLERATED, 1, 1) && op_rank(op, 1) > 1 && !dims_are_numbers(axes))
     op_set_shape(op, 0, shape_unknown());
   op_require_flag(op, "keepdims");
@@ -81,7 +82,9 @@ static void normalize_along_axis(Op *op) {
   int rank = op_rank(op, 0);
   int64_t axis = op_int(op, "axis");
   op_keep_shape(op);
-  op_axis(op, rejected_if(op_version(op) >= 11), axis, rank);
+  // onnx's evaluator takes an absent axis for the last one in every version.
+  bool runs = !op_has_attribute(op, "axis") && rank == 1;
+  op_axis(op, op_version(op) >= 11 ? REJECTED : runs ? TOLERATED : UNRUNNABLE, axis, rank);
 }
 
 static void top_k(Op *op) {
@@ -97,8 +100,11 @@ static void top_k(Op *op) {
             op_dim_text(op, k), op_dim_text(op, size), axis);
     op_help(op, "lower k, or limit it to the size of the axis with Min");
   }
-  op_set_shape(op, 0, op_with_dim(op, shape, axis, k));
-  op_set_shape(op, 1, op_with_dim(op, shape, axis, k));
+  // onnx.checker gives more than the rank only if it can compare k with the axis.
+  bool is_vague = op_is_reference(op) && op_version(op) >= 10 && !(dim_is_number(k) && dim_is_number(size));
+  shape = is_vague ? op_any_shape(op, shape.rank) : op_with_dim(op, shape, axis, k);
+  op_set_shape(op, 0, shape);
+  op_set_shape(op, 1, shape);
 }
 
 static const Operator operators[] = {

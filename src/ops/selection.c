@@ -69,6 +69,8 @@ static void non_zero(Op *op) {
   int rank = op_rank(op, 0);
   // A scalar has 0 coordinates by the specification, but 1 in ONNX Runtime.
   Dim coordinates = rank > 0 ? dim_of(rank) : dim_unknown(), all = op_count(op, 0);
+  if (!rank)
+    coordinates = op_disputed(op, coordinates, dim_of(0));
   op_set_shape(op, 0,
                SHAPE(coordinates, is_filled_with_nonzero(op, 0) ? op_unless_reference(op, all)
                                                                 : count_nonzero(op, 0, all)));

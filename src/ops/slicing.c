@@ -76,17 +76,27 @@ static void require_steps(Op *op, Breach breach, const SliceOperands *operands) 
   }
 }
 
+// Before opset 10, onnx.checker works out only what runs forwards from a start inside the axis.
+static bool is_plain_stretch(const SliceOperands *operands, size_t index, Dim size) {
+  int64_t start = dims_at(operands->starts, index).number, end = dims_at(operands->ends, index).number;
+  return start >= 0 && start <= end && start <= size.number;
+}
+
 static Shape sliced(Op *op, Shape shape, const SliceOperands *operands, bool is_constant) {
   Dim *dims = op_copy_dims(op, shape);
   if (!dims)
     return shape_unknown();
   bool is_checked = is_constant && (op_version(op) >= 10 || dims_are_ascending(operands->axes));
+  for (size_t i = 1; op_version(op) < 10 && i < operands->axes.count; i++)
+    if (operands->axes.at[i].number < operands->axes.at[i - 1].number)
+      op_reference_skips_shapes(op);
   for (int i = 0; !is_checked && i < shape.rank; i++)
     dims[i] = op_unless_reference(op, dims[i]);
   for (size_t i = 0; i < operands->axes.count; i++) {
     Dim *size = &dims[dims_axis_at(operands->axes, i, shape.rank)];
     Dim taken = slice_stretch(op, operands, i, *size).count;
-    *size = dim_is_number(*size) ? taken : op_unless_reference(op, taken);
+    bool is_seen = dim_is_number(*size) && (op_version(op) >= 10 || is_plain_stretch(operands, i, *size));
+    *size = is_seen ? taken : op_unless_reference(op, taken);
   }
   return (Shape){dims, shape.rank};
 }

@@ -133,11 +133,8 @@ static Dim positions_starting_inside(const Op *op, Span span, Dim size) {
 }
 
 static Dim positions_of(const Op *op, const Window *window, Span span, Dim size) {
-  if (!window->rounds_up)
-    return positions_within(op, span, size, false, window->may_overhang);
-  // Runtimes always drop that window, but onnx.checker does so only from opset 22.
-  Dim kept = positions_starting_inside(op, span, size);
-  return op_version(op) >= 22 ? kept : op_disputed(op, kept, positions_within(op, span, size, true, false));
+  return window->rounds_up ? positions_starting_inside(op, span, size)
+                           : positions_within(op, span, size, false, window->may_overhang);
 }
 
 static void require_fit(Op *op, Breach breach, const Window *window, int axis, Span span, Dim size) {
@@ -172,10 +169,13 @@ static Dim positions_along(Op *op, Breach breach, const Window *window, int axis
     if (!window->may_overhang && breach != TOLERATED)
       op_assume_at_least(op, positions, 1);
   }
-  if (window->padding == PADDING_EXPLICIT || !window->pads.count)
-    return positions;
   // Given both, runtimes go by auto_pad and onnx.checker by pads.
-  return op_disputed(op, positions, positions_of(op, window, span_of(op, window, axis, true), size));
+  bool has_both = window->padding != PADDING_EXPLICIT && window->pads.count;
+  if (!has_both && !window->is_overcounted)
+    return positions;
+  span = span_of(op, window, axis, true);
+  Dim counted = window->is_overcounted ? positions_within(op, span, size, true, false) : positions_of(op, window, span, size);
+  return op_disputed(op, positions, window->padding == PADDING_SAME && !has_both ? op_max(op, positions, counted) : counted);
 }
 
 static Dim *new_sizes(Op *op, const Window *window) {

@@ -13,6 +13,7 @@ typedef struct {
   Padding padding;
   bool is_checked;   // onnx.checker knows enough of the node to look at its attributes
   bool rounds_up;    // ceil_mode
+  bool is_overcounted; // onnx.checker rounds up, and keeps a last window that starts past the input
   bool may_overhang; // an input a little smaller than the window is tolerated, as pools do
 } Window;
 

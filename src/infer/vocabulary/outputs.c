@@ -112,6 +112,10 @@ void op_reference_skips_shapes(Op *op) {
   op->reference_skips_shapes = true;
 }
 
+void op_reference_needs_constant(Op *op, size_t input) {
+  op->reference_skips_shapes |= op_is_reference(op) && op_has_input(op, input) && !op_is_constant(op, input);
+}
+
 Dim op_unless_reference(const Op *op, Dim size) {
   return op->inference->is_reference ? dim_unknown() : size;
 }
