@@ -90,21 +90,29 @@ static void set_attention_outputs(Op *op, Heads q, Heads k, Heads v, Dim total, 
   if (op_rank(op, Q) == RANK_UNKNOWN || op_rank(op, V) == RANK_UNKNOWN)
     op_reference_skips_shapes(op);
   if (op_rank(op, Q) == 4)
-    op_set_shape(op, 0, op_disputed_shape(op, SHAPE(q.batch, q.heads, q.length, v.size), SHAPE(own_q.batch, own_q.heads, own_q.length, own_v.size)));
+    op_set_shape(op, 0,
+                 op_disputed_shape(op, SHAPE(q.batch, q.heads, q.length, v.size),
+                                   SHAPE(own_q.batch, own_q.heads, own_q.length, own_v.size)));
   else if (op_rank(op, Q) == 3)
-    op_set_shape(op, 0, op_disputed_shape(op, SHAPE(q.batch, q.length, op_multiply(op, q.heads, v.size)),
-       SHAPE(own_q.batch, own_q.length, op_multiply(op, own_q.heads, number_or_zero(own_v.size)))));
+    op_set_shape(op, 0,
+                 op_disputed_shape(op, SHAPE(q.batch, q.length, op_multiply(op, q.heads, v.size)),
+                                   SHAPE(own_q.batch, own_q.length,
+                                         op_multiply(op, own_q.heads, number_or_zero(own_v.size)))));
 
   Dim past = op_dim(op, PAST_KEY, 2), seen = number_or_zero(own_v.length);
   bool is_summed = dim_is_number(past) && !dim_is(seen, 0);
   seen = is_summed ? op_add(op, past, seen) : seen;
   for (size_t i = 0; i < 2; i++) {
     Heads heads = i ? v : k;
-    op_set_shape(op, 1 + i, op_disputed_shape(op, SHAPE(heads.batch, heads.heads, total, heads.size),
-       is_summed ? op_with_dim(op, op_shape(op, PAST_KEY + i), 2, seen) : shape_unknown()));
+    op_set_shape(op, 1 + i,
+                 op_disputed_shape(op, SHAPE(heads.batch, heads.heads, total, heads.size),
+                                   is_summed ? op_with_dim(op, op_shape(op, PAST_KEY + i), 2, seen)
+                                             : shape_unknown()));
   }
   if (op_has_output(op, 3))
-    op_set_shape(op, 3, op_disputed_shape(op, SHAPE(q.batch, q.heads, q.length, total), SHAPE(own_q.batch, own_q.heads, own_q.length, seen)));
+    op_set_shape(op, 3,
+                 op_disputed_shape(op, SHAPE(q.batch, q.heads, q.length, total),
+                                   SHAPE(own_q.batch, own_q.heads, own_q.length, seen)));
 }
 
 static void attention(Op *op) {

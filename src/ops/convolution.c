@@ -135,14 +135,15 @@ static Shape stated_output_sizes(Op *op, Shape sizes, int axis_count) {
   // ONNX Runtime also takes a whole shape.
   if (axis_count > 0)
     stated = shape_from(stated, -axis_count);
-  // onnx.checker gives up on an output that is smaller than the input.
-  for (int i = 0; i < stated.rank; i++) {
+  // onnx.checker ends the shape at the first size that is smaller than the input's.
+  int seen = stated.rank;
+  for (int i = stated.rank - 1; i >= 0; i--) {
     if (dim_is_number(shape_dim(sizes, i)) && stated.dims[i].number < shape_dim(sizes, i).number)
-      op_reference_skips_shapes(op);
+      seen = i;
     if (stated.dims[i].number < 0)
       stated = op_with_dim(op, stated, i, dim_unknown());
   }
-  return stated;
+  return op_disputed_shape(op, stated, shape_slice(stated, 0, seen));
 }
 
 Shape convolution_transposed_shape(Op *op, Shape image, Shape weights) {
@@ -222,6 +223,10 @@ static void col2im(Op *op) {
   Shape image = op_shape_of(op, op_integers(op, IMAGE_SHAPE)),
         block = op_shape_of(op, op_integers(op, BLOCK_SHAPE));
   Window window = window_read(op, image.rank, block, true);
+  size_t listed = window.strides.count     ? window.strides.count
+                  : window.dilations.count ? window.dilations.count
+                                           : window.pads.count / 2;
+  int64_t axis_count = window.axis_count == RANK_UNKNOWN && listed ? (int64_t)listed : window.axis_count;
 
   window_require_steps(op, UNRUNNABLE, &window);
   // ONNX Runtime does not compare the columns with the blocks.
@@ -232,7 +237,7 @@ static void col2im(Op *op) {
                  "the number of blocks in the image");
   op_set_shape(op, 0,
                op_join(op, SHAPE(op_dim(op, COLUMNS, 0), channels),
-                       image.rank == RANK_UNKNOWN ? op_any_shape(op, window.axis_count) : image));
+                       image.rank == RANK_UNKNOWN ? op_any_shape(op, axis_count) : image));
 }
 
 static const Operator operators[] = {

@@ -87,7 +87,9 @@ static void label(Op *op, Labels *labels, char letter, Dim size) {
     op_help(op, "dimensions with one label must have one size");
   } else {
     labels->is_stretched[(int)letter] |= dim_is(*known, 1) && !dim_is(size, 1);
-    *known = shape_dim(op_broadcast(op, UNRUNNABLE, SHAPE(*known), SHAPE(size)), 0);
+    // onnx.checker keeps the first size.
+    if (!op_is_reference(op))
+      *known = shape_dim(op_broadcast(op, UNRUNNABLE, SHAPE(*known), SHAPE(size)), 0);
   }
 }
 
@@ -119,6 +121,10 @@ static void label_input(Op *op, Labels *labels, size_t input, Subscripts term) {
   if (term.ellipsis >= 0) {
     Shape hidden = shape_slice(shape, term.ellipsis, (int64_t)shape.rank - term.letter_count + term.ellipsis);
     require_same_ellipsis(op, labels, hidden);
+    // onnx.checker replaces only a 1.
+    for (int i = 0; op_is_reference(op) && labels->ellipsis.rank == hidden.rank && i < hidden.rank; i++)
+      if (!dim_is_number(labels->ellipsis.dims[i]))
+        hidden = op_with_dim(op, hidden, i, dim_of(1));
     labels->ellipsis = op_broadcast(op, UNRUNNABLE, labels->ellipsis, hidden);
   }
 }

@@ -77,7 +77,9 @@ void joining_concatenate(Op *op, size_t start, size_t step) {
   }
   if (!has_every_rank)
     dims[axis] = dim_unknown();
-  op_set_shape(op, 0, (Shape){dims, shape.rank});
+  // Empty inputs say nothing of the sizes of the others.
+  op_set_shape(op, 0,
+               !has_every_rank && is_empty(shape) ? op_any_shape(op, shape.rank) : (Shape){dims, shape.rank});
 }
 
 static void concat(Op *op) {

@@ -3,6 +3,12 @@
 
 #include "ops/operators.h"
 
+// onnx.checker does not see that a 0 settles it.
+static Dim merged_size(Op *op, Shape part) {
+  Dim size = op_product(op, part);
+  return dim_is(size, 0) && !dims_are_numbers(dims_of_shape(part)) ? op_unless_reference(op, size) : size;
+}
+
 static void flatten(Op *op) {
   Shape shape = op_shape(op, 0);
   int64_t axis = op_int(op, "axis");
@@ -20,7 +26,7 @@ static void flatten(Op *op) {
     return;
   }
   op_set_shape(op, 0,
-               SHAPE(op_product(op, shape_slice(shape, 0, axis)), op_product(op, shape_from(shape, axis))));
+               SHAPE(merged_size(op, shape_slice(shape, 0, axis)), merged_size(op, shape_from(shape, axis))));
 }
 
 // Before opset 11 runtimes count a negative axis from the end, but onnx.checker passes over it.
@@ -52,7 +58,8 @@ static Axes axes_of_size_one(Op *op, Shape shape) {
     if (dim_is(shape.dims[i], 1))
       axes.set |= UINT64_C(1) << i;
     else
-      axes.is_known &= op_always_differs(op, shape.dims[i], dim_of(1));
+      axes.is_known &= dim_is_number(shape.dims[i]) ||
+                       (!op_is_reference(op) && op_always_differs(op, shape.dims[i], dim_of(1)));
   }
   return axes;
 }
@@ -82,7 +89,9 @@ static void squeeze_empty_list(Op *op, Shape shape) {
 // Before opset 11, onnx.checker stops at the first axis that is not above the one before it.
 static Axes ascending_start(Dims listed) {
   Axes axes = {.is_known = true};
-  for (size_t i = 0; i < listed.count && listed.at[i].number > (i ? listed.at[i - 1].number : -1) && listed.at[i].number < LIMIT_RANK; i++)
+  for (size_t i = 0; i < listed.count && listed.at[i].number > (i ? listed.at[i - 1].number : -1) &&
+                     listed.at[i].number < LIMIT_RANK;
+       i++)
     axes.set |= UINT64_C(1) << listed.at[i].number;
   return axes;
 }
@@ -106,7 +115,10 @@ static void squeeze(Op *op) {
   require_axes_from_front(op, listed);
   if (axes.is_known) {
     Shape result = without_axes(op, shape, axes);
-    op_set_shape(op, 0, is_checked ? result : op_disputed_shape(op, result, without_axes(op, shape, ascending_start(listed))));
+    op_set_shape(op, 0,
+                 is_checked
+                     ? result
+                     : op_disputed_shape(op, result, without_axes(op, shape, ascending_start(listed))));
   } else if (listed.is_counted && shape.rank != RANK_UNKNOWN) {
     op_reference_skips_shapes(op);
     op_set_shape(op, 0, op_any_shape(op, shape.rank - dims_length(listed)));

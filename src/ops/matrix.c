@@ -42,7 +42,7 @@ Shape matrix_general_product(Op *op, size_t a, size_t b) {
 
 static void gemm(Op *op) {
   Shape product = matrix_general_product(op, 0, 1);
-  op_set_shape(op, 0, op_broadcast_target(op, 2, product));
+  op_set_shape(op, 0, op_is_reference(op) ? product : op_broadcast_target(op, 2, product));
   op_require_broadcast_to(op, UNRUNNABLE, 2, product, "the product's [M, N]");
 }
 

@@ -134,8 +134,13 @@ static void mean_variance_normalization(Op *op) {
             "is defined only for float, whatever its schema lists, but has %s", op_input_text(op, 0));
     op_help(op, "Cast the input to float, and the result back");
   }
-  // ONNX Runtime skips the axes that the input lacks.
-  op_axes(op, op_version(op) >= 13 ? REJECTED : TOLERATED, op_attribute_dims(op, "axes"), op_rank(op, 0));
+  // ONNX Runtime skips the axes that the input lacks, if that leaves any.
+  Dims axes = op_attribute_dims(op, "axes");
+  int rank = op_rank(op, 0);
+  bool runs = false;
+  for (size_t i = 0; i < axes.count; i++)
+    runs |= axes.at[i].number >= -rank && axes.at[i].number < rank;
+  op_axes(op, op_version(op) >= 13 ? REJECTED : runs ? TOLERATED : UNRUNNABLE, axes, rank);
   if (!op_has_attribute(op, "axes") && op_version(op) >= 13)
     op_reference_refuses(op, "axes", "leaves 'axes' at its default, [0,2,3]");
   op_keep_shape(op);

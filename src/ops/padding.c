@@ -63,7 +63,8 @@ static void pad(Op *op) {
   op_require_single(op, UNRUNNABLE, 2);
   if (op_has_failed(op))
     return;
-  op_set_shape(op, 0, axes.is_known ? padded(op, shape, listed, pads) : op_any_shape(op, shape.rank));
+  bool is_known = axes.is_known && (is_checked || !op_is_reference(op));
+  op_set_shape(op, 0, is_known ? padded(op, shape, listed, pads) : op_any_shape(op, shape.rank));
   if (has_known_axes && op_element(op, 3) == ELEMENT_INT32)
     op_reference_refuses(op, NULL, "has constant axes of type int32 in %s", op_input_text(op, 3));
 }

@@ -34,7 +34,8 @@ Shape pooling_shape(Op *op, Shape image) {
   window_require_one_padding(op, TOLERATED, &window);
   require_something_to_pool(op, image);
   bool is_flag = op_require_flag(op, "ceil_mode");
-  // From opset 22 onnx.checker is right about 1, but rounds up for other numbers too, which runtimes read as 0.
+  // From opset 22 onnx.checker is right about 1, but rounds up for other numbers too, which runtimes read as
+  // 0.
   window.is_overcounted = op_version(op) < 22 ? window.rounds_up : !is_flag;
   return op_join(op, SHAPE(shape_dim(image, 0), shape_dim(image, 1)),
                  window_positions(op, UNRUNNABLE, &window, shape_from(image, 2)));

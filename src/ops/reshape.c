@@ -213,8 +213,9 @@ static void reshape(Op *op) {
   Breach breach = rejected_if(op_version(op) >= 5);
   if (check_target(op, breach, target, !allowzero))
     op_set_shape(op, 0,
-                 has_ambiguous_zero(op, target, allowzero) ? op_any_shape(op, dims_length(target))
-                                                           : reshaped(op, breach, target, !allowzero));
+                 has_ambiguous_zero(op, target, allowzero)
+                     ? op_disputed_shape(op, op_any_shape(op, dims_length(target)), op_shape_of(op, target))
+                     : reshaped(op, breach, target, !allowzero));
   if (op_version(op) < 14 && !op_is_constant(op, 1))
     op_reference_skips_shapes(op);
   op_require_rank(op, rejected_if(op_version(op) >= 14 && !op_is_constant(op, 1)), 1, 1);

@@ -75,8 +75,6 @@ static Shape unresized_part(Op *op, Resized axes) {
   if (!axes.listed.count)
     return op_any_shape(op, axes.input.rank);
   Shape shape = axes.input;
-  for (int axis = 0; axis < shape.rank; axis++)
-    shape = op_with_dim(op, shape, axis, op_unless_reference(op, shape.dims[axis]));
   for (size_t i = 0; (int)i < axes.count; i++)
     shape = op_with_dim(op, shape, resized_axis(op, UNRUNNABLE, axes, i), dim_unknown());
   return shape;
@@ -95,7 +93,7 @@ static Shape apply_scales(Op *op, Resized axes, Reals scales) {
   for (size_t i = 0; i < scales.count; i++)
     require_scale(op, scales.at[i]);
   if (!scales.is_known || op_has_failed(op))
-    return unresized_part(op, axes);
+    return op_is_reference(op) ? op_any_shape(op, axes.input.rank) : unresized_part(op, axes);
   Shape shape = axes.input;
   for (size_t i = 0; i < scales.count && (int)i < axes.count; i++) {
     int axis = resized_axis(op, UNRUNNABLE, axes, i);

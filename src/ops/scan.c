@@ -61,8 +61,8 @@ static const Type *final_state(Op *op, size_t input, const Type *first, const Ty
   return type_merge(op_types(op), first, result);
 }
 
-// At opset 8, onnx.checker takes a state's batch from that state, and the sizes of what is stacked from inputs
-// of three dimensions or more.
+// At opset 8, onnx.checker takes a state's batch from that state, and the sizes of what is stacked from
+// inputs of three dimensions or more.
 static Dim leading_size(const Op *op, const Scan *scan, size_t output, int axis) {
   if (!scan->is_batched || !op_is_reference(op))
     return axis ? scan->length : scan->batch;
@@ -87,7 +87,7 @@ static void set_outputs(Op *op, const Scan *scan, const Graph *body, const Argum
     if (i >= scan->state_count && shape.rank != RANK_UNKNOWN)
       shape = op_with_new_dim(op, shape,
                               op_axis(op, REJECTED, ints_at(axes, i - scan->state_count, 0), shape.rank + 1),
-leading_size(op, scan, i, 1));
+                              leading_size(op, scan, i, 1));
     op_set_tensor(op, i, type_element(result),
                   scan->is_batched ? op_with_new_dim(op, shape, 0, leading_size(op, scan, i, 0)) : shape);
   }

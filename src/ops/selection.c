@@ -29,6 +29,9 @@ static void one_hot(Op *op) {
                      indices.rank == RANK_UNKNOWN ? RANK_UNKNOWN : indices.rank + 1);
   Dim depth = one_hot_depth(op);
   op_require_not_negative(op, UNRUNNABLE, (Dims){&depth, 1, true, true}, "depth");
+  // onnx.checker reads no depth of a narrower type.
+  if (element_info(op_element(op, 1))->bits < 32)
+    depth = op_unless_reference(op, depth);
   op_set_shape(op, 0, op_with_new_dim(op, indices, axis, depth));
   if (indices.rank == 0)
     op_reference_refuses(op, NULL, "has the scalar %s as its indices", op_input_text(op, 0));

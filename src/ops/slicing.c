@@ -79,6 +79,8 @@ static void require_steps(Op *op, Breach breach, const SliceOperands *operands) 
 // Before opset 10, onnx.checker works out only what runs forwards from a start inside the axis.
 static bool is_plain_stretch(const SliceOperands *operands, size_t index, Dim size) {
   int64_t start = dims_at(operands->starts, index).number, end = dims_at(operands->ends, index).number;
+  start += start < 0 ? size.number : 0;
+  end += end < 0 ? size.number : 0;
   return start >= 0 && start <= end && start <= size.number;
 }
 
@@ -95,6 +97,10 @@ static Shape sliced(Op *op, Shape shape, const SliceOperands *operands, bool is_
   for (size_t i = 0; i < operands->axes.count; i++) {
     Dim *size = &dims[dims_axis_at(operands->axes, i, shape.rank)];
     Dim taken = slice_stretch(op, operands, i, *size).count;
+    // Only a slice backward to the largest integer is left open by numbers.
+    if (!dim_is_known(taken) && is_constant && dim_is_number(*size) &&
+        dim_is_negative(dims_at(operands->steps, i)))
+      taken = op_disputed(op, taken, dim_of(0));
     bool is_seen = dim_is_number(*size) && (op_version(op) >= 10 || is_plain_stretch(operands, i, *size));
     *size = is_seen ? taken : op_unless_reference(op, taken);
   }

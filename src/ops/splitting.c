@@ -39,6 +39,17 @@ static void split_evenly(Op *op, Breach breach, int axis) {
     set_part(op, i, axis, size);
 }
 
+// onnx.checker goes by 'num_outputs', where ONNX Runtime counts the outputs.
+static void set_stated_parts(Op *op, int axis, int64_t stated) {
+  Dim whole = op_dim(op, 0, axis),
+      size = stated > 0 ? op_ceil_divide(op, whole, dim_of(stated)) : dim_unknown();
+  for (size_t i = 0; i < op_output_count(op); i++) {
+    Dim rest = op_subtract(op, whole, op_multiply(op, size, dim_of((int64_t)i)));
+    Dim part = (int64_t)i + 1 < stated ? size : (int64_t)i + 1 == stated ? rest : dim_unknown();
+    set_part(op, i, axis, op_disputed(op, dim_unknown(), part));
+  }
+}
+
 // From opset 18, the last part takes what the others leave.
 static void split_by_count(Op *op, int axis) {
   int64_t count = (int64_t)op_output_count(op), stated = op_int(op, "num_outputs");
@@ -47,11 +58,11 @@ static void split_by_count(Op *op, int axis) {
   Dim whole = op_dim(op, 0, axis), size = op_ceil_divide(op, whole, dim_of(count));
   Dim last = op_subtract(op, whole, op_multiply(op, size, dim_of(count - 1)));
   if (stated != count) {
-    op_reference_skips_shapes(op);
     op_fail(op, TOLERATED, RULE_INVALID_ATTRIBUTE_VALUE,
             "has num_outputs=%" PRId64 ", but %" PRId64 " output%s", stated, count, PLURAL(count));
     op_help(op, "make the two equal: runtimes disagree on which one counts");
-    size = last = dim_unknown();
+    set_stated_parts(op, axis, stated);
+    return;
   }
   Breach broken = op_require_size(op, UNRUNNABLE, last, 0);
   broken = broken ? broken : op_require_size(op, limited_by(KERNEL_EMPTY_PART), last, 1);

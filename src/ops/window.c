@@ -174,8 +174,10 @@ static Dim positions_along(Op *op, Breach breach, const Window *window, int axis
   if (!has_both && !window->is_overcounted)
     return positions;
   span = span_of(op, window, axis, true);
-  Dim counted = window->is_overcounted ? positions_within(op, span, size, true, false) : positions_of(op, window, span, size);
-  return op_disputed(op, positions, window->padding == PADDING_SAME && !has_both ? op_max(op, positions, counted) : counted);
+  Dim counted = window->is_overcounted ? positions_within(op, span, size, true, false)
+                                       : positions_of(op, window, span, size);
+  return op_disputed(op, positions,
+                     window->padding == PADDING_SAME && !has_both ? op_max(op, positions, counted) : counted);
 }
 
 static Dim *new_sizes(Op *op, const Window *window) {

@@ -11,10 +11,10 @@ typedef struct {
   Shape kernel;
   Ints strides, dilations, pads;
   Padding padding;
-  bool is_checked;   // onnx.checker knows enough of the node to look at its attributes
-  bool rounds_up;    // ceil_mode
+  bool is_checked;     // onnx.checker knows enough of the node to look at its attributes
+  bool rounds_up;      // ceil_mode
   bool is_overcounted; // onnx.checker rounds up, and keeps a last window that starts past the input
-  bool may_overhang; // an input a little smaller than the window is tolerated, as pools do
+  bool may_overhang;   // an input a little smaller than the window is tolerated, as pools do
 } Window;
 
 // Reads the attributes and requires their lengths to fit. `kernel` stands in for an absent kernel_shape.

@@ -6,7 +6,40 @@ static const struct {
   char op_type[20];
   uint8_t inputs; // a bit for each
 } shape_readers[] = {
-{"AffineGrid", 2}, {"BlackmanWindow", 1}, {"CenterCropPad", 2}, {"Col2Im", 6}, {"ConstantOfShape", 1}, {"DFT", 6}, {"Expand", 2}, {"HammingWindow", 1}, {"HannWindow", 1}, {"MelWeightMatrix", 3}, {"OneHot", 2}, {"Pad", 10}, {"Range", 7}, {"ReduceL1", 2}, {"ReduceL2", 2}, {"ReduceLogSum", 2}, {"ReduceLogSumExp", 2}, {"ReduceMax", 2}, {"ReduceMean", 2}, {"ReduceMin", 2}, {"ReduceProd", 2}, {"ReduceSum", 2}, {"ReduceSumSquare", 2}, {"Reshape", 2}, {"Resize", 12}, {"STFT", 10}, {"Slice", 30}, {"Split", 2}, {"SplitToSequence", 2}, {"Squeeze", 2}, {"Tile", 2}, {"TopK", 2}, {"Unsqueeze", 2}, {"Upsample", 2},
+    {"AffineGrid", 2},
+    {"BlackmanWindow", 1},
+    {"CenterCropPad", 2},
+    {"Col2Im", 6},
+    {"ConstantOfShape", 1},
+    {"DFT", 6},
+    {"Expand", 2},
+    {"HammingWindow", 1},
+    {"HannWindow", 1},
+    {"MelWeightMatrix", 3},
+    {"OneHot", 2},
+    {"Pad", 10},
+    {"Range", 7},
+    {"ReduceL1", 2},
+    {"ReduceL2", 2},
+    {"ReduceLogSum", 2},
+    {"ReduceLogSumExp", 2},
+    {"ReduceMax", 2},
+    {"ReduceMean", 2},
+    {"ReduceMin", 2},
+    {"ReduceProd", 2},
+    {"ReduceSum", 2},
+    {"ReduceSumSquare", 2},
+    {"Reshape", 2},
+    {"Resize", 12},
+    {"STFT", 10},
+    {"Slice", 30},
+    {"Split", 2},
+    {"SplitToSequence", 2},
+    {"Squeeze", 2},
+    {"Tile", 2},
+    {"TopK", 2},
+    {"Unsqueeze", 2},
+    {"Upsample", 2},
 };
 
 static unsigned shape_inputs_of(const Schema *schema) {
@@ -26,8 +59,10 @@ bool schema_has_shape_inputs(const Schema *schema) {
 static bool is_external(const Value *value) {
   if (value->kind != VALUE_NODE_OUTPUT)
     return value->kind == VALUE_INITIALIZER && value->initializer->is_external;
-  const Attribute *constant = name_is(value->producer->op_type, "Constant") ? node_attribute(value->producer, "value") : NULL;
-  return constant && constant->type == ATTRIBUTE_TENSOR && constant->tensors.count && constant->tensors.at[0].is_external;
+  const Attribute *constant =
+      name_is(value->producer->op_type, "Constant") ? node_attribute(value->producer, "value") : NULL;
+  return constant && constant->type == ATTRIBUTE_TENSOR && constant->tensors.count &&
+         constant->tensors.at[0].is_external;
 }
 
 bool is_external_shape_input(const Node *node, size_t input) {

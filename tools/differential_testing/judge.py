@@ -45,7 +45,7 @@ def judge_verdict(trial: Trial, diagnostics: list[dict[str, Any]], opinions: Opi
             )
         elif error and trial.is_sound and trial.slip is None:
             yield Disagreement("overstated", f"{error}; {opinions.checker.refusal}")
-        elif tolerated and not error:
+        elif tolerated and not error and not trial.data:
             yield Disagreement("intolerable", f"{tolerated}; {opinions.checker.refusal}")
     elif error and (trial.is_in_branch or trial.data):
         yield Disagreement("false-alarm", error)
