@@ -43,11 +43,14 @@ Shape reduction_shape(Op *op, Breach breach, Shape shape, Dims axes) {
 
 static void reduce(Op *op) {
   Dims axes = op_operand(op, "axes", 1);
-  bool does_nothing =
-      is_set(op, "noop_with_empty_axes") && (!axes.is_present || (axes.is_counted && !axes.count));
-  op_set_shape(op, 0,
-               does_nothing ? op_shape(op, 0)
-                            : reduction_shape(op, breach_of_bad_axis(op), op_shape(op, 0), axes));
+  Shape shape = op_shape(op, 0);
+  // onnx.checker takes any number but 0 for a 1.
+  if (!op_int(op, "noop_with_empty_axes") || (axes.is_present && dims_length(axes) != 0))
+    shape = reduction_shape(op, breach_of_bad_axis(op), shape, axes);
+  else if (!is_set(op, "noop_with_empty_axes"))
+    shape = op_disputed_shape(op, reduction_shape(op, breach_of_bad_axis(op), shape, axes), shape);
+  op_set_shape(op, 0, shape);
+  op_reference_needs_constant(op, 1);
   if (!op_require_rank(op, TOLERATED, 1, 1) && op_rank(op, 1) > 1 && !dims_are_numbers(axes))
     op_set_shape(op, 0, shape_unknown());
   op_require_flag(op, "keepdims");
@@ -79,8 +82,9 @@ static void normalize_along_axis(Op *op) {
   int rank = op_rank(op, 0);
   int64_t axis = op_int(op, "axis");
   op_keep_shape(op);
-  // At first the axis was where the tensor is cut into rows, which may be after the last dimension.
-  op_axis(op, op_version(op) >= 11 ? REJECTED : axis == rank ? TOLERATED : UNRUNNABLE, axis, rank);
+  // onnx's evaluator takes an absent axis for the last one in every version.
+  bool runs = !op_has_attribute(op, "axis") && rank == 1;
+  op_axis(op, op_version(op) >= 11 ? REJECTED : runs ? TOLERATED : UNRUNNABLE, axis, rank);
 }
 
 static void top_k(Op *op) {
@@ -96,8 +100,11 @@ static void top_k(Op *op) {
             op_dim_text(op, k), op_dim_text(op, size), axis);
     op_help(op, "lower k, or limit it to the size of the axis with Min");
   }
-  op_set_shape(op, 0, op_with_dim(op, shape, axis, k));
-  op_set_shape(op, 1, op_with_dim(op, shape, axis, k));
+  // onnx.checker gives more than the rank only if it can compare k with the axis.
+  bool is_vague = op_is_reference(op) && op_version(op) >= 10 && !(dim_is_number(k) && dim_is_number(size));
+  shape = is_vague ? op_any_shape(op, shape.rank) : op_with_dim(op, shape, axis, k);
+  op_set_shape(op, 0, shape);
+  op_set_shape(op, 1, shape);
 }
 
 static const Operator operators[] = {

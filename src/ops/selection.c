@@ -29,6 +29,9 @@ static void one_hot(Op *op) {
                      indices.rank == RANK_UNKNOWN ? RANK_UNKNOWN : indices.rank + 1);
   Dim depth = one_hot_depth(op);
   op_require_not_negative(op, UNRUNNABLE, (Dims){&depth, 1, true, true}, "depth");
+  // onnx.checker reads no depth of a narrower type.
+  if (element_info(op_element(op, 1))->bits < 32)
+    depth = op_unless_reference(op, depth);
   op_set_shape(op, 0, op_with_new_dim(op, indices, axis, depth));
   if (indices.rank == 0)
     op_reference_refuses(op, NULL, "has the scalar %s as its indices", op_input_text(op, 0));
@@ -69,6 +72,8 @@ static void non_zero(Op *op) {
   int rank = op_rank(op, 0);
   // A scalar has 0 coordinates by the specification, but 1 in ONNX Runtime.
   Dim coordinates = rank > 0 ? dim_of(rank) : dim_unknown(), all = op_count(op, 0);
+  if (!rank)
+    coordinates = op_disputed(op, coordinates, dim_of(0));
   op_set_shape(op, 0,
                SHAPE(coordinates, is_filled_with_nonzero(op, 0) ? op_unless_reference(op, all)
                                                                 : count_nonzero(op, 0, all)));
