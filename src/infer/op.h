@@ -269,6 +269,8 @@ bool op_has_failed(const Op *op);
 
 // For messages only, because they allocate: "'image' (float[1,3,8,8])", "seq + 1", "[1,3,8,8]".
 const char *op_input_text(Op *op, size_t input);
+// "input X", by its name in the specification.
+const char *op_role_text(Op *op, size_t input);
 const char *op_dim_text(Op *op, Dim dim);
 const char *op_shape_text(Op *op, Shape shape);
 const char *op_dims_text(Op *op, Dims dims);

@@ -151,6 +151,8 @@ Shape convolution_transposed_shape(Op *op, Shape image, Shape weights) {
   if (weights.rank < 3)
     require_equal_ranks(op, REJECTED, image, weights);
   window_require_one_padding(op, REJECTED, &window);
+  if (window.pads.count && op_has_attribute(op, "auto_pad") && op_string_is(op, "auto_pad", ""))
+    op_reference_refuses(op, "auto_pad", "has 'pads' beside an empty auto_pad");
   Ints stated = window_list(op, &window, "output_shape", 1,
                             "a member for each spatial axis, and none for the batch or channels");
   Ints extra = window_list(op, &window, "output_padding", 1, "a member for each spatial axis");
@@ -197,6 +199,8 @@ static void deform_conv(Op *op) {
 
 static void causal_conv_with_state(Op *op) {
   enum { INPUT, WEIGHT, BIAS, PAST };
+  if (op_rank(op, INPUT) == RANK_UNKNOWN)
+    op_reference_skips_shapes(op);
   op_require_rank(op, REJECTED, INPUT, 3);
   Shape weight = op_require_shape(op, REJECTED, WEIGHT, SHAPE(op_dim(op, INPUT, 1), dim_of(1), dim_unknown()),
                                   "[channels, 1, kernel]");

@@ -142,6 +142,7 @@ static void unsqueeze(Op *op) {
   Shape result = op_any_shape(op, rank);
   Axes axes = op_axes(op, rejected_if(op_version(op) >= 11), listed, result.rank);
   if (axes.has_repeats) {
+    op_reference_skips_shapes(op);
     // Until opset 13, onnx.checker finds a repeat only where it is spelt the same.
     op_distinct_axes(op,
                      rejected_if(op_version(op) >= 13 || (op_version(op) >= 11 && has_equal_members(listed))),

@@ -46,7 +46,8 @@ static void pad(Op *op) {
   Shape shape = op_shape(op, 0);
   Dims pads = op_operand(op, op_version(op) < 2 ? "paddings" : "pads", 1), listed = op_integers(op, 3);
   bool has_known_axes = shape.rank != RANK_UNKNOWN && (!listed.is_present || op_is_constant(op, 3));
-  if (!has_known_axes)
+  // onnx.checker overlooks axes that have no shape, and so keeps the rank.
+  if (shape.rank == RANK_UNKNOWN || (!has_known_axes && op_rank(op, 3) != RANK_UNKNOWN))
     op_reference_skips_shapes(op);
   if (shape.rank == RANK_UNKNOWN && !listed.is_present && pads.is_counted)
     shape = op_any_shape(op, (int64_t)pads.count / 2);

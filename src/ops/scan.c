@@ -61,15 +61,16 @@ static const Type *final_state(Op *op, size_t input, const Type *first, const Ty
   return type_merge(op_types(op), first, result);
 }
 
-// At opset 8, onnx.checker takes a state's batch from that state, and the sizes of what is stacked from
-// inputs of three dimensions or more.
+// At opset 8, onnx.checker takes these sizes from scanned inputs of three dimensions or more, and a state's
+// batch also from that state.
 static Dim leading_size(const Op *op, const Scan *scan, size_t output, int axis) {
   if (!scan->is_batched || !op_is_reference(op))
     return axis ? scan->length : scan->batch;
-  if (output < scan->state_count)
-    return op_dim(op, scan->first_input + output, 0);
-  size_t scanned = scan->first_input + scan->state_count;
-  return op_rank(op, scanned) > 2 ? op_dim(op, scanned, axis) : dim_unknown();
+  Dim size = output < scan->state_count ? op_dim(op, scan->first_input + output, 0) : dim_unknown();
+  for (size_t i = scan->first_input + scan->state_count; i < op_input_count(op); i++)
+    if (op_rank(op, i) > 2)
+      size = op_better(op, size, op_dim(op, i, axis));
+  return size;
 }
 
 static void set_outputs(Op *op, const Scan *scan, const Graph *body, const Argument *arguments) {

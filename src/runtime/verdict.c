@@ -51,7 +51,7 @@ static Verdict stated_verdict(const Target *target, const Finding *finding, Judg
   Verdict verdict = target->verdicts[judgement.rule];
   bool is_error = judgement.severity == ONNXCHECK_ERROR;
   // A pass lowers a finding where the fault may be harmless, so what holds for the rule does not hold there.
-  bool is_too_new = finding->evidence.is_announced && target->newest_ir < ANNOUNCED_IR;
+  bool is_too_new = finding->evidence.is_announced && target->newest_ir && target->newest_ir < ANNOUNCED_IR;
   if (verdict == VERDICT_REFUSES && !is_error && !is_too_new &&
       rule_get(judgement.rule)->severity == ONNXCHECK_ERROR)
     return VERDICT_UNSURE;

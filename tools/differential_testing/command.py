@@ -37,7 +37,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--rounds", type=int, default=20, help="nodes for each schema (default: %(default)s)")
     parser.add_argument("--branch", action="store_true", help="put each node in a branch that may never run")
-    parser.add_argument("--sequels", action="store_true", help="also declare each node's outputs, and add nodes that read them")
+    parser.add_argument(
+        "--sequels", action="store_true", help="also declare each node's outputs, and add nodes that read them"
+    )
     parser.add_argument("--cases", type=argparse.FileType(), metavar="FILE", help="try these one-line cases instead")
     parser.add_argument("--kind", action="append", choices=KINDS, metavar="KIND", help="print only this kind")
     parser.add_argument("--show", type=int, default=3, help="cases to print for each operator and kind (default: 3)")
@@ -137,7 +139,9 @@ class Tally:
             print(f"# {kind}: {sum(map(len, by_operator.values()))} {operators}".rstrip())
 
 
-def consultations(arguments: argparse.Namespace, worker: Worker, trials: list[Trial]) -> Iterator[tuple[Trial, Opinions]]:
+def consultations(
+    arguments: argparse.Namespace, worker: Worker, trials: list[Trial]
+) -> Iterator[tuple[Trial, Opinions]]:
     """Each trial and its sequels, with what the peers say."""
     for trial in trials:
         opinions = consult(worker, trial) if arguments.sequels or not arguments.branch else None

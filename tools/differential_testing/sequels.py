@@ -89,7 +89,13 @@ def wrong_once(shapes: Shapes, generator: random.Random) -> Shapes:
     name = generator.choice(sorted(shapes))
     shape = shapes[name]
     axis = generator.choice([i for i, size in enumerate(shape) if isinstance(size, int)] or [len(shape)])
-    return {name: [*shape[:axis], sum(size for size in shape[axis : axis + 1] if isinstance(size, int)) + 1, *shape[axis + 1 :]]}
+    return {
+        name: [
+            *shape[:axis],
+            sum(size for size in shape[axis : axis + 1] if isinstance(size, int)) + 1,
+            *shape[axis + 1 :],
+        ]
+    }
 
 
 def sequels(trial: Trial, opinions: Opinions) -> Iterator[Trial]:

@@ -67,8 +67,8 @@ bool op_require_broadcast_to(Op *op, Breach breach, size_t input, Shape target, 
     return true;
   op_fail(op, broken, RULE_SHAPE_MISMATCH, "cannot broadcast %s to %s", op_input_text(op, input),
           op_shape_text(op, target));
-  op_help(op, "counting from the last, each dimension of input %s must be 1 or match %s",
-          op_input_role(op, input), meaning);
+  op_help(op, "counting from the last, each dimension of %s must be 1 or match %s", op_role_text(op, input),
+          meaning);
   return false;
 }
 

@@ -54,6 +54,14 @@ const char *op_input_role(const Op *op, size_t input) {
   return operand ? operand->name : "?";
 }
 
+const char *op_role_text(Op *op, size_t input) {
+  const char *role = op_input_role(op, input);
+  bool says_nothing =
+      slice_is_in_any_case(slice_of(role), "input") || slice_is_in_any_case(slice_of(role), "inputs");
+  const char *text = says_nothing ? NULL : arena_format(op->scratch, "input %s", role);
+  return text ? text : "its input";
+}
+
 const char *op_input_name(const Op *op, size_t input) {
   return input < op->node->input_count ? node_inputs(op->node)[input].name->text : "";
 }

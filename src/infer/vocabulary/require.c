@@ -9,8 +9,8 @@ bool op_require_rank_between(Op *op, Breach breach, size_t input, int lowest, in
     return true;
   const char *bound = lowest == highest ? "" : rank < lowest ? "at least " : "at most ";
   int needed = rank < lowest ? lowest : highest;
-  op_fail(op, breach, RULE_RANK_MISMATCH, "needs input %s to have %s%d dimension%s, but %s has %d",
-          op_input_role(op, input), bound, needed, PLURAL(needed), op_input_text(op, input), rank);
+  op_fail(op, breach, RULE_RANK_MISMATCH, "needs %s to have %s%d dimension%s, but %s has %d",
+          op_role_text(op, input), bound, needed, PLURAL(needed), op_input_text(op, input), rank);
   op_help(op, "%s or Reshape it first, or check that the inputs are in the right order",
           rank < lowest ? "Unsqueeze" : "Squeeze");
   return false;
@@ -31,8 +31,8 @@ bool op_require_single(Op *op, Breach breach, size_t input) {
     is_single = op_both(op, is_single, op_equal(op, shape.dims[i], dim_of(1)));
   Breach broken = op_require(op, breach, is_single);
   if (broken) {
-    op_fail(op, broken, RULE_SHAPE_MISMATCH, "needs input %s to hold exactly one element, but it is %s",
-            op_input_role(op, input), op_input_text(op, input));
+    op_fail(op, broken, RULE_SHAPE_MISMATCH, "needs %s to hold exactly one element, but it is %s",
+            op_role_text(op, input), op_input_text(op, input));
     op_help(op, "pass a scalar");
   }
   return !broken;
@@ -71,7 +71,7 @@ Dim op_require_dim(Op *op, Breach breach, size_t input, int64_t axis, Dim expect
     axis += axis < 0 ? op_rank(op, input) : 0;
     op_fail(op, broken, RULE_SHAPE_MISMATCH, "needs dimension %" PRId64 " of %s to be %s, but it is %s", axis,
             op_input_text(op, input), op_dim_text(op, expected), op_dim_text(op, actual));
-    op_help(op, "dimension %" PRId64 " of input %s must equal %s", axis, op_input_role(op, input), meaning);
+    op_help(op, "dimension %" PRId64 " of %s must equal %s", axis, op_role_text(op, input), meaning);
   }
   return op_better(op, expected, actual);
 }
@@ -94,7 +94,7 @@ Shape op_require_shape(Op *op, Breach breach, size_t input, Shape expected, cons
   if (broken) {
     op_fail(op, broken, actual.rank == expected.rank ? RULE_SHAPE_MISMATCH : RULE_RANK_MISMATCH,
             "needs %s to have the shape %s", op_input_text(op, input), op_shape_text(op, expected));
-    op_help(op, "the shape of input %s must be %s", op_input_role(op, input), meaning);
+    op_help(op, "the shape of %s must be %s", op_role_text(op, input), meaning);
   }
   return (Shape){merged, expected.rank};
 }
