@@ -184,6 +184,20 @@ onnxcheck_diagnostic_occurrences(const onnxcheck_diagnostic *diagnostic);
 /* Other places that have a part in it, such as an earlier definition, or calls from the innermost on. */
 ONNXCHECK_API const onnxcheck_location *onnxcheck_diagnostic_related(const onnxcheck_diagnostic *diagnostic);
 
+/* A line of the program that was exported, as a node's stack trace has it. The strings are printable UTF-8.
+ * They come from the model, so `file` may name anything. */
+typedef struct onnxcheck_source {
+  const char *file;         /* on the machine that exported the model */
+  const char *package_file; /* of an installed file, the part from its package on; else NULL */
+  int64_t line;             /* from 1 */
+  const char *code;         /* NULL if the trace does not quote it */
+  /* If this line calls a library's model: the line there that made the node. Else NULL. */
+  const struct onnxcheck_source *inner;
+} onnxcheck_source;
+
+/* The innermost line of the user's own code, or else of a library's model. NULL if no trace tells. */
+ONNXCHECK_API const onnxcheck_source *onnxcheck_diagnostic_source(const onnxcheck_diagnostic *diagnostic);
+
 /* Values of the main graph and its subgraphs, in the order of definition */
 
 typedef enum {

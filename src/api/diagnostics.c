@@ -1,5 +1,6 @@
 // A result's diagnostics.
 #include "api/result.h"
+#include "api/source_lines.h"
 #include "ir/place.h"
 #include "json/results.h"
 
@@ -40,6 +41,7 @@ void result_add_diagnostics(onnxcheck_result *result, bool wants_excerpts) {
     return;
   Arena scratch = {.heap = &result->heap};
   Map taken = map_new(&scratch);
+  SourceLines lines = source_lines_new(&result->model, &scratch);
   Text text = {.heap = &result->heap};
   for (size_t i = 0; i < count && !result->heap.exhausted; i++) {
     const Finding *finding = result->findings.all.at[i];
@@ -48,6 +50,7 @@ void result_add_diagnostics(onnxcheck_result *result, bool wants_excerpts) {
     diagnostic->finding = finding;
     diagnostic->identity = identity_of(&result->model, finding, &taken);
     add_locations(&result->arena, diagnostic);
+    diagnostic->source = source_lines_find(&lines, finding);
 
     if (wants_excerpts && finding->place.node) {
       excerpt_add(&text, &result->table, finding->place);
@@ -55,6 +58,7 @@ void result_add_diagnostics(onnxcheck_result *result, bool wants_excerpts) {
     }
   }
 
+  source_lines_free(&lines);
   arena_free(&scratch);
 }
 
@@ -108,4 +112,8 @@ const onnxcheck_location *onnxcheck_diagnostic_occurrences(const onnxcheck_diagn
 
 const onnxcheck_location *onnxcheck_diagnostic_related(const onnxcheck_diagnostic *diagnostic) {
   return diagnostic->related;
+}
+
+const onnxcheck_source *onnxcheck_diagnostic_source(const onnxcheck_diagnostic *diagnostic) {
+  return diagnostic->source;
 }

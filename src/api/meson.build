@@ -10,8 +10,11 @@ library_sources += files(
   'identity.c',
   'info.c',
   'pipeline.c',
+  'python_files.c',
   'schemas.c',
   'sizes.c',
+  'source_lines.c',
+  'stack_trace.c',
   'values.c',
   'verdicts.c',
 )

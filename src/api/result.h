@@ -12,7 +12,8 @@
 struct onnxcheck_diagnostic {
   const Finding *finding;
   const onnxcheck_location *occurrences, *related;
-  const char *excerpt; // or NULL
+  const char *excerpt;            // or NULL
+  const onnxcheck_source *source; // or NULL
   Identity identity;
 };
 

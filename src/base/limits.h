@@ -90,6 +90,16 @@
 #define LIMIT_CALLS_SHOWN 8
 #define LIMIT_MEMBERS_SHOWN 16
 
+// Stack traces.
+
+// A longer one is not read. Those of deep models stay below 20 KB.
+#define LIMIT_TRACE_BYTES (256 << 10)
+// A frame with a longer path is passed over, and a longer line of code is cut.
+#define LIMIT_SOURCE_PATH 1024
+#define LIMIT_SOURCE_CODE 200
+// Names at the end of a frame's path that are looked for below the working folder.
+#define LIMIT_SOURCE_DEPTH 16
+
 // Settings.
 
 // A larger -j counts as this. Each job has a thread and two checkers.

@@ -119,9 +119,18 @@ static const char *find_repository(Paths *paths) {
   return paths->working_folder;
 }
 
-const char *paths_in_repository(Paths *paths, const char *absolute) {
+static const char *below_repository(Paths *paths, const char *absolute) {
   if (!paths->repository)
     paths->repository = find_repository(paths);
-  const char *rest = path_below(paths->repository, absolute);
+  return path_below(paths->repository, absolute);
+}
+
+const char *paths_in_repository(Paths *paths, const char *absolute) {
+  const char *rest = below_repository(paths, absolute);
   return rest && *rest ? rest : absolute;
+}
+
+const char *paths_working_folder_in_repository(Paths *paths) {
+  const char *rest = below_repository(paths, paths->working_folder);
+  return rest ? rest : "";
 }

@@ -22,6 +22,8 @@ const char *paths_absolute(Paths *paths, const char *path);
 const char *paths_anchor(Paths *paths, const char *path);
 // From the root of the repository that holds the working folder; unchanged outside it.
 const char *paths_in_repository(Paths *paths, const char *absolute);
+// The same for the working folder; empty if it is the root.
+const char *paths_working_folder_in_repository(Paths *paths);
 
 // `name` alone if it is absolute.
 const char *path_join(Arena *arena, const char *folder, const char *name);

@@ -109,8 +109,10 @@ static Outcome outcome_of(Run *run, const Input *input, const Slot *slot) {
                      .is_strict = settings_are_strict(settings),
                      .has_cap = settings_find(settings, OPTION_MAX_DIAGNOSTICS),
                      .cap = (size_t)settings_number(settings, OPTION_MAX_DIAGNOSTICS)};
-  if (run->outputs.wants_repository_paths)
+  if (run->outputs.wants_repository_paths) {
     outcome.repository_path = paths_in_repository(&run->paths, input->absolute);
+    outcome.working_folder = paths_working_folder_in_repository(&run->paths);
+  }
   run->diagnostics.count = 0;
   if (!outcome.failure)
     collect_diagnostics(run, input, slot->result);

@@ -1,14 +1,17 @@
 // GitHub Actions workflow commands, which become annotations.
+#include <inttypes.h>
+
 #include "report/escape.h"
 #include "report/phrases.h"
+#include "report/source_files.h"
 
 static const char *const percent_codes[] = {"%25", "%0D", "%0A", "%3A", "%2C"};
 
-static void begin_command(Text *out, const char *level, const Outcome *outcome, const char *title) {
+static void begin_command(Text *out, const char *level, Anchor anchor, const char *title) {
   text_format(out, "::%s file=", level);
   size_t start = out->bytes.count;
   // Line breaks have an escape here, which keeps the path exact.
-  for (const char *rest = outcome->repository_path; *rest;) {
+  for (const char *rest = anchor.path; *rest;) {
     size_t length = strcspn(rest, "\r\n");
     size_t breaks = strspn(rest + length, "\r\n");
     escape_text(out, (Slice){rest, length});
@@ -16,10 +19,10 @@ static void begin_command(Text *out, const char *level, const Outcome *outcome, 
     rest += length + breaks;
   }
   escape_characters(out, start, "%\r\n:,", percent_codes);
-  text_format(out, ",line=1,title=onnxcheck (%s)::", title);
+  text_format(out, ",line=%" PRId64 ",title=onnxcheck (%s)::", anchor.line, title);
 }
 
-// The log shows a command's message alone, so that names the file too.
+// The log shows a command's message alone, so that names the model too.
 static size_t begin_message(Text *out, const Outcome *outcome) {
   size_t start = out->bytes.count;
   escape_text(out, slice_of(outcome->path));
@@ -35,7 +38,7 @@ static void end_message(Text *out, size_t start) {
 static void add_file(Report *report, const Outcome *outcome) {
   Text *out = &report->stream->text;
   if (outcome->failure) {
-    begin_command(out, "error", outcome, "not checked");
+    begin_command(out, "error", anchor_of(report, outcome, NULL), "not checked");
     size_t start = out->bytes.count;
     escape_text(out, slice_of(outcome->failure));
     end_message(out, start);
@@ -43,10 +46,10 @@ static void add_file(Report *report, const Outcome *outcome) {
   for (size_t i = 0; i < report->shown.count; i++) {
     const onnxcheck_diagnostic *diagnostic = report->shown.at[i];
     onnxcheck_severity severity = onnxcheck_diagnostic_severity(diagnostic);
-    begin_command(out, severity == ONNXCHECK_NOTE ? "notice" : severity_name(severity), outcome,
-                  diagnostic_part(diagnostic, ONNXCHECK_RULE).data);
+    begin_command(out, severity == ONNXCHECK_NOTE ? "notice" : severity_name(severity),
+                  anchor_of(report, outcome, diagnostic), diagnostic_part(diagnostic, ONNXCHECK_RULE).data);
     size_t start = begin_message(out, outcome);
-    add_whole_message(out, diagnostic, "\n");
+    add_whole_message(report, out, diagnostic, "\n");
     end_message(out, start);
     stream_flush_if_full(report->stream);
   }

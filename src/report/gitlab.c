@@ -1,6 +1,7 @@
 // GitLab's Code Quality report.
 #include "report/phrases.h"
 #include "report/report.h"
+#include "report/source_files.h"
 
 static void begin(Report *report) {
   write_list(&report->json, NULL);
@@ -13,7 +14,7 @@ static void add_issue(Report *report, const Outcome *outcome, const onnxcheck_di
   JsonWriter *json = &report->json;
   text_clear(&report->scratch);
   if (diagnostic)
-    add_whole_message(&report->scratch, diagnostic, "; ");
+    add_anchored_message(report, outcome, diagnostic, "; ");
   else
     text_add(&report->scratch, outcome->failure);
 
@@ -25,10 +26,11 @@ static void add_issue(Report *report, const Outcome *outcome, const onnxcheck_di
                diagnostic ? severities[onnxcheck_diagnostic_severity(diagnostic)] : "blocker");
   write_bytes(json, "description", text_slice(&report->scratch));
   write_fingerprint(report, "fingerprint", outcome, diagnostic);
+  Anchor anchor = anchor_of(report, outcome, diagnostic);
   write_object(json, "location");
-  write_string(json, "path", outcome->repository_path);
+  write_string(json, "path", anchor.path);
   write_object(json, "lines");
-  write_integer(json, "begin", 1);
+  write_integer(json, "begin", anchor.line);
   write_end_to(json, 1);
   stream_flush_if_full(report->stream);
 }

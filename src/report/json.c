@@ -1,6 +1,7 @@
 // The report for scripts: a line for each file, diagnostic and value.
 #include "report/phrases.h"
 #include "report/report.h"
+#include "report/source_files.h"
 
 static void begin(Report *report) {
   write_object(&report->json, NULL);
@@ -20,7 +21,23 @@ static void write_locations(JsonWriter *json, const char *key, const onnxcheck_l
   write_end(json);
 }
 
-static void write_diagnostic(JsonWriter *json, const onnxcheck_diagnostic *diagnostic) {
+static void write_sources(Report *report, const onnxcheck_source *first) {
+  JsonWriter *json = &report->json;
+  unsigned depth = json->depth;
+  for (const onnxcheck_source *source = first; source; source = source->inner) {
+    const char *file = source_shown_file(report, source);
+    write_object(json, source == first ? "source" : "inner");
+    write_string(json, "file", file);
+    write_integer(json, "line", source->line);
+    write_unless_empty(json, "code", slice_if(source->code));
+    if (strcmp(file, source->file) != 0)
+      write_string(json, "recorded_file", source->file);
+  }
+  write_end_to(json, depth);
+}
+
+static void write_diagnostic(Report *report, const onnxcheck_diagnostic *diagnostic) {
+  JsonWriter *json = &report->json;
   const onnxcheck_location *occurrences = onnxcheck_diagnostic_occurrences(diagnostic);
   write_break(json, 4);
   write_object(json, NULL);
@@ -29,6 +46,7 @@ static void write_diagnostic(JsonWriter *json, const onnxcheck_diagnostic *diagn
   write_bytes(json, "message", diagnostic_part(diagnostic, ONNXCHECK_MESSAGE));
   write_unless_empty(json, "help", diagnostic_part(diagnostic, ONNXCHECK_HELP));
   write_location(json, "location", occurrences);
+  write_sources(report, onnxcheck_diagnostic_source(diagnostic));
   if (occurrences->next)
     write_locations(json, "occurrences", occurrences);
   if (onnxcheck_diagnostic_related(diagnostic))
@@ -41,7 +59,7 @@ static void write_check(Report *report, const Outcome *outcome) {
   write_unless_empty(json, "error", slice_if(outcome->failure));
   write_list(json, "diagnostics");
   for (size_t i = 0; i < report->shown.count; i++) {
-    write_diagnostic(json, report->shown.at[i]);
+    write_diagnostic(report, report->shown.at[i]);
     stream_flush_if_full(report->stream);
   }
   write_end(json);

@@ -55,7 +55,7 @@ static void add_diagnostic(Report *report, const Outcome *outcome, const onnxche
   }
   text_format(out, ">%s: ", severity_name(onnxcheck_diagnostic_severity(diagnostic)));
   size_t start = out->bytes.count;
-  add_whole_message(out, diagnostic, "\n");
+  add_whole_message(report, out, diagnostic, "\n");
   escape_markup(out, start);
   text_format(out, "</%s></testcase>\n", element);
 }

@@ -12,6 +12,7 @@ program_sources += files(
   'sarif.c',
   'schemas.c',
   'sizes.c',
+  'source_files.c',
   'stream.c',
   'targets.c',
   'text.c',

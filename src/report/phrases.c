@@ -1,7 +1,10 @@
 #include "report/phrases.h"
 
+#include <inttypes.h>
+
 #include "base/limits.h"
 #include "report/escape.h"
+#include "report/source_files.h"
 
 Style severity_style(onnxcheck_severity severity) {
   return severity == ONNXCHECK_ERROR     ? STYLE_ERROR
@@ -30,17 +33,38 @@ void add_place(Text *out, const onnxcheck_diagnostic *diagnostic) {
   text_add(out, is_cut ? "...'" : "'");
 }
 
-void add_whole_message(Text *out, const onnxcheck_diagnostic *diagnostic, const char *separator) {
+void add_source(Report *report, Text *out, const onnxcheck_source *source) {
+  escape_text(out, slice_of(source_shown_file(report, source)));
+  text_format(out, ":%" PRId64 "%s", source->line, source->code ? "  " : "");
+  escape_text(out, slice_if(source->code));
+}
+
+void add_whole_message(Report *report, Text *out, const onnxcheck_diagnostic *diagnostic,
+                       const char *separator) {
   escape_text(out, diagnostic_part(diagnostic, ONNXCHECK_MESSAGE));
   if (diagnostic_part(diagnostic, ONNXCHECK_PATH).length) {
     text_format(out, "%sat ", separator);
     add_place(out, diagnostic);
+  }
+  const onnxcheck_source *first = onnxcheck_diagnostic_source(diagnostic);
+  for (const onnxcheck_source *source = first; source; source = source->inner) {
+    text_format(out, "%s%s: ", separator, source == first ? "source" : "inside");
+    add_source(report, out, source);
   }
   Slice help = diagnostic_part(diagnostic, ONNXCHECK_HELP);
   if (help.length) {
     text_format(out, "%shelp: ", separator);
     escape_text(out, help);
   }
+}
+
+void add_anchored_message(Report *report, const Outcome *outcome, const onnxcheck_diagnostic *diagnostic,
+                          const char *separator) {
+  if (anchor_of(report, outcome, diagnostic).is_source) {
+    escape_text(&report->scratch, slice_of(outcome->repository_path));
+    text_add(&report->scratch, ": ");
+  }
+  add_whole_message(report, &report->scratch, diagnostic, separator);
 }
 
 void add_counts(Text *out, const Counts *counts) {

@@ -5,6 +5,8 @@ void report_begin(Report *report) {
   report->scratch = (Text){.heap = report->arena->heap};
   report->rules = (Names){.arena = report->arena};
   report->repetitions = map_new(report->arena);
+  report->local_files = map_new(report->arena);
+  report->anchor_path = (Text){.heap = report->arena->heap};
   if (report->format->begin)
     report->format->begin(report);
 }
@@ -42,4 +44,5 @@ void report_end(Report *report, const Summary *summary) {
 
 void report_free(Report *report) {
   text_free(&report->scratch);
+  text_free(&report->anchor_path);
 }

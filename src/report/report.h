@@ -17,6 +17,7 @@ typedef VECTOR(const onnxcheck_diagnostic *) Diagnostics;
 typedef struct {
   const char *path;               // as typed
   const char *repository_path;    // from the repository's root; absolute outside it
+  const char *working_folder;     // from the repository's root; empty if it is the root
   const char *failure;            // why it went unchecked, or NULL
   const onnxcheck_result *result; // NULL after a failure, or if nothing in it is to be reported
   Diagnostics diagnostics;
@@ -63,6 +64,8 @@ typedef struct {
   VECTOR(Outcome) unchecked; // that have to wait for the end
   Names rules;               // that were shown
   Map repetitions;           // see report_repetition
+  Map local_files;           // see source_files.h
+  Text anchor_path;
 } Report;
 
 typedef struct Format {

@@ -3,6 +3,7 @@
 #include "report/escape.h"
 #include "report/phrases.h"
 #include "report/report.h"
+#include "report/source_files.h"
 
 enum { IN_RUN = 3 }; // the writer's depth
 
@@ -33,19 +34,20 @@ static void write_message(Report *report, const char *key) {
 }
 
 // GitHub wants a line even in a binary file.
-static void write_locations(Report *report, const Outcome *outcome, Slice place) {
+static void write_locations(Report *report, const char *key, Anchor anchor, Slice place) {
   JsonWriter *json = &report->json;
   unsigned depth = json->depth;
-  text_add(&report->scratch, outcome->repository_path[0] == '/' ? "file://" : "");
-  escape_uri(&report->scratch, slice_of(outcome->repository_path));
-  write_list(json, "locations");
+  text_clear(&report->scratch);
+  text_add(&report->scratch, anchor.path[0] == '/' ? "file://" : "");
+  escape_uri(&report->scratch, slice_of(anchor.path));
+  write_list(json, key);
   write_object(json, NULL);
   write_object(json, "physicalLocation");
   write_object(json, "artifactLocation");
   write_bytes(json, "uri", text_slice(&report->scratch));
   write_end(json);
   write_object(json, "region");
-  write_integer(json, "startLine", 1);
+  write_integer(json, "startLine", anchor.line);
   write_end_to(json, depth + 2);
   if (place.length) {
     write_list(json, "logicalLocations");
@@ -70,9 +72,13 @@ static void write_result(Report *report, const Outcome *outcome, const onnxcheck
   write_string(json, "ruleId", rule->text);
   write_integer(json, "ruleIndex", rule->id);
   write_string(json, "level", severity_name(onnxcheck_diagnostic_severity(diagnostic)));
-  add_whole_message(&report->scratch, diagnostic, "\n");
+  add_anchored_message(report, outcome, diagnostic, "\n");
   write_message(report, "message");
-  write_locations(report, outcome, diagnostic_part(diagnostic, ONNXCHECK_PATH));
+  Slice place = diagnostic_part(diagnostic, ONNXCHECK_PATH);
+  Anchor anchor = anchor_of(report, outcome, diagnostic);
+  write_locations(report, "locations", anchor, place);
+  if (anchor.is_source)
+    write_locations(report, "relatedLocations", anchor_of(report, outcome, NULL), place);
   write_object(json, "partialFingerprints");
   write_fingerprint(report, "primaryLocationLineHash", outcome, diagnostic);
   write_end_to(json, IN_RUN + 1);
@@ -126,7 +132,7 @@ static void end(Report *report, const Summary *summary) {
     write_string(begin_entry(report), "level", "error");
     text_add(&report->scratch, report->unchecked.at[i].failure);
     write_message(report, "message");
-    write_locations(report, &report->unchecked.at[i], (Slice){0});
+    write_locations(report, "locations", anchor_of(report, &report->unchecked.at[i], NULL), (Slice){0});
     write_end(json);
   }
   write_end_to(json, 0);

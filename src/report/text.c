@@ -16,7 +16,22 @@ static void add_excerpt(Stream *stream, Slice excerpt) {
   }
 }
 
-static void add_diagnostic(Stream *stream, const char *path, const onnxcheck_diagnostic *diagnostic) {
+static void begin_remark(Stream *stream, const char *label) {
+  stream_show(stream, STYLE_FRAME, slice_of("   = "));
+  stream_show(stream, STYLE_BOLD, slice_of(label));
+  text_add(&stream->text, ": ");
+}
+
+static void add_sources(Report *report, const onnxcheck_source *first) {
+  for (const onnxcheck_source *source = first; source; source = source->inner) {
+    begin_remark(report->stream, source == first ? "source" : "inside");
+    add_source(report, &report->stream->text, source);
+    text_add(&report->stream->text, "\n");
+  }
+}
+
+static void add_diagnostic(Report *report, const char *path, const onnxcheck_diagnostic *diagnostic) {
+  Stream *stream = report->stream;
   Text *out = &stream->text;
   onnxcheck_severity severity = onnxcheck_diagnostic_severity(diagnostic);
   stream_style(stream, severity_style(severity));
@@ -35,11 +50,10 @@ static void add_diagnostic(Stream *stream, const char *path, const onnxcheck_dia
   text_add(out, "\n");
 
   add_excerpt(stream, diagnostic_part(diagnostic, ONNXCHECK_EXCERPT));
+  add_sources(report, onnxcheck_diagnostic_source(diagnostic));
   Slice help = diagnostic_part(diagnostic, ONNXCHECK_HELP);
   if (help.length) {
-    stream_show(stream, STYLE_FRAME, slice_of("   = "));
-    stream_show(stream, STYLE_BOLD, slice_of("help"));
-    text_add(out, ": ");
+    begin_remark(stream, "help");
     stream_fit(stream, STYLE_PLAIN, help, HELP_INDENT, HELP_INDENT);
     text_add(out, "\n");
   }
@@ -53,7 +67,7 @@ static void add_file(Report *report, const Outcome *outcome) {
   if (outcome_sizes(outcome))
     sizes_add_text(stream, outcome->path, outcome_sizes(outcome));
   for (size_t i = 0; i < report->shown.count; i++) {
-    add_diagnostic(stream, outcome->path, report->shown.at[i]);
+    add_diagnostic(report, outcome->path, report->shown.at[i]);
     (void)names_intern(&report->rules, diagnostic_part(report->shown.at[i], ONNXCHECK_RULE));
     stream_flush_if_full(stream);
   }

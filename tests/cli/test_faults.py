@@ -56,6 +56,11 @@ EXTERNAL = """g (float[40000] x) => (float[40000] y, float[2,2] z)
 file w.bin: zeros 160000
 file s.bin: tensor int64[2]{2,2}"""
 
+TRACE = r"""
+merge graph.node[1]: doc_string: "File \"/work/models/net.py\", line 4, in forward\n    return self.bert(x)\n"
+  "File \"/env/site-packages/bert/model.py\", line 7, in forward"
+"""
+
 
 def schema_file(*operators):
     return json.dumps({"version": 1, "operators": operators})
@@ -117,7 +122,8 @@ def faulty_runs(kind, arguments, folder, prepare, piped=b""):
 @pytest.fixture
 def project(write_model, onnxcheck, tmp_path):
     """Writes a folder of models with settings. Returns a function that resets the file `out`."""
-    write_model(BROKEN, "models/a.onnx")
+    write_model(BROKEN + TRACE, "models/a.onnx")
+    write_model(b"", "models/net.py")
     write_model(WARNED, "models/sub/b.onnx")
     write_model(CLEAN, "old.onnx")
     write_model(schema_file(FOLD).encode(), "ops.json")

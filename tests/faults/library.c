@@ -120,6 +120,10 @@ static void check(Session *session) {
       note_string(session, at->path);
     for (const onnxcheck_location *at = onnxcheck_diagnostic_related(diagnostic); at; at = at->next)
       note_string(session, at->path);
+    for (const onnxcheck_source *at = onnxcheck_diagnostic_source(diagnostic); at; at = at->inner) {
+      note_string(session, at->file);
+      note_string(session, at->code);
+    }
   }
   for (size_t i = 0; i < onnxcheck_value_count(result); i++)
     read_value(session, onnxcheck_value_at(result, i));

@@ -20,6 +20,10 @@ static void read_diagnostic(const onnxcheck_diagnostic *diagnostic) {
     REQUIRE(part > ONNXCHECK_MESSAGE || text.length);
   }
   REQUIRE(onnxcheck_diagnostic_offset(diagnostic) >= 0);
+  for (const onnxcheck_source *at = onnxcheck_diagnostic_source(diagnostic); at; at = at->inner) {
+    REQUIRE(at->line > 0 && *at->file && is_printable(slice_of(at->file)));
+    REQUIRE(!at->code || is_printable(slice_of(at->code)));
+  }
 }
 
 static void read_value(const onnxcheck_value *value) {
@@ -86,7 +90,8 @@ static void write_report(const Outcome *outcome, size_t variant, Arena *arena) {
 void exercise_result(const onnxcheck_result *result, size_t variant) {
   Heap heap = {0};
   Arena arena = {.heap = &heap};
-  Outcome outcome = {.path = "model.onnx", .repository_path = "model.onnx", .result = result};
+  Outcome outcome = {
+      .path = "model.onnx", .repository_path = "model.onnx", .working_folder = "", .result = result};
   const onnxcheck_diagnostic *diagnostic;
   for (size_t i = 0; (diagnostic = onnxcheck_diagnostic_at(result, i)); i++) {
     read_diagnostic(diagnostic);

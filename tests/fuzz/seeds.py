@@ -14,7 +14,7 @@ from harness import ROOT, cases, program
 
 LARGEST = 16 << 10
 # What these write is worth mutating: unusual encodings, other formats, settings.
-WRITERS = ["wire", "not_a_model", "schema_files", "config", "baseline", "target*"]
+WRITERS = ["wire", "not_a_model", "schema_files", "config", "baseline", "target*", "source_lines"]
 
 
 def case_models():

@@ -129,6 +129,20 @@ TEST(a_diagnostic_lists_its_places) {
   onnxcheck_result_free(result);
 }
 
+TEST(a_diagnostic_has_the_source_of_its_node) {
+  onnxcheck_result *result = check_with(onnxcheck_new());
+  const onnxcheck_source *source = onnxcheck_diagnostic_source(first_of(result, "undefined-name"));
+  assert_string_equal(source->file, "/work/net.py");
+  assert_null(source->package_file);
+  assert_int_equal(source->line, 42);
+  assert_string_equal(source->code, "return self.bert(x)");
+  assert_string_equal(source->inner->package_file, "bert/model.py");
+  assert_null(source->inner->code);
+  assert_null(source->inner->inner);
+  assert_null(onnxcheck_diagnostic_source(first_of(result, "duplicate-definition")));
+  onnxcheck_result_free(result);
+}
+
 TEST(info_comes_as_structs) {
   onnxcheck_checker *checker = onnxcheck_new();
   assert_int_equal(onnxcheck_enable(checker, ONNXCHECK_INFO, true), ONNXCHECK_OK);
@@ -216,6 +230,7 @@ int main(int count, char **arguments) {
       cmocka_unit_test(readers_include_inner_graphs_and_each_node_once),
       cmocka_unit_test(what_is_no_model_has_no_graph),
       cmocka_unit_test(a_diagnostic_lists_its_places),
+      cmocka_unit_test(a_diagnostic_has_the_source_of_its_node),
       cmocka_unit_test(info_comes_as_structs),
       cmocka_unit_test(a_verdict_does_not_depend_on_which_rules_are_on),
       cmocka_unit_test(an_operator_has_an_attribute_table),
