@@ -174,7 +174,9 @@ def test_other_text_is_no_trace(documented, text):
 
 @pytest.mark.parametrize("node", ["y = Relu(missing)", "y = Relu<bogus=1>(a)"])
 def test_an_operand_or_attribute_has_its_nodes_line(source_of, node):
-    assert source_of(traced(frame(), f"g (float[2] a) => (float[2] y) {{ {node} t = Relu(a) }}"), "--ignore=lint") == OWN
+    assert (
+        source_of(traced(frame(), f"g (float[2] a) => (float[2] y) {{ {node} t = Relu(a) }}"), "--ignore=lint") == OWN
+    )
 
 
 def test_a_node_in_a_branch_has_its_own_line_or_else_the_ifs(source_of):
@@ -225,7 +227,9 @@ def test_ci_reports_point_at_the_line_and_name_the_model(write_model, onnxcheck,
     def report(name):
         return onnxcheck(f"--format={name}", "model.onnx", cwd=tmp_path / "vision")
 
-    assert report("github").stdout.startswith("::error file=vision/net.py,line=42,title=onnxcheck (shape-mismatch)::model")
+    assert report("github").stdout.startswith(
+        "::error file=vision/net.py,line=42,title=onnxcheck (shape-mismatch)::model"
+    )
     (issue,) = report("gitlab").json
     assert issue["location"] == {"path": "vision/net.py", "lines": {"begin": 42}}
     assert issue["description"].startswith("vision/model.onnx: ")
@@ -274,7 +278,9 @@ def test_the_longest_tail_that_is_a_file(annotated, file, files, expected):
     assert annotated(file, *files) == expected
 
 
-@pytest.mark.parametrize("file", ["../outside/net.py", "{folder}/outside/net.py", "/work/linked/net.py", "/work/link.py"])
+@pytest.mark.parametrize(
+    "file", ["../outside/net.py", "{folder}/outside/net.py", "/work/linked/net.py", "/work/link.py"]
+)
 def test_no_path_leads_out_of_the_working_folder(write_model, onnxcheck, tmp_path, file):
     outside = write_model(b"", "outside/net.py")
     inside = write_model(traced(frame(file.format(folder=tmp_path))), "inside/model.onnx").parent
