@@ -14,7 +14,7 @@ from harness import ROOT, cases, program
 
 LARGEST = 16 << 10
 # What these write is worth mutating: unusual encodings, other formats, settings.
-WRITERS = ["wire", "not_a_model", "schema_files", "config", "baseline", "target*", "source_lines"]
+WRITERS = ["wire", "not_a_model", "schema_files", "config", "baseline", "target*"]
 
 
 def case_models():
@@ -25,10 +25,10 @@ def case_models():
     yield from (path.read_bytes() for path in (ROOT / "testdata").glob("*.onnx"))
 
 
-def written_by_tests():
+def written_by_tests(names):
     """Pairs of whether a file is JSON, and its content."""
     with tempfile.TemporaryDirectory() as folder:
-        tests = [path for name in WRITERS for path in (ROOT / "tests" / "cli").glob(f"test_{name}.py")]
+        tests = [path for name in names for path in (ROOT / "tests" / "cli").glob(f"test_{name}.py")]
         subprocess.run(
             [sys.executable, "-m", "pytest", f"--basetemp={folder}", *tests], capture_output=True, check=False
         )
@@ -62,8 +62,9 @@ def write(folder, seeds):
 
 
 def main(folder):
-    models, written = list(case_models()), list(written_by_tests())
-    write(folder / "check", models)
+    models, written = list(case_models()), list(written_by_tests(WRITERS))
+    traced = [content for _, content in written_by_tests(["source_lines"]) if content]
+    write(folder / "check", models + traced)
     write(folder / "loader", models + [content for is_json, content in written if not is_json])
     write(folder / "json", [*json_examples(), *profile_pieces(), *(content for is_json, content in written if is_json)])
 
