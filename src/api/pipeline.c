@@ -90,7 +90,8 @@ static onnxcheck_status analyse(onnxcheck_checker *checker, onnxcheck_result *re
     return ONNXCHECK_BAD_SETTING;
   if (is_sound(result))
     lint_model(model, &result->table, analysis, findings, checker->features[ONNXCHECK_UNFOLDED]);
-  if (is_sound(result) && checker->features[ONNXCHECK_DEEP] && !deep_check(model, findings, &checker->cause))
+  if (is_sound(result) && checker->features[ONNXCHECK_DEEP] &&
+      !deep_check(model, &result->table, findings, &checker->cause))
     return ONNXCHECK_UNREADABLE;
   Candidate candidate = {model, &checker->schemas, &result->table};
   if (is_sound(result) && checker->features[ONNXCHECK_VERDICTS])

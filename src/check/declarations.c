@@ -155,6 +155,22 @@ static void check_subgraph_defaults(Checker *checker, const Graph *graph) {
   }
 }
 
+static bool dims_are_identical(const DeclaredDim *a, const DeclaredDim *b) {
+  return a->symbol == b->symbol && a->has_size == b->has_size && (!a->has_size || a->size == b->size);
+}
+
+static bool types_are_identical(const DeclaredType *a, const DeclaredType *b) {
+  for (; a && b && a != b; a = a->inner, b = b->inner) {
+    if (a->kind != b->kind || a->element != b->element || a->has_shape != b->has_shape ||
+        a->dims.count != b->dims.count)
+      return false;
+    for (size_t i = 0; i < a->dims.count; i++)
+      if (!dims_are_identical(&a->dims.at[i], &b->dims.at[i]))
+        return false;
+  }
+  return a == b;
+}
+
 // False if the entry is unnamed or repeats an earlier one.
 static bool check_listed_once(Checker *checker, const Graph *graph, const Declaration *declaration,
                               size_t position, bool is_output) {
@@ -176,9 +192,12 @@ static bool check_listed_once(Checker *checker, const Graph *graph, const Declar
                  "'%s' is already output %zu of the %s", name->text, marks_position(&checker->marks, name),
                  is_in_function ? "function" : "graph");
     findings_help(findings, "list it once, or copy it to a second name with Identity");
-  } else if (report_once(checker, (Recurring){RULE_DUPLICATE_VALUE_INFO, "repeats", .scope = graph}, place,
-                         "'%s' already has an entry in value_info", name->text)) {
-    findings_help(findings, "keep one entry for each value");
+  } else {
+    if (report_once(checker, (Recurring){RULE_DUPLICATE_VALUE_INFO, "repeats", .scope = graph}, place,
+                    "'%s' already has an entry in value_info", name->text))
+      findings_help(findings, "keep one entry for each value");
+    const Declaration *first = &graph->value_infos.at[marks_position(&checker->marks, name)];
+    findings_last(findings)->evidence.is_trivial = types_are_identical(first->type, declaration->type);
   }
   return false;
 }

@@ -54,6 +54,8 @@ bool rule_may_change(RuleId rule) {
 
 Judgement judge(RuleId rule, Evidence evidence) {
   Judgement judgement = judge_without_targets(rule, evidence);
+  if (evidence.is_trivial && judgement.severity == ONNXCHECK_WARNING)
+    judgement.severity = ONNXCHECK_NOTE;
   bool is_error = judgement.severity == ONNXCHECK_ERROR;
   if (evidence.is_refused && judgement.severity && !is_error) {
     judgement.severity = ONNXCHECK_ERROR;

@@ -33,7 +33,7 @@ typedef struct {
   bool is_accepted;  // by all of them
   bool may_be_new;   // a later release of ONNX than the known one may allow it
   bool is_announced; // it is known to
-
+  bool is_trivial;   // this case of a warning can do no harm, so it is a note
 } Evidence;
 
 // What must hold for a fault to show.

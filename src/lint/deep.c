@@ -1,7 +1,6 @@
 #include "lint/deep.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -10,6 +9,8 @@
 #include "lint/linter.h"
 #include "lint/scan.h"
 #include "lint/stored_tensors.h"
+#include "lint/unreferenced_data.h"
+#include "lint/weight_ranges.h"
 #include "wire/list_reader.h"
 #include "wire/source.h"
 #include "wire/tensor_reader.h"
@@ -20,6 +21,7 @@ enum { CHUNK = 128 << 10 };
 typedef struct {
   const Model *model;
   Findings *findings;
+  WeightRanges ranges;
   Arena scratch;                 // for one tensor's reader
   unsigned char *chunk;          // CHUNK bytes
   VECTOR(StoredTensor) external; // left until they can be read in the order of their files
@@ -28,8 +30,9 @@ typedef struct {
 static bool is_worth_scanning(const Deep *deep, const Tensor *tensor) {
   Element element = tensor_element(tensor);
   return !tensor->is_faulty && scan_applies(element) &&
-         findings_wanted(deep->findings,
-                         element == ELEMENT_BOOL ? RULE_INVALID_BOOLEAN : RULE_NAN_IN_WEIGHTS);
+         (findings_wanted(deep->findings,
+                          element == ELEMENT_BOOL ? RULE_INVALID_BOOLEAN : RULE_NAN_IN_WEIGHTS) ||
+          weight_ranges_want(&deep->ranges, element));
 }
 
 static void scan_chunk(Deep *deep, Element element, size_t size, int64_t offset, Scanned *scanned) {
@@ -38,7 +41,7 @@ static void scan_chunk(Deep *deep, Element element, size_t size, int64_t offset,
   scan_bytes(element, deep->chunk, size + padding, offset, scanned);
 }
 
-static void report_nans(const Deep *deep, Place place, const char *name, int64_t elements, Scanned scanned) {
+static void report_nans(const Deep *deep, Place place, const char *name, int64_t elements, Tally scanned) {
   if (!scanned.count)
     return;
   findings_add(deep->findings, RULE_NAN_IN_WEIGHTS, place,
@@ -50,7 +53,7 @@ static void report_nans(const Deep *deep, Place place, const char *name, int64_t
                 "look for the NaN in the checkpoint; if it is not there, a conversion made it");
 }
 
-static void report_scanned(const Deep *deep, const StoredTensor *stored, Scanned scanned) {
+static void report_bad_values(const Deep *deep, const StoredTensor *stored, Tally scanned) {
   int64_t elements;
   if (!scanned.count || !tensor_count(stored->tensor, &elements))
     return;
@@ -66,6 +69,11 @@ static void report_scanned(const Deep *deep, const StoredTensor *stored, Scanned
   findings_help(deep->findings, "convert the data with astype(bool) rather than reinterpreting its bytes");
 }
 
+static void report_scanned(const Deep *deep, const StoredTensor *stored, Scanned scanned) {
+  report_bad_values(deep, stored, scanned.bad);
+  weight_ranges_report(&deep->ranges, stored, &scanned);
+}
+
 // Booleans in int32_data: as a byte, 256 would pass for 0.
 static Scanned scan_wide_booleans(Deep *deep, List list) {
   ListReader *reader = list_open(deep->model, list, &deep->scratch);
@@ -73,8 +81,8 @@ static Scanned scan_wide_booleans(Deep *deep, List list) {
   Scanned scanned = {0};
   for (size_t count; (count = list_read(reader, integers, CHUNK / sizeof *integers));)
     for (size_t i = 0; i < count; i++, index++)
-      if ((uint64_t)integers[i] > 1 && !scanned.count++)
-        scanned.first = index;
+      if ((uint64_t)integers[i] > 1 && !scanned.bad.count++)
+        scanned.bad.first = index;
   return scanned;
 }
 
@@ -102,21 +110,30 @@ static void visit_tensor(void *context, const StoredTensor *stored) {
     report_scanned(deep, stored, scan_inline(deep, tensor));
 }
 
-// A Constant's value_floats is a tensor in all but its encoding.
+// A Constant's value_float or value_floats is a tensor in all but its encoding.
 static void scan_float_list(Deep *deep, const Node *node) {
-  const Attribute *attribute = node_attribute(node, "value_floats");
-  if (!attribute || attribute->type != ATTRIBUTE_FLOATS)
+  const Attribute *attribute = node->attribute_count ? node->attributes : NULL;
+  if (!attribute || attribute->reference ||
+      (attribute->type != ATTRIBUTE_FLOATS && attribute->type != ATTRIBUTE_FLOAT))
     return;
+  List list = attribute->type == ATTRIBUTE_FLOATS
+                  ? attribute->list
+                  : (List){.items = &attribute->real, .count = 1, .kind = LIST_FLOATS};
   arena_reset(&deep->scratch);
-  ListReader *reader = list_open(deep->model, attribute->list, &deep->scratch);
-  float *reals = (float *)(void *)deep->chunk;
+  ListReader *reader = list_open(deep->model, list, &deep->scratch);
   Scanned scanned = {0};
   int64_t index = 0;
-  for (size_t count; (count = list_read(reader, reals, CHUNK / sizeof *reals));)
-    for (size_t i = 0; i < count; i++, index++)
-      if (isnan(reals[i]) && !scanned.count++)
-        scanned.first = index;
-  report_nans(deep, place_of_attribute(node, attribute), node_outputs(node)->name->text, index, scanned);
+  for (size_t count; (count = list_read(reader, deep->chunk, CHUNK / sizeof(float)));
+       index += (int64_t)count) {
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    for (uint32_t *bits = (void *)deep->chunk, *end = bits + count; bits < end; bits++)
+      *bits = __builtin_bswap32(*bits);
+#endif
+    scan_chunk(deep, ELEMENT_FLOAT, count * sizeof(float), index * (int64_t)sizeof(float), &scanned);
+  }
+  Place place = place_of_attribute(node, attribute);
+  report_nans(deep, place, node_outputs(node)->name->text, index, scanned.bad);
+  report_unfit_for_half(deep->findings, place, node_outputs(node)->name->text, &scanned);
 }
 
 // A file of external data, read from front to back.
@@ -260,16 +277,20 @@ static bool check_files(Deep *deep, Text *error) {
   for (size_t first = 0, end = 0; first < count; first = end) {
     while (end < count && strcmp(file_of(&tensors[end])->path, file_of(&tensors[first])->path) == 0)
       end++;
+    check_unreferenced_data(deep->findings, &tensors[first], end - first);
     if (!check_file(deep, &tensors[first], end - first, error))
       return false;
   }
   return true;
 }
 
-bool deep_check(const Model *model, Findings *findings, Text *error) {
+bool deep_check(const Model *model, const ValueTable *table, Findings *findings, Text *error) {
   Heap *heap = model->arena->heap;
-  Deep deep = {
-      .model = model, .findings = findings, .scratch = {.heap = heap}, .chunk = heap_array(heap, CHUNK, 1)};
+  Deep deep = {.model = model,
+               .findings = findings,
+               .ranges = weight_ranges_start(model, table, findings),
+               .scratch = {.heap = heap},
+               .chunk = heap_array(heap, CHUNK, 1)};
   if (!deep.chunk)
     return true;
   visit_stored_tensors(model, visit_tensor, &deep);

@@ -21,6 +21,24 @@ static bool is_miswired(const Findings *findings) {
   return false;
 }
 
+// Without inference, any Cast may make one.
+static bool may_have_float16(const Linter *linter) {
+  for (size_t i = 0; linter->table->facts && i < linter->model->values.count; i++)
+    if (type_element(linter->table->facts[i].type) == ELEMENT_FLOAT16)
+      return true;
+  return !linter->table->facts;
+}
+
+static void lint_numbers(const Linter *linter) {
+  ConstantReader reader = constants_start(linter->model, linter->table);
+  if (may_have_float16(linter)) {
+    lint_half_overflow(linter, &reader);
+    lint_half_epsilons(linter, &reader);
+  }
+  lint_quantization(linter, &reader);
+  constants_end(&reader);
+}
+
 void lint_model(const Model *model, const ValueTable *table, Analysis *analysis, Findings *findings,
                 bool is_unfolded) {
   if (!model->graph)
@@ -38,6 +56,7 @@ void lint_model(const Model *model, const ValueTable *table, Analysis *analysis,
   lint_sizes(&linter);
   lint_training_mode(&linter);
   lint_stray_float64(&linter);
+  lint_numbers(&linter);
   lint_metadata(&linter);
   lint_file_size(&linter);
   arena_free(&scratch);

@@ -14,17 +14,23 @@ static void add_words(Text *text, const Finding *finding) {
     text_format(text, " and %zu more", count - LIMIT_FOLDED_NAMES);
 }
 
-void lint_add(const Linter *linter, const Lint *lint, Place place, const Name *name) {
+void lint_add_weighed(const Linter *linter, const Lint *lint, Place place, const Name *name,
+                      bool is_trivial) {
   if (!findings_wanted(linter->findings, lint->rule))
     return;
   findings_push(linter->findings,
                 &(Finding){.rule = lint->rule,
+                           .evidence = {.is_trivial = is_trivial},
                            .subject = {name->text, linter->is_unfolded ? NULL : "model", NULL},
                            .place = place,
                            .cause = linter->is_unfolded ? NULL : lint,
                            .help = lint->help,
                            .add_words = add_words,
                            .words = lint});
+}
+
+void lint_add(const Linter *linter, const Lint *lint, Place place, const Name *name) {
+  lint_add_weighed(linter, lint, place, name, false);
 }
 
 void lint_add_node(const Linter *linter, const Lint *lint, const Node *node) {

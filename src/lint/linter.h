@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "ir/place.h"
+#include "lint/constants.h"
 #include "lint/lint.h"
 #include "schema/schema.h"
 
@@ -24,6 +25,8 @@ typedef struct {
 
 // All of a model's occurrences are one finding, unless a baseline needs to tell them apart. `lint` is static.
 void lint_add(const Linter *linter, const Lint *lint, Place place, const Name *name);
+// The same, as a note if `is_trivial`.
+void lint_add_weighed(const Linter *linter, const Lint *lint, Place place, const Name *name, bool is_trivial);
 // Under what users know a node by: its name, or else its first output.
 void lint_add_node(const Linter *linter, const Lint *lint, const Node *node);
 
@@ -31,6 +34,15 @@ void lint_add_node(const Linter *linter, const Lint *lint, const Node *node);
 static inline bool node_is(const Node *node, const char *op_type) {
   return name_is(node->op_type, op_type) && node->schema && !node->schema->domain[0] && !node->is_faulty;
 }
+
+static inline bool node_is_one_of(const Node *node, const char *const *op_types) {
+  for (; *op_types; op_types++)
+    if (node_is(node, *op_types))
+      return true;
+  return false;
+}
+
+#define NODE_IS_ANY(node, ...) node_is_one_of(node, (const char *const[]){__VA_ARGS__, NULL})
 
 void lint_unused_values(const Linter *linter);
 void lint_unused_definitions(const Linter *linter);
@@ -42,3 +54,6 @@ void lint_training_mode(const Linter *linter);
 void lint_metadata(const Linter *linter);
 void lint_stray_float64(const Linter *linter);
 void lint_file_size(const Linter *linter);
+void lint_half_overflow(const Linter *linter, ConstantReader *reader);
+void lint_half_epsilons(const Linter *linter, ConstantReader *reader);
+void lint_quantization(const Linter *linter, ConstantReader *reader);

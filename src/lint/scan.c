@@ -9,18 +9,19 @@ typedef struct {
   uint64_t most;
   uint8_t bits;
   uint8_t flip;
+  bool has_infinity; // which is `most`
   TopBit top;
 } Pattern;
 
 static const Pattern patterns[ELEMENT_COUNT] = {
-    [ELEMENT_FLOAT] = {.bits = 32, .most = 0x7f800000},
+    [ELEMENT_FLOAT] = {.bits = 32, .most = 0x7f800000, .has_infinity = true},
     [ELEMENT_COMPLEX64] = {.bits = 32, .most = 0x7f800000},
-    [ELEMENT_DOUBLE] = {.bits = 64, .most = 0x7ff0000000000000},
+    [ELEMENT_DOUBLE] = {.bits = 64, .most = 0x7ff0000000000000, .has_infinity = true},
     [ELEMENT_COMPLEX128] = {.bits = 64, .most = 0x7ff0000000000000},
-    [ELEMENT_FLOAT16] = {.bits = 16, .most = 0x7c00},
-    [ELEMENT_BFLOAT16] = {.bits = 16, .most = 0x7f80},
+    [ELEMENT_FLOAT16] = {.bits = 16, .most = 0x7c00, .has_infinity = true},
+    [ELEMENT_BFLOAT16] = {.bits = 16, .most = 0x7f80, .has_infinity = true},
     [ELEMENT_FLOAT8E4M3FN] = {.bits = 8, .most = 0x7e},
-    [ELEMENT_FLOAT8E5M2] = {.bits = 8, .most = 0x7c},
+    [ELEMENT_FLOAT8E5M2] = {.bits = 8, .most = 0x7c, .has_infinity = true},
     [ELEMENT_FLOAT8E4M3FNUZ] = {.bits = 8, .most = 0x7e, .flip = 0x7f, .top = TOP_NEEDED}, // 0x80 alone
     [ELEMENT_FLOAT8E5M2FNUZ] = {.bits = 8, .most = 0x7e, .flip = 0x7f, .top = TOP_NEEDED},
     [ELEMENT_FLOAT8E8M0] = {.bits = 8, .most = 0x7e, .top = TOP_NEEDED}, // 0xff alone
@@ -41,25 +42,69 @@ static Lanes lanes_of(Pattern pattern) {
                  .sufficient = pattern.top == TOP_SUFFICES ? UINT64_MAX : 0};
 }
 
-// The top bit of each bad value. Adding the headroom carries into that bit exactly when `most` is exceeded.
-static inline uint64_t bad_values(Lanes lanes, const unsigned char *bytes) {
+static inline uint64_t word_at(const unsigned char *bytes) {
   uint64_t word;
   memcpy(&word, bytes, sizeof word);
 #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
   word = __builtin_bswap64(word);
 #endif
+  return word;
+}
+
+// The top bit of each bad value. Adding the headroom carries into that bit exactly when `most` is exceeded.
+static inline uint64_t bad_values(Lanes lanes, uint64_t word) {
   word ^= lanes.flip;
   uint64_t carried = (word & ~lanes.tops) + lanes.headroom;
   return ((carried & (word | lanes.ignored)) | (word & lanes.sufficient)) & lanes.tops;
 }
 
-static void count_block(Element element, Lanes lanes, const unsigned char *block, int64_t offset,
+// Each catches all that the one before does.
+typedef struct {
+  Lanes bad, infinite, beyond_half;
+} Sieves;
+
+// The bits of the greatest float32 that float16 keeps finite, and of the greatest that it makes 0.
+enum { LAST_FINITE_IN_HALF = 0x477fefff, LAST_ZERO_IN_HALF = 0x33000000 };
+
+static Sieves sieves_of(Element element) {
+  Pattern bad = patterns[element], infinite = bad;
+  if (bad.has_infinity)
+    infinite.most--;
+  Pattern beyond_half = infinite;
+  if (element == ELEMENT_FLOAT)
+    beyond_half.most = LAST_FINITE_IN_HALF;
+  return (Sieves){lanes_of(bad), lanes_of(infinite), lanes_of(beyond_half)};
+}
+
+// `values` has the top bits of some values in the word that starts at byte `offset`.
+static void tally(Tally *tally, Element element, uint64_t values, int64_t offset) {
+  if (!values)
+    return;
+  if (!tally->count)
+    tally->first = (offset + __builtin_ctzll(values) / 8) / (element_info(element)->bits / 8);
+  tally->count += __builtin_popcountll(values);
+}
+
+static void count_block(Element element, const Sieves *sieves, const unsigned char *block, int64_t offset,
                         Scanned *scanned) {
   for (int at = 0; at < SCAN_BLOCK; at += WORD_BYTES) {
-    uint64_t bad = bad_values(lanes, block + at);
-    if (bad && !scanned->count)
-      scanned->first = (offset + at + __builtin_ctzll(bad) / 8) / (element_info(element)->bits / 8);
-    scanned->count += __builtin_popcountll(bad);
+    uint64_t word = word_at(block + at), bad = bad_values(sieves->bad, word),
+             not_finite = bad_values(sieves->infinite, word);
+    tally(&scanned->bad, element, bad, offset + at);
+    tally(&scanned->infinite, element, not_finite & ~bad, offset + at);
+    tally(&scanned->plus_infinite, element, not_finite & ~bad & ~word, offset + at);
+    tally(&scanned->beyond_half, element, bad_values(sieves->beyond_half, word) & ~not_finite, offset + at);
+  }
+}
+
+// It ends at the first ordinary number, which is the first of most tensors.
+static void find_greatest(const unsigned char *bytes, size_t size, Magnitude *greatest) {
+  Lanes nonzero = lanes_of((Pattern){.bits = 32}),
+        larger = lanes_of((Pattern){.bits = 32, .most = LAST_ZERO_IN_HALF});
+  for (size_t at = 0; at < size && *greatest != MAGNITUDE_LARGER; at += WORD_BYTES) {
+    uint64_t word = word_at(bytes + at);
+    if (bad_values(nonzero, word))
+      *greatest = bad_values(larger, word) ? MAGNITUDE_LARGER : MAGNITUDE_BELOW_HALF;
   }
 }
 
@@ -68,12 +113,15 @@ bool scan_applies(Element element) {
 }
 
 void scan_bytes(Element element, const unsigned char *bytes, size_t size, int64_t offset, Scanned *scanned) {
-  Lanes lanes = lanes_of(patterns[element]);
+  Sieves sieves = sieves_of(element);
+  Lanes widest = sieves.beyond_half;
   for (size_t block = 0; block < size; block += SCAN_BLOCK) {
     uint64_t any = 0;
     for (size_t at = 0; at < SCAN_BLOCK; at += WORD_BYTES)
-      any |= bad_values(lanes, bytes + block + at);
+      any |= bad_values(widest, word_at(bytes + block + at));
     if (any)
-      count_block(element, lanes, bytes + block, offset + (int64_t)block, scanned);
+      count_block(element, &sieves, bytes + block, offset + (int64_t)block, scanned);
   }
+  if (element == ELEMENT_FLOAT)
+    find_greatest(bytes, size, &scanned->greatest);
 }

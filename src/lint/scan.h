@@ -1,4 +1,5 @@
-// Finding NaNs, and booleans that are neither 0 nor 1, in a tensor's raw bytes at the speed of memory.
+// Finding NaNs, numbers out of range, and booleans that are neither 0 nor 1, in a tensor's raw bytes at the
+// speed of memory.
 #pragma once
 
 #include "ir/element.h"
@@ -7,8 +8,18 @@
 enum { SCAN_BLOCK = 256 };
 
 typedef struct {
-  int64_t count; // of bad values; each half of a complex number is one
+  int64_t count; // each half of a complex number is one
   int64_t first; // the element that holds the first
+} Tally;
+
+typedef enum { MAGNITUDE_ZERO, MAGNITUDE_BELOW_HALF, MAGNITUDE_LARGER } Magnitude;
+
+typedef struct {
+  Tally bad; // NaNs, or booleans that are neither 0 nor 1
+  Tally infinite, plus_infinite;
+  // Of float32 only, measured against float16.
+  Tally beyond_half; // but finite
+  Magnitude greatest;
 } Scanned;
 
 // Whether any bit pattern of the type is bad.

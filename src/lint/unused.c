@@ -34,6 +34,14 @@ static void add_feeders(Arena *arena, const Graph *graph, Nodes *dead) {
   }
 }
 
+// A counter, a setting or a shape: it costs nothing, and is no weight that has lost its connection.
+static bool is_leftover(const Value *value) {
+  enum { MOST_INDICES = 8 };
+  TracedConstant constant = constant_held_by(value);
+  return constant.value && constant.element != ELEMENT_STRING &&
+         constant.count <= (element_is_integer(constant.element) ? MOST_INDICES : 1);
+}
+
 static void lint_unused_nodes(const Linter *linter, const Graph *graph) {
   static const Lint lint = {
       .rule = RULE_UNUSED_NODE,
@@ -50,8 +58,11 @@ static void lint_unused_nodes(const Linter *linter, const Graph *graph) {
   }
   if (dead.count)
     add_feeders(linter->scratch, graph, &dead);
-  for (size_t i = 0; i < dead.count; i++)
-    lint_add_node(linter, &lint, dead.at[i]);
+  for (size_t i = 0; i < dead.count; i++) {
+    const Node *node = dead.at[i];
+    lint_add_weighed(linter, &lint, place_of_node(node), node_label(node),
+                     node_is(node, "Constant") && is_leftover(node_outputs(node)->value));
+  }
 }
 
 // The scales and zero points that an annotation names are for tools to read.
@@ -81,7 +92,7 @@ void lint_unused_values(const Linter *linter) {
     if (value->kind == VALUE_INPUT && !value->has_default)
       lint_add(linter, &inputs, place_of_value(value), value->name);
     else if (!is_annotated(value->graph))
-      lint_add(linter, &initializers, place_of_value(value), value->name);
+      lint_add_weighed(linter, &initializers, place_of_value(value), value->name, is_leftover(value));
   }
   for (size_t i = 0; i < linter->model->graphs.count; i++)
     lint_unused_nodes(linter, linter->model->graphs.at[i]);

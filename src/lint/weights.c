@@ -20,6 +20,17 @@ static bool has_weight_as_default(const Value *input) {
          !(input->initializer && tensor_count(input->initializer, &count) && count <= 1);
 }
 
+static bool is_overridable_weight(const Model *model, const Declaration *input) {
+  return input->value && has_weight_as_default(input->value) && !input_is_weight(model, input);
+}
+
+// Such as position_ids: a runtime has nothing to fuse or pack there.
+static bool is_small_index_tensor(const Value *input) {
+  TracedConstant constant = constant_held_by(input);
+  return (constant.element == ELEMENT_INT32 || constant.element == ELEMENT_INT64) &&
+         constant.count <= LIMIT_CONSTANT_ELEMENTS;
+}
+
 void lint_weights_as_inputs(const Linter *linter) {
   const Graph *graph = linter->model->graph;
   static const Lint lint = {
@@ -29,9 +40,13 @@ void lint_weights_as_inputs(const Linter *linter) {
       .plural = "are also listed as graph inputs",
       .help = "runtimes cannot fold or pack what a caller may override: remove the entries from "
               "graph.input (keep_initializers_as_inputs=False in PyTorch)"};
-  for (size_t i = 0; i < graph->inputs.count; i++) {
+  size_t count = 0;
+  for (size_t i = 0; i < graph->inputs.count; i++)
+    count += is_overridable_weight(linter->model, &graph->inputs.at[i]);
+  for (size_t i = 0; count && i < graph->inputs.count; i++) {
     const Declaration *input = &graph->inputs.at[i];
-    if (input->value && has_weight_as_default(input->value) && !input_is_weight(linter->model, input))
-      lint_add(linter, &lint, place_of_declaration(graph, input), input->name);
+    if (is_overridable_weight(linter->model, input))
+      lint_add_weighed(linter, &lint, place_of_declaration(graph, input), input->name,
+                       count == 1 && is_small_index_tensor(input->value));
   }
 }

@@ -31,6 +31,12 @@ static void multiply_unpacked(Op *op, Dim rows, Dim columns, const char *rows_na
   op_set_shape(op, 0, contrib_with_last(op, op_shape(op, 0), columns));
 }
 
+// Kernels read as much as the attributes say: they overlook a surplus, and fail or read past the end of less.
+static void require_enough(Op *op, size_t input, Dim count, const char *meaning) {
+  op_require_count(op, op_always_less(op, op_count(op, input), count) ? UNRUNNABLE : TOLERATED, input, count,
+                   meaning);
+}
+
 static void matmul_n_bits(Op *op) {
   enum { B = 1, SCALES, ZERO_POINTS, BIAS = 5 };
   Dim rows = op_size_attribute(op, UNRUNNABLE, "K"), columns = op_size_attribute(op, UNRUNNABLE, "N");
@@ -40,18 +46,19 @@ static void matmul_n_bits(Op *op) {
   Dim block_size = read_block_size(op), blocks = op_ceil_divide(op, rows, block_size);
   int64_t bits = op_int_or(op, "bits", 4);
 
-  // Tools shape these differently, and providers repack constant ones without a look at their sizes.
-  Dim all_blocks = op_multiply(op, columns, blocks);
-  op_require_count(op, op_is_constant(op, B) ? TOLERATED : UNRUNNABLE, B,
-                   op_multiply(op, all_blocks, bytes_of(op, block_size, bits)),
-                   "[N, ceil(K / block_size), block_size * bits / 8] bytes");
-  op_require_count(op, op_is_constant(op, B) ? TOLERATED : UNRUNNABLE, SCALES, all_blocks, each_block);
+  // Tools shape these differently, so only their sizes count.
+  Dim all_blocks = op_multiply(op, columns, blocks),
+      bytes = op_multiply(op, all_blocks, bytes_of(op, block_size, bits));
+  static const char packed[] = "[N, ceil(K / block_size), block_size * bits / 8] bytes";
+  // Providers repack constant weights without a look at their size.
+  bool has_surplus = op_is_constant(op, B) && !op_always_less(op, op_count(op, B), bytes);
+  op_require_count(op, has_surplus ? TOLERATED : UNRUNNABLE, B, bytes, packed);
+  op_require_count(op, UNRUNNABLE, SCALES, all_blocks, each_block);
   if (op_element(op, ZERO_POINTS) == ELEMENT_UINT8)
-    op_require_count(op, op_is_constant(op, B) ? TOLERATED : UNRUNNABLE, ZERO_POINTS,
-                     op_multiply(op, columns, bytes_of(op, blocks, bits)),
+    op_require_count(op, UNRUNNABLE, ZERO_POINTS, op_multiply(op, columns, bytes_of(op, blocks, bits)),
                      "[N, ceil(ceil(K / block_size) * bits / 8)] bytes");
   else if (op_element(op, ZERO_POINTS))
-    op_require_count(op, op_is_constant(op, B) ? TOLERATED : UNRUNNABLE, ZERO_POINTS, all_blocks, each_block);
+    op_require_count(op, UNRUNNABLE, ZERO_POINTS, all_blocks, each_block);
 }
 
 static void matmul_bnb4(Op *op) {
@@ -63,8 +70,8 @@ static void matmul_bnb4(Op *op) {
   else
     multiply_unpacked(op, n, k, "the attribute N, as transB=0");
   Dim block_size = read_block_size(op);
-  op_require_count(op, TOLERATED, B, bytes_of(op, count, 4), "ceil(N * K / 2) bytes");
-  op_require_count(op, TOLERATED, LARGEST, op_ceil_divide(op, count, block_size), each_block);
+  require_enough(op, B, bytes_of(op, count, 4), "ceil(N * K / 2) bytes");
+  require_enough(op, LARGEST, op_ceil_divide(op, count, block_size), each_block);
 }
 
 static void matmul_fp_q4(Op *op) {
