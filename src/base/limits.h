@@ -60,10 +60,9 @@
 
 // Weights.
 
-// Nodes that a lint looks through between an operand and its constant. Exporters put up to 10 there.
+// Nodes that a lint looks through between an operand and its constant.
 #define LIMIT_TRACED_NODES 24
-// Elements of small constants that the lints read in one model, since many nodes can name the same ones. The
-// scales of a model with billions of weights are about a million.
+// Elements of small constants that the lints read in one model, since many nodes can name the same ones.
 #define LIMIT_LINTED_ELEMENTS 8000000
 // --deep reads a file of external data this many times over. Only tensors that overlap can need more than
 // one.

@@ -115,13 +115,20 @@ static bool is_never_zero(ConstantReader *reader, const Value *value) {
   return numbers.count > 0;
 }
 
+static bool has_infinity(Numbers numbers) {
+  for (size_t i = 0; i < numbers.count; i++)
+    if (isinf(numbers.at[i]))
+      return true;
+  return false;
+}
+
 // A stored infinity may be meant, as in a causal mask. As a factor it is not.
 static void check_stored_factor(const OverflowSearch *search, const Node *node, size_t input) {
   TracedConstant factor = constant_behind(search->reader, input_value(node, input));
-  if (factor.element != ELEMENT_FLOAT16 || factor.count != 1)
-    return;
-  Numbers numbers = constant_read(search->reader, &factor);
-  if (!numbers.count || !isinf(numbers.at[0]) || is_never_zero(search->reader, input_value(node, 1 - input)))
+  // Longer ones are the weights of normalisations, which are too many to read.
+  if (factor.element != ELEMENT_FLOAT16 || factor.count > LIMIT_COMPUTED_ELEMENTS ||
+      !has_infinity(constant_read(search->reader, &factor)) ||
+      is_never_zero(search->reader, input_value(node, 1 - input)))
     return;
   findings_add(search->linter->findings, RULE_FLOAT16_OVERFLOW, place_of_node(node),
                "Mul has the infinite float16 constant '%s' as a factor, so 0 gives NaN",

@@ -38,7 +38,8 @@ static const char *index_text(const Linter *linter, size_t index, size_t count) 
   return text ? text : "";
 }
 
-static void check_scale(const Linter *linter, ConstantReader *reader, const Node *node, size_t input) {
+// True if it reported a flaw.
+static bool check_scale(const Linter *linter, ConstantReader *reader, const Node *node, size_t input) {
   TracedConstant scale = constant_behind(reader, input_value(node, input));
   Numbers numbers = element_is_float(scale.element) ? constant_read(reader, &scale) : (Numbers){0};
   bool is_of_block = numbers.count && scales_blocks(reader, node);
@@ -56,8 +57,9 @@ static void check_scale(const Linter *linter, ConstantReader *reader, const Node
                         "scales in float32"
                       : "calibrate again with real data, or leave this tensor unquantised");
     findings_liken(linter->findings, slice_of(flaw));
-    return;
+    return true;
   }
+  return false;
 }
 
 // A QuantizeLinear, and a DequantizeLinear that reads what it wrote.
@@ -93,9 +95,10 @@ static Numbers parameter_of(ConstantReader *reader, const Node *node, size_t inp
   return constant.is_rearranged && constant.count > 1 ? (Numbers){0} : constant_read(reader, &constant);
 }
 
-// One of two scales may have been rounded to float16 or bfloat16.
+// One of the two may have been rounded to bfloat16, or to a subnormal float16.
 static bool scales_differ(double a, double b) {
-  return fabs(a - b) > fmax(fabs(a), fabs(b)) * 0x1p-8 + HALF_UNDERFLOW * (fmin(a, b) < 0x1p-14);
+  double larger = fmax(fabs(a), fabs(b));
+  return fabs(a - b) > larger * 0x1p-8 + (larger > HALF_UNDERFLOW ? HALF_UNDERFLOW : 0);
 }
 
 static void finish_pair(const Linter *linter, const char *what) {
@@ -182,9 +185,9 @@ static void check_block_size(const Linter *linter, const Node *node) {
 
 static void visit(const Linter *linter, ConstantReader *reader, const Node *node) {
   for (size_t i = 0; i < node->input_count; i++) {
-    if (input_is_scale(node, i))
-      check_scale(linter, reader, node, i);
     constants_forget(reader);
+    if (input_is_scale(node, i) && check_scale(linter, reader, node, i))
+      break;
   }
   if (name_is(node->op_type, "DequantizeLinear"))
     check_pair(linter, reader, node);

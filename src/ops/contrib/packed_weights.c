@@ -101,6 +101,11 @@ static void gather_block_quantized(Op *op) {
   op_require_shape(op, UNRUNNABLE, SCALES, op_with_dim(op, data, quantized, blocks),
                    "the unpacked data's, with a value for each block along 'quantize_axis'");
   op_require_rank(op, UNRUNNABLE, ZERO_POINTS, data.rank);
+  Element element = op_element(op, DATA);
+  Dim stored = element == ELEMENT_UINT8 ? bytes_of(op, blocks, op_int_or(op, "bits", 4)) : blocks;
+  op_require_shape(op, UNRUNNABLE, ZERO_POINTS,
+                   op_with_dim(op, data, quantized, element ? stored : dim_unknown()),
+                   "that of the scales, packed as the data is");
   if (gathered != AXIS_UNKNOWN)
     op_set_shape(op, 0, op_with_dims(op, data, gathered, op_shape(op, INDICES)));
 }
