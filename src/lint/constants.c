@@ -72,8 +72,8 @@ TracedConstant constant_held_by(const Value *value) {
     return held_in_tensor(value, value->kind == VALUE_INITIALIZER || value->graph->role == GRAPH_MAIN
                                      ? value->initializer
                                      : NULL);
-  const Node *node = value->producer;
-  return node->attribute_count == 1 && NODE_IS_ANY(node, "Constant", "ConstantOfShape")
+  const Node *node = producer_of(value);
+  return node && node->attribute_count == 1 && NODE_IS_ANY(node, "Constant", "ConstantOfShape")
              ? held_in_attribute(value, node->attributes)
              : (TracedConstant){0};
 }

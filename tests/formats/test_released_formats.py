@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 FOLDERS = sorted(Path(__file__).parent.glob("version-*"))
+# Warnings of a release that are notes now, under the same identity: a value_info that is repeated word for word.
+NOW_NOTES = {"dcce7e31b65f7eca"}
 
 
 @pytest.fixture(params=FOLDERS, ids=lambda folder: folder.name)
@@ -35,4 +37,8 @@ def test_the_baseline_hides_all_that_it_lists(project, onnxcheck):
 
 def test_the_settings_give_the_findings_that_they_gave(project, onnxcheck):
     assert onnxcheck("--write-baseline=now.json", ".").returncode == 0
-    assert stored_findings(project / "baseline.json") - stored_findings(project / "now.json") == Counter()
+    expected = Counter(
+        (path, rule, identity, "note" if identity in NOW_NOTES else severity)
+        for path, rule, identity, severity in stored_findings(project / "baseline.json").elements()
+    )
+    assert expected - stored_findings(project / "now.json") == Counter()
