@@ -43,6 +43,7 @@ void findings_fold(Findings *findings, bool keeps_likes_apart) {
     if (next->judgement.severity > finding->judgement.severity) {
       finding->judgement = next->judgement;
       finding->target = next->target;
+      finding->statement = next->statement;
     }
     if (next->judgement.severity == finding->judgement.severity && !next->judgement.ruling)
       finding->judgement.ruling = RULING_NONE;

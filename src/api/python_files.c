@@ -30,7 +30,7 @@ static Slice without_first_name(Slice path) {
 }
 
 Slice python_file_in_package(Slice path) {
-  static const char *const folders[] = {"site-packages/", "dist-packages/"};
+  static const char *const folders[] = {"site-packages/", "dist-packages/", "transformers_modules/"};
   Slice inside = {0};
   for (; path.length; path = without_first_name(path))
     if (starts_with_any(path, folders, COUNT_OF(folders)))
@@ -47,11 +47,25 @@ static bool is_framework_package(Slice inside) {
 
 // A user's folder may be called torch too, so outside a package that name alone is not enough.
 static bool is_in_framework_folder(Slice path) {
-  static const char *const folders[] = {
-      "torch/nn/",  "torch/fx/",       "torch/jit/",          "torch/onnx/",          "torch/export/",
-      "torch/ao/",  "torch/autograd/", "torch/amp/",          "torch/distributions/", "torch/utils/",
-      "torch/_",    "torch/tensor.py", "torch/functional.py", "torch/overrides.py",   "__torch__/",
-      "__torch__.", "lib/python3",     "lib64/python3"};
+  static const char *const folders[] = {"torch/nn/",
+                                        "torch/fx/",
+                                        "torch/jit/",
+                                        "torch/onnx/",
+                                        "torch/export/",
+                                        "torch/ao/",
+                                        "torch/autograd/",
+                                        "torch/amp/",
+                                        "torch/distributions/",
+                                        "torch/utils/",
+                                        "torch/_",
+                                        "torch/tensor.py",
+                                        "torch/functional.py",
+                                        "torch/overrides.py",
+                                        "__torch__/",
+                                        "__torch__.",
+                                        "lib/python3",
+                                        "lib64/python3",
+                                        "Lib/"};
   for (; path.length; path = without_first_name(path))
     if (starts_with_any(path, folders, COUNT_OF(folders)))
       return true;

@@ -197,7 +197,11 @@ static bool check_listed_once(Checker *checker, const Graph *graph, const Declar
                     "'%s' already has an entry in value_info", name->text))
       findings_help(findings, "keep one entry for each value");
     const Declaration *first = &graph->value_infos.at[marks_position(&checker->marks, name)];
-    findings_last(findings)->evidence.is_trivial = types_are_identical(first->type, declaration->type);
+    Finding *finding = findings_last(findings);
+    finding->evidence.is_trivial = types_are_identical(first->type, declaration->type);
+    const char *statement =
+        arena_format(findings->arena, "'%s' already has an entry in value_info", name->text);
+    finding->statement = statement ? statement : finding->statement;
   }
   return false;
 }

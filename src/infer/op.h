@@ -261,6 +261,8 @@ bool op_fail_on(Op *op, Breach breach, RuleId rule, const char *subject, const c
     PRINTF_LIKE(5);
 // Says what to do about the fault that the call just before this one reported, if it did.
 void op_help(Op *op, const char *format, ...) PRINTF_LIKE(2);
+// Folds that fault with those of other operators that have this cause.
+void op_liken(Op *op, const char *cause);
 // Warns that onnx.checker will refuse this valid node. `subject` may be NULL.
 void op_reference_refuses(Op *op, const char *subject, const char *format, ...) PRINTF_LIKE(3);
 // Warns that part of the node went unchecked because of a limit.

@@ -45,6 +45,46 @@ void note_dispute(Inference *inference, const Node *node) {
   }
 }
 
+// Stands for any dispute, where a value may come from one by way of a subgraph or a call.
+static const Node any_dispute;
+
+static const Node *dispute_behind(const Node *const *origins, const Map *disputed, const Node *node) {
+  if (map_get(disputed, &node, sizeof(const Node *)))
+    return node;
+  for (size_t i = 0; i < node->input_count; i++)
+    if (node_inputs(node)[i].value && origins[node_inputs(node)[i].value->index])
+      return origins[node_inputs(node)[i].value->index];
+  bool has_body = node->function;
+  for (size_t i = 0; i < node->attribute_count; i++)
+    has_body |= attribute_graph_count(&node->attributes[i]) > 0;
+  return has_body ? &any_dispute : NULL;
+}
+
+// By value: the disputed node that it follows from, or NULL. Fills `disputed`.
+static const Node *const *trace_disputes(const Inference *inference, Map *disputed) {
+  const Model *model = inference->model;
+  for (size_t i = 0; i < inference->reference->disputes.count; i++) {
+    Dispute *dispute = &inference->reference->disputes.at[i];
+    void **slot = map_slot(disputed, &dispute->node, sizeof(const Node *));
+    if (slot)
+      *slot = dispute;
+  }
+  const Node **origins = ARENA_NEW(inference->arena, const Node *, model->values.count + 1);
+  for (size_t g = 0; origins && g < model->graphs.count; g++) {
+    const Graph *graph = model->graphs.at[g];
+    for (size_t i = 0; graph->role != GRAPH_MAIN && i < graph->inputs.count; i++)
+      if (graph->inputs.at[i].value)
+        origins[graph->inputs.at[i].value->index] = &any_dispute;
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+      const Node *node = graph_node_in_order(graph, i), *origin = dispute_behind(origins, disputed, node);
+      for (size_t j = 0; j < node->output_count; j++)
+        if (node_outputs(node)[j].value)
+          origins[node_outputs(node)[j].value->index] = origin;
+    }
+  }
+  return origins;
+}
+
 // `refused` maps each disputed node to the first fault that follows from it.
 static void report_disputes(Inference *inference, Map *refused) {
   Findings *findings = inference->findings;
@@ -71,6 +111,8 @@ static void report_disputes(Inference *inference, Map *refused) {
                   "its full check will refuse the model at %s; to pass, write this node another way, such as "
                   "with explicit pads, axes or sizes",
                   place_path(inference->arena, consequence->place));
+    const void *likeness[] = {&any_dispute, node->op_type};
+    findings_liken(findings, (Slice){(const char *)likeness, sizeof likeness});
   }
 }
 
@@ -80,18 +122,24 @@ void finish_reference_pass(Inference *inference) {
   const ReferencePass *pass = inference->has_error ? NULL : inference->reference;
   if (!pass)
     return;
-  Map refused = map_new(inference->arena);
+  Map refused = map_new(inference->arena), disputed = map_new(inference->arena);
+  const Node *const *origins = pass->disputes.count ? trace_disputes(inference, &disputed) : NULL;
   for (size_t i = 0, met = 0; i < pass->findings.all.count; i++) {
     Finding *finding = pass->findings.all.at[i];
     while (met < pass->disputes.count && pass->disputes.at[met].first_finding <= i)
       met++;
     if (judge(finding->rule, finding->evidence).severity != ONNXCHECK_ERROR)
       continue;
-    if (!met) {
+    const Node *node = finding->place.node;
+    const Node *origin = !met || !origins ? NULL
+                         : node           ? dispute_behind(origins, &disputed, node)
+                                          : &any_dispute;
+    if (!origin) {
       findings_push(inference->findings, finding);
       continue;
     }
-    void **slot = map_slot(&refused, &pass->disputes.at[met - 1].node, sizeof(const Node *));
+    origin = origin == &any_dispute ? pass->disputes.at[met - 1].node : origin;
+    void **slot = map_slot(&refused, &origin, sizeof(const Node *));
     if (slot && !*slot)
       *slot = finding;
   }

@@ -26,7 +26,8 @@ bool node_integer(const Node *node, const char *name, int64_t *integer) {
 
 Element cast_target(const ConstantReader *reader, const Node *node) {
   int64_t to = 0;
-  if (node_is(node, "Cast") && node_integer(node, "to", &to))
+  // Each reader of its output asks, so a long list must not be searched.
+  if (node_is(node, "Cast") && node->attribute_count <= LIMIT_MEMBERS_SHOWN && node_integer(node, "to", &to))
     return element_from_number(to);
   return node_is(node, "CastLike") ? type_element(value_type(reader->table, input_value(node, 1)))
                                    : ELEMENT_UNDEFINED;

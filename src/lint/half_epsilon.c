@@ -45,14 +45,26 @@ static bool needs_epsilon(ConstantReader *reader, const Value *value) {
                              "GlobalAveragePool", "Softmax");
 }
 
+static bool has_other_guard(ConstantReader *reader, const Value *value) {
+  const Node *node = source_of_zero(reader, value);
+  for (size_t i = 0; node && NODE_IS_ANY(node, "Add", "Max", "Clip") && i < 2; i++) {
+    TracedConstant bound = constant_behind(reader, input_value(node, i));
+    double number;
+    if (read_scalar(reader, &bound, &number) && number > HALF_UNDERFLOW)
+      return true;
+  }
+  return false;
+}
+
 static void check_epsilon(const Linter *linter, ConstantReader *reader, const Node *guard, size_t input,
                           const Node *node) {
   TracedConstant epsilon = constant_behind(reader, input_value(guard, input));
   double number;
   if ((!epsilon.narrowing && epsilon.element != ELEMENT_FLOAT16) || !read_scalar(reader, &epsilon, &number))
     return;
-  if (epsilon.narrowing ? !half_underflows(number)
-                        : number != 0 || !needs_epsilon(reader, input_value(guard, 1 - input)))
+  const Value *guarded = input_value(guard, 1 - input);
+  if (epsilon.narrowing ? !half_underflows(number) || has_other_guard(reader, guarded)
+                        : number != 0 || !needs_epsilon(reader, guarded))
     return;
   Findings *findings = linter->findings;
   const char *fate = epsilon.narrowing

@@ -6,7 +6,9 @@
 typedef struct {
   const Value *constant; // NULL if there is none
   double number;
-  bool is_combined; // with data before the cast, which may bring it into range unless it is a mask
+  bool is_doubtful; // data or a slice may take it away, unless it is a mask
+  bool spares_rows; // each row of the constant keeps a finite element
+  bool is_tested;   // a node compares it, so a Where may replace it
   const Node *cast;
   bool is_reported;
 } Overflow;
@@ -17,13 +19,25 @@ typedef struct {
   Overflow **carried; // by value: the infinity that it may hold. NULL until there is one
 } OverflowSearch;
 
+static bool spares_rows(const TracedConstant *constant, Numbers numbers) {
+  const Tensor *tensor = constant->tensor;
+  if (!tensor || !tensor->rank || numbers.count < 2)
+    return false;
+  size_t width = (size_t)tensor->dims[tensor->rank - 1], masked = 0;
+  for (size_t i = 0; i < numbers.count && masked < width; i++)
+    masked = (i % width ? masked : 0) + half_overflows(numbers.at[i]);
+  return masked < width;
+}
+
 static Overflow overflow_in(ConstantReader *reader, const TracedConstant *constant) {
   if (constant->narrowing || constant->element == ELEMENT_FLOAT16)
     return (Overflow){0};
   Numbers numbers = constant_read(reader, constant);
   for (size_t i = 0; i < numbers.count; i++)
     if (half_overflows(numbers.at[i]))
-      return (Overflow){.constant = constant->value, .number = numbers.at[i]};
+      return (Overflow){.constant = constant->value,
+                        .number = numbers.at[i],
+                        .spares_rows = spares_rows(constant, numbers)};
   return (Overflow){0};
 }
 
@@ -55,8 +69,11 @@ static Overflow overflow_before(ConstantReader *reader, const Value *value, int 
   for (size_t i = inputs.first; i < inputs.end && *steps_left; i++) {
     --*steps_left;
     Overflow overflow = overflow_before(reader, input_value(node, i), steps_left);
-    overflow.is_combined |= combines;
-    if (!overflow.constant || (combines && overflow.number > 0))
+    bool is_doubtful = combines || node_is(node, "Slice");
+    overflow.is_doubtful |= is_doubtful;
+    // To add one number to all is to shift the data.
+    bool shifts = node_is(node, "Add") && constant_behind(reader, input_value(node, i)).count == 1;
+    if (!overflow.constant || shifts || (is_doubtful && overflow.number > 0))
       continue;
     // A constant factor may be there to bring it into range.
     if (!node_is(node, "Mul") || !constant_behind(reader, input_value(node, 1 - i)).value)
@@ -74,7 +91,8 @@ static void carry(OverflowSearch *search, const Node *node, Overflow *overflow) 
   const Value *output = node->output_count ? node_outputs(node)->value : NULL;
   if (!search->carried)
     search->carried = ARENA_NEW(search->linter->scratch, Overflow *, search->linter->model->values.count);
-  if (search->carried && output)
+  if (search->carried && output &&
+      (!search->carried[output->index] || search->carried[output->index]->spares_rows))
     search->carried[output->index] = overflow;
 }
 
@@ -103,7 +121,8 @@ static void report(const OverflowSearch *search, Overflow *overflow, const Node 
                "constant '%s' holds %g, which the cast to float16 makes infinite; it reaches %s '%s', %s",
                overflow->constant->name->text, overflow->number, node->op_type->text, node_label(node)->text,
                effect);
-  finish(search->linter, overflow->constant, effect);
+  const char *likeness = arena_format(search->linter->scratch, "%s %g", effect, overflow->number);
+  finish(search->linter, overflow->constant, likeness ? likeness : effect);
 }
 
 static bool is_never_zero(ConstantReader *reader, const Value *value) {
@@ -138,14 +157,21 @@ static void check_stored_factor(const OverflowSearch *search, const Node *node, 
 
 static void follow(OverflowSearch *search, const Node *node, size_t input, Overflow *overflow) {
   if (NODE_IS_ANY(node, "Softmax", "LogSoftmax")) {
-    report(search, overflow, node,
-           overflow->number < 0 ? "where a row that is masked throughout gives NaN" : "which then gives NaN");
+    if (overflow->number > 0)
+      report(search, overflow, node, "which then gives NaN");
+    else if (!overflow->spares_rows)
+      report(search, overflow, node, "where a row that is masked throughout gives NaN");
+  } else if (NODE_IS_ANY(node, "IsInf", "Less", "LessOrEqual", "Greater", "GreaterOrEqual", "Equal")) {
+    overflow->is_tested = true;
+  } else if (node_is(node, "Slice") && input == 0) {
+    overflow->is_doubtful = true;
+    carry(search, node, overflow->number < 0 ? overflow : NULL);
   } else if (node_is(node, "Mul") && is_never_zero(search->reader, input_value(node, 1 - input))) {
     carry(search, node, overflow);
   } else if (NODE_IS_ANY(node, "Mul", "MatMul", "Conv") || (node_is(node, "Gemm") && input < 2)) {
-    if (!overflow->is_combined)
+    if (!overflow->is_doubtful)
       report(search, overflow, node, "whose products are then infinite or NaN");
-  } else {
+  } else if (!overflow->is_tested || !node_is(node, "Where")) {
     InputRange copied = copied_inputs(search->reader, node);
     if ((input >= copied.first && input < copied.end) || NODE_IS_ANY(node, "Add", "Sub", "Sum", "Neg") ||
         (node_is(node, "Div") && input == 0))

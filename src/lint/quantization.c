@@ -101,10 +101,11 @@ static bool scales_differ(double a, double b) {
   return fabs(a - b) > larger * 0x1p-8 + (larger > HALF_UNDERFLOW ? HALF_UNDERFLOW : 0);
 }
 
-static void finish_pair(const Linter *linter, const char *what) {
+static void finish_pair(const Linter *linter, const char *what, double before, double after) {
   findings_about(linter->findings, what);
   findings_help(linter->findings, "the values come back changed: give both nodes the same %s", what);
-  findings_liken(linter->findings, slice_of(what));
+  const char *likeness = arena_format(linter->scratch, "%s %g %g", what, before, after);
+  findings_liken(linter->findings, slice_of(likeness ? likeness : what));
 }
 
 // True if it reported a difference.
@@ -125,7 +126,7 @@ static bool compare_parameter(const Linter *linter, ConstantReader *reader, Quan
     findings_add(linter->findings, RULE_QUANTIZATION_PAIR_MISMATCH, place_of_node(pair.dequantize),
                  "DequantizeLinear has the %s %g%s, but QuantizeLinear '%s' wrote its input with %g", what,
                  after, index_text(linter, i, count), node_label(pair.quantize)->text, before);
-    finish_pair(linter, what);
+    finish_pair(linter, what, before, after);
     return true;
   }
   return false;
@@ -150,13 +151,14 @@ static bool varies(Numbers numbers) {
 static void compare_axes(const Linter *linter, ConstantReader *reader, QuantizationPair pair) {
   int64_t before = axis_of(linter, pair.quantize), after = axis_of(linter, pair.dequantize);
   if (pair.is_rearranged || before < 0 || after < 0 || before == after ||
-      !varies(parameter_of(reader, pair.dequantize, SCALE)))
+      !(varies(parameter_of(reader, pair.dequantize, SCALE)) ||
+        varies(parameter_of(reader, pair.dequantize, ZERO_POINT))))
     return;
   findings_add(linter->findings, RULE_QUANTIZATION_PAIR_MISMATCH, place_of_node(pair.dequantize),
                "DequantizeLinear scales along axis %" PRId64
                ", but QuantizeLinear '%s' did along axis %" PRId64,
                after, node_label(pair.quantize)->text, before);
-  finish_pair(linter, "axis");
+  finish_pair(linter, "axis", (double)before, (double)after);
 }
 
 static void check_pair(const Linter *linter, ConstantReader *reader, const Node *dequantize) {
@@ -168,13 +170,14 @@ static void check_pair(const Linter *linter, ConstantReader *reader, const Node 
 
 // The operator is ONNX Runtime's own, so its default kernel matters whatever the target.
 static void check_block_size(const Linter *linter, const Node *node) {
-  enum { ZERO_POINTS = 3, LARGEST_BLOCK = 256 };
+  enum { ZERO_POINTS = 3, GROUP_INDICES, LARGEST_BLOCK = 256 };
   int64_t size = 0;
   if (!node_integer(node, "block_size", &size) || size <= LARGEST_BLOCK)
     return;
-  // Float zero points select another kernel, which takes any size.
+  // Float zero points and group indices select another kernel, which takes any size.
   const Value *zero_points = input_value(node, ZERO_POINTS);
-  if (zero_points && type_element(value_type(linter->table, zero_points)) != ELEMENT_UINT8)
+  if (input_value(node, GROUP_INDICES) ||
+      (zero_points && type_element(value_type(linter->table, zero_points)) != ELEMENT_UINT8))
     return;
   findings_add(linter->findings, RULE_QUANTIZATION_BLOCK_TOO_LARGE, place_of_node(node),
                "MatMulNBits has block_size=%" PRId64 ", for which ONNX Runtime's CPU kernel gives zeros",

@@ -39,19 +39,24 @@ static bool takes_weights(const Node *node) {
 static void add_uses(WeightRanges *ranges, const ConstantReader *reader, const Node *node) {
   enum { GEMM_BIAS = 2 };
   bool is_quantized = node_is_quantized(node);
-  if (!is_quantized && !takes_weights(node))
+  bool is_product = node_is(node, "Mul");
+  if (!is_quantized && !is_product && !takes_weights(node))
     return;
   for (size_t i = 0; i < node->input_count; i++) {
     TracedConstant weight = constant_behind(reader, input_value(node, i));
     bool is_large = weight.count > LIMIT_CONSTANT_ELEMENTS;
-    if (!weight.tensor || (is_quantized && !(is_large && input_is_scale(node, i))))
+    // The plain check reads the smaller factors.
+    bool is_half_factor = weight.element == ELEMENT_FLOAT16 ? weight.count > LIMIT_COMPUTED_ELEMENTS
+                                                            : weight.narrowing && is_large;
+    if (!weight.tensor || (is_quantized && !(is_large && input_is_scale(node, i))) ||
+        (is_product && !is_half_factor))
       continue;
     WeightUse use = {node, is_large ? weight.narrowing : NULL,
                      i == GEMM_BIAS &&
                          (name_is(node->op_type, "Gemm") || name_is(node->op_type, "FusedGemm"))};
     uintptr_t key = (uintptr_t)weight.tensor;
     void **slot = map_slot(&ranges->uses, &key, sizeof key);
-    if (slot && !*slot)
+    if (slot && (!*slot || (((WeightUse *)*slot)->may_mask && !use.may_mask)))
       *slot = arena_copy(reader->model->arena, &use, 1, sizeof use);
   }
 }

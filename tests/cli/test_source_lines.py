@@ -133,6 +133,7 @@ def test_the_users_line_comes_before_the_librarys(source_of):
         r"C:\env\Lib\site-packages\torch\nn\functional.py",
         f"{PACKAGES}/transformers/utils/generic.py",
         "/usr/lib/python3.12/contextlib.py",
+        r"C:\Python311\Lib\contextlib.py",
         "<eval_with_key>.295",
         "code/__torch__/net.py",
     ],
@@ -145,6 +146,11 @@ def test_plumbing_is_passed_over(source_of, file):
 @pytest.mark.parametrize("file", ["/home/torch/net.py", "/work/mytorch/nn/net.py", "<ipython-input-3-5f2c>"])
 def test_what_only_looks_like_plumbing(source_of, file):
     assert source_of(traced(frame(file)))["file"] == file
+
+
+def test_code_from_a_model_hub_is_a_library(source_of):
+    source = source_of(traced(frame() + frame("/home/a/.cache/huggingface/modules/transformers_modules/x/utils.py", 7)))
+    assert (source["line"], source["inner"]["line"]) == (OWN["line"], 7)
 
 
 def test_a_frame_without_code_does_not_quote_the_next(source_of):

@@ -245,6 +245,11 @@ void op_help(Op *op, const char *format, ...) {
   va_end(arguments);
 }
 
+void op_liken(Op *op, const char *cause) {
+  if (op->takes_help)
+    findings_liken(op->inference->findings, slice_of(cause));
+}
+
 void op_reference_refuses(Op *op, const char *subject, const char *format, ...) {
   op->takes_help = false;
   if (op->has_failed)

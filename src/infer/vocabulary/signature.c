@@ -146,6 +146,18 @@ static const char *later_opset_text(Op *op, const OperandSchema *operand, const 
   return "";
 }
 
+// Converters change the types of a model's weights and inputs, and miss the Casts in it.
+static void blame_cast(Op *op, size_t input, const Type *other) {
+  const Value *value = node_inputs(op->node)[input].value;
+  Element wanted = type_element(other);
+  if (!value || value->kind != VALUE_NODE_OUTPUT || !name_is(value->producer->op_type, "Cast") ||
+      op_element(op, input) != ELEMENT_FLOAT || (wanted != ELEMENT_FLOAT16 && wanted != ELEMENT_BFLOAT16))
+    return;
+  op_help(op, "Cast '%s' has to=float, as when a conversion to %s leaves it behind; make that %s too",
+          node_label(value->producer)->text, element_name(wanted), element_name(wanted));
+  op_liken(op, "a Cast that was left behind");
+}
+
 static bool check_input_type(Op *op, size_t input) {
   const Type *type = op->inputs[input]->type;
   const OperandSchema *operand = type ? schema_operand(&op->schema->inputs, input) : NULL;
@@ -166,6 +178,8 @@ static bool check_input_type(Op *op, size_t input) {
     op_fail(op, REJECTED, RULE_TYPE_MISMATCH, "needs %s and %s to have the same type", first,
             op_input_text(op, input));
     op_help(op, "Cast one to the type of the other: ONNX converts nothing implicitly");
+    blame_cast(op, first_input_of_type(op, operand->type), type);
+    blame_cast(op, input, *bound);
     return false;
   }
   if (!*bound || !type_is_complete(*bound))
