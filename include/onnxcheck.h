@@ -377,6 +377,8 @@ typedef struct onnxcheck_target {
   bool is_verified;
   int64_t newest_ir;              /* 0 for any */
   const onnxcheck_opsets *opsets; /* it takes any version of another domain */
+  /* For a release that has no profile, the targets that it is judged by: "a-1.2 and a-1.4". Else NULL. */
+  const char *judged_by;
 } onnxcheck_target;
 
 /* The targets that were added, or the built-in ones if none was. They live until the checker's next
@@ -397,12 +399,31 @@ typedef struct onnxcheck_reason {
   const char *path;
 } onnxcheck_reason;
 
+/* A node that the target's device leaves to the CPU. */
+typedef struct onnxcheck_fallback {
+  const struct onnxcheck_fallback *next;
+  const char *path, *op, *reason;
+} onnxcheck_fallback;
+
+/* Of the nodes that compute with the model's data; arithmetic on shapes is left out. */
+typedef struct {
+  size_t on_device, on_cpu;
+  size_t crossings; /* values that are copied from the one to the other */
+  const onnxcheck_fallback *fallbacks;
+} onnxcheck_device_use;
+
 typedef struct onnxcheck_verdict {
   const struct onnxcheck_verdict *next;
   const char *target;
   bool is_verified;
   onnxcheck_effect effect; /* the worst of its reasons', whatever rules are turned off */
   const onnxcheck_reason *reasons;
+  /* ONNXCHECK_LOADS stands for "it runs". The worst of `effect` and those of `run_reasons`. */
+  onnxcheck_effect runs;
+  const onnxcheck_reason *run_reasons;
+  const onnxcheck_device_use *device; /* NULL if the target has no fallback */
+  const char *judged_by;              /* as in onnxcheck_target */
+  bool is_next_release;               /* after the target before it in the list */
 } onnxcheck_verdict;
 
 /* One for each listed target. NULL without ONNXCHECK_VERDICTS, or if the file is no model. */

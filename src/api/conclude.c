@@ -67,14 +67,14 @@ onnxcheck_severity severity_as_set(const SeveritySettings *settings, RuleId rule
 }
 
 void findings_filter(Findings *findings, const SeveritySettings *settings) {
-  bool shows_missing = severity_as_set(settings, RULE_TARGET_MISSING_OPERATOR, ONNXCHECK_ERROR);
   size_t kept = 0;
   for (size_t i = 0; i < findings->all.count; i++) {
     Finding *finding = findings->all.at[i];
     Judgement *judgement = &finding->judgement;
     judgement->severity = severity_as_set(settings, judgement->rule, judgement->severity);
     if (judgement->severity &&
-        !(finding->is_superseded && shows_missing && !settings->is_set[judgement->rule]))
+        !(finding->is_superseded && severity_as_set(settings, finding->successor, ONNXCHECK_ERROR) &&
+          !settings->is_set[judgement->rule]))
       findings->all.at[kept++] = finding;
   }
   findings->all.count = kept;
@@ -132,10 +132,11 @@ static void add_clause(Text *text, const Finding *finding) {
   else
     text_add(text, finding->statement);
   add_calls(text, finding->related);
+  const char *verb = finding->rule == RULE_TARGET_CANNOT_RUN ? "run" : "load";
   if (finding->unless)
-    text_format(text, ", so the model loads only if %s", finding->unless);
+    text_format(text, ", so the model %ss only if %s", verb, finding->unless);
   else if (finding->evidence.is_uncertain)
-    text_add(text, ", so the model may not load");
+    text_format(text, ", so the model may not %s", verb);
   if (finding->place_count > 1 && finding->places)
     text_format(text, " (%u %s)", finding->place_count, finding->places);
   else if (finding->likeness)

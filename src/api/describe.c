@@ -24,7 +24,8 @@ onnxcheck_status onnxcheck_list_targets(onnxcheck_checker *checker, const onnxch
   const Target *target;
   for (size_t i = catalog_count(&checker->targets); i-- && (target = catalog_listed(&checker->targets, i));)
     PREPEND(arena, *targets, onnxcheck_target, target->name, target->description, target->release,
-            target->is_verified, target->newest_ir, list_opsets(arena, target, target));
+            target->is_verified, target->newest_ir, list_opsets(arena, target, target),
+            target_judged_by(arena, target));
   *targets = checker->heap.exhausted ? NULL : *targets;
   return checker_conclude(checker, ONNXCHECK_OK);
 }

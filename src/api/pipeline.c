@@ -72,7 +72,8 @@ static bool infer_as_set(onnxcheck_checker *checker, onnxcheck_result *result) {
       !given_sizes_select(&checker->sizes, result->model.graph, &result->sizes, &checker->cause))
     return false;
   InferSettings settings = {.sizes = result->sizes};
-  targets_set_limits(&checker->targets, &settings);
+  for (size_t i = 0; i < checker->targets.chosen.count; i++)
+    target_set_limits(checker->targets.chosen.at[i], &settings);
   infer(checker, result, settings);
   if (is_sound(result))
     blame_set_sizes(&result->analysis);
@@ -93,11 +94,12 @@ static onnxcheck_status analyse(onnxcheck_checker *checker, onnxcheck_result *re
   if (is_sound(result) && checker->features[ONNXCHECK_DEEP] &&
       !deep_check(model, &result->table, findings, &checker->cause))
     return ONNXCHECK_UNREADABLE;
-  Candidate candidate = {model, &checker->schemas, &result->table};
+  Candidate candidate = {&checker->targets, model,    &checker->schemas,
+                         &result->table,    findings, findings->all.count};
   if (is_sound(result) && checker->features[ONNXCHECK_VERDICTS])
-    result->verdicts = model_verdicts(&checker->targets, candidate, findings);
+    result->verdicts = model_verdicts(candidate, analysis);
   if (is_sound(result))
-    targets_check(&checker->targets, candidate, findings);
+    targets_check(candidate, findings);
   if (is_sound(result) && checker->interface)
     interface_check((OlderModel){&checker->interface->analysis, checker->interface->served}, model, analysis,
                     findings);

@@ -58,7 +58,10 @@ void result_add_diagnostics(onnxcheck_result *result, bool wants_excerpts);
 onnxcheck_location *location_of(Arena *arena, Place place, const char *relation);
 const onnxcheck_sizes *model_sizes(Analysis *original);
 const onnxcheck_info *model_info(const Model *model);
-const onnxcheck_verdict *model_verdicts(Catalog *catalog, Candidate candidate, const Findings *earlier);
+// `analysis` is NULL without inference.
+const onnxcheck_verdict *model_verdicts(Candidate candidate, const Analysis *analysis);
+// NULL for a target that has a profile.
+const char *target_judged_by(Arena *arena, const Target *target);
 
 void view_start(ModelView *view, const Model *model, const ValueTable *table);
 

@@ -94,6 +94,15 @@
 #define LIMIT_CALLS_SHOWN 8
 #define LIMIT_MEMBERS_SHOWN 16
 
+// Targets.
+
+// Of a predicate in a profile.
+#define LIMIT_PREDICATE_BYTES 1024
+// Different sets of attributes with which a function's body is held against a target.
+#define LIMIT_CALL_VARIANTS 16
+// Wrong declarations for which a target's plan of memory is followed.
+#define LIMIT_BUFFER_SEARCHES 8
+
 // Stack traces.
 
 // A longer one is not read. Those of deep models stay below 20 KB.

@@ -155,22 +155,6 @@ static void check_subgraph_defaults(Checker *checker, const Graph *graph) {
   }
 }
 
-static bool dims_are_identical(const DeclaredDim *a, const DeclaredDim *b) {
-  return a->symbol == b->symbol && a->has_size == b->has_size && (!a->has_size || a->size == b->size);
-}
-
-static bool types_are_identical(const DeclaredType *a, const DeclaredType *b) {
-  for (; a && b && a != b; a = a->inner, b = b->inner) {
-    if (a->kind != b->kind || a->element != b->element || a->has_shape != b->has_shape ||
-        a->dims.count != b->dims.count)
-      return false;
-    for (size_t i = 0; i < a->dims.count; i++)
-      if (!dims_are_identical(&a->dims.at[i], &b->dims.at[i]))
-        return false;
-  }
-  return a == b;
-}
-
 // False if the entry is unnamed or repeats an earlier one.
 static bool check_listed_once(Checker *checker, const Graph *graph, const Declaration *declaration,
                               size_t position, bool is_output) {
@@ -198,7 +182,7 @@ static bool check_listed_once(Checker *checker, const Graph *graph, const Declar
       findings_help(findings, "keep one entry for each value");
     const Declaration *first = &graph->value_infos.at[marks_position(&checker->marks, name)];
     Finding *finding = findings_last(findings);
-    finding->evidence.is_trivial = types_are_identical(first->type, declaration->type);
+    finding->evidence.is_trivial = declared_types_are_identical(first->type, declaration->type);
     const char *statement =
         arena_format(findings->arena, "'%s' already has an entry in value_info", name->text);
     finding->statement = statement ? statement : finding->statement;

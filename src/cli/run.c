@@ -31,6 +31,7 @@ typedef struct {
   Diagnostics diagnostics; // of the file that is being reported
   Summary summary;
   Map sizes;       // from the name of each size that is configured to its Setting, until a model has it
+  Map stand_ins;   // the setups, and the releases without a profile, that have been mentioned
   bool is_refused; // `targets` has met a model that will not load
 } Run;
 
@@ -165,6 +166,30 @@ static void mention_unused_sizes(Run *run) {
   }
 }
 
+static bool is_first_mention(Run *run, const void *key, size_t size) {
+  size_t known = run->stand_ins.values.count;
+  return map_slot(&run->stand_ins, key, size) && run->stand_ins.values.count > known;
+}
+
+// The table of `targets` says so itself.
+static void mention_stand_ins(Run *run, const Slot *slot) {
+  const onnxcheck_target *target;
+  if (!slot->setup || run->command == COMMAND_TARGETS ||
+      !settings_find(&slot->setup->settings, OPTION_TARGET) ||
+      !is_first_mention(run, &slot->setup, sizeof(const Setup *)) ||
+      onnxcheck_list_targets(slot->checker, &target) != ONNXCHECK_OK)
+    return;
+  for (; target; target = target->next) {
+    const char *words =
+        target->judged_by && is_first_mention(run, target->name, strlen(target->name))
+            ? arena_format(&run->program->arena, "note: %s has no profile, so it is judged by %s",
+                           target->name, target->judged_by)
+            : NULL;
+    if (words)
+      complain(words);
+  }
+}
+
 static bool report_input(void *context, size_t job) {
   Run *run = context;
   Slot *slot = &run->slots[job % run->slot_count];
@@ -183,6 +208,8 @@ static bool report_input(void *context, size_t job) {
   progress_pause(&run->progress);
   if (outcome.failure)
     complain(outcome.failure);
+  else
+    mention_stand_ins(run, slot);
   bool is_written = outputs_add(&run->outputs, &outcome);
   progress_resume(&run->progress, job + 1);
   onnxcheck_result_free(slot->result);
@@ -253,6 +280,7 @@ Status run_on_models(Program *program, const Arguments *arguments) {
   Run run = {.program = program,
              .command = arguments->command,
              .paths = paths_new(&program->arena),
+             .stand_ins = map_new(&program->arena),
              .sizes = map_new(&program->arena)};
   bool is_done = execute(&run, arguments);
   run_free(&run);

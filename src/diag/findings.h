@@ -54,7 +54,10 @@ typedef struct Finding {
   // Unless the structural check sees it used: the value, or else the function that the finding is in.
   bool is_harmless_unused;
   const struct Value *value;
-  bool is_superseded; // by the finding that the targets lack the operator
+  bool is_superseded;   // by a target's finding of the rule `successor`
+  uint8_t kernel_limit; // KernelLimit, with `stopped`
+  RuleId successor;
+  struct Finding *restated; // the finding that a target's says again, as a failure; or NULL
 
   // The pass's words, in any bytes. A statement is a lower-case clause, with names in single quotes.
   const char *statement, *help;

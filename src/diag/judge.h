@@ -24,16 +24,17 @@ typedef uint8_t Assumptions;
 typedef struct {
   uint8_t reach; // Reach
   Assumptions assumptions;
-  bool is_inferred;  // inference found it, so a lesser fault goes under a rule of its own
-  bool is_rejected;  // onnx.checker is known to report it
-  bool is_tolerated; // runtimes put up with it
-  bool is_symbolic;  // it is a fault only if each symbol stands for one size
-  bool is_uncertain; // the target that refuses it may never come to it
-  bool is_refused;   // by one of the chosen targets
-  bool is_accepted;  // by all of them
-  bool may_be_new;   // a later release of ONNX than the known one may allow it
-  bool is_announced; // it is known to
-  bool is_trivial;   // this case of a warning can do no harm, so it is a note
+  bool is_inferred;     // inference found it, so a lesser fault goes under a rule of its own
+  bool is_rejected;     // onnx.checker is known to report it
+  bool is_tolerated;    // runtimes put up with it
+  bool is_symbolic;     // it is a fault only if each symbol stands for one size
+  bool is_uncertain;    // the target that refuses it may never come to it
+  bool is_refused;      // by one of the chosen targets
+  bool is_accepted;     // by all of them
+  bool may_be_new;      // a later release of ONNX than the known one may allow it
+  bool is_announced;    // it is known to
+  bool stops_inference; // onnx's, which runtimes use, fails on a later node for it
+  bool is_trivial;      // this case of a warning can do no harm, so it is a note
 } Evidence;
 
 // What must hold for a fault to show.

@@ -106,7 +106,9 @@ static void report_disputes(Inference *inference, Map *refused) {
     findings_add(findings, RULE_REFERENCE_REFUSES, place_of_node(node),
                  "onnx.checker infers another shape for %s than a run gives, and so finds that %s",
                  node->op_type->text, consequence->statement)
-        ->evidence = (Evidence){.is_inferred = true, .is_rejected = true};
+        ->evidence = (Evidence){.is_inferred = true,
+                                .is_rejected = true,
+                                .stops_inference = consequence->rule != RULE_DECLARED_SHAPE_MISMATCH};
     findings_help(findings,
                   "its full check will refuse the model at %s; to pass, write this node another way, such as "
                   "with explicit pads, axes or sizes",

@@ -37,6 +37,8 @@ typedef struct DeclaredType {
 // The tensor inside any sequences, maps and optionals; NULL if there is none.
 const DeclaredType *declared_innermost(const DeclaredType *type);
 
+bool declared_types_are_identical(const DeclaredType *a, const DeclaredType *b);
+
 // An input, an output or a value_info entry.
 typedef struct {
   const Name *name;

@@ -149,25 +149,52 @@ void write_sizes(JsonWriter *writer, const char *key, const onnxcheck_sizes *siz
   write_end(writer);
 }
 
+static const char *const load_effects[] = {
+    [ONNXCHECK_LOADS] = "loads", [ONNXCHECK_UNSURE] = "unsure", [ONNXCHECK_REFUSES] = "refuses"};
+static const char *const run_effects[] = {
+    [ONNXCHECK_LOADS] = "yes", [ONNXCHECK_UNSURE] = "unsure", [ONNXCHECK_REFUSES] = "no"};
+
+static void write_reasons(JsonWriter *writer, const char *key, const onnxcheck_reason *reason,
+                          const char *const *effects) {
+  for (write_list(writer, key); reason; reason = reason->next) {
+    write_object(writer, NULL);
+    write_string(writer, "rule", reason->rule->name);
+    write_string(writer, "effect", effects[reason->effect]);
+    write_string(writer, "message", reason->message);
+    write_string(writer, "help", reason->help);
+    write_string(writer, "path", reason->path);
+    write_end(writer);
+  }
+  write_end(writer);
+}
+
+static void write_device_use(JsonWriter *writer, const onnxcheck_device_use *device) {
+  write_list(writer, "fallback");
+  for (const onnxcheck_fallback *fallback = device->fallbacks; fallback; fallback = fallback->next) {
+    write_object(writer, NULL);
+    write_string(writer, "path", fallback->path);
+    write_string(writer, "op", fallback->op);
+    write_string(writer, "reason", fallback->reason);
+    write_end(writer);
+  }
+  write_end(writer);
+  write_integer(writer, "nodes_on_device", (int64_t)device->on_device);
+  write_integer(writer, "crossings", (int64_t)device->crossings);
+}
+
 void write_verdicts(JsonWriter *writer, const char *key, const onnxcheck_verdict *verdict) {
-  static const char *const effects[] = {
-      [ONNXCHECK_LOADS] = "loads", [ONNXCHECK_UNSURE] = "unsure", [ONNXCHECK_REFUSES] = "refuses"};
   for (write_list(writer, key); verdict; verdict = verdict->next) {
     write_object(writer, NULL);
     write_string(writer, "name", verdict->target);
     write_boolean(writer, "verified", verdict->is_verified);
-    write_string(writer, "verdict", effects[verdict->effect]);
-    write_list(writer, "reasons");
-    for (const onnxcheck_reason *reason = verdict->reasons; reason; reason = reason->next) {
-      write_object(writer, NULL);
-      write_string(writer, "rule", reason->rule->name);
-      write_string(writer, "effect", effects[reason->effect]);
-      write_string(writer, "message", reason->message);
-      write_string(writer, "help", reason->help);
-      write_string(writer, "path", reason->path);
-      write_end(writer);
-    }
-    write_end_to(writer, writer->depth - 2);
+    write_unless_empty(writer, "judged_by", slice_if(verdict->judged_by));
+    write_string(writer, "verdict", load_effects[verdict->effect]);
+    write_reasons(writer, "reasons", verdict->reasons, load_effects);
+    write_string(writer, "runs", run_effects[verdict->runs]);
+    write_reasons(writer, "run_reasons", verdict->run_reasons, run_effects);
+    if (verdict->device)
+      write_device_use(writer, verdict->device);
+    write_end(writer);
   }
   write_end(writer);
 }
@@ -190,6 +217,7 @@ void write_target(JsonWriter *writer, const onnxcheck_target *target) {
   write_string(writer, "description", target->description);
   write_string(writer, "release", target->release);
   write_boolean(writer, "verified", target->is_verified);
+  write_unless_empty(writer, "judged_by", slice_if(target->judged_by));
   if (target->newest_ir)
     write_integer(writer, "ir", target->newest_ir);
   else

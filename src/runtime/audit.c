@@ -4,13 +4,7 @@
 #include <inttypes.h>
 
 #include "ir/place.h"
-
-// What the target has of one schema.
-typedef struct {
-  const TargetOperator *op;
-  unsigned restrictions;
-  bool is_looked_up;
-} Provision;
+#include "runtime/references.h"
 
 typedef struct {
   Audit *audit;
@@ -18,6 +12,8 @@ typedef struct {
   Map functions;         // by domain and name
   Provision *provisions; // by schema id
   bool has_refused_opset;
+  References references;
+  Partition partition;
 
   // Of the last node, since most nodes share their domain.
   const Name *domain;
@@ -25,30 +21,35 @@ typedef struct {
   bool is_domain_refused;
 } NodeAudit;
 
-static bool takes_ir(const Target *target, const void *model) {
-  return !target->newest_ir || ((const Model *)model)->ir_version <= target->newest_ir;
+static bool takes_ir(Audit *audit, const Target *target, const Refusal *refusal) {
+  (void)refusal;
+  return !target->newest_ir || audit->candidate.model->ir_version <= target->newest_ir;
 }
 
 static void check_ir(Audit *audit) {
   const Model *model = audit->candidate.model;
   Refusal refusal = {.rule = RULE_TARGET_IR_VERSION,
                      .place = place_field(place_of_model(), "ir_version"),
-                     .kind = REFUSED_IR};
-  if (takes_ir(audit->target, model) || !refusal_start(audit, &refusal))
+                     .kind = REFUSED_IR,
+                     .is_taken_by = takes_ir};
+  if (takes_ir(audit, audit->target, &refusal) || !refusal_start(audit, &refusal))
     return;
   int64_t newest = audit->target->newest_ir;
   text_format(&audit->message, "reads IR versions up to %" PRId64 ", but the model has %" PRId64, newest,
               model->ir_version);
   text_format(&audit->help, "set model.ir_version = %" PRId64 ", if the model uses nothing newer", newest);
-  help_with_release(audit, takes_ir, model);
   refusal_finish(audit, &refusal);
 }
 
-static bool takes_import(const Target *target, const void *context) {
-  const OpsetImport *import = context;
+static bool takes_import(const Target *target, const OpsetImport *import) {
   const OpsetRange *range = target_opsets(target, name_slice(import->domain));
   return !range || import->version < 1 ||
          (import->version >= range->oldest && import->version <= range->newest);
+}
+
+static bool takes_refused_import(Audit *audit, const Target *target, const Refusal *refusal) {
+  (void)audit;
+  return takes_import(target, refusal->import);
 }
 
 // `function` is NULL for one of the model's own imports.
@@ -59,6 +60,7 @@ static void report_import(Audit *audit, const Function *function, const OpsetImp
                      .place = place_at(place_item(owner, "opset_import", index), import->offset),
                      .kind = REFUSED_IMPORT,
                      .detail = (uint64_t)import->version,
+                     .is_taken_by = takes_refused_import,
                      .import = import};
   if (!refusal_start(audit, &refusal))
     return;
@@ -69,7 +71,6 @@ static void report_import(Audit *audit, const Function *function, const OpsetImp
               import->domain->length ? import->domain->text : "ai.onnx", is_too_new ? "up to" : "from", limit,
               function ? "a function" : "the model", import->version);
   text_format(&audit->help, "export or convert the model to opset %" PRId64, limit);
-  help_with_release(audit, takes_import, import);
   refusal_finish(audit, &refusal);
 }
 
@@ -122,15 +123,10 @@ static void enter_domain(NodeAudit *walk, const Name *domain) {
                             verdict != VERDICT_UNSURE;
 }
 
-static Provision provision_for(NodeAudit *walk, const Node *node) {
-  const Target *target = walk->audit->target;
-  Provision *known = node->schema ? &walk->provisions[node->schema->id] : NULL;
-  if (known && known->is_looked_up)
-    return *known;
-  Provision provision = {target_operator_of(target, node),
-                         node->schema ? restrictions_on(target, node->schema) : 0, true};
-  if (known)
-    *known = provision;
+static const Provision *provision_for(NodeAudit *walk, const Node *node, Provision *spare) {
+  Provision *provision = node->schema ? &walk->provisions[node->schema->id] : spare;
+  if (!node->schema || !provision->is_looked_up)
+    *provision = provision_of(walk->audit->candidate.catalog, walk->audit->target, node);
   return provision;
 }
 
@@ -150,35 +146,60 @@ static bool predates_operator(const Audit *audit, const NodeUse *use) {
                        use->opset);
 }
 
+// False if the target refuses it.
+static bool check_use(NodeAudit *walk, const Provision *provision, const NodeUse *use, Placement *placement) {
+  Audit *audit = walk->audit;
+  const Target *target = audit->target;
+  *placement = place_node(&audit->inspector, target, provision, use);
+  Obstacle *refusal = &placement->refusal;
+  if (!obstacle_exists(refusal) && target->older && target->newer) {
+    Provision newer = provision_of(audit->candidate.catalog, target->newer, use->node);
+    *refusal = place_node(&audit->inspector, target->newer, &newer, use).refusal;
+  }
+  if (refusal->mismatch.kind == MISMATCH_NONE && predates_operator(audit, use))
+    refusal->mismatch.kind = MISMATCH_OPSET;
+  if (refusal->mismatch.kind != MISMATCH_NONE)
+    report_mismatch(audit, use, refusal);
+  else if (refusal->limit)
+    report_limit(audit, use, refusal->limit);
+  return !obstacle_exists(refusal);
+}
+
 static void check_node(NodeAudit *walk, const Node *node) {
   Audit *audit = walk->audit;
   if (!walk->domain || node->domain != walk->domain)
     enter_domain(walk, node->domain);
   if (calls_function(walk, node) || walk->is_domain_refused || is_unknown_to_onnx(node))
     return;
-  Provision provision = provision_for(walk, node);
-  if (!provision.op && node_is_constant(node))
+  Provision spare;
+  const Provision *provision = provision_for(walk, node, &spare);
+  if (!provision->own.op && node_is_constant(node))
     return; // as good as an initializer
   NodeUse use;
   // A function's body is inlined, and so takes the model's opsets.
   use_start(&use, node, walk->import && walk->import->version > 0 ? walk->import->version : node->opset,
             audit->candidate.table);
-  Mismatch mismatch = use_match(&use, provision.op);
-  if (mismatch.kind == MISMATCH_NONE && predates_operator(audit, &use))
-    mismatch.kind = MISMATCH_OPSET;
-  if (mismatch.kind != MISMATCH_NONE)
-    report_mismatch(audit, &use, provision.op, mismatch);
-  else if (provision.restrictions && !node->is_faulty)
-    check_restrictions(audit, node, provision.restrictions);
+  AttributeVariants variants;
+  attribute_variants(&walk->references, node, &variants);
+  Placement placement;
+  size_t next = 0;
+  do {
+    use.attributes = variants.at[next++];
+    if (!check_use(walk, provision, &use, &placement))
+      return;
+  } while (next < variants.count && !obstacle_exists(&placement.off_device));
+  if (audit->target->fallback)
+    partition_add(audit, &walk->partition, &use, &placement.off_device);
 }
 
-static bool takes_element(const Target *target, const void *element) {
-  return target->elements >> *(const Element *)element & 1;
+static bool takes_element(Audit *audit, const Target *target, const Refusal *refusal) {
+  (void)audit;
+  return target->elements >> refusal->detail & 1;
 }
 
 static void check_element(Audit *audit, const Value *value) {
   Element element = type_element(type_innermost(value_type(audit->candidate.table, value)));
-  if (!element || takes_element(audit->target, &element) || audit->blamed_elements >> element & 1 ||
+  if (!element || audit->target->elements >> element & 1 || audit->blamed_elements >> element & 1 ||
       !graph_is_loaded(value->graph))
     return;
   Refusal refusal = {.rule = RULE_TARGET_UNSUPPORTED_TYPE,
@@ -186,12 +207,12 @@ static void check_element(Audit *audit, const Value *value) {
                      .kind = REFUSED_ELEMENT,
                      .detail = element,
                      .elimination = elimination_of_value(&audit->optimiser, value),
-                     .places = "values"};
+                     .places = "values",
+                     .is_taken_by = takes_element};
   if (!refusal_start(audit, &refusal))
     return;
   text_format(&audit->message, "has no %s tensors", element_name(element));
   text_format(&audit->help, "give '%s' another element type", value->name->text);
-  help_with_release(audit, takes_element, &element);
   refusal_finish(audit, &refusal);
 }
 
@@ -210,26 +231,48 @@ static void walk_model(NodeAudit *walk) {
     check_element(walk->audit, &model->values.at[i]);
 }
 
-void audit_model(Catalog *catalog, const Target *target, Candidate candidate, Findings *findings) {
+static void index_tolerated_faults(Audit *audit) {
+  for (size_t i = 0; i < audit->candidate.earlier_count; i++) {
+    Finding *finding = audit->candidate.earlier->all.at[i];
+    if (!finding->place.node || judge(finding->rule, finding->evidence).rule != RULE_TOLERATED_FAULT)
+      continue;
+    void **slot = map_slot(&audit->tolerated, &finding->place.node, sizeof(const Node *));
+    if (slot && !*slot)
+      *slot = finding;
+  }
+}
+
+DeviceUse audit_model(const Target *target, Candidate candidate, Findings *findings) {
   Heap *heap = findings->arena->heap;
-  Audit audit = {.catalog = catalog,
-                 .target = target,
+  Audit audit = {.target = target,
                  .candidate = candidate,
                  .findings = findings,
                  .arena = {.heap = heap},
                  .message = {.heap = heap},
                  .help = {.heap = heap}};
-  audit.optimiser = (Optimiser){
-      .target = target, .model = candidate.model, .table = candidate.table, .arena = &audit.arena};
+  audit.optimiser = (Optimiser){.catalog = candidate.catalog,
+                                .target = target,
+                                .model = candidate.model,
+                                .table = candidate.table,
+                                .arena = &audit.arena};
+  audit.tolerated = map_new(&audit.arena);
+  audit.inspector = (Inspector){&audit.optimiser, &audit.tolerated, {.heap = heap}};
+  index_tolerated_faults(&audit);
 
   NodeAudit walk = {.audit = &audit,
                     .imports = map_new(&audit.arena),
                     .functions = map_new(&audit.arena),
-                    .provisions = ARENA_NEW(&audit.arena, Provision, schemas_count(candidate.schemas))};
+                    .provisions = ARENA_NEW(&audit.arena, Provision, schemas_count(candidate.schemas)),
+                    .references = {.model = candidate.model, .arena = &audit.arena}};
   if (walk.provisions)
     walk_model(&walk);
+  if (target_has(target, RESTRICTION_BUFFER_SYMBOLS))
+    check_buffer_reuse(&audit);
+  partition_report(&audit, &walk.partition);
 
   text_free(&audit.message);
   text_free(&audit.help);
+  arena_free(&audit.inspector.scratch);
   arena_free(&audit.arena);
+  return walk.partition.use;
 }

@@ -8,6 +8,7 @@ typedef struct ValueFate {
 
 typedef struct GraphFate {
   uint8_t elimination;
+  bool always_runs;
   uint32_t calls_left; // of a function's body: those not yet analysed
 } GraphFate;
 
@@ -15,7 +16,7 @@ static bool is_standard(const Node *node, const char *name) {
   return name_is(node->op_type, name) && domain_is_default(node->domain);
 }
 
-static bool reads_only_shape(const Node *node) {
+bool node_reads_only_shape(const Node *node) {
   return is_standard(node, "Shape") || is_standard(node, "Size");
 }
 
@@ -44,7 +45,7 @@ static void pass_constants(Optimiser *optimiser, const Node *call) {
 static void mark_constants(Optimiser *optimiser, const Graph *graph) {
   for (size_t i = 0; i < graph->nodes.count; i++) {
     const Node *node = graph_node_in_order(graph, i);
-    bool is_constant = reads_only_shape(node) || !count_variable_inputs(optimiser, node);
+    bool is_constant = node_reads_only_shape(node) || !count_variable_inputs(optimiser, node);
     for (size_t j = 0; j < node->output_count; j++)
       if (node_outputs(node)[j].value)
         optimiser->values[node_outputs(node)[j].value->index].may_be_constant = is_constant;
@@ -80,8 +81,9 @@ static void mark_call(Optimiser *optimiser, const Node *call, Elimination elimin
   const Graph *body = call->function->body;
   GraphFate *fate = &optimiser->graphs[body->index];
   // A runtime prefers its own kernel to the model's function of the same name.
-  if (!target_operator_of(optimiser->target, call))
+  if (!catalog_operator(optimiser->catalog, optimiser->target, call))
     weaken(&fate->elimination, elimination);
+  fate->always_runs |= optimiser->graphs[call->graph->index].always_runs;
   if (!--fate->calls_left)
     optimiser->ready[optimiser->ready_count++] = body;
 }
@@ -98,7 +100,7 @@ static void mark_needs(Optimiser *optimiser, const Graph *graph, Elimination of_
     const Node *node = graph_node_in_order(graph, i);
     Elimination elimination = inherited_elimination(optimiser, node), of_inputs = elimination,
                 of_subgraphs = elimination;
-    if (!elimination && target_prunes(optimiser->target, PRUNES_SHAPE_SOURCES) && reads_only_shape(node))
+    if (!elimination && target_prunes(optimiser->target, PRUNES_SHAPE_SOURCES) && node_reads_only_shape(node))
       of_inputs = ELIMINATION_SHAPE_SOURCE;
     if (!elimination && target_prunes(optimiser->target, PRUNES_BRANCHES) && is_standard(node, "If") &&
         !count_variable_inputs(optimiser, node))
@@ -138,6 +140,7 @@ static bool analyse(Optimiser *optimiser) {
     const Graph *graph = model->graphs.at[i];
     optimiser->graphs[i].elimination =
         graph->role == GRAPH_MAIN ? ELIMINATION_NONE : ELIMINATION_UNUSED_FUNCTION;
+    optimiser->graphs[i].always_runs = graph->role == GRAPH_MAIN;
     if (graph->role == GRAPH_MAIN || (graph->role == GRAPH_FUNCTION && !optimiser->graphs[i].calls_left))
       optimiser->ready[optimiser->ready_count++] = graph;
   }
@@ -210,6 +213,22 @@ Elimination elimination_of_value(Optimiser *optimiser, const Value *value) {
     return ELIMINATION_CONSTANT;
   return value->kind == VALUE_NODE_OUTPUT ? elimination_of_node(optimiser, value->producer)
                                           : optimiser->graphs[value->graph->index].elimination;
+}
+
+bool optimiser_may_fold(Optimiser *optimiser, const Value *value) {
+  return !analyse(optimiser) || may_be_constant(optimiser, value);
+}
+
+bool optimiser_may_merge(const Optimiser *optimiser, const Node *node) {
+  if (!node->input_count || !node->output_count || is_standard(node, "Pad") ||
+      is_standard(node, "QuantizeLinear") || is_standard(node, "DequantizeLinear"))
+    return true;
+  const Type *input = value_type(optimiser->table, node_inputs(node)->value);
+  return !input || input == value_type(optimiser->table, node_outputs(node)->value);
+}
+
+bool optimiser_may_skip(Optimiser *optimiser, const Graph *graph) {
+  return !analyse(optimiser) || !optimiser->graphs[graph->index].always_runs;
 }
 
 const char *elimination_condition(Elimination elimination) {

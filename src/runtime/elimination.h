@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ir/value_table.h"
-#include "runtime/profile.h"
+#include "runtime/catalog.h"
 
 // From the least to the most likely to spare the node. Baselines hold the numbers, so they stay as they are.
 typedef enum {
@@ -17,6 +17,7 @@ typedef enum {
 
 // Set the first group of members. The model is analysed at the first question.
 typedef struct {
+  Catalog *catalog;
   const Target *target;
   const Model *model;
   const ValueTable *table;
@@ -32,5 +33,12 @@ typedef struct {
 
 Elimination elimination_of_node(Optimiser *optimiser, const Node *node);
 Elimination elimination_of_value(Optimiser *optimiser, const Value *value);
+// False if it depends on the elements of an input of the model.
+bool optimiser_may_fold(Optimiser *optimiser, const Value *value);
+// Whether a run may never come to the graph, as to a branch.
+bool optimiser_may_skip(Optimiser *optimiser, const Graph *graph);
+// A closer look at a removable node: whether it changes no type, or is of a kind that its neighbours absorb.
+bool optimiser_may_merge(const Optimiser *optimiser, const Node *node);
+bool node_reads_only_shape(const Node *node);
 // Completes "it loads only if".
 const char *elimination_condition(Elimination elimination);

@@ -12,8 +12,16 @@ static void bind_types(NodeUse *use, const OperandSchemas *formals, const Operan
   }
 }
 
+const Attribute *attribute_among(const Attribute *attributes, size_t count, const char *name) {
+  for (size_t i = 0; i < count; i++)
+    if (name_is(attributes[i].name, name))
+      return attribute_is_unset(&attributes[i]) ? NULL : &attributes[i];
+  return NULL;
+}
+
 void use_start(NodeUse *use, const Node *node, int64_t opset, const ValueTable *table) {
   use->node = node;
+  use->attributes = node->attributes;
   use->opset = opset;
   const Schema *schema = node->schema;
   if (!schema)
@@ -52,11 +60,12 @@ static bool types_fit(const NodeUse *use, const Kernel *form) {
   return true;
 }
 
-static const Attribute *unknown_attribute(const Node *node, const Kernel *form) {
+static const Attribute *unknown_attribute(const NodeUse *use, const Kernel *form) {
+  const Node *node = use->node;
   for (size_t i = 0; form->attributes.at && i < node->attribute_count; i++) {
     const Attribute *attribute = &node->attributes[i];
     // A reference comes to nothing if the function's caller leaves it unset.
-    if (!attribute->reference && !form_knows_attribute(form, attribute) &&
+    if (!use->attributes[i].reference && !form_knows_attribute(form, attribute) &&
         (!node->schema || schema_attribute(node->schema, name_slice(attribute->name))))
       return attribute;
   }
@@ -82,19 +91,21 @@ static Mismatch match_form(const NodeUse *use, const Kernel *form) {
     return (Mismatch){.kind = MISMATCH_INPUT_COUNT, .form = form};
   if (node->output_count > form->most_outputs && (!schema || node->output_count <= schema->outputs.most))
     return (Mismatch){.kind = MISMATCH_OUTPUT_COUNT, .form = form};
-  const Attribute *attribute = unknown_attribute(node, form);
+  const Attribute *attribute = unknown_attribute(use, form);
   if (attribute)
     return (Mismatch){.kind = MISMATCH_ATTRIBUTE, .form = form, .attribute = attribute};
   for (size_t i = 0; i < form->required.count; i++)
-    if (!node_attribute(node, form->required.at[i]))
+    if (!attribute_among(use->attributes, node->attribute_count, form->required.at[i]))
       return (Mismatch){.kind = MISMATCH_MISSING_ATTRIBUTE, .form = form, .missing = form->required.at[i]};
   if (!types_fit(use, form))
     return (Mismatch){.kind = MISMATCH_TYPES, .form = form};
   for (size_t i = 0; i < form->refused.count; i++) {
-    attribute = node_attribute(node, form->refused.at[i].attribute);
-    if (has_value(attribute, &form->refused.at[i]))
-      return (Mismatch){
-          .kind = MISMATCH_VALUE, .form = form, .attribute = attribute, .value = &form->refused.at[i]};
+    const char *name = form->refused.at[i].attribute;
+    if (has_value(attribute_among(use->attributes, node->attribute_count, name), &form->refused.at[i]))
+      return (Mismatch){.kind = MISMATCH_VALUE,
+                        .form = form,
+                        .attribute = node_attribute(node, name),
+                        .value = &form->refused.at[i]};
   }
   return (Mismatch){.kind = MISMATCH_NONE, .form = form};
 }

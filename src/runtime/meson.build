@@ -13,23 +13,33 @@ profiles = files(
 )
 
 library_sources += custom_target(
-  input: ['../../tools/embed-profiles', profiles],
+  input: ['../../tools/embed-profiles', 'restrictions.json', profiles],
   output: 'profiles.gen.h',
-  command: [find_program('python3'), '@INPUT0@', '@OUTPUT@', profiles],
+  command: [find_program('python3'), '@INPUT0@', '@OUTPUT@', '@INPUT1@', profiles],
 )
 
 library_sources += files(
   'audit.c',
+  'buffers.c',
+  'builtin.c',
   'catalog.c',
   'elimination.c',
+  'evaluate.c',
+  'expression.c',
+  'fallback.c',
+  'limits.c',
   'match.c',
   'mismatch.c',
+  'placement.c',
   'profile.c',
+  'read_limits.c',
   'read_operators.c',
   'read_profile.c',
+  'references.c',
   'refusal.c',
-  'restrictions.c',
-  'verdict.c',
+  'releases.c',
   'subject.c',
   'target.c',
+  'terms.c',
+  'verdict.c',
 )

@@ -4,13 +4,6 @@
 #include "ir/place.h"
 #include "runtime/audit.h"
 
-static bool takes_use(const Target *target, const void *context) {
-  const NodeUse *use = context;
-  const OpsetRange *range = target_opsets(target, name_slice(use->node->domain));
-  return (!range || use->opset <= range->newest) &&
-         use_match(use, target_operator_of(target, use->node)).kind == MISMATCH_NONE;
-}
-
 // The opset nearest to the node's at which the target takes its types; 0 if there is none.
 static int64_t nearest_working_opset(const Audit *audit, const NodeUse *use, const TargetOperator *op) {
   const OpsetRange *range = target_opsets(audit->target, op->domain);
@@ -148,7 +141,7 @@ static void describe_missing_attribute(Audit *audit, const Node *node, const cha
   text_format(&audit->help, "set '%s', even to its default", name);
 }
 
-static void describe(Audit *audit, const Refusal *refusal, const TargetOperator *op) {
+void describe_mismatch(Audit *audit, const Refusal *refusal, const TargetOperator *op) {
   const Node *node = refusal->place.node;
   Mismatch mismatch = refusal->mismatch;
   if (mismatch.kind == MISMATCH_INPUT_COUNT)
@@ -161,7 +154,6 @@ static void describe(Audit *audit, const Refusal *refusal, const TargetOperator 
     describe_attribute(audit, node, mismatch);
   else
     describe_absence(audit, refusal, op);
-  help_with_release(audit, takes_use, refusal->use);
 }
 
 // What tells two mismatches of one kind and operator apart.
@@ -191,7 +183,20 @@ static bool has_unusual_precision(const Node *node) {
          ((stash && stash->integer != ELEMENT_FLOAT) || node_attribute(node, "softmax_precision"));
 }
 
-void report_mismatch(Audit *audit, const NodeUse *use, const TargetOperator *op, Mismatch mismatch) {
+Refusal refusal_of_mismatch(const NodeUse *use, const Obstacle *obstacle) {
+  Mismatch mismatch = obstacle->mismatch;
+  const Node *node = use->node;
+  return (Refusal){
+      .place = mismatch.attribute ? place_of_attribute(node, mismatch.attribute) : place_of_node(node),
+      .kind = mismatch.kind,
+      .places = "nodes",
+      .use = use,
+      .mismatch = mismatch,
+      .parameter =
+          mismatch.kind == MISMATCH_TYPES && node->schema ? blamed_parameter(use, obstacle->op) : -1};
+}
+
+void report_mismatch(Audit *audit, const NodeUse *use, const Obstacle *obstacle) {
   static const struct {
     RuleId rule;
     bool precedes_optimiser; // the runtime checks its schemas first
@@ -207,24 +212,21 @@ void report_mismatch(Audit *audit, const NodeUse *use, const TargetOperator *op,
       [MISMATCH_VALUE] = {RULE_TARGET_UNSUPPORTED_NODE, false},
   };
   const Node *node = use->node;
+  const TargetOperator *op = obstacle->op;
+  Mismatch mismatch = obstacle->mismatch;
   Elimination elimination = elimination_of_node(&audit->optimiser, node);
   // A target that folds nodes without having their kernels may not look at their schemas either.
   bool checks_schemas_first = !target_prunes(audit->target, PRUNES_CONSTANTS);
   if (kinds[mismatch.kind].precedes_optimiser && checks_schemas_first && !node->graph->function)
     elimination = ELIMINATION_NONE;
   bool needs_plugin = !op && node->schema && node->schema->origin == SCHEMA_CUSTOM;
-  int parameter = mismatch.kind == MISMATCH_TYPES && node->schema ? blamed_parameter(use, op) : -1;
-  Refusal refusal = {.rule = needs_plugin ? RULE_TARGET_NEEDS_PLUGIN : kinds[mismatch.kind].rule,
-                     .place = mismatch.attribute ? place_of_attribute(node, mismatch.attribute)
-                                                 : place_of_node(node),
-                     .kind = needs_plugin ? REFUSED_PLUGIN : mismatch.kind,
-                     .detail = detail_of(audit, use, mismatch, parameter),
-                     .elimination = needs_plugin ? ELIMINATION_NONE : elimination,
-                     .is_unsure = mismatch.kind == MISMATCH_TYPES && has_unusual_precision(node),
-                     .places = "nodes",
-                     .use = use,
-                     .mismatch = mismatch,
-                     .parameter = parameter};
+  Refusal refusal = refusal_of_mismatch(use, obstacle);
+  refusal.rule = needs_plugin ? RULE_TARGET_NEEDS_PLUGIN : kinds[mismatch.kind].rule;
+  refusal.kind = needs_plugin ? REFUSED_PLUGIN : mismatch.kind;
+  refusal.detail = detail_of(audit, use, mismatch, refusal.parameter);
+  refusal.elimination = needs_plugin ? ELIMINATION_NONE : elimination;
+  refusal.is_unsure = mismatch.kind == MISMATCH_TYPES && has_unusual_precision(node);
+  refusal.is_taken_by = takes_use;
   if (!refusal_start(audit, &refusal))
     return;
   if (needs_plugin) {
@@ -234,7 +236,7 @@ void report_mismatch(Audit *audit, const NodeUse *use, const TargetOperator *op,
              "register the operator's library before you load the model, or add the operator to a "
              "profile that extends this target");
   } else {
-    describe(audit, &refusal, op);
+    describe_mismatch(audit, &refusal, op);
   }
   refusal_finish(audit, &refusal);
 }

@@ -8,17 +8,11 @@ int target_operator_compare(const void *left, const void *right) {
   return order ? order : slice_compare(a->name, b->name);
 }
 
-const TargetOperator *target_operator(const Target *target, Slice domain, Slice name) {
+const TargetOperator *target_own_entry(const Target *target, Table table, Slice domain, Slice name) {
   const TargetOperator wanted = {.domain = schema_domain_key(domain), .name = name};
-  for (; target; target = target->base) {
-    const TargetOperator *found = target->operators.count
-                                      ? bsearch(&wanted, target->operators.at, target->operators.count,
-                                                sizeof wanted, target_operator_compare)
-                                      : NULL;
-    if (found)
-      return found->is_withdrawn ? NULL : found;
-  }
-  return NULL;
+  TargetOperators entries = target->tables[table];
+  return entries.count ? bsearch(&wanted, entries.at, entries.count, sizeof wanted, target_operator_compare)
+                       : NULL;
 }
 
 const OpsetRange *target_opsets(const Target *target, Slice domain) {

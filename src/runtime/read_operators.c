@@ -2,9 +2,10 @@
 #include <stdlib.h>
 
 #include "base/suggest.h"
-#include "runtime/profile.h"
+#include "runtime/builtin.h"
 
 static const Schemas builtin_schemas;
+static const char *const table_keys[] = {[TABLE_OPERATORS] = "operators", [TABLE_LIMITS] = "limits"};
 
 // Starts from NULL.
 static const Schema *next_version(const TargetOperator *op, const Schema *schema) {
@@ -21,9 +22,8 @@ static bool has_attribute(const Schema *schema, const char *name) {
   return schema->origin != SCHEMA_STANDARD || schema_attribute(schema, slice_of(name));
 }
 
-// A misspelt name would silently limit nothing. True if no schema can tell.
-static bool some_version_has(const ProfileReader *reader, const TargetOperator *op, const char *name,
-                             bool (*has)(const Schema *, const char *)) {
+bool profile_some_version_has(const ProfileReader *reader, const TargetOperator *op, const char *name,
+                              bool (*has)(const Schema *, const char *)) {
   const Schema *schema = reader->target->is_builtin ? NULL : next_version(op, NULL);
   if (!schema)
     return true;
@@ -61,7 +61,7 @@ static bool read_types(ProfileReader *reader, const TargetOperator *op, const js
     return false;
   form->types.at = types ? ARENA_NEW(reader->arena, TypeLimit, json_object_size(types)) : NULL;
   json_object_foreach(types, key, list) {
-    if (!some_version_has(reader, op, key, has_parameter))
+    if (!profile_some_version_has(reader, op, key, has_parameter))
       return json_file_fail(reader->file, types, key,
                             "%s has no type parameter or operand '%s'; `onnxcheck schema %s` shows its own",
                             op->name.data, key, op->name.data);
@@ -97,7 +97,7 @@ static bool read_refused(ProfileReader *reader, const TargetOperator *op, const 
   }
   form->refused.at = count ? ARENA_NEW(reader->arena, RefusedValue, count) : NULL;
   json_object_foreach(refused, name, list) {
-    if (!some_version_has(reader, op, name, has_attribute))
+    if (!profile_some_version_has(reader, op, name, has_attribute))
       return json_file_fail(reader->file, refused, name,
                             "%s has no attribute '%s'; `onnxcheck schema %s` shows its own", op->name.data,
                             name, op->name.data);
@@ -155,10 +155,11 @@ static bool read_operator(ProfileReader *reader, const json_t *operators, const 
   return true;
 }
 
-// To withdraw a misspelt operator would silently keep the real one.
-static bool check_withdrawal(ProfileReader *reader, const json_t *operators, const TargetOperator *op) {
-  if (!op->is_withdrawn || next_version(op, NULL) ||
-      target_operator(reader->target->base, op->domain, op->name))
+// To withdraw or limit a misspelt operator would silently keep the real one.
+static bool check_spelling(ProfileReader *reader, const json_t *operators, const TargetOperator *op) {
+  if (reader->target->is_builtin || next_version(op, NULL) ||
+      (reader->target->base &&
+       builtin_entry(reader->target->base->row, TABLE_OPERATORS, op->domain, op->name)))
     return true;
   Suggestion suggestion = suggestion_for(op->name);
   for (size_t id = 0; id < schemas_count(&builtin_schemas); id++) {
@@ -175,42 +176,52 @@ static Slice kept(ProfileReader *reader, Slice text) {
   return (Slice){arena_string(reader->arena, text), text.length};
 }
 
-static bool read_domain(ProfileReader *reader, const json_t *domains, const char *domain) {
+static bool read_domain(ProfileReader *reader, Table table, const json_t *domains, const char *domain) {
   json_t *operators = json_object_get(domains, domain), *value;
   if (!json_is_object(operators) || schemas_next(&builtin_schemas, slice_of(""), slice_of(domain), 0))
-    return json_file_fail(
-        reader->file, domains, domain,
-        "'operators' holds domains, and those hold operators: {\"ai.onnx\": {\"Relu\": true}}");
+    return json_file_fail(reader->file, domains, domain,
+                          "'%s' holds domains, and those hold operators: {\"ai.onnx\": {\"Relu\": %s}}",
+                          table_keys[table], table == TABLE_LIMITS ? "[]" : "true");
   if (!*domain && json_object_get(domains, "ai.onnx"))
     return json_file_fail(reader->file, domains, domain, "'' and 'ai.onnx' are one domain; keep one of them");
   Slice key = kept(reader, schema_domain_key(slice_of(domain)));
   const char *name;
   json_object_foreach(operators, name, value) {
-    TargetOperator *op = &reader->target->operators.at[reader->target->operators.count++];
+    TargetOperator *op = &reader->target->tables[table].at[reader->target->tables[table].count++];
     *op = (TargetOperator){.domain = key, .name = kept(reader, slice_of(name))};
-    if (!key.data || !op->name.data || !read_operator(reader, operators, value, op) ||
-        !check_withdrawal(reader, operators, op))
+    if (!key.data || !op->name.data)
+      return false;
+    if (table == TABLE_LIMITS
+            ? !profile_read_limits(reader, operators, value, op) || !check_spelling(reader, operators, op)
+            : !read_operator(reader, operators, value, op) ||
+                  (op->is_withdrawn && !check_spelling(reader, operators, op)))
       return false;
   }
   return true;
 }
 
-bool profile_read_operators(ProfileReader *reader, json_t *domains) {
+static bool read_table(ProfileReader *reader, Table table) {
   const char *domain;
-  json_t *operators;
+  json_t *domains, *operators;
+  if (!json_file_member(reader->file, reader->file->root, table_keys[table], JSON_OBJECT, false, &domains))
+    return false;
   size_t count = 0;
   json_object_foreach(domains, domain, operators) {
     count += json_object_size(operators);
   }
-  Target *target = reader->target;
-  target->operators.count = 0;
-  target->operators.at = ARENA_NEW(reader->arena, TargetOperator, count + 1);
-  if (!target->operators.at)
+  TargetOperators *entries = &reader->target->tables[table];
+  *entries = (TargetOperators){count ? ARENA_NEW(reader->arena, TargetOperator, count) : NULL, 0};
+  if (count && !entries->at)
     return false;
   json_object_foreach(domains, domain, operators) {
-    if (!read_domain(reader, domains, domain))
+    if (!read_domain(reader, table, domains, domain))
       return false;
   }
-  qsort(target->operators.at, count, sizeof(TargetOperator), target_operator_compare);
+  if (count)
+    qsort(entries->at, count, sizeof(TargetOperator), target_operator_compare);
   return true;
+}
+
+bool profile_read_tables(ProfileReader *reader) {
+  return read_table(reader, TABLE_OPERATORS) && read_table(reader, TABLE_LIMITS);
 }

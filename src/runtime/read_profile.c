@@ -13,6 +13,8 @@ static const char *const restriction_names[] = {
     [RESTRICTION_AUTO_PAD] = "no-pads-with-auto-pad",
     [RESTRICTION_INVERSE_DFT] = "no-onesided-inverse-dft",
     [RESTRICTION_EXTERNAL_SHAPES] = "no-external-shapes",
+    [RESTRICTION_REFERENCE_SHAPES] = "onnx-shape-inference",
+    [RESTRICTION_BUFFER_SYMBOLS] = "buffers-by-declared-shape",
     [RESTRICTION_KERNEL_LIMITS + KERNEL_REFLECT_PADS] = "reflect-pads-below-size",
     [RESTRICTION_KERNEL_LIMITS + KERNEL_EMPTY_PART] = "no-empty-split-part",
     [RESTRICTION_KERNEL_LIMITS + KERNEL_EMPTY_CONVOLUTION] = "no-empty-convolution",
@@ -23,7 +25,6 @@ static const char *const restriction_names[] = {
     [RESTRICTION_KERNEL_LIMITS + KERNEL_ROTARY_ROWS] = "rotary-row-for-each-token",
     [RESTRICTION_KERNEL_LIMITS + KERNEL_TOTAL_LENGTH] = "total-covers-new-tokens",
     [RESTRICTION_KERNEL_LIMITS + KERNEL_ONE_PROMPT] = "one-sequence-for-later-prompts",
-
     NULL};
 
 static bool is_count(const json_t *number) {
@@ -70,6 +71,11 @@ static int position_of(const char *const *names, const char *name) {
     if (strcmp(names[i], name) == 0)
       return i;
   return -1;
+}
+
+Restriction restriction_named(const char *name) {
+  int position = position_of(restriction_names, name);
+  return position < 0 ? RESTRICTION_NONE : (Restriction)position;
 }
 
 static bool read_flags(ProfileReader *reader, const char *key, const char *const *names, unsigned *flags) {
@@ -169,9 +175,10 @@ static bool read_faults(ProfileReader *reader) {
 }
 
 bool profile_read(ProfileReader *reader) {
-  static const char *const keys[] = {"version",  "extends",      "name",   "description", "release",
-                                     "verified", "ir",           "opsets", "elements",    "prunes",
-                                     "removes",  "restrictions", "faults", "operators",   NULL};
+  static const char *const keys[] = {
+      "version", "extends",   "name",     "description", "release", "verified",
+      "ir",      "opsets",    "elements", "prunes",      "removes", "restrictions",
+      "faults",  "operators", "limits",   "fallback",    NULL};
   JsonFile *file = reader->file;
   Target *target = reader->target;
   json_t *verified, *operators;
@@ -179,12 +186,13 @@ bool profile_read(ProfileReader *reader) {
       !read_text(reader, "description", false, &target->description) ||
       !read_text(reader, "release", false, &target->release) ||
       !json_file_member(file, file->root, "verified", JSON_TRUE, false, &verified) ||
-      !json_file_member(file, file->root, "operators", JSON_OBJECT, !target->base, &operators))
+      !json_file_member(file, file->root, "operators", JSON_OBJECT, !target->base || target->hides_base,
+                        &operators))
     return false;
   target->is_verified = json_is_true(verified);
   return profile_read_count(reader, file->root, "ir", &target->newest_ir) && read_opsets(reader) &&
          read_elements(reader) && read_flags(reader, "prunes", pruning_names, &target->prunings) &&
          profile_read_words(reader, file->root, "removes", &target->removable) &&
          read_flags(reader, "restrictions", restriction_names, &target->restrictions) &&
-         read_faults(reader) && profile_read_operators(reader, operators);
+         read_faults(reader) && profile_read_tables(reader);
 }

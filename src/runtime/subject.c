@@ -62,19 +62,41 @@ static void add_mismatch(Text *text, const Refusal *refusal) {
   }
 }
 
-static void add_restriction(Text *text, const Refusal *refusal) {
-  const Node *node = refusal->place.node;
-  const char *name = node->op_type->text;
-  if (refusal->detail == RESTRICTION_POOL_PADS)
-    text_format(text, "needs each pad of %s to be smaller than its kernel, but has %" PRId64 " for %" PRId64,
-                name, refusal->pad, refusal->size);
-  else if (refusal->detail == RESTRICTION_AUTO_PAD)
+static void add_large_pad(Text *text, const NodeUse *use) {
+  const Attribute *pads = attribute_among(use->attributes, use->node->attribute_count, "pads"),
+                  *kernel = attribute_among(use->attributes, use->node->attribute_count, "kernel_shape");
+  for (size_t i = 0;
+       pads && kernel && !pads->list.is_stored && !kernel->list.is_stored && i < pads->list.count; i++) {
+    int64_t pad = ((const int64_t *)pads->list.items)[i];
+    int64_t size = ((const int64_t *)kernel->list.items)[i % kernel->list.count];
+    if (pad >= size) {
+      text_format(text, ", but has %" PRId64 " for %" PRId64, pad, size);
+      return;
+    }
+  }
+}
+
+static void add_limit_subject(Text *text, const Refusal *refusal) {
+  const Limit *limit = refusal->limit;
+  const char *name = refusal->place.node->op_type->text;
+  switch (limit ? limit->restriction : RESTRICTION_NONE) {
+  case RESTRICTION_POOL_PADS:
+    text_format(text, "needs each pad of %s to be smaller than its kernel", name);
+    add_large_pad(text, refusal->use);
+    break;
+  case RESTRICTION_AUTO_PAD:
     text_format(text, "does not support both 'pads' and 'auto_pad' on %s", name);
-  else if (refusal->detail == RESTRICTION_INVERSE_DFT)
+    break;
+  case RESTRICTION_INVERSE_DFT:
     text_add(text, "does not support both 'onesided' and 'inverse' on DFT");
-  else
-    text_format(text, "cannot read input %s of %s from external data",
-                schema_operand(&node->schema->inputs, (size_t)refusal->place.steps[0].index)->name, name);
+    break;
+  case RESTRICTION_EXTERNAL_SHAPES:
+    text_format(text, "cannot read input %s of %s from external data", limit->at, name);
+    break;
+  default: // not the predicate, which a later profile may word better
+    text_add(text, limit ? "has a limit on " : "reuses a buffer for ");
+    add_operator(text, refusal->place.node);
+  }
 }
 
 static void add_import(Text *text, const Target *target, const Refusal *refusal) {
@@ -96,8 +118,8 @@ void add_subject(Text *text, const Audit *audit, const Refusal *refusal) {
     add_import(text, audit->target, refusal);
   else if (refusal->kind == REFUSED_ELEMENT)
     text_format(text, "has no %s tensors", element_name((Element)refusal->detail));
-  else if (refusal->kind == REFUSED_RESTRICTION)
-    add_restriction(text, refusal);
+  else if (refusal->kind == REFUSED_LIMIT || refusal->kind == REFUSED_BUFFER)
+    add_limit_subject(text, refusal);
   else
     add_mismatch(text, refusal);
   text_format(text, " %d", (int)refusal->elimination);

@@ -1,4 +1,4 @@
-// Whether a runtime will load a model.
+// Whether a runtime will load and run a model.
 #pragma once
 
 #include "diag/findings.h"
@@ -8,19 +8,37 @@
 // A model that has been through the other passes. Without inference the table is empty, and kernels' types go
 // unchecked.
 typedef struct {
+  Catalog *catalog;
   const Model *model;
   const Schemas *schemas;
   const ValueTable *table;
+  const Findings *earlier;
+  size_t earlier_count; // those of the other passes
 } Candidate;
 
-// Reports what the target refuses.
-void audit_model(Catalog *catalog, const Target *target, Candidate candidate, Findings *findings);
-// The same for each chosen target, after adding their evidence to the earlier findings.
-void targets_check(Catalog *catalog, Candidate candidate, Findings *findings);
+// A node that leaves the device.
+typedef struct {
+  const Node *node;
+  const char *reason;
+} Fallback;
 
-// Tells inference what the kernels of the chosen targets refuse.
-void targets_set_limits(const Catalog *catalog, InferSettings *settings);
+// What a target with a fallback makes of the nodes that compute with the model's data.
+typedef struct {
+  size_t on_device, crossings;
+  ARRAY(Fallback) fallbacks; // in the findings' arena
+} DeviceUse;
+
+// Reports what the target refuses, and what falls back.
+DeviceUse audit_model(const Target *target, Candidate candidate, Findings *findings);
+// The same for each chosen target, after adding their evidence to the earlier findings.
+void targets_check(Candidate candidate, Findings *findings);
+
+// Tells inference what the target's kernels refuse, unless another's refuse it too.
+void target_set_limits(const Target *target, InferSettings *settings);
 
 // verdict.c
 
-Verdict verdict_on(const Target *target, const ValueTable *table, const Finding *finding);
+// On loading.
+Verdict verdict_on(const Target *target, const Candidate *candidate, const Finding *finding);
+// On running, once it has loaded.
+Verdict verdict_on_run(const Target *target, const Finding *finding);

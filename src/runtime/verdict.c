@@ -16,9 +16,8 @@ static const Attribute *attribute_at(Place place) {
              : NULL;
 }
 
-static Verdict verdict_on_vendor_mismatch(const Target *target, Place place) {
+static Verdict verdict_on_vendor_mismatch(const TargetOperator *op, Place place) {
   const Node *node = place.node;
-  const TargetOperator *op = target_operator_of(target, node);
   if (!op || !op->forms.count)
     return VERDICT_LOADS; // the whole operator has a finding of its own
   const Attribute *attribute = attribute_at(place);
@@ -35,19 +34,21 @@ static Verdict verdict_on_vendor_mismatch(const Target *target, Place place) {
   return attribute && attribute->reference ? VERDICT_UNSURE : VERDICT_REFUSES;
 }
 
-static Verdict verdict_on_runtime_only(const Target *target, const Node *node) {
-  const TargetOperator *op = target_operator_of(target, node);
+static Verdict verdict_on_runtime_only(const TargetOperator *op, const Node *node) {
   for (size_t i = 0; op && i < op->forms.count; i++)
     if (form_covers(&op->forms.at[i], node->opset))
       return VERDICT_LOADS;
   return VERDICT_UNSURE; // the audit says how sure the refusal is
 }
 
-static Verdict stated_verdict(const Target *target, const Finding *finding, Judgement judgement) {
+static Verdict stated_verdict(const Target *target, const TargetOperator *op, const Finding *finding,
+                              Judgement judgement) {
   if (finding->rule == RULE_RUNTIME_ONLY_OPERATOR)
-    return verdict_on_runtime_only(target, finding->place.node);
+    return verdict_on_runtime_only(op, finding->place.node);
   if (judgement.rule == RULE_VENDOR_SCHEMA_MISMATCH)
-    return verdict_on_vendor_mismatch(target, finding->place);
+    return verdict_on_vendor_mismatch(op, finding->place);
+  if (finding->evidence.stops_inference && target_has(target, RESTRICTION_REFERENCE_SHAPES))
+    return finding->place.graph->role == GRAPH_MAIN ? VERDICT_REFUSES : VERDICT_UNSURE;
   Verdict verdict = target->verdicts[judgement.rule];
   bool is_error = judgement.severity == ONNXCHECK_ERROR;
   // A pass lowers a finding where the fault may be harmless, so what holds for the rule does not hold there.
@@ -100,7 +101,7 @@ static bool is_variadic_at(Place place) {
 }
 
 // Whether a runtime may overlook this one all the same.
-static bool may_be_overlooked(const Target *target, const ValueTable *table, const Finding *finding,
+static bool may_be_overlooked(const TargetOperator *op, const ValueTable *table, const Finding *finding,
                               RuleId rule) {
   const Node *node = finding->place.node;
   const Schema *schema = node ? node->schema : NULL;
@@ -112,7 +113,7 @@ static bool may_be_overlooked(const Target *target, const ValueTable *table, con
   case RULE_DUPLICATE_DEFINITION:
     return !node; // the last of two initializers wins
   case RULE_UNKNOWN_OPERATOR:
-    return !node || node->function || target_operator_of(target, node);
+    return !node || node->function || op;
   case RULE_TYPE_NOT_ALLOWED:
   case RULE_TYPE_MISMATCH:
     if (!schema || node->graph->role != GRAPH_MAIN || !breaks_type_constraints(node, table))
@@ -129,12 +130,29 @@ static bool may_be_overlooked(const Target *target, const ValueTable *table, con
   return schema && (schema->origin != SCHEMA_STANDARD || name_is(node->op_type, "Constant"));
 }
 
-Verdict verdict_on(const Target *target, const ValueTable *table, const Finding *finding) {
+Verdict verdict_on(const Target *target, const Candidate *candidate, const Finding *finding) {
   if (finding->stopped || (finding->place.graph && !graph_is_loaded(finding->place.graph)))
     return VERDICT_LOADS;
   Judgement judgement = judge(finding->rule, finding->evidence);
-  Verdict verdict = stated_verdict(target, finding, judgement);
-  bool is_unusual = (verdict == VERDICT_LOADS && may_be_refused(finding)) ||
-                    (verdict == VERDICT_REFUSES && may_be_overlooked(target, table, finding, judgement.rule));
+  const Node *node = finding->place.node;
+  const TargetOperator *op = node ? catalog_operator(candidate->catalog, target, node) : NULL;
+  Verdict verdict = stated_verdict(target, op, finding, judgement);
+  bool is_unusual =
+      (verdict == VERDICT_LOADS && may_be_refused(finding)) ||
+      (verdict == VERDICT_REFUSES && may_be_overlooked(op, candidate->table, finding, judgement.rule));
   return is_unusual ? VERDICT_UNSURE : verdict;
+}
+
+Verdict verdict_on_run(const Target *target, const Finding *finding) {
+  bool is_error = judge(finding->rule, finding->evidence).severity == ONNXCHECK_ERROR;
+  if (finding->stopped && !target_has(target, RESTRICTION_KERNEL_LIMITS + finding->kernel_limit))
+    return VERDICT_LOADS;
+  if (finding->stopped)
+    return is_error ? VERDICT_REFUSES : VERDICT_UNSURE;
+  // What onnx.checker rejects may still run: a wrong declaration, or a branch that is never taken.
+  Evidence evidence = finding->evidence;
+  evidence.is_rejected = false;
+  bool is_fatal = is_error && evidence.is_inferred && finding->rule != RULE_DECLARED_TYPE_MISMATCH &&
+                  judge(finding->rule, evidence).severity == ONNXCHECK_ERROR;
+  return is_fatal ? VERDICT_REFUSES : VERDICT_LOADS;
 }

@@ -52,11 +52,7 @@ static unsigned shape_inputs_of(const Schema *schema) {
   return 0;
 }
 
-bool schema_has_shape_inputs(const Schema *schema) {
-  return shape_inputs_of(schema) != 0;
-}
-
-static bool is_external(const Value *value) {
+bool value_is_external(const Value *value) {
   if (value->kind != VALUE_NODE_OUTPUT)
     return value->kind == VALUE_INITIALIZER && value->initializer->is_external;
   const Attribute *constant =
@@ -67,6 +63,6 @@ static bool is_external(const Value *value) {
 
 bool is_external_shape_input(const Node *node, size_t input) {
   const Value *value = node_inputs(node)[input].value;
-  return value && value->graph == node->graph && is_external(value) && input < CHAR_BIT &&
+  return value && value->graph == node->graph && value_is_external(value) && input < CHAR_BIT &&
          shape_inputs_of(node->schema) >> input & 1;
 }

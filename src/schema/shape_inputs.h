@@ -5,6 +5,7 @@
 #include "ir/model.h"
 #include "schema/schema.h"
 
-bool schema_has_shape_inputs(const Schema *schema);
+// An initializer or a Constant.
+bool value_is_external(const Value *value);
 // For a node that has a schema.
 bool is_external_shape_input(const Node *node, size_t input);

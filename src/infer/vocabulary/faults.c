@@ -181,9 +181,11 @@ static void fail_on_target(Op *op, Breach breach, const char *subject, const cha
   op->takes_help = false;
   if (!op->has_failed && !op->has_met_limit)
     report(op, breach, RULE_TARGET_CANNOT_RUN, subject, format, arguments);
-  if (op->takes_help)
-    findings_last(op->inference->findings)->stopped =
-        op->inference->settings->limited_by[breach / (2 * LIMITED)];
+  if (op->takes_help) {
+    Finding *finding = findings_last(op->inference->findings);
+    finding->kernel_limit = (uint8_t)(breach / (2 * LIMITED));
+    finding->stopped = op->inference->settings->limited_by[finding->kernel_limit];
+  }
   op->has_met_limit = true;
   op->mentioned = 0;
 }

@@ -1,0 +1,130 @@
+// A runtime that plans its memory by the declared shapes gives a value the buffer of a dead one that is
+// declared alike. If the declaration is too small, every run fails. This looks only for the case that holds
+// in any order of the nodes, and whatever the optimiser fuses.
+#include "runtime/audit.h"
+
+static bool is_any_of(const Node *node, const char *const *names) {
+  while (*names && !name_is(node->op_type, *names))
+    names++;
+  return *names && domain_is_default(node->domain);
+}
+
+static bool has_own_buffer(const Node *node) {
+  static const char *const views[] = {"Cast",    "Constant", "Dropout", "Expand",    "Flatten",   "Identity",
+                                      "Reshape", "Slice",    "Squeeze", "Transpose", "Unsqueeze", NULL};
+  return node->schema && !is_any_of(node, views);
+}
+
+// No fusion takes a value out that one of these writes or reads.
+static bool is_never_fused(const Node *node) {
+  static const char *const names[] = {"Concat", "Softmax", NULL};
+  return is_any_of(node, names);
+}
+
+static bool reads(const Node *node, const Value *value) {
+  for (size_t i = 0; i < node->input_count; i++)
+    if (node_inputs(node)[i].value == value)
+      return true;
+  return false;
+}
+
+// The first in the graph's order; NULL if there is none, or the value is an output of the graph.
+static const Node *reader_of(const Value *value) {
+  const Graph *graph = value->graph;
+  for (size_t i = 0; i < graph->outputs.count; i++)
+    if (graph->outputs.at[i].value == value)
+      return NULL;
+  for (const Node *node = value->producer + 1; node < graph->nodes.at + graph->nodes.count; node++)
+    if (reads(node, value))
+      return node;
+  return NULL;
+}
+
+static bool is_planned(const Value *value, const Node *reader) {
+  return reader && has_own_buffer(value->producer) &&
+         (is_never_fused(value->producer) || is_never_fused(reader));
+}
+
+// The declaration of the value, or of what it has its shape from by way of operators that keep it.
+static const DeclaredType *planned_type(const ValueTable *table, const Value *value) {
+  static const char *const reshapers[] = {"Concat", "Expand", "Pad",  "Reshape",
+                                          "Resize", "Slice",  "Tile", NULL};
+  for (int step = 0; value && step < LIMIT_TRACED_NODES; step++) {
+    if (value->declaration)
+      return value->declaration->type;
+    const Node *node = value->kind == VALUE_NODE_OUTPUT ? value->producer : NULL;
+    const Value *input =
+        node && node->input_count && !is_any_of(node, reshapers) ? node_inputs(node)->value : NULL;
+    value = value_type(table, input) == value_type(table, value) ? input : NULL;
+  }
+  return NULL;
+}
+
+// The last value before this one that the plan takes to be of its type.
+static const Value *earlier_like(const ValueTable *table, const Value *value) {
+  for (const Node *node = value->producer; node-- > value->graph->nodes.at;) {
+    const Value *other = node->output_count ? node_outputs(node)->value : NULL;
+    const DeclaredType *planned = planned_type(table, other);
+    if (planned && declared_types_are_identical(planned, value->declaration->type))
+      return other;
+  }
+  return NULL;
+}
+
+static bool is_always_smaller(const ValueTable *table, const Value *a, const Value *b) {
+  Algebra *algebra = table->types.algebra;
+  Shape small = type_shape(value_type(table, a)), large = type_shape(value_type(table, b));
+  bool differs = false;
+  for (int i = 0; i < small.rank && small.rank == large.rank; i++) {
+    if (!dim_always_at_least(algebra, large.dims[i], small.dims[i]))
+      return false;
+    differs |= dim_always_differs(algebra, large.dims[i], small.dims[i]);
+  }
+  return differs;
+}
+
+static bool comes_before(Audit *audit, const Node *earlier, const Node *later) {
+  bool *follows = earlier < later ? ARENA_NEW(&audit->arena, bool, (size_t)(later - earlier) + 1) : NULL;
+  for (const Node *node = earlier; follows && node <= later; node++) {
+    follows[node - earlier] = node == earlier;
+    for (size_t i = 0; i < node->input_count; i++) {
+      const Value *input = node_inputs(node)[i].value;
+      if (input && input->kind == VALUE_NODE_OUTPUT && input->producer >= earlier && input->producer < node)
+        follows[node - earlier] |= follows[input->producer - earlier];
+    }
+  }
+  return follows && follows[later - earlier];
+}
+
+static bool gets_small_buffer(Audit *audit, const Value *value) {
+  const ValueTable *table = audit->candidate.table;
+  const Value *dead = is_planned(value, reader_of(value)) ? earlier_like(table, value) : NULL;
+  const Node *last_reader = dead && dead->use_count == 1 ? reader_of(dead) : NULL;
+  return last_reader && is_planned(dead, last_reader) && has_own_buffer(last_reader) &&
+         is_always_smaller(table, dead, value) && comes_before(audit, last_reader, value->producer);
+}
+
+// The value whose declaration has the wrong symbol, or NULL.
+static const Value *misdeclared_value(const Finding *finding) {
+  Place place = finding->place;
+  if (finding->rule != RULE_DECLARED_SHAPE_MISMATCH || !finding->evidence.is_symbolic || !place.node ||
+      place.graph->role != GRAPH_MAIN || place.graph->order || place.steps[0].index != 0)
+    return NULL;
+  const Value *value = node_outputs(place.node)->value;
+  return value && value->declaration ? value : NULL;
+}
+
+void check_buffer_reuse(Audit *audit) {
+  int tries_left = LIMIT_BUFFER_SEARCHES;
+  for (size_t i = 0; i < audit->candidate.earlier_count && tries_left; i++) {
+    Finding *finding = audit->candidate.earlier->all.at[i];
+    const Value *value = misdeclared_value(finding);
+    tries_left -= value != NULL;
+    if (value && gets_small_buffer(audit, value))
+      report_restated(
+          audit,
+          (Refusal){
+              .rule = RULE_TARGET_CANNOT_RUN, .kind = REFUSED_BUFFER, .places = "values", .fault = finding},
+          "reuses too small a buffer in every run");
+  }
+}
