@@ -13,6 +13,7 @@ typedef struct ModelFolders {
   const char *given; // as in the model's path, with its final slash; empty for the working folder
   // Without links, and NULL where that fails: the same folder, and the one that the model file really is in.
   const char *real, *home;
+  bool is_shared_blob; // the model file is one
   bool is_resolved;
 } ModelFolders;
 
@@ -32,6 +33,18 @@ static DataFile outside(const char *flaw) {
   return flawed(
       RULE_EXTERNAL_FILE_OUTSIDE_FOLDER, flaw,
       "it was not opened; put the file in the model's folder or below, and name it relative to that");
+}
+
+// huggingface_hub keeps a file that repositories share as blobs/91/91bf..., named by its hash.
+static bool is_shared_blob(const char *real_path) {
+  static const char store[] = "/blobs/", digits[] = "0123456789abcdef";
+  enum { STORE = sizeof store - 1, PREFIX = 2, HASH = 64, ENDING = STORE + PREFIX + 1 + HASH };
+  size_t length = real_path ? strlen(real_path) : 0;
+  if (length < ENDING)
+    return false;
+  const char *ending = real_path + length - ENDING, *prefix = ending + STORE, *hash = prefix + PREFIX + 1;
+  return !memcmp(ending, store, STORE) && prefix[PREFIX] == '/' && !memcmp(prefix, hash, PREFIX) &&
+         strspn(hash, digits) == HASH;
 }
 
 static bool is_absolute(const Name *location) {
@@ -94,10 +107,30 @@ static bool is_trusted(Checker *checker, const char *real_path) {
   if (!folders->is_resolved) {
     const char *model = resolve(checker, checker->model->source->path);
     folders->home = model ? arena_string(&checker->arena, folder_of(model)) : NULL;
+    folders->is_shared_blob = is_shared_blob(model);
     folders->real = resolve(checker, folders->given);
     folders->is_resolved = true;
   }
   return is_within(real_path, folders->real) || is_within(real_path, folders->home);
+}
+
+// Not every file is shared, so the model may be in the store while its data is in a repository's blobs.
+static bool is_parted_by_shared_blobs(const Checker *checker, const char *real_path) {
+  static const char own_blobs[] = "/blobs/";
+  Slice folder = folder_of(real_path);
+  size_t length = sizeof own_blobs - 1;
+  return is_shared_blob(real_path) || (checker->folders->is_shared_blob && folder.length >= length &&
+                                       !memcmp(real_path + folder.length - length, own_blobs, length));
+}
+
+static DataFile stray_link(const Checker *checker, const char *real_path) {
+  DataFile data = outside("is a link that leaves the model's folder");
+  if (is_parted_by_shared_blobs(checker, real_path))
+    data.help =
+        "it was not opened; from 1.32, the cache of huggingface_hub spreads shared blobs over several "
+        "folders: download the model into an empty cache with HF_HUB_DISABLE_SHARED_BLOBS=1, or "
+        "into a folder of its own with --local-dir";
+  return data;
 }
 
 static DataFile unreachable(Checker *checker, const Name *location, int error, bool is_link) {
@@ -154,7 +187,7 @@ static DataFile inspect(Checker *checker, const Name *location, const char *path
     link = "is a symbolic link";
     path = resolve(checker, path);
     if (path && !is_trusted(checker, path))
-      return outside("is a link that leaves the model's folder");
+      return stray_link(checker, path);
     file = path ? file_info_unfollowed(path) : (FileInfo){.error = errno};
     if (!file.kind)
       return unreachable(checker, location, file.error, true);

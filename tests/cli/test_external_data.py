@@ -45,6 +45,39 @@ def test_a_link_beside_the_trusted_folders_is_refused(cache, onnxcheck, tmp_path
     assert findings(onnxcheck(*OPTIONS, cache / "model.onnx")) == [("error", "external-file-outside-folder")]
 
 
+SHARED_MODEL, SHARED_DATA = "blobs/1a/" + "1a" * 32, "blobs/2b/" + "2b" * 32
+OWN_MODEL, OWN_DATA = "models--me--net/blobs/1111", "models--me--net/blobs/2222"
+
+
+@pytest.mark.parametrize(
+    ("model", "data", "is_the_cause"),
+    [
+        (SHARED_MODEL, SHARED_DATA, True),
+        (OWN_MODEL, SHARED_DATA, True),
+        (SHARED_MODEL, OWN_DATA, True),
+        (SHARED_MODEL, "elsewhere/w.bin", False),
+        (OWN_MODEL, "models--me--other/blobs/2222", False),
+        (OWN_MODEL, "blobs/2b/w.bin", False),
+        (OWN_MODEL, "blobs/3c/" + "2b" * 32, False),
+        (OWN_MODEL, "blobs/zz/" + "zz" * 32, False),
+        (OWN_MODEL, "objects/2b/" + "2b" * 32, False),
+    ],
+)
+def test_the_help_names_shared_blobs_where_they_show(write_model, onnxcheck, tmp_path, model, data, is_the_cause):
+    write_model(MODEL, name=model)
+    snapshot = tmp_path / "models--me--net/snapshots/main"
+    for folder in (snapshot, (tmp_path / data).parent, (tmp_path / OWN_DATA).parent):
+        folder.mkdir(parents=True, exist_ok=True)
+    (tmp_path / data).write_bytes(bytes(8))
+    for name, own, real in [("model.onnx", OWN_MODEL, model), ("w.bin", OWN_DATA, data)]:
+        (snapshot / name).symlink_to(f"../../../{own}")
+        if real != own:
+            (tmp_path / own).symlink_to(f"../../{real}")
+    result = onnxcheck(*OPTIONS, snapshot / "model.onnx")
+    assert findings(result) == [("error", "external-file-outside-folder")]
+    assert ("HF_HUB_DISABLE_SHARED_BLOBS=1" in result.diagnostics[0]["help"]) == is_the_cause
+
+
 def test_a_hard_link_is_only_a_warning(write_model, onnxcheck, tmp_path):
     path = write_model(MODEL + "\nfile original.bin: zeros 8")
     os.link(tmp_path / "original.bin", tmp_path / "w.bin")
