@@ -49,6 +49,7 @@ library_sources += files(
   'ml/trees_by_position.c',
   'contrib/activations.c',
   'contrib/common.c',
+  'contrib/gates.c',
   'contrib/grouped_attention.c',
   'contrib/multi_head_attention.c',
   'contrib/normalization.c',

@@ -1,13 +1,12 @@
-"""Asks the installed onnx and onnxruntime for their operator schemas, and probes for what they do not expose."""
+"""Asks the installed onnx for its schemas, probes for what they do not expose, and adds those of ONNX Runtime."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import onnx
-import onnxruntime
 from onnx import helper
-from onnxruntime.capi import _pybind_state as runtime_state
+from schema_vendor import Record, vendor_records
 
 UNBOUNDED = 2**31 - 1
 
@@ -80,20 +79,6 @@ def judge_by_onnx(node: onnx.NodeProto, opset: int) -> str:
     return ""
 
 
-def judge_by_runtime(node: onnx.NodeProto, opset: int) -> str:
-    # No operator takes this type, so loading stops before any shape rule sees the meaningless node.
-    unfit = helper.make_sequence_type_proto(helper.make_sequence_type_proto(helper.make_tensor_type_proto(1, None)))
-    inputs = [helper.make_value_info(name, unfit) for name in node.input]
-    outputs = [helper.make_value_info(name, unfit) for name in node.output]
-    imports = [helper.make_opsetid(domain, version) for domain, version in ({"": 17} | {node.domain: opset}).items()]
-    model = helper.make_model(helper.make_graph([node], "probe", inputs, outputs), opset_imports=imports, ir_version=8)
-    try:
-        onnxruntime.InferenceSession(model.SerializeToString(), providers=["CPUExecutionProvider"])
-    except Exception as error:  # the runtime's errors share no narrower base
-        return str(error)
-    return ""
-
-
 def verdict(judge: Judge, source: Any, input_count: int, output_count: int, **attributes: Any) -> str:
     inputs = [f"x{i}" for i in range(input_count)]
     outputs = [f"y{i}" for i in range(output_count)]
@@ -110,6 +95,17 @@ def probe_counts(fewest: int, most: int, verdict_on: Callable[[int], str]) -> tu
     return allowed if len(allowed) < len(counts) else ()
 
 
+def probe_arity(judge: Judge, source: Any) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """The allowed counts of inputs and of outputs."""
+    inputs = probe_counts(
+        source.min_input, source.max_input, lambda count: verdict(judge, source, count, max(source.min_output, 1))
+    )
+    outputs = probe_counts(
+        source.min_output, source.max_output, lambda count: verdict(judge, source, source.min_input, count)
+    )
+    return inputs, outputs
+
+
 def probe_any_attribute(judge: Judge, source: Any) -> bool:
     if source.deprecated:
         return False
@@ -117,8 +113,8 @@ def probe_any_attribute(judge: Judge, source: Any) -> bool:
     return "Unrecognized attribute" not in complaint
 
 
-def default_of(source: Any) -> Constants | None:
-    proto = onnx.AttributeProto.FromString(source._default_value)
+def default_of(encoded: bytes) -> Constants | None:
+    proto = onnx.AttributeProto.FromString(encoded)
     if not proto.type:
         return None
     value = helper.get_attribute_value(proto)
@@ -126,65 +122,89 @@ def default_of(source: Any) -> Constants | None:
     return tuple(member.decode() if isinstance(member, bytes) else member for member in members)
 
 
-def operands_of(sources: list[Any], types: list[TypeParameter]) -> tuple[Operand, ...]:
-    """Adds to `types` an unnamed parameter for each type that an operand names directly."""
+def type_position(types: list[TypeParameter], type_name: str) -> int:
+    """Adds to `types` an unnamed parameter for a type that an operand names directly."""
+    parameter = next((t for t in types if t.name == type_name), TypeParameter(None, frozenset([type_name])))
+    if parameter not in types:
+        types.append(parameter)
+    return types.index(parameter)
+
+
+def standard_operands(sources: list[Any], types: list[TypeParameter]) -> tuple[Operand, ...]:
     operands = []
     for source in sources:
-        from_onnx = hasattr(source, "type_str")
-        type_name = source.type_str if from_onnx else source.typeStr
-        is_homogeneous = source.is_homogeneous if from_onnx else source.isHomogeneous
-        parameter = next((t for t in types if t.name == type_name), TypeParameter(None, frozenset(source.types)))
-        if parameter not in types:
-            types.append(parameter)
         option = source.option.name.upper()
-        operands.append(
-            Operand(source.name, types.index(parameter), option, option == "VARIADIC" and not is_homogeneous)
-        )
+        is_heterogeneous = option == "VARIADIC" and not source.is_homogeneous
+        operands.append(Operand(source.name, type_position(types, source.type_str), option, is_heterogeneous))
     return tuple(operands)
 
 
-def schema_of(source: Any, origin: str, judge: Judge) -> Schema:
+def standard_schema(source: Any) -> Schema:
     types = [TypeParameter(c.type_param_str, frozenset(c.allowed_type_strs)) for c in source.type_constraints]
-    inputs = operands_of(source.inputs, types)
-    outputs = operands_of(source.outputs, types)
-    input_counts = probe_counts(
-        source.min_input, source.max_input, lambda count: verdict(judge, source, count, max(source.min_output, 1))
-    )
-    output_counts = probe_counts(
-        source.min_output, source.max_output, lambda count: verdict(judge, source, source.min_input, count)
-    )
+    inputs = standard_operands(source.inputs, types)
+    outputs = standard_operands(source.outputs, types)
+    input_counts, output_counts = probe_arity(judge_by_onnx, source)
     return Schema(
         domain=source.domain,
         name=source.name,
         since=source.since_version,
-        origin=origin,
+        origin="STANDARD",
         inputs=Operands(inputs, source.min_input, source.max_input, input_counts),
         outputs=Operands(outputs, source.min_output, source.max_output, output_counts),
         types=tuple(types),
         attributes=tuple(
-            Attribute(name, attribute.type.name, attribute.required, default_of(attribute))
+            Attribute(name, attribute.type.name, attribute.required, default_of(attribute._default_value))
             for name, attribute in sorted(source.attributes.items())
         ),
         is_deprecated=source.deprecated,
-        takes_any_attribute=probe_any_attribute(judge, source),
-        lacks_inference=origin == "STANDARD"
-        and not (source.has_type_and_shape_inference_function or source.has_function),
-        has_function_body=origin == "STANDARD" and (source.has_function or source.has_context_dependent_function),
+        takes_any_attribute=probe_any_attribute(judge_by_onnx, source),
+        lacks_inference=not (source.has_type_and_shape_inference_function or source.has_function),
+        has_function_body=source.has_function or source.has_context_dependent_function,
     )
+
+
+def vendor_operands(side: Record, types: list[TypeParameter]) -> Operands:
+    operands = tuple(
+        Operand(name, type_position(types, kind), option.upper(), option == "variadic" and side["is_heterogeneous"])
+        for name, kind, option in side["operands"]
+    )
+    return Operands(operands, side["fewest"], side["most"], tuple(side["allowed_counts"]))
+
+
+def vendor_schema(record: Record) -> Schema:
+    types = [TypeParameter(name, frozenset(allowed)) for name, allowed in record["types"].items()]
+    inputs, outputs = vendor_operands(record["inputs"], types), vendor_operands(record["outputs"], types)
+    return Schema(
+        domain=record["domain"],
+        name=record["name"],
+        since=record["since"],
+        origin="RUNTIME_ONLY" if record["domain"] in onnx.defs.C.schema_version_map() else "VENDOR",
+        inputs=inputs,
+        outputs=outputs,
+        types=tuple(types),
+        attributes=tuple(
+            Attribute(name, kind, is_required, None if default is None else tuple(default))
+            for name, (kind, is_required, default) in sorted(record["attributes"].items())
+        ),
+        is_deprecated=record["deprecated"],
+        takes_any_attribute=record["takes_any_attribute"],
+        lacks_inference=False,
+        has_function_body=False,
+    )
+
+
+def first_standard_versions() -> dict[tuple[str, str], int]:
+    newest_first = sorted(onnx.defs.get_all_schemas_with_history(), key=lambda source: -source.since_version)
+    return {(source.domain, source.name): source.since_version for source in newest_first}
 
 
 def all_schemas() -> list[Schema]:
     """Sorted by domain, name and version."""
-    onnxruntime.set_default_logger_severity(4)
-    schemas = [schema_of(source, "STANDARD", judge_by_onnx) for source in onnx.defs.get_all_schemas_with_history()]
-    standard_domains = onnx.defs.C.schema_version_map()
-    first_standard: dict[tuple[str, str], int] = {}
-    for schema in sorted(schemas, key=lambda schema: schema.since):
-        first_standard.setdefault((schema.domain, schema.name), schema.since)
-    for source in runtime_state.get_all_operator_schema():
-        if source.since_version < first_standard.get((source.domain, source.name), UNBOUNDED):
-            origin = "RUNTIME_ONLY" if source.domain in standard_domains else "VENDOR"
-            schemas.append(schema_of(source, origin, judge_by_runtime))
+    schemas = [standard_schema(source) for source in onnx.defs.get_all_schemas_with_history()]
+    first_standard = first_standard_versions()
+    for record in vendor_records():
+        if record["since"] < first_standard.get((record["domain"], record["name"]), UNBOUNDED):
+            schemas.append(vendor_schema(record))
     return sorted(schemas, key=lambda schema: (schema.domain, schema.name, schema.since))
 
 

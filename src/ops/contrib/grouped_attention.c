@@ -99,12 +99,16 @@ static void group_query_attention(Op *op) {
     attention_require_rotary_rows(
         op, op_has_input(op, POSITION_IDS) ? limited_by(KERNEL_ROTARY_ROWS) : UNRUNNABLE, total,
         op_dim(op, COS_CACHE, 0));
-  op_appends_to(op, shape_dim(cache, 2));
-  cache = op_with_dim(op, cache, 2, has_past ? op_max(op, shape_dim(cache, 2), total) : total);
+  // A sliding cache drops its oldest tokens, and never grows.
+  bool slides = op_int(op, "sliding_window_cache");
+  if (!slides) {
+    op_appends_to(op, shape_dim(cache, 2));
+    cache = op_with_dim(op, cache, 2, has_past ? op_max(op, shape_dim(cache, 2), total) : total);
+  }
   Element element = has_past || is_quantized ? op_element(op, PAST_KEY) : op_element(op, QUERY);
   op_set_tensor(op, 1, element, cache);
   op_set_tensor(op, 2, element, cache);
-  op_set_shape(op, 3, SHAPE(scores.batch, scores.heads, scores.queries, total));
+  op_set_shape(op, 3, SHAPE(scores.batch, scores.heads, scores.queries, slides ? dim_unknown() : total));
 
   op_require_rank(op, TOLERATED, KEY, 3);
   op_require_count(op, TOLERATED, LENGTHS, scores.batch, "a length for each sequence in the batch");
@@ -127,9 +131,22 @@ static void sparse_attention(Op *op) {
                    "a length for each sequence in the batch");
 }
 
+// There are no values: each head takes the first v_head_size elements of the keys for them.
+static GroupedHeads read_latent_heads(Op *op) {
+  Shape query = contrib_ranked(op, UNRUNNABLE, QUERY, 2);
+  GroupedHeads heads = {op_size_attribute(op, UNRUNNABLE, "num_heads"),
+                        op_size_attribute(op, UNRUNNABLE, "kv_num_heads"),
+                        attention_head_size(op, UNRUNNABLE, shape_dim(query, -1), "num_heads")};
+  int64_t width = op_int(op, "v_head_size");
+  Dim value_size = width > 0 ? dim_of(width) : heads.size;
+  op_set_shape(op, 0, contrib_with_last(op, query, op_multiply(op, heads.queries, value_size)));
+  return heads;
+}
+
 static void paged_attention(Op *op) {
   enum { CUMULATIVE_LENGTHS = 5, PAST_LENGTHS, BLOCK_TABLE, COS_CACHE };
-  GroupedHeads heads = read_heads(op, 2);
+  GroupedHeads heads =
+      op_string_is(op, "kv_cache_layout", "LATENT") ? read_latent_heads(op) : read_heads(op, 2);
   Dim batch =
       contrib_require_vector(op, UNRUNNABLE, PAST_LENGTHS,
                              shape_dim(contrib_ranked(op, UNRUNNABLE, BLOCK_TABLE, 2), 0), "[batch_size]");

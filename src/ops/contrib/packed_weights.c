@@ -44,6 +44,9 @@ static void matmul_n_bits(Op *op) {
   op_require_between(op, UNRUNNABLE, "bits", 2, BYTE_BITS);
   op_require_count(op, UNRUNNABLE, BIAS, columns, "a value for each of the N columns");
   Dim block_size = read_block_size(op), blocks = op_ceil_divide(op, rows, block_size);
+  // The layout is then one provider's own.
+  if (op_int(op, "weight_prepacked"))
+    return;
   int64_t bits = op_int_or(op, "bits", 4);
 
   // Tools shape these differently, so only their sizes count.
@@ -91,21 +94,39 @@ static Shape unpacked(Op *op, size_t input) {
   return contrib_with_last(op, shape, op_multiply(op, shape_dim(shape, -1), each));
 }
 
+static void require_integer_blocks(Op *op, Shape data, int axis) {
+  enum { DATA, SCALES = 2, ZERO_POINTS };
+  Dim blocks = op_ceil_divide(op, shape_dim(data, axis), read_block_size(op));
+  op_require_shape(op, UNRUNNABLE, SCALES, op_with_dim(op, data, axis, blocks),
+                   "the unpacked data's, with a value for each block along 'quantize_axis'");
+  op_require_rank(op, UNRUNNABLE, ZERO_POINTS, data.rank);
+  Dim stored =
+      op_element(op, DATA) == ELEMENT_UINT8 ? bytes_of(op, blocks, op_int_or(op, "bits", 4)) : blocks;
+  op_require_shape(op, UNRUNNABLE, ZERO_POINTS, op_with_dim(op, data, axis, stored),
+                   "that of the scales, packed as the data is");
+}
+
+// Floats may have one block for the whole axis, and scales that broadcast along the others.
+static void require_float_blocks(Op *op, Shape data, int axis) {
+  enum { SCALES = 2 };
+  Dim blocks =
+      op_int(op, "block_size") ? op_ceil_divide(op, shape_dim(data, axis), read_block_size(op)) : dim_of(1);
+  op_require_rank(op, UNRUNNABLE, SCALES, data.rank);
+  op_require_broadcast_to(op, UNRUNNABLE, SCALES, op_with_dim(op, data, axis, blocks),
+                          "the data's, with a value for each block along 'quantize_axis'");
+}
+
 static void gather_block_quantized(Op *op) {
-  enum { DATA, INDICES, SCALES, ZERO_POINTS };
+  enum { DATA, INDICES };
   op_require_rank_at_least(op, UNRUNNABLE, DATA, 1);
   Shape data = unpacked(op, DATA);
   int gathered = op_axis(op, UNRUNNABLE, op_int(op, "gather_axis"), data.rank);
   int quantized = op_axis(op, UNRUNNABLE, op_int(op, "quantize_axis"), data.rank);
-  Dim blocks = op_ceil_divide(op, shape_dim(data, quantized), read_block_size(op));
-  op_require_shape(op, UNRUNNABLE, SCALES, op_with_dim(op, data, quantized, blocks),
-                   "the unpacked data's, with a value for each block along 'quantize_axis'");
-  op_require_rank(op, UNRUNNABLE, ZERO_POINTS, data.rank);
   Element element = op_element(op, DATA);
-  Dim stored = element == ELEMENT_UINT8 ? bytes_of(op, blocks, op_int_or(op, "bits", 4)) : blocks;
-  op_require_shape(op, UNRUNNABLE, ZERO_POINTS,
-                   op_with_dim(op, data, quantized, element ? stored : dim_unknown()),
-                   "that of the scales, packed as the data is");
+  if (element == ELEMENT_UINT8 || element == ELEMENT_UINT4 || element == ELEMENT_INT4)
+    require_integer_blocks(op, data, quantized);
+  else
+    require_float_blocks(op, data, quantized);
   if (gathered != AXIS_UNKNOWN)
     op_set_shape(op, 0, op_with_dims(op, data, gathered, op_shape(op, INDICES)));
 }

@@ -29,6 +29,24 @@ static void rotary_embedding(Op *op) {
   }
 }
 
+// Each token has a position in time, height and width, and each of the three turns a section of the pairs.
+static void multimodal_rotary_embedding(Op *op) {
+  enum { INPUT, POSITIONS, COS_CACHE, SIN_CACHE, STREAMS = 3 };
+  op_keep_shape(op);
+  op_require_length(op, UNRUNNABLE, "mrope_section", STREAMS, "for time, height and width");
+  op_require_at_least(op, UNRUNNABLE, "mrope_section", 0);
+  op_require_between(op, UNRUNNABLE, "mrope_layout", 0, 1);
+  Shape cache = op_require_shape(op, UNRUNNABLE, SIN_CACHE, contrib_ranked(op, UNRUNNABLE, COS_CACHE, 2),
+                                 "that of cos_cache");
+  if (op_int(op, "is_packed_batching"))
+    return;
+  op_require_rank_between(op, UNRUNNABLE, INPUT, 3, 4);
+  op_require_shape(op, UNRUNNABLE, POSITIONS,
+                   SHAPE(dim_of(STREAMS), op_dim(op, INPUT, 0), op_dim(op, INPUT, -2)),
+                   "[3, batch_size, sequence_length]");
+  attention_require_positions(op, POSITIONS, shape_dim(cache, 0));
+}
+
 static void gemma_rotary_embedding(Op *op) {
   enum { Q = 1, Q_ROTATED, K, K_ROTATED };
   op_set_shape(
@@ -73,6 +91,7 @@ static void restore_padding(Op *op) {
 static const Operator operators[] = {
     {"GatedRelativePositionBias", 1, gated_relative_position_bias},
     {"GemmaRotaryEmbedding", 1, gemma_rotary_embedding},
+    {"MRotaryEmbedding", 1, multimodal_rotary_embedding},
     {"RelativePositionBias", 1, relative_position_bias},
     {"RemovePadding", 1, remove_padding},
     {"RestorePadding", 1, restore_padding},

@@ -115,18 +115,31 @@ static void dynamic_time_warping(Op *op) {
   op_set_shape(op, 0, SHAPE(dim_of(2), dim_fresh(op_algebra(op))));
 }
 
+// With a window, the states after each of the last few tokens are stacked on a new first axis.
+static Shape windowed_state(Op *op, Shape state) {
+  int64_t window = op_int(op, "state_window");
+  return window > 0 ? op_with_new_dim(op, state, 0, dim_of(window)) : state;
+}
+
 // Unlike the standard operator, it takes any number of spatial axes, and carries over the last of them.
+// With channels_last there is one, and the axes after it together hold the channels.
 static void causal_conv_with_state(Op *op) {
   enum { INPUT, WEIGHT, BIAS, PAST };
   Shape x = op_shape(op, INPUT);
   op_require_rank_at_least(op, UNRUNNABLE, INPUT, 3);
-  Dim channels = op_require_dim(op, UNRUNNABLE, WEIGHT, 0, shape_dim(x, 1), "the input's channels");
+  bool has_channels_last = op_int(op, "channels_last");
+  Dim channels = has_channels_last ? op_product(op, shape_from(x, 2)) : shape_dim(x, 1);
+  channels = op_require_dim(op, UNRUNNABLE, WEIGHT, 0, channels, "the input's channels");
   contrib_require_vector(op, UNRUNNABLE, BIAS, channels, "[channels]");
-  Shape state = contrib_with_last(op, x, op_subtract(op, op_dim(op, WEIGHT, -1), dim_of(1)));
+  op_require_at_least(op, UNRUNNABLE, "dilation", 1);
+  Dim length =
+      op_multiply(op, op_subtract(op, op_dim(op, WEIGHT, -1), dim_of(1)), dim_of(op_int(op, "dilation")));
+  Shape state = has_channels_last ? op_with_dim(op, x, 1, length) : contrib_with_last(op, x, length);
   op_set_shape(op, 0, x);
   op_set_shape(
       op, 1,
-      op_require_shape(op, UNRUNNABLE, PAST, state, "the input's, with kernel - 1 as its last dimension"));
+      op_require_shape(op, UNRUNNABLE, PAST, windowed_state(op, state),
+                       "the input's, with (kernel - 1) * dilation positions, after any state_window"));
 }
 
 // Unlike the standard operator, it may have more heads of keys than of queries.
@@ -139,9 +152,9 @@ static void linear_attention(Op *op) {
   op_require_rank(op, UNRUNNABLE, KEY, 3);
   Dim value_size = attention_head_size(op, UNRUNNABLE, shape_dim(contrib_ranked(op, UNRUNNABLE, VALUE, 3), 2),
                                        "kv_num_heads");
-  Shape state =
-      op_require_shape(op, UNRUNNABLE, PAST, SHAPE(shape_dim(query, 0), heads, key_size, value_size),
-                       "[B, kv_num_heads, d_k, d_v]");
+  Shape state = op_require_shape(op, UNRUNNABLE, PAST,
+                                 windowed_state(op, SHAPE(shape_dim(query, 0), heads, key_size, value_size)),
+                                 "[B, kv_num_heads, d_k, d_v], after any state_window");
   op_set_shape(op, 0,
                contrib_with_last(op, query, op_multiply(op, op_max(op, query_heads, heads), value_size)));
   op_set_shape(op, 1, state);

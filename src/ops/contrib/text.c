@@ -65,11 +65,31 @@ static void beam_search(Op *op) {
   op_set_shape(op, 2, SHAPE(dim_unknown(), batch, beams, dim_unknown()));
 }
 
+static void ngram_hash_mapping(Op *op) {
+  enum { IDS, MULTIPLIERS, VOCABULARY_SIZES, PAST_IDS };
+  Shape ids = contrib_ranked(op, UNRUNNABLE, IDS, 2);
+  op_require_at_least(op, UNRUNNABLE, "max_ngram_size", 2);
+  Dim longest = op_size_attribute(op, UNRUNNABLE, "max_ngram_size"),
+      history = op_subtract(op, longest, dim_of(1));
+  Dim heads = op_multiply(op, history, op_size_attribute(op, UNRUNNABLE, "n_head_per_ngram"));
+  // Later releases overlook a surplus.
+  Dim multipliers = shape_dim(contrib_ranked(op, UNRUNNABLE, MULTIPLIERS, 1), 0);
+  if (op_require(op, UNRUNNABLE, op_at_most(op, longest, multipliers)))
+    contrib_require_vector(op, UNRUNNABLE, MULTIPLIERS, longest, "[max_ngram_size]");
+  contrib_require_vector(op, UNRUNNABLE, VOCABULARY_SIZES, heads,
+                         "[(max_ngram_size - 1) * n_head_per_ngram]");
+  op_set_shape(op, 0, op_append(op, ids, heads));
+  op_set_shape(op, 1,
+               op_require_shape(op, UNRUNNABLE, PAST_IDS, SHAPE(shape_dim(ids, 0), history),
+                                "[batch_size, max_ngram_size - 1]"));
+}
+
 static const Operator operators[] = {
     {"BeamSearch", 1, beam_search},
     {"BifurcationDetector", 1, bifurcation_detector},
     {"GreedySearch", 1, greedy_search},
     {"MurmurHash3", 1, murmur_hash},
+    {"NGramHashMapping", 1, ngram_hash_mapping},
     {"NGramRepeatBlock", 1, ngram_repeat_block},
     {"Sampling", 1, greedy_search},
     {"Tokenizer", 1, tokenizer},
