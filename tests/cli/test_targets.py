@@ -52,7 +52,7 @@ def test_every_profile_is_built_in_and_listed(onnxcheck):
     targets = onnxcheck("targets", "--format=json").json["targets"]
     assert [target["name"] for target in targets] == sorted(path.stem for path in PROFILES.glob("*.json"))
     assert (targets[0]["ir"], targets[0]["opsets"]["ai.onnx"], targets[0]["release"]) == (9, [1, 19], "1.16.3")
-    assert [target["name"] for target in targets if not target["verified"]] == ["tensorrt-10.0"]
+    assert [target["name"] for target in targets if not target["verified"]] == ["tensorrt-10.0", "tensorrt-11.0"]
     text = onnxcheck("targets").stdout
     assert re.search(r"^onnxruntime-1\.26 +13 +1-26 ", text, re.MULTILINE)
     assert re.search(r"^tensorrt-10\.0 .*not verified by loading", text, re.MULTILINE)
@@ -99,7 +99,7 @@ def test_a_list_of_targets_is_split_unless_it_names_a_file(onnxcheck, write_mode
         ("onnxruntime-1.9", "the built-in ones are onnxruntime-1.16, "),
         ("onnxruntime", "the built-in ones are onnxruntime-1.16, "),
         ("onnxrunime-1.26", "onnxruntime-1.26; or give the path"),
-        ("tensorrt", "the built-in ones are tensorrt-10.0;"),
+        ("tensorrt", "the built-in ones are tensorrt-10.0, tensorrt-11.0;"),
         ("missing.json", "No such file"),
     ],
 )
@@ -251,7 +251,7 @@ def test_the_table_says_which_targets_load_a_model(onnxcheck, write_model):
     assert result.returncode == 0
     assert re.search(r"onnxruntime-1\.16 +no +reads IR versions up to 9.*\n +supports 'ai.onnx' up to", result.stdout)
     assert re.search(r"onnxruntime-1\.18 +yes\n", result.stdout)
-    assert re.search(r"tensorrt-10\.0 +yes\*\n +\* not verified by loading", result.stdout)
+    assert re.search(r"tensorrt-11\.0 +yes\*\n +\* not verified by loading", result.stdout)
     refusing = onnxcheck("targets", "--format=json", path).json["files"][0]["targets"][1]
     assert (refusing["name"], refusing["verdict"]) == ("onnxruntime-1.17", "refuses")
     assert [(r["rule"], r["effect"], r["path"]) for r in refusing["reasons"]] == [
