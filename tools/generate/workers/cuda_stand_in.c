@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+// The prototypes are in NVIDIA's headers, which building this does not need.
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
+
 enum { OUT_OF_MEMORY = 2, CUDA_VERSION = 12090, CUDNN_VERSION = 91002 };
 
 // The layout of CUDA 12's cudaDeviceProp.
@@ -91,6 +94,22 @@ size_t cudnnGetVersion(void) {
   return CUDNN_VERSION;
 }
 
+int cudnnDropoutGetStatesSize(void *handle, size_t *size) {
+  (void)handle;
+  *size = 1;
+  return 0;
+}
+
+// Recurrent kernels copy their weights as they load. Every tensor is empty here, so nothing is copied.
+int cudnnGetTensorNdDescriptor(void *tensor, int most, int *type, int *rank, int *sizes, int *strides) {
+  (void)tensor;
+  *type = 0;
+  *rank = most;
+  memset(sizes, 0, (size_t)most * sizeof *sizes);
+  memset(strides, 0, (size_t)most * sizeof *strides);
+  return 0;
+}
+
 REPORTS(cudaGetDeviceCount, 1)
 REPORTS(cudaGetDevice, 0)
 REPORTS(cudaDriverGetVersion, CUDA_VERSION)
@@ -161,3 +180,4 @@ SUCCEEDS(cudnnSetFilterNdDescriptor)
 SUCCEEDS(cudnnSetLRNDescriptor)
 SUCCEEDS(cudnnSetRNNDescriptor_v8)
 SUCCEEDS(cudnnSetTensorNdDescriptor)
+SUCCEEDS(cudnnGetRNNWeightParams)
