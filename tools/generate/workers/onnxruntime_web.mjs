@@ -5,7 +5,7 @@ const ARRAYS = {
   double: Float64Array,
   float: Float32Array,
   float16: Uint16Array,
-  int4: Int8Array,
+  int4: Uint8Array,
   int8: Int8Array,
   int16: Int16Array,
   int32: Int32Array,
@@ -40,8 +40,10 @@ function failure(stage, error) {
 
 async function run(ort, session, tensors) {
   if (!tensors.every(({ type }) => type === 'string' || type in ARRAYS)) return {};
+  // The binding cannot override an initializer.
+  const feeds = tensors.filter(({ name }) => session.inputNames.includes(name));
   try {
-    await session.run(Object.fromEntries(tensors.map((feed) => [feed.name, tensorOf(ort, feed)])));
+    await session.run(Object.fromEntries(feeds.map((feed) => [feed.name, tensorOf(ort, feed)])));
     return { has_run: true };
   } catch (error) {
     return CANNOT_CARRY.test(error.message) ? {} : failure('run', error);
