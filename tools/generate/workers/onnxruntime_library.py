@@ -92,7 +92,7 @@ class OnnxRuntime(Worker):
         outputs = (c_void_p * len(names))()
         given = (c_char_p * len(inputs))(*inputs), (c_void_p * len(inputs))(*inputs.values()), len(inputs)
         self.call("Run", session, None, *given, (c_char_p * len(names))(*names), len(names), outputs)
-        return {name: outputs[index] for index, name in enumerate(names)}
+        return {name: outputs[index] or 0 for index, name in enumerate(names)}
 
     def release(self, values: Values) -> None:
         for value in values.values():

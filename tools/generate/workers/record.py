@@ -11,8 +11,8 @@ class Record:
         path.touch()
         self.path = path
         # An entry is parsed only when it is wanted. One that was cut short has no final tab.
-        lines = (line.split("\t") for line in path.read_text().split("\n"))
-        self.entries = {fields[0]: fields[1] for fields in lines if len(fields) == 3}
+        with path.open() as file:
+            self.entries = {fields[0]: fields[1] for line in file if len(fields := line.split("\t")) == 3}
 
     def get(self, key: str) -> Any:
         return json.loads(self.entries.get(key, "null"))
