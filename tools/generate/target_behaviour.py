@@ -8,7 +8,7 @@ import onnx
 import onnx.parser
 from onnx import TensorProto
 from target_limits import kernel_limits
-from target_trials import Trials
+from target_trials import RESTRICTIONS, Trials, model_bytes, zeros_for
 
 NOTES: dict[str, Any] = tomllib.loads(Path(__file__).with_name("target_notes.toml").read_text())
 OPSETS = {"": 18}
@@ -23,31 +23,28 @@ PRUNINGS = {
         y = If<then_branch = a () => (double[2] p) { p = Neg(x) },
                else_branch = b () => (double[2] q) { q = Hardmax(x) }>(c) }""",
 }
-# A graph that breaks each restriction, and words from its refusal.
-RESTRICTIONS = {
-    "pool-pads-below-kernel": (
-        "g (float[1,1,4] x) => (float[1,1,?] y) { y = MaxPool<kernel_shape = [2], pads = [2, 0]>(x) }",
-        "smaller than kernel",
-    ),
-    "no-pads-with-auto-pad": (
-        'g (float[1,1,4] x, float[1,1,1] w) => (float[1,1,?] y) { y = Conv<auto_pad = "VALID", pads = [0, 0]>(x, w) }',
-        "both 'auto_pad' and 'pads'",
-    ),
-    "no-onesided-inverse-dft": (
-        "g (float[1,3,2] x) => (float[1,?,?] y) { y = DFT<onesided = 1, inverse = 1>(x) }",
-        "cannot be enabled at the same time",
-    ),
-    "no-external-shapes": (
-        'g (float[4] x) => (float[?] y) <int64[1] shape = ["location": "shape.bin"]> { y = Reshape(x, shape) }',
-        "Cannot parse data from external",
-    ),
-}
+OVERCOUNTED_POOL = """g (float[1,1,12] x, float[6] bias) => (float[?,?,?] y) {
+    pooled = MaxPool<ceil_mode = 1, kernel_shape = [1], strides = [2]>(x)  y = Add(pooled, bias) }"""
+MISDECLARED = """g (float[n,4] x) => (float[?,?] y) <float[n,4] grown> {
+    old = Neg(x)  joined = Concat<axis = 0>(old, x)  grown = Concat<axis = 0>(joined, x)  y = Concat<axis = 0>(grown, x) }"""
 UNSORTED = "g (float[2] x) => (float[2] y) { y = Neg(h) h = Abs(x) }"
 
 
 def element_types(trials: Trials) -> list[str]:
     names = [name.lower() for name, number in TensorProto.DataType.items() if number]
     return sorted(name for name in names if not trials.graph_refusal(trials.idle_graph(name), {"": trials.opset}))
+
+
+def confirmed_restrictions(trials: Trials) -> list[str]:
+    def fails(text: str, words: str, sizes: list[int] | None = None) -> bool:
+        graph = onnx.parser.parse_graph(text)
+        feeds = sizes and [zeros_for(each, sizes) for each in graph.input]
+        return words in trials.runtime.ask(model_bytes(graph, OPSETS, trials.ir), feeds or None).message
+
+    names = [name for name, (text, words) in RESTRICTIONS.items() if fails(text, words)]
+    names += ["onnx-shape-inference"] * fails(OVERCOUNTED_POOL, "Incompatible dimensions")
+    names += ["buffers-by-declared-shape"] * fails(MISDECLARED, "re-use buffer", [2, 4])
+    return names + kernel_limits(trials)
 
 
 def behaviour(trials: Trials) -> dict[str, Any]:
@@ -62,7 +59,6 @@ def behaviour(trials: Trials) -> dict[str, Any]:
         "elements": element_types(trials),
         "prunes": [name for name, text in PRUNINGS.items() if not refusal(text)],
         "removes": NOTES["removes"],
-        "restrictions": [name for name, (text, words) in RESTRICTIONS.items() if words in refusal(text)]
-        + kernel_limits(trials),
+        "restrictions": confirmed_restrictions(trials),
         "faults": dict(sorted(faults.items())),
     }

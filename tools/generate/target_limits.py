@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import onnx.parser
-from target_trials import Trials, model_bytes
+from target_trials import Trials, model_bytes, zeros_for
 
 
 @dataclass
@@ -74,9 +74,13 @@ LIMITS = {
 
 
 def kernel_limits(trials: Trials) -> list[str]:
+    def runs(limit: Limit, shapes: dict[str, list[int]]) -> bool:
+        graph = onnx.parser.parse_graph(limit.graph)
+        feeds = [zeros_for(each, shapes[each.name]) for each in graph.input]
+        answer = trials.runtime.ask(model_bytes(graph, {"": limit.opset, "com.microsoft": 1}, trials.ir), feeds)
+        return answer.has_run and not answer.stage
+
     def has(limit: Limit) -> bool:
-        model = model_bytes(onnx.parser.parse_graph(limit.graph), {"": limit.opset, "com.microsoft": 1}, trials.ir)
-        runs = trials.runtime.runs
-        return runs(model, limit.running) and not runs(model, limit.running | limit.failing)
+        return runs(limit, limit.running) and not runs(limit, limit.running | limit.failing)
 
     return [name for name, limit in LIMITS.items() if has(limit)]

@@ -12,6 +12,9 @@ from target_trials import Binding, Outcome, Schema, Trials
 
 Combination = tuple[str, ...]  # a type for each of the schema's parameters
 
+Kernels = list[dict[str, Any]]
+
+MOST_COMBINATIONS = 400
 OPEN_END = 2**31 - 1
 HALF, FLOAT = "tensor(float16)", "tensor(float)"
 # With more combinations than this, a function operator is tried at fewer opsets.
@@ -57,17 +60,36 @@ def single_changes(choices: dict[str, list[Any]], but: str = "") -> Iterator[dic
 
 
 class Support:
-    """One version of an operator in one runtime, at the opsets where it is in force."""
+    """One version of an operator in one runtime, at the opsets where it is in force.
 
-    def __init__(self, trials: Trials, schema: Schema, kernels: list[dict[str, Any]], opsets: range) -> None:
+    `lists` has the runtime's own list of kernels, or else those of the releases on either side; None for no release.
+    """
+
+    def __init__(self, trials: Trials, schema: Schema, lists: list[Kernels | None], opsets: range) -> None:
         self.trials = trials
         self.schema = schema
         self.opsets = opsets
         self.parameters = sorted(schema["types"])
         self.choices = attribute_choices(schema)
         self.is_function = may_be_function(schema)
-        self.unclear: set[str] = set()
-        self.listed = {each for kernel in kernels for each in self.combinations_of(kernel)}
+        self.is_device = trials.runtime.entry.is_device
+        sets = [{each for kernel in kernels or () for each in self.combinations_of(kernel)} for kernels in lists]
+        self.listed = set.intersection(*sets)
+        self.listed |= set(self.unlisted(set.union(*sets), None in lists))
+
+    def unlisted(self, hints: set[Combination], tries_all: bool) -> Iterator[Combination]:
+        """Those that load, of the ones that only one neighbour lists or that may be new."""
+        candidates = set(self.combinations({})) if tries_all else hints
+        if len(candidates) > MOST_COMBINATIONS and hints:
+            candidates = {each for each in candidates if any(sum(map(str.__ne__, each, hint)) <= 1 for hint in hints)}
+        is_expanded = self.is_function and is_standard(self.schema)
+        for combination in sorted(candidates - self.listed):
+            if is_expanded and combination not in hints:
+                continue
+            refusal = self.trials.node_refusal(self.schema, self.opsets[-1], self.binding(combination), {})
+            is_plausible = combination in hints and "Type Error" not in refusal
+            if self.has_kernel(combination, self.opsets[-1], is_plausible):
+                yield combination
 
     def binding(self, combination: Combination) -> Binding:
         return dict(zip(self.parameters, combination, strict=True))
@@ -98,7 +120,6 @@ class Support:
             outcome = self.trials.outcome(self.schema, opset, binding, changes, is_bare)
             if outcome is Outcome.UNCLEAR and not is_bare and not changes:
                 if benefit_of_doubt:
-                    self.unclear.add(self.trials.node_refusal(self.schema, opset, binding, changes))
                     return True
             elif outcome in (Outcome.LOADS, Outcome.KERNEL_OBJECTS):
                 return True
@@ -107,7 +128,7 @@ class Support:
     def opsets_loading(self, combination: Combination, opsets: range, is_thorough: bool) -> list[int]:
         """Unless thorough, takes the opsets between two that agree to agree with them."""
         falls_back = self.falls_back(combination)
-        doubt = falls_back or is_standard(self.schema)
+        doubt = (falls_back or is_standard(self.schema)) and not self.is_device
         if is_thorough or len(opsets) <= 2:
             return [opset for opset in opsets if self.has_kernel(combination, opset, doubt)]
         first, last = (self.has_kernel(combination, opsets[end], doubt) for end in (0, -1))
@@ -118,7 +139,7 @@ class Support:
         return [opset for half in halves for opset in self.opsets_loading(combination, half, False)]
 
     def falls_back(self, combination: Combination) -> bool:
-        return tuple(FLOAT if each == HALF else each for each in combination) in self.listed
+        return not self.is_device and tuple(FLOAT if each == HALF else each for each in combination) in self.listed
 
     def by_opset(self) -> dict[int, set[Combination]]:
         loading = {opset: set(self.listed) for opset in self.opsets}
@@ -141,7 +162,7 @@ class Support:
 
     def refused_values(self) -> dict[str, list[Any]]:
         """The attribute values that the kernel objects to, whatever any one other attribute is."""
-        if not self.listed or not self.choices:
+        if not self.listed or not self.choices or self.is_device:
             return {}
         binding = self.binding(min(self.listed, key=lambda each: (HALF in each, -each.count(FLOAT), each)))
         is_bare = self.trials.outcome(self.schema, self.opsets[-1], binding, {}) is not Outcome.LOADS

@@ -1,15 +1,19 @@
 """One-node models that ask a runtime what it loads."""
 
+import math
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from enum import Enum
+from functools import cache
 from typing import Any
 
 import onnx
 from onnx import TensorProto, helper
-from runtime import Runtime
+from runtime import Answer, Runtime
+from schema_vendor import vendor_schemas
 
-Schema = dict[str, Any]  # as runtime_worker.py describes it
+Schema = dict[str, Any]  # as workers/onnxruntime_python.py describes it
 Binding = dict[str, str]  # from type parameters to types
 
 NO_KERNEL = re.compile(
@@ -46,6 +50,25 @@ ATTRIBUTES: dict[str, dict[str, Any]] = {
 }
 # Inputs that exclude another.
 LEFT_OUT = {("Resize", "sizes")}
+# A graph that breaks each restriction, and words from its refusal.
+RESTRICTIONS = {
+    "pool-pads-below-kernel": (
+        "g (float[1,1,4] x) => (float[1,1,?] y) { y = MaxPool<kernel_shape = [2], pads = [2, 0]>(x) }",
+        "smaller than kernel",
+    ),
+    "no-pads-with-auto-pad": (
+        'g (float[1,1,4] x, float[1,1,1] w) => (float[1,1,?] y) { y = Conv<auto_pad = "VALID", pads = [0, 0]>(x, w) }',
+        "both 'auto_pad' and 'pads'",
+    ),
+    "no-onesided-inverse-dft": (
+        "g (float[1,3,2] x) => (float[1,?,?] y) { y = DFT<onesided = 1, inverse = 1>(x) }",
+        "cannot be enabled at the same time",
+    ),
+    "no-external-shapes": (
+        'g (float[4] x) => (float[?] y) <int64[1] shape = ["location": "shape.bin"]> { y = Reshape(x, shape) }',
+        "Cannot parse data from external",
+    ),
+}
 
 
 class Outcome(Enum):
@@ -53,6 +76,30 @@ class Outcome(Enum):
     KERNEL_OBJECTS = "the kernel objects"
     NO_KERNEL = "no kernel"
     UNCLEAR = "unclear"  # the node failed before any kernel was looked for
+
+
+def group(entries: list[dict[str, Any]]) -> dict[tuple[str, str], list[dict[str, Any]]]:
+    groups = defaultdict(list)
+    for entry in entries:
+        groups[entry["domain"], entry["name"]].append(entry)
+    return groups
+
+
+def standard_schema(schema: onnx.defs.OpSchema) -> Schema:
+    sides = {
+        side: [{"name": each.name, "type": each.type_str, "option": each.option.name.lower()} for each in formals]
+        for side, formals in (("inputs", schema.inputs), ("outputs", schema.outputs))
+    }
+    identity = {"domain": schema.domain, "name": schema.name, "since": schema.since_version}
+    types = {each.type_param_str: [*each.allowed_type_strs] for each in schema.type_constraints}
+    attributes = {name: [each.type.name, each.required] for name, each in schema.attributes.items()}
+    return {**identity, "deprecated": schema.deprecated, **sides, "types": types, "attributes": attributes}
+
+
+@cache
+def newest_schemas() -> dict[tuple[str, str], list[Schema]]:
+    """Those that onnxcheck has."""
+    return group([*map(standard_schema, onnx.defs.get_all_schemas_with_history()), *vendor_schemas()])
 
 
 def element_number(name: str) -> int:
@@ -70,6 +117,11 @@ def type_proto(name: str, shape: Sequence[int] | None = None) -> onnx.TypeProto:
         return helper.make_map_type_proto(element_number(key), type_proto(value))
     make = helper.make_sparse_tensor_type_proto if kind == "sparse_tensor" else helper.make_tensor_type_proto
     return make(element_number(inner or kind), shape)
+
+
+def zeros_for(declaration: onnx.ValueInfoProto, shape: Sequence[int]) -> TensorProto:
+    element = declaration.type.tensor_type.elem_type
+    return helper.make_tensor(declaration.name, element, shape, [0] * math.prod(shape))
 
 
 def model_bytes(graph: onnx.GraphProto, opsets: dict[str, int], ir: int) -> bytes:
@@ -112,7 +164,7 @@ class Trials:
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime
         self.ir = self.ceiling(lambda ir: self.graph_refusal(self.idle_graph(), {"": 7}, ir), 3) or 0
-        self.opset = self.opset_ceiling("") or 0
+        self.opset = min(self.opset_ceiling("") or 0, onnx.defs.onnx_opset_version())
 
     @staticmethod
     def idle_graph(element: str = "float") -> onnx.GraphProto:
@@ -129,18 +181,22 @@ class Trials:
     def graph_refusal(self, graph: onnx.GraphProto, opsets: dict[str, int], ir: int | None = None) -> str:
         return self.runtime.refusal(model_bytes(graph, opsets, ir or self.ir))
 
-    def node_refusal(
+    def node_answer(
         self, schema: Schema, opset: int, binding: Binding, changes: dict[str, Any], is_bare: bool = False
-    ) -> str:
+    ) -> Answer:
         graph = node_graph(schema, binding, changes, is_bare)
-        return self.graph_refusal(graph, {"": self.opset, schema["domain"]: opset})
+        return self.runtime.ask(model_bytes(graph, {"": self.opset, schema["domain"]: opset}, self.ir))
+
+    def node_refusal(self, schema: Schema, opset: int, binding: Binding, changes: dict[str, Any]) -> str:
+        return self.node_answer(schema, opset, binding, changes).message
 
     def outcome(
         self, schema: Schema, opset: int, binding: Binding, changes: dict[str, Any], is_bare: bool = False
     ) -> Outcome:
-        refusal = self.node_refusal(schema, opset, binding, changes, is_bare)
+        answer = self.node_answer(schema, opset, binding, changes, is_bare)
+        refusal = answer.message
         if not refusal:
-            return Outcome.LOADS
+            return Outcome.NO_KERNEL if answer.on_cpu else Outcome.LOADS
         invalid = INVALID_NODE.search(refusal)
         if NO_KERNEL.search(refusal) or (invalid and invalid[1] != schema["name"]):
             return Outcome.NO_KERNEL

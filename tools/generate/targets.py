@@ -1,192 +1,110 @@
-"""Writes src/runtime/profiles/onnxruntime-*.json from the releases in tools/pins. See docs/targets.md."""
+"""Writes the profiles in src/runtime/profiles/ by asking the runtimes of tools/pins. See docs/targets.md."""
 
 import argparse
-import json
+import re
 import sys
-from collections import defaultdict
-from dataclasses import dataclass
-from pathlib import Path
+from multiprocessing import Pool
 from typing import Any
 
-from runtime import RELEASES, Runtime
-from target_behaviour import behaviour
-from target_support import Combination, Support, is_standard
-from target_trials import Schema, Trials
+from runtime import NAMES, Runtime
+from target_behaviour import NOTES, behaviour, confirmed_restrictions
+from target_files import PROFILES, Json, Table, profile_text, read_profile
+from target_kernels import listed_tables
+from target_learning import Experiment, learn
+from target_optimiser import optimiser_limits
+from target_pool import TrialNode, pool_of
+from target_survey import Survey, fits, short
+from target_trials import Trials, newest_schemas
 
-PROFILES = Path(__file__).parents[2] / "src" / "runtime" / "profiles"
-Box = tuple[frozenset[str], ...]  # every combination of a type from each set
-Json = dict[str, Any]
-
-
-@dataclass
-class Form:
-    types: dict[str, frozenset[str]]
-    details: Json
-    since: int
-    until: int
+RELEASES = [name for name in NAMES if re.fullmatch(r"onnxruntime-[\d.]+", name)]
+# The nodes of each operator that are tried before any has failed.
+SAMPLE, SAMPLE_IF_SLOW = 120, 50
 
 
-def boxes_of(combinations: set[Combination]) -> list[Box]:
-    """Few boxes that hold just these combinations."""
-    boxes: list[Box] = [tuple(frozenset([name]) for name in each) for each in sorted(combinations)]
-    for axis in reversed(range(len(boxes[0]) if boxes else 0)):
-        merged: dict[tuple[Box, Box], set[str]] = defaultdict(set)
-        for box in boxes:
-            merged[box[:axis], box[axis + 1 :]] |= box[axis]
-        boxes = [(*before, frozenset(names), *after) for (before, after), names in merged.items()]
-    return boxes
+def base_of(name: str) -> str | None:
+    if name in RELEASES[1:]:
+        return RELEASES[RELEASES.index(name) - 1]
+    return name.replace("-web-", "-") if "-web-" in name else None
 
 
-def our_parameters(schema: Schema, ours: Schema) -> dict[str, str]:
-    """Profiles use the newest release's names for type parameters, as onnxcheck's schemas do."""
-    names: dict[str, str] = {}
-    for side in ("inputs", "outputs"):
-        for old, new in zip(schema[side], ours[side], strict=False):
-            if old["type"] in schema["types"] and new["type"] in ours["types"]:
-                names.setdefault(old["type"], new["type"])
-    return names
+def limits_of(experiment: Experiment, entry: Any, head: Json, notes: Json) -> list[Json]:
+    def is_eligible(node: TrialNode) -> bool:
+        elements = {short(name) for name in node.binding.values() if name.startswith("tensor(")}
+        return fits(entry, node) and elements <= {*head.get("elements", elements)} and node.has_input and node.opset <= head["ceiling"]
+
+    is_onnxruntime = not notes.get("is_surveyed") and not experiment.is_device
+    return learn(experiment, experiment.where(is_eligible), SAMPLE if is_onnxruntime else SAMPLE_IF_SLOW, is_onnxruntime)
 
 
-def required_attributes(schema: Schema) -> set[str]:
-    return {name for name, (_, is_required) in schema["attributes"].items() if is_required}
+def surveyed_entry(experiment: Experiment, key: tuple[str, str], notes: Json) -> tuple[Any, list[Json]]:
+    """False if the runtime lacks the operator. One that we have no working node of may have a limit that says so."""
+    survey = Survey(experiment)
+    entry = survey.entry(newest_schemas()[key])
+    if entry is not None or key == ("", "Constant"):
+        return entry or True, []
+    if experiment.is_device:
+        return False, []
+    is_unknown = all(re.search(notes["unknown"], message) for message in experiment.messages.values())
+    if key[1] not in notes.get("in_patterns", ()) and (is_unknown or survey.valid.bit_count() >= SAMPLE_IF_SLOW):
+        return False, []
+    return True, [{"when": "opset() > 0", "fails": "load", "unsure": True, "what": "most neighbours", "help": "try the model in the runtime"}]
 
 
-def details_of(support: Support, ours: Schema) -> Json:
-    schema = support.schema
-    details: Json = {}
-    if not is_standard(schema):
-        for side in ("inputs", "outputs"):
-            if all(operand["option"] != "variadic" for operand in schema[side]):
-                details[side] = len(schema[side])
-        if support.checks_attributes():
-            details["attributes"] = sorted(schema["attributes"])
-        if required := required_attributes(schema) - required_attributes(ours):
-            details["requires"] = sorted(required)
-    refused = support.refused_values()
-    return {**details, "refuses": refused} if refused else details
-
-
-def add_forms(forms: list[Form], support: Support, ours: Schema) -> None:
-    """Goes down the opsets, and lets a form reach further down wherever it means the same there."""
-    loading = support.by_opset()
-    details = details_of(support, ours) if any(loading.values()) else {}
-    names = our_parameters(support.schema, ours)
-    allowed = {name: frozenset(types) for name, types in ours["types"].items()}
-    for opset in reversed(support.opsets):
-        for box in boxes_of(loading[opset]):
-            types = allowed | {names[old]: box[i] for i, old in enumerate(support.parameters) if old in names}
-            limited = {name: types[name] & allowed[name] for name in allowed if not types[name] >= allowed[name]}
-            if not all(limited.values()):
-                continue
-            for form in forms:
-                meaning = {name: form.types.get(name, every) & every for name, every in allowed.items()}
-                if form.since == opset + 1 and form.details == details and meaning == allowed | limited:
-                    form.since = opset
-                    break
-            else:
-                forms.append(Form(limited, details, opset, opset))
-
-
-def form_json(form: Form, first: int, ceiling: int) -> Json:
-    def short(name: str) -> str:
-        return name[len("tensor(") : -1] if name.startswith("tensor(") else name
-
-    types = {name: sorted(map(short, names)) for name, names in sorted(form.types.items())}
-    members = {"since": form.since > first and form.since, "until": form.until < ceiling and form.until, "types": types}
-    return {key: value for key, value in members.items() if value} | form.details
-
-
-def group(entries: list[Json]) -> dict[tuple[str, str], list[Json]]:
-    groups = defaultdict(list)
-    for entry in entries:
-        groups[entry["domain"], entry["name"]].append(entry)
-    return groups
-
-
-def operator_json(trials: Trials, versions: list[Schema], kernels: list[Json], ours: list[Schema], ceiling: int) -> Any:
-    forms: list[Form] = []
-    until = ceiling
-    for schema in sorted(versions, key=lambda each: -each["since"]):
-        opsets, until = range(schema["since"], until + 1), min(until, schema["since"] - 1)
-        if opsets:
-            support = Support(trials, schema, kernels, opsets)
-            add_forms(forms, support, next((each for each in ours if each["since"] == schema["since"]), schema))
-            for refusal in sorted(support.unclear)[:1]:
-                print(f"  {schema['name']}-{schema['since']} has the benefit of the doubt: {refusal[:200]}")
-    # Below its first version, the structural check refuses a standard operator for every target.
-    first = min(each["since"] for each in versions) if all(map(is_standard, versions)) else 1
-    listed = [form_json(form, first, ceiling) for form in sorted(forms, key=lambda form: (form.since, form.until))]
-    return (listed[0] or True) if len(listed) == 1 else listed
-
-
-def profile_of(runtime: Runtime, newest: Json) -> Json:
-    registry, trials = runtime.registry(), Trials(runtime)
-    kernels, ours = group(registry["kernels"]), group(newest["schemas"])
-    domains = {schema["domain"] for schema in registry["schemas"]} | {"ai.onnx.training", "ai.onnx.preview.training"}
-    ceilings = {domain: ceiling for domain in sorted(domains) if (ceiling := trials.opset_ceiling(domain))}
-    operators: dict[str, Json] = defaultdict(dict)
-    for (domain, name), versions in sorted(group(registry["schemas"]).items()):
-        ceiling = ceilings.get(domain, max(each["since"] for each in versions))
-        # Constant becomes an initializer, and so needs no kernel.
-        entry = name == "Constant" or operator_json(
-            trials, versions, kernels[domain, name], ours[domain, name], ceiling
-        )
-        operators[domain or "ai.onnx"][name] = entry
-    return {
-        "name": runtime.name,
-        "description": f"ONNX Runtime {runtime.release}, CPU, x86-64",
-        "release": runtime.release,
-        "verified": True,
-        "ir": trials.ir,
-        "opsets": {domain or "ai.onnx": ceiling for domain, ceiling in ceilings.items()},
-        **behaviour(trials),
-        "operators": operators,
-    }
-
-
-def changes(old: Json, new: Json, removed: Any) -> Json:
-    return {key: new.get(key, removed) for key in sorted({*old, *new}) if old.get(key) != new.get(key)}
-
-
-def extension(base: Json, profile: Json) -> Json:
-    """What the profile must say, given that it extends the base."""
-    own = {key: value for key, value in profile.items() if key == "verified" or base.get(key) != value}
-    if "faults" in own:
-        own["faults"] = changes(base["faults"], profile["faults"], "unsure")
-    old, new = base["operators"], profile["operators"]
-    by_domain = {domain: changes(old.get(domain, {}), new.get(domain, {}), False) for domain in sorted({*old, *new})}
-    return {"extends": base["name"], **own, "operators": {key: value for key, value in by_domain.items() if value}}
-
-
-def render(value: Any, indent: str = "") -> str:
-    """A line for each operator, or for each of its forms if it has several."""
-    inner = indent + " "
-    if isinstance(value, dict) and value and len(indent) < 3:
-        members = (f"{inner}{json.dumps(key)}: {render(member, inner)}" for key, member in value.items())
-        return "{\n" + ",\n".join(members) + f"\n{indent}}}"
-    if isinstance(value, list) and value and isinstance(value[0], dict):
-        return "[\n" + ",\n".join(inner + render(form, inner) for form in value) + "]"
-    return json.dumps(value, separators=(",", ":"))
+def profile_of(name: str) -> Json:
+    runtime = Runtime(name, "trials")
+    notes = NOTES["runtimes"][runtime.entry.family]
+    head: Json = {"name": name, "description": notes["description"].format(runtime.release), "release": runtime.release, "verified": True}
+    ceilings: dict[str, int] = {}
+    operators: Table = {}
+    limits: Table = {}
+    trials = Trials(runtime) if name.startswith("onnxruntime") else None
+    if trials and not notes.get("is_surveyed"):
+        ceilings, operators = listed_tables(trials)
+    if trials and runtime.entry.is_device:
+        head["fallback"] = notes["fallback"].format(name.rpartition("-")[2])
+        head["restrictions"] = confirmed_restrictions(trials)
+        # Where the device has no kernel, the fallback's entry says all.
+        operators = {key: entry for key, entry in operators.items() if entry}
+    elif trials:
+        head |= {"ir": trials.ir, "opsets": {domain or "ai.onnx": each for domain, each in ceilings.items()}, **behaviour(trials)}
+    else:
+        head |= notes["profile"]
+    for key in sorted(newest_schemas()) if notes.get("is_surveyed") else [*operators]:
+        experiment = Experiment(runtime, pool_of(key), notes.get("artefacts", "(?!)"))
+        if notes.get("is_surveyed"):
+            operators[key], limits[key] = surveyed_entry(experiment, key, notes)
+        if operators[key] and not limits.get(key):
+            ceiling = ceilings.get(key[0], trials.opset if trials and not key[0] else 99)
+            limits[key] = limits_of(experiment, operators[key], head | {"ceiling": ceiling}, notes)
+    for key, limit in optimiser_limits(trials) if trials else ():
+        limits.setdefault(key, []).append(limit)
+    runtime.close()
+    print(name, flush=True)
+    operators = {key: entry for key, entry in operators.items() if entry is not False}
+    return head | {"operators": operators, "limits": {key: each for key, each in limits.items() if each and key in operators}}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="TARGET", help="ask only these runtimes")
     parser.add_argument("--check", action="store_true", help="fail if a profile would change, and write nothing")
+    parser.add_argument("--jobs", type=int, default=2, help="runtimes to ask at once")
     arguments = parser.parse_args()
-    runtimes = [Runtime(release, "trials") for release in RELEASES]
-    newest = runtimes[-1].registry()
-    base = None
-    for runtime in runtimes:
-        print(runtime.name, flush=True)
-        profile = profile_of(runtime, newest)
-        runtime.close()
-        text = render({"version": 1, **(extension(base, profile) if base else profile)}) + "\n"
-        path = PROFILES / f"{runtime.name}.json"
+    if unknown := {*arguments.names} - {*NAMES}:
+        sys.exit(f"{unknown.pop()} is not in tools/pins, which has {', '.join(NAMES)}")
+    asked = arguments.names or NAMES
+    with Pool(arguments.jobs) as workers:
+        fresh = dict(zip(asked, workers.map(profile_of, asked, 1), strict=True))
+    profiles = {name: read_profile(name) for name in NAMES if name not in fresh and (PROFILES / f"{name}.json").exists()} | fresh
+    for name, profile in profiles.items():
+        base = base_of(name)
+        if name not in fresh and base not in fresh:
+            continue
+        path, text = PROFILES / f"{name}.json", profile_text(profile, profiles[base] if base else None)
         if not arguments.check:
             path.write_text(text)
         elif not path.exists() or path.read_text() != text:
             sys.exit(f"{path} is out of date; run tools/update-targets")
-        base = profile
 
 
 if __name__ == "__main__":

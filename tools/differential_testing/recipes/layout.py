@@ -202,12 +202,18 @@ def resize(d: Draft) -> None:
     factors = (1.0, 1.5, 2.0, 3.0, 1.7) if d.name == "Upsample" else (0.5, 0.6, 1.0, 1.5, 2.0, 1.7)
     scales = [1.0, 1.0, d.pick(*factors), d.pick(*factors)]
     sizes = [*shape[:2], *d.numbers(2, 1, 9)]
+    if d.version > 1 and d.chance(0.35):
+        # Other ranks, and a batch or channels that change.
+        shape = d.numbers(d.pick(1, 2, 3, 3, 4, 4, 4, 5, 5), 2, 4)
+        changes = [d.chance(0.25 if axis < 2 else 0.8) for axis in range(len(shape))]
+        scales = [d.pick(1.5, 2.0) if is_changed else 1.0 for is_changed in changes]
+        sizes = [int(size * scale) for size, scale in zip(shape, scales, strict=True)]
     d.option("mode", "nearest", "bilinear" if d.version == 1 else "linear", "cubic" if d.version > 10 else "nearest")
     if d.version <= 10:
         d.take(data(*shape), known(scales))
-        d.set(scales=scales, height_scale=scales[2], width_scale=scales[3])
+        d.set(scales=scales, height_scale=scales[len(scales) - 2], width_scale=scales[-1])
         return
-    if d.has("axes") and d.chance():
+    if d.has("axes") and len(shape) == 4 and d.chance():
         scales, sizes = scales[2:], sizes[2:]
         d.set(axes=d.all_spelt(d.pick([2, 3], [3, 2]), 4))
     mapping = d.option(
