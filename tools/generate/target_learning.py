@@ -18,7 +18,8 @@ from target_trials import NO_KERNEL
 
 Conjunction = tuple[str, ...]
 # By the number of its atoms: the failing nodes that a predicate must stand on, so that it is no coincidence.
-LEAST_SUPPORT = {0: 4, 1: 3, 2: 5, 3: 8, 4: 12, 5: 16}
+LEAST_SUPPORT = {1: 3, 2: 5, 3: 9, 4: 16, 5: 25}
+LONGEST_FOR_FAULTS = 2
 BEAM = 10
 CONFIRMATIONS = 48
 
@@ -68,7 +69,7 @@ class Experiment:
             for stage, has_passed in self.stages(answer).items():
                 (self.passed if has_passed else self.failed)[stage] |= 1 << index
                 if not has_passed:
-                    self.by_cause[stage, re.sub(r"[-\d,.?\[\]{} ]+", " ", answer.message)[:400]] |= 1 << index
+                    self.by_cause[stage, re.sub(r"(?:\[with [^]]*]|<[^<>]*>|[-\d,.?\[\]{} ])+", " ", answer.message)[:400]] |= 1 << index
         self.asked |= nodes
 
     def where(self, test: Callable[[Any], bool]) -> int:
@@ -81,13 +82,13 @@ def covered(atoms: dict[str, int], conjunction: Conjunction, nodes: int) -> int:
     return nodes
 
 
-def separate(atoms: dict[str, int], failing: int, working: int) -> Conjunction | None:
+def separate(atoms: dict[str, int], failing: int, working: int, longest: int) -> Conjunction | None:
     """The conjunction that holds for the most failing nodes and for no working one, by a beam search."""
     if not working:
         return ()
     best: tuple[float, Conjunction | None] = (0, None)
     beam: list[tuple[Conjunction, int, int]] = [((), failing, working)]
-    for length in range(1, len(LEAST_SUPPORT)):
+    for length in range(1, longest + 1):
         steps: dict[tuple[int, int], tuple[float, Conjunction]] = {}
         for conjunction, bad, good in beam:
             for atom, bits in atoms.items():
@@ -125,7 +126,7 @@ def learn_stage(experiment: Experiment, stage: str, eligible: int, explained: in
         failing, working = causes.get(cause, unexplained), experiment.passed[stage] & eligible
         if cause in hopeless or failing.bit_count() < LEAST_SUPPORT[1]:
             return
-        conjunction = separate(atoms, failing, working)
+        conjunction = separate(atoms, failing, working, max(LEAST_SUPPORT) if eligible & ~experiment.pool.faulty else LONGEST_FOR_FAULTS)
         if conjunction is None:
             hopeless.add(cause)
             continue
@@ -158,7 +159,7 @@ def learn(experiment: Experiment, eligible: int, sample: int, learns_faults: boo
     eligible &= -1 if learns_faults else ~pool.faulty
     experiment.ask(first(eligible, sample))
     if any(bits & eligible for bits in experiment.failed.values()):
-        experiment.ask(first(eligible, 5 * sample))
+        experiment.ask(first(eligible, sample * (40 if learns_faults else 3)))
     limits: list[dict[str, Any]] = []
     explained = 0
     for stage in ("device", "load", "run"):

@@ -15,6 +15,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +23,9 @@ import numpy as np
 import onnx
 from onnx import ModelProto, TensorProto, helper, numpy_helper
 from target_limits import LIMITS
+from target_support import attribute_choices
 from target_terms import Operand, Terms, atoms_of, terms_of
-from target_trials import RESTRICTIONS, Schema, newest_schemas, type_proto
+from target_trials import RESTRICTIONS, Schema, newest_schemas, standard_schema, type_proto
 from workers.installation import CACHE
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -37,8 +39,12 @@ from differential_testing.trials import all_schemas, read_trials  # noqa: E402
 Key = tuple[str, str]  # a domain and an operator
 Feeds = list[TensorProto] | None
 COMMON_ELEMENTS = ("float16", "double", "int32", "int64", "int8", "uint8", "bool")
-SLIP_SHARE = 0.4
+SLIP_SHARE, SWEEP_SHARE = 0.35, 0.3
 FEWEST_DRAFTS, DRAFTS_PER_MEMBER = 160, 110
+# Their kernels differ in more ways than they have attributes.
+EXTRA_DRAFTS = {"Resize": 3000, "Cast": 1200, "CastLike": 1200, "ScatterElements": 1500, "ScatterND": 1500, "CumSum": 400, "RNN": 800}
+COMPANION_OPSET = 17
+ZERO_POINTED = "ConvInteger DequantizeLinear MatMulInteger QLinearConv QLinearMatMul QuantizeLinear".split()
 MOST_TEST_BYTES = 12 << 10
 NODE_TESTS = Path(onnx.__file__).parent / "backend" / "test" / "data" / "node"
 VENDOR_CASES = ROOT / "tests" / "ops" / "contrib"
@@ -94,10 +100,20 @@ class PlainSpeller(spelling.Speller):
         is_data = tensor.values is None
         if is_data and tensor.element == "string":
             tensor.values = ["1"]  # which Cast can read
-        if is_data and tensor.element in ("int8", "uint8") and self.d.chance():
-            tensor.values = [1, 2]  # zero points that differ
+        if is_data and tensor.element in ("int8", "uint8") and tensor.container == "{}" and self.d.name in ZERO_POINTED:
+            tensor.values = self.d.pick([0], [1], [100], [1, 2], [100, 0])
         share = 0.8 if not is_data else 0.5 if self.name_count else 0.05
         return self.constant(tensor) if tensor.container == "{}" and self.d.chance(share) else self.input(tensor)
+
+
+def sweep_attribute(draft: Draft) -> None:
+    """Recipes leave some attributes alone, and keep the others to the values that go together."""
+    choices = attribute_choices(standard_schema(draft.schema))
+    names = [name for name, each in sorted(draft.schema.attributes.items()) if name in choices or each.type.name == "INT"]
+    if names:
+        name = draft.pick(*names)
+        strays = [-1, 0, 1, 2] if draft.schema.attributes[name].type.name == "INT" else []
+        draft.attributes[name] = draft.pick(*choices.get(name, []) * 3, *strays)
 
 
 def tensors_of(feeds: dict[str, Any]) -> Feeds:
@@ -111,22 +127,24 @@ def without_harness(model: ModelProto) -> ModelProto:
     return model
 
 
-def drafted(key: Key) -> Iterator[tuple[ModelProto, Feeds]]:
+def drafted(key: Key, seed: int) -> Iterator[tuple[ModelProto, Feeds]]:
     versions = [each for each in all_schemas() if (each[0].domain, each[0].name) == key and not each[0].deprecated]
     if not versions or key[1] not in RECIPES:
         return
     members = len(versions[-1][0].attributes) + len(versions[-1][0].inputs) - 1
-    generator = random.Random(f"targets {key}")
+    generator = random.Random(f"targets {key} {seed}")
     # Half of the draws go by version, and half by opset.
     weights = [1 / len(versions) + len(opsets) / sum(len(each[1]) for each in versions) for _, opsets in versions]
     weights = [weight / (5 if not key[0] and opsets[-1] < 7 else 1) for weight, (_, opsets) in zip(weights, versions, strict=True)]
     lines = set()
-    for schema, opsets in generator.choices(versions, weights, k=FEWEST_DRAFTS + DRAFTS_PER_MEMBER * members):
+    for schema, opsets in generator.choices(versions, weights, k=FEWEST_DRAFTS + DRAFTS_PER_MEMBER * members + EXTRA_DRAFTS.get(key[1], 0)):
         version = generator.choice([opset for opset in opsets if opset >= 7] or opsets)
-        draft = WideDraft(schema, 18 if schema.domain else version, generator)
+        draft = WideDraft(schema, COMPANION_OPSET if schema.domain else version, generator)
         RECIPES[schema.name](draft)
         if draft.chance(SLIP_SHARE):
             make_slip(draft)
+        elif draft.chance(SWEEP_SHARE):
+            sweep_attribute(draft)
         speller = PlainSpeller(draft)
         line = f"opset {draft.opset}" + (f", {schema.domain} {version}" if schema.domain else "") + f"\n{speller.node()}"
         if line not in lines:
@@ -191,6 +209,9 @@ def finish(model: ModelProto, values: dict[str, Any]) -> bytes:
         shape = values[name].get("shape") if values[name]["type"].startswith("tensor") else None
         dims = shape and [size if isinstance(size, int) else None for size in shape]
         model.graph.output.add(name=name, type=type_proto(values[name]["type"], dims))
+    for each in model.opset_import:
+        if not each.domain and model.graph.node[0].domain:
+            each.version = COMPANION_OPSET
     standard = [each for each in model.opset_import if each.domain in ("", "ai.onnx.ml")]
     model.ir_version = max(4, helper.find_min_ir_version_for(standard, ignore_unknown=True))
     return bytes(model.SerializeToString())
@@ -218,8 +239,9 @@ def describe(model: ModelProto, feeds: Feeds, report: dict[str, Any], versions: 
     if onnx.defs.has(node.op_type, opset, node.domain):
         formals = onnx.defs.get_schema(node.op_type, opset, node.domain).attributes
         members |= {name: plain(each.default_value) for name, each in formals.items() if each.default_value.type}
-    formal_names = [each["name"] for version in versions for side in ("inputs", "outputs") for each in version[side]]
-    every_name = [*dict.fromkeys([*(name for version in versions for name in sorted(version["attributes"])), *formal_names])]
+    every_name = dict.fromkeys((name for version in versions for name in sorted(version["attributes"])), True)
+    for formal in (each for version in versions for side in ("inputs", "outputs") for each in version[side]):
+        every_name.setdefault(formal["name"], False)
     terms = terms_of(node.op_type, opset, every_name, stated, members | attributes)
     simple = {name: value for name, value in attributes.items() if isinstance(value, int | float | str)}
     has_input = any(each.name in node.input for each in model.graph.input)
@@ -227,9 +249,10 @@ def describe(model: ModelProto, feeds: Feeds, report: dict[str, Any], versions: 
     return TrialNode(finish(model, values), fed, opset, binding, simple, has_input), terms
 
 
-def make_pool(key: Key) -> Pool:
+def make_pool(key: Key, seed: int = 0, most: int | None = None) -> Pool:
+    """Profiles are made from the seed 0, which alone has the written nodes."""
     versions = newest_schemas()[key]
-    models = [*drafted(key), *written().get(key, [])]
+    models = [*islice(drafted(key, seed), most), *([] if seed else written().get(key, []))]
     random.Random(0).shuffle(models)
     nodes, terms, faulty = [], [], 0
     for (model, feeds), report in zip(models, reports_on(key, [model for model, _ in models]) if models else [], strict=True):

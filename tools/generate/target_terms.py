@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any, NamedTuple
 
 FLOATS = ("bfloat16", "double", "float", "float16")
@@ -16,6 +17,7 @@ ENUMERATIONS = {"mode", "qk_matmul_output_mode", "softmax_precision", "stash_typ
 RESIZED = [(f"shape(Y)[{i}]", f"shape(X)[{i}]") for i in (0, 1, -1)] + [(f"scales[{i}]", "1") for i in (0, 1, -1)]
 COMPARED = {
     "Attention": [("q_num_heads", "shape(Q)[1]"), ("kv_num_heads", "shape(K)[1]"), ("shape(V)[-1]", "shape(K)[-1]")],
+    "LayerNormalization": [("size(Scale)", "shape(X)[-1]"), ("size(B)", "size(Scale)")],
     "Resize": RESIZED,
     "TfIdfVectorizer": [("max_gram_length", "len(ngram_counts)")],
     "Upsample": RESIZED,
@@ -54,7 +56,7 @@ def list_terms(name: str, values: Sequence[Any]) -> Terms:
 def attribute_terms(name: str, value: Any) -> Terms:
     if isinstance(value, list):
         return list_terms(name, value)
-    kinds = {str: "word", int: "choice" if name in ENUMERATIONS else "integer", float: "number"}
+    kinds = {str: "word", int: "choice" if name in ENUMERATIONS else "integer", float: "real"}
     return {Term(kinds[type(value)], name): value} if type(value) in kinds else {}
 
 
@@ -70,19 +72,19 @@ def operand_terms(name: str, operand: Operand) -> Terms:
             terms[Term("truth", f"static({name})")] = is_static
     # The elements of data and weights decide nothing.
     is_parameter = len(operand.dims or ()) <= 1 and (operand.element == "int64" or re.search("scale|zero_point", name))
-    listed = list_terms(name, operand.values) if operand.values and is_parameter else {}
+    listed = list_terms(name, operand.values) if operand.values is not None and is_parameter else {}
     return terms | {term: value for term, value in listed.items() if term.kind != "count" or operand.element == "int64"}
 
 
 def difference(left: str, right: str, members: dict[str, Any]) -> float | None:
-    functions = {"shape": lambda operand: operand.dims, "rank": lambda operand: len(operand.dims)}
+    functions = {"shape": lambda operand: operand.dims, "rank": lambda operand: len(operand.dims), "size": lambda operand: math.prod(operand.dims)}
     with suppress(TypeError, IndexError, NameError, AttributeError, ZeroDivisionError):
         return float(eval(f"{left} - {right}", members | functions))
     return None
 
 
-def terms_of(operator: str, opset: int, names: Sequence[str], stated: set[str], members: dict[str, Any]) -> Terms:
-    """`names` are those of all the operator's versions. `members` has the attributes, with defaults, and operands."""
+def terms_of(operator: str, opset: int, names: dict[str, bool], stated: set[str], members: dict[str, Any]) -> Terms:
+    """`names` says for each in any version whether it was ever an attribute. `members` has the defaults too."""
     terms: Terms = {Term("opset", "opset()"): opset}
     for name in (name for name in names if name.isidentifier() and not keyword.iskeyword(name)):
         member = members.get(name)
@@ -91,6 +93,8 @@ def terms_of(operator: str, opset: int, names: Sequence[str], stated: set[str], 
         terms[Term("truth", f"has({name})")] = name in stated
         if isinstance(member, Operand):
             del terms[Term("truth", f"constant({name})")], terms[Term("truth", f"static({name})")]
+            if names[name] and member.values is not None:
+                terms |= list_terms(name, member.values) | (attribute_terms(name, member[0]) if len(member.values) == 1 else {})
         terms |= operand_terms(name, member) if isinstance(member, Operand) else attribute_terms(name, member)
     first = next((name for name, member in members.items() if isinstance(member, Operand)), "")
     pairs = [(f"(axis + 1) % rank({first})", "0")] if isinstance(members.get("axis"), int) else []
@@ -126,24 +130,27 @@ def tests_of(term: Term, seen: list[Any], versions: Sequence[int]) -> list[Test]
         case "truth":
             return [("{}", bool), ("not {}", lambda x: not x)]
         case "word" | "choice":
-            return [*comparisons("== !=", seen), *([outside(seen)] if seen else [])]
+            pairs = [(f"{{}} in {tuple_text(pair)}", pair.__contains__) for pair in combinations(seen[:6], 2)]
+            return [*comparisons("==", seen), *pairs, *comparisons("!=", seen), *([outside(seen)] if seen else [])]
         case "type":
             return [*comparisons("== !=", seen), outside(FLOATS)]
         case "count":
-            return [*comparisons("== > < !=", [count for count in seen if count <= 8])]
+            return [*comparisons("> == < !=", [count for count in seen if count <= 8])]
         case "size":
             return [*comparisons("> ==", [1]), *comparisons("==", [0])]
         case "integer":
-            return [*comparisons("== != < >", [0, 1]), outside((0, 1)), ("{} % 2 == 0", lambda x: x % 2 == 0)]
+            return [*comparisons("== < >", [0, 1]), outside((0, 1)), *comparisons("!=", [0, 1]), ("{} % 2 == 0", lambda x: x % 2 == 0)]
         case "number":
-            return [*comparisons("> < == != <=", [0, 1])]
+            return [*comparisons("== < <= > !=", [0]), *comparisons("> == < != <=", [1])]
+        case "real":
+            return [*comparisons("== < <= >", [0])]
         case "opset":
             return [*comparisons("< >=", versions)]
     return order_tests(term)
 
 
 # Of two atoms that hold for the same nodes, the one of the earlier kind is the likelier cause.
-KINDS = ("word", "choice", "integer", "type", "truth", "count", "number", "order", "size", "opset")
+KINDS = ("word", "choice", "integer", "type", "truth", "count", "real", "order", "number", "size", "opset")
 
 
 def atoms_of(nodes: Sequence[Terms], faulty: int, versions: Sequence[int]) -> dict[str, int]:
@@ -155,7 +162,7 @@ def atoms_of(nodes: Sequence[Terms], faulty: int, versions: Sequence[int]) -> di
     atoms: dict[int, str] = {0: "", (1 << len(nodes)) - 1: ""}
     for term in sorted(by_value, key=lambda term: KINDS.index(term.kind)):
         values = by_value[term]
-        seen = sorted(value for value, bits in values.items() if bits & ~faulty and "'" not in str(value))
+        seen = sorted(value for value, bits in values.items() if bits & ~faulty and re.fullmatch(r"[\w.+-]*", str(value)))
         for text, holds in tests_of(term, seen, versions):
             atoms.setdefault(sum(bits for value, bits in values.items() if holds(value)), text.format(term.text))
     return {text: bits for bits, text in atoms.items() if text}

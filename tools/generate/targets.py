@@ -13,6 +13,7 @@ from target_kernels import listed_tables
 from target_learning import Experiment, learn
 from target_optimiser import optimiser_limits
 from target_pool import TrialNode, pool_of
+from target_support import is_standard
 from target_survey import Survey, fits, short
 from target_trials import Trials, newest_schemas
 
@@ -70,10 +71,11 @@ def profile_of(name: str) -> Json:
     else:
         head |= notes["profile"]
     for key in sorted(newest_schemas()) if notes.get("is_surveyed") else [*operators]:
-        experiment = Experiment(runtime, pool_of(key), notes.get("artefacts", "(?!)"))
+        experiment = Experiment(runtime, pool_of(key), NOTES["artefacts"])
         if notes.get("is_surveyed"):
             operators[key], limits[key] = surveyed_entry(experiment, key, notes)
-        if operators[key] and not limits.get(key):
+        # A vendor's operators have too few trial nodes to learn from.
+        if operators[key] and not limits.get(key) and is_standard(newest_schemas()[key][-1]):
             ceiling = ceilings.get(key[0], trials.opset if trials and not key[0] else 99)
             limits[key] = limits_of(experiment, operators[key], head | {"ceiling": ceiling}, notes)
     for key, limit in optimiser_limits(trials) if trials else ():

@@ -40,7 +40,8 @@ def conv(d: Draft) -> None:
     elif d.name == "ConvInteger":
         d.take(x, w, d.maybe(data()), d.maybe(data()))
     else:
-        d.take(x, data(), data(), w, data(*d.pick([], [maps])), data(), data(), data(), d.maybe(data(maps)))
+        scales = d.pick([], [maps])
+        d.take(x, data(), data(), w, data(*scales), data(*d.pick([], scales, scales)), data(), data(), d.maybe(data(maps)))
 
 
 @recipe("ConvTranspose")
