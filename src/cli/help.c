@@ -21,7 +21,7 @@ static const struct {
      "shapes --input-shape image=1x3x224x224 model.onnx"},
     {COMMAND_SIZES, "See which input sizes a model accepts, and which node needs what", "sizes model.onnx"},
     {COMMAND_INFO, "See what a model takes, yields and weighs", "info model.onnx"},
-    {COMMAND_TARGETS, "See which runtimes load a model, and why the others do not", "targets model.onnx"},
+    {COMMAND_TARGETS, "See which runtimes run a model, and why the others do not", "targets model.onnx"},
     {COMMAND_SCHEMA, "Look up Resize as opset 13 has it", "schema Resize --opset 13"},
     {COMMAND_RULES, "List the lints", "rules lint"},
     {COMMAND_EXPLAIN, "Understand a finding", "explain shape-mismatch"},

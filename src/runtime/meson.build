@@ -9,6 +9,7 @@ profiles = files(
   'profiles/onnxruntime-1.22.json',
   'profiles/onnxruntime-1.24.json',
   'profiles/onnxruntime-1.26.json',
+  'profiles/opencv-5.0.json',
   'profiles/tensorrt-10.0.json',
   'profiles/tensorrt-11.0.json',
 )

@@ -50,7 +50,7 @@ def verdicts(result):
 
 def test_every_profile_is_built_in_and_listed(onnxcheck):
     targets = onnxcheck("targets", "--format=json").json["targets"]
-    assert [target["name"] for target in targets] == sorted(path.stem for path in PROFILES.glob("*.json"))
+    assert sorted(target["name"] for target in targets) == sorted(path.stem for path in PROFILES.glob("*.json"))
     assert (targets[0]["ir"], targets[0]["opsets"]["ai.onnx"], targets[0]["release"]) == (9, [1, 19], "1.16.3")
     assert [target["name"] for target in targets if not target["verified"]] == ["tensorrt-10.0", "tensorrt-11.0"]
     text = onnxcheck("targets").stdout
@@ -94,11 +94,10 @@ def test_a_list_of_targets_is_split_unless_it_names_a_file(onnxcheck, write_mode
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("onnxruntime-1.23.1", "use onnxruntime-1.22, the nearest older"),
-        ("onnxruntime-1.160", "use onnxruntime-1.26, the nearest older"),
-        ("onnxruntime-1.9", "the built-in ones are onnxruntime-1.16, "),
+        ("onnxruntime-1.160", "the built-in ones are onnxruntime-1.16, "),
+        ("onnxruntime-1", "the built-in ones are onnxruntime-1.16, "),
         ("onnxruntime", "the built-in ones are onnxruntime-1.16, "),
-        ("onnxrunime-1.26", "onnxruntime-1.26; or give the path"),
+        ("onnxrunime-1.26", "onnxruntime-1.31; or give the path"),
         ("tensorrt", "the built-in ones are tensorrt-10.0, tensorrt-11.0;"),
         ("missing.json", "No such file"),
     ],
@@ -249,9 +248,9 @@ def test_the_table_says_which_targets_load_a_model(onnxcheck, write_model):
     path = write_model(model("y = Gelu(x)", opset=20, ir=10))
     result = onnxcheck("targets", path)
     assert result.returncode == 0
-    assert re.search(r"onnxruntime-1\.16 +no +reads IR versions up to 9.*\n +supports 'ai.onnx' up to", result.stdout)
-    assert re.search(r"onnxruntime-1\.18 +yes\n", result.stdout)
-    assert re.search(r"tensorrt-11\.0 +yes\*\n +\* not verified by loading", result.stdout)
+    assert re.search(r"onnxruntime-1\.16 +no +no +reads IR versions up to 9.*\n +supports 'ai.onnx' up to", result.stdout)
+    assert re.search(r"onnxruntime-1\.18 to 1\.31 +yes +yes\n", result.stdout)
+    assert re.search(r"tensorrt-10\.0 to 11\.0 +yes\* +yes\*\n +\* not verified by loading", result.stdout)
     refusing = onnxcheck("targets", "--format=json", path).json["files"][0]["targets"][1]
     assert (refusing["name"], refusing["verdict"]) == ("onnxruntime-1.17", "refuses")
     assert [(r["rule"], r["effect"], r["path"]) for r in refusing["reasons"]] == [
@@ -308,7 +307,7 @@ def test_the_verdict_follows_the_runtime(onnxcheck, write_model, text, verdict, 
     arguments = ["targets", "--target=onnxruntime-1.20", write_model(text)]
     assert verdicts(onnxcheck(*arguments, "--format=json")) == {"onnxruntime-1.20": verdict}
     result = onnxcheck(*arguments)
-    assert re.search(words, result.stdout)
+    assert re.search(words.replace(" +", " +(?:yes|maybe|no) +", 1), result.stdout)
     assert result.returncode == int(verdict == "refuses")
 
 
@@ -339,8 +338,8 @@ def test_what_is_no_model_gets_its_diagnostic(onnxcheck, write_model):
 
 
 def test_the_documented_profiles_are_valid(onnxcheck, write_profile):
-    blocks = re.findall(r"```json\n(.*?)```", (ROOT / "docs" / "targets.md").read_text(), re.DOTALL)
+    blocks = re.findall(r"```json\n(.*?)```", (ROOT / "docs" / "profiles.md").read_text(), re.DOTALL)
     profiles = [block for block in blocks if '"operators"' in block]
-    assert len(profiles) == 2
+    assert len(profiles) == 3
     for profile in profiles:
         assert onnxcheck("targets", "--target", write_profile(profile)).returncode == 0

@@ -205,6 +205,10 @@ def operand_of(value: dict[str, Any], model: ModelProto, is_input: bool) -> Oper
 
 
 def finish(model: ModelProto, values: dict[str, Any]) -> bytes:
+    # As exporters do. Not every runtime reads these from their typed fields.
+    for tensor in (*model.graph.initializer, *(each.t for each in model.graph.node[0].attribute)):
+        if tensor.data_type in (TensorProto.BOOL, TensorProto.DOUBLE):
+            tensor.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(tensor), tensor.name))
     for name in filter(None, model.graph.node[0].output):
         shape = values[name].get("shape") if values[name]["type"].startswith("tensor") else None
         dims = shape and [size if isinstance(size, int) else None for size in shape]

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from typing import Any
 
+from runtime import Answer, Runtime
 from target_learning import Experiment, first
-from target_pool import TrialNode
-from target_trials import Schema
+from target_pool import COMPANION_OPSET, TrialNode
+from target_trials import Schema, model_bytes, node_graph
 
 # How many nodes must fail, with none working, before an operator, a version or a type counts as missing.
 TRIES_OF_OPERATOR, TRIES_OF_VERSION, TRIES_OF_TYPE = 60, 16, 8
@@ -14,6 +15,13 @@ LEAST_FAILURES = 2
 
 def short(name: str) -> str:
     return name[len("tensor(") : -1] if name.startswith("tensor(") else name
+
+
+def bare_answer(runtime: Runtime, schema: Schema) -> Answer:
+    """To a node with only its required operands, which is enough to tell whether the operator is known."""
+    binding = {name: "tensor(float)" if "tensor(float)" in types else types[0] for name, types in schema["types"].items()}
+    opsets = {"": COMPANION_OPSET, schema["domain"]: max(schema["since"], 1 if schema["domain"] else 7)}
+    return runtime.ask(model_bytes(node_graph(schema, binding, {}, True), opsets, 8))
 
 
 class Survey:
@@ -25,7 +33,6 @@ class Survey:
         return self.experiment.passed["device" if self.experiment.is_device else "load"]
 
     def is_missing(self, nodes: int, tries: int) -> bool:
-        """Of the nodes, those that `nodes` lists first are tried first."""
         for _ in range(tries):
             if not nodes & self.working():
                 self.experiment.ask(first(nodes & ~self.experiment.asked, 1))

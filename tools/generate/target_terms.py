@@ -89,8 +89,8 @@ def terms_of(operator: str, opset: int, names: dict[str, bool], stated: set[str]
     for name in (name for name in names if name.isidentifier() and not keyword.iskeyword(name)):
         member = members.get(name)
         # What is absent is neither.
-        terms |= {Term("truth", f"{each}({name})"): False for each in ("has", "constant", "static")}
-        terms[Term("truth", f"has({name})")] = name in stated
+        terms |= {Term("truth", f"{each}({name})"): False for each in ("constant", "static")}
+        terms[Term("truth" if names[name] else "presence", f"has({name})")] = name in stated
         if isinstance(member, Operand):
             del terms[Term("truth", f"constant({name})")], terms[Term("truth", f"static({name})")]
             if names[name] and member.values is not None:
@@ -127,7 +127,7 @@ def order_tests(term: Term) -> list[Test]:
 def tests_of(term: Term, seen: list[Any], versions: Sequence[int]) -> list[Test]:
     """`seen` are the term's values in valid nodes. No test names a size, since those of the trials are all small."""
     match term.kind:
-        case "truth":
+        case "truth" | "presence":
             return [("{}", bool), ("not {}", lambda x: not x)]
         case "word" | "choice":
             pairs = [(f"{{}} in {tuple_text(pair)}", pair.__contains__) for pair in combinations(seen[:6], 2)]
@@ -150,7 +150,7 @@ def tests_of(term: Term, seen: list[Any], versions: Sequence[int]) -> list[Test]
 
 
 # Of two atoms that hold for the same nodes, the one of the earlier kind is the likelier cause.
-KINDS = ("word", "choice", "integer", "type", "truth", "count", "real", "order", "number", "size", "opset")
+KINDS = ("presence", "word", "choice", "integer", "type", "truth", "count", "real", "order", "number", "size", "opset")
 
 
 def atoms_of(nodes: Sequence[Terms], faulty: int, versions: Sequence[int]) -> dict[str, int]:

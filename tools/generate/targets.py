@@ -14,7 +14,7 @@ from target_learning import Experiment, learn
 from target_optimiser import optimiser_limits
 from target_pool import TrialNode, pool_of
 from target_support import is_standard
-from target_survey import Survey, fits, short
+from target_survey import Survey, bare_answer, fits, short
 from target_trials import Trials, newest_schemas
 
 RELEASES = [name for name in NAMES if re.fullmatch(r"onnxruntime-[\d.]+", name)]
@@ -43,12 +43,14 @@ def surveyed_entry(experiment: Experiment, key: tuple[str, str], notes: Json) ->
     entry = survey.entry(newest_schemas()[key])
     if entry is not None or key == ("", "Constant"):
         return entry or True, []
+    answer = bare_answer(experiment.runtime, newest_schemas()[key][-1])
     if experiment.is_device:
-        return False, []
-    is_unknown = all(re.search(notes["unknown"], message) for message in experiment.messages.values())
+        return not survey.valid and not answer.stage and not answer.on_cpu, []
+    is_unknown = any(re.search(notes["unknown"], message) for message in (answer.message, *experiment.messages.values()))
     if key[1] not in notes.get("in_patterns", ()) and (is_unknown or survey.valid.bit_count() >= SAMPLE_IF_SLOW):
         return False, []
-    return True, [{"when": "opset() > 0", "fails": "load", "unsure": True, "what": "most neighbours", "help": "try the model in the runtime"}]
+    doubt = {"what": "any operands that were tried", "help": "try the model in the runtime"}
+    return True, [{"when": "opset() > 0", "fails": "load", "unsure": True, **doubt}] if survey.valid else []
 
 
 def profile_of(name: str) -> Json:
