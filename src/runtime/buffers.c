@@ -9,10 +9,26 @@ static bool is_any_of(const Node *node, const char *const *names) {
   return *names && domain_is_default(node->domain);
 }
 
+static const Node *source_of(const Value *value) {
+  return value && value->kind == VALUE_NODE_OUTPUT ? value->producer : NULL;
+}
+
+// The optimiser removes arithmetic with a constant 0 or 1.
+static bool is_arithmetic_with_constant(const Node *node) {
+  static const char *const names[] = {"Add", "Div", "Mul", "Sub", NULL};
+  for (size_t i = 0; is_any_of(node, names) && i < node->input_count; i++) {
+    const Value *input = node_inputs(node)[i].value;
+    if (input &&
+        (input->kind == VALUE_INITIALIZER || (source_of(input) && node_is_constant(input->producer))))
+      return true;
+  }
+  return false;
+}
+
 static bool has_own_buffer(const Node *node) {
   static const char *const views[] = {"Cast",    "Constant", "Dropout", "Expand",    "Flatten",   "Identity",
                                       "Reshape", "Slice",    "Squeeze", "Transpose", "Unsqueeze", NULL};
-  return node->schema && !is_any_of(node, views);
+  return node->schema && !is_any_of(node, views) && !is_arithmetic_with_constant(node);
 }
 
 // No fusion takes a value out that one of these writes or reads.
@@ -40,9 +56,39 @@ static const Node *reader_of(const Value *value) {
   return NULL;
 }
 
+// The first input, from before any nodes that the optimiser may remove.
+static const Value *first_operand(const Node *node) {
+  const Value *value = NULL;
+  for (int step = 0; step < LIMIT_TRACED_NODES && node && node->input_count; step++) {
+    value = node_inputs(node)->value;
+    node = source_of(value) && !has_own_buffer(value->producer) ? value->producer : NULL;
+  }
+  return value;
+}
+
+static bool may_be_equal(const Node *a, const Node *b) {
+  for (int step = 0; step < LIMIT_TRACED_NODES && a && b && a->schema == b->schema; step++) {
+    const Value *left = first_operand(a), *right = first_operand(b);
+    if (left == right)
+      return true;
+    a = source_of(left);
+    b = source_of(right);
+  }
+  return false;
+}
+
+// The optimiser merges equal nodes, which changes how long their values live.
+static bool is_unique(const Node *node) {
+  const Graph *graph = node->graph;
+  for (const Node *other = graph->nodes.at; other < graph->nodes.at + graph->nodes.count; other++)
+    if (other != node && may_be_equal(node, other))
+      return false;
+  return true;
+}
+
 static bool is_planned(const Value *value, const Node *reader) {
-  return reader && has_own_buffer(value->producer) &&
-         (is_never_fused(value->producer) || is_never_fused(reader));
+  return reader && has_own_buffer(value->producer) && has_own_buffer(reader) &&
+         (is_never_fused(value->producer) || is_never_fused(reader)) && is_unique(value->producer);
 }
 
 // The declaration of the value, or of what it has its shape from by way of operators that keep it.
@@ -52,7 +98,7 @@ static const DeclaredType *planned_type(const ValueTable *table, const Value *va
   for (int step = 0; value && step < LIMIT_TRACED_NODES; step++) {
     if (value->declaration)
       return value->declaration->type;
-    const Node *node = value->kind == VALUE_NODE_OUTPUT ? value->producer : NULL;
+    const Node *node = source_of(value);
     const Value *input =
         node && node->input_count && !is_any_of(node, reshapers) ? node_inputs(node)->value : NULL;
     value = value_type(table, input) == value_type(table, value) ? input : NULL;
@@ -83,31 +129,53 @@ static bool is_always_smaller(const ValueTable *table, const Value *a, const Val
   return differs;
 }
 
-static bool comes_before(Audit *audit, const Node *earlier, const Node *later) {
-  bool *follows = earlier < later ? ARENA_NEW(&audit->arena, bool, (size_t)(later - earlier) + 1) : NULL;
-  for (const Node *node = earlier; follows && node <= later; node++) {
-    follows[node - earlier] = node == earlier;
+// For each node of the graph, whether it is this one or must run after it.
+static const bool *successors_of(Audit *audit, const Node *first) {
+  const Node *nodes = first->graph->nodes.at;
+  size_t count = first->graph->nodes.count;
+  bool *follows = ARENA_NEW(&audit->arena, bool, count);
+  for (const Node *node = first; follows && node < nodes + count; node++) {
+    follows[node - nodes] = node == first;
     for (size_t i = 0; i < node->input_count; i++) {
-      const Value *input = node_inputs(node)[i].value;
-      if (input && input->kind == VALUE_NODE_OUTPUT && input->producer >= earlier && input->producer < node)
-        follows[node - earlier] |= follows[input->producer - earlier];
+      const Node *source = source_of(node_inputs(node)[i].value);
+      follows[node - nodes] |= source && source->graph == first->graph && follows[source - nodes];
     }
   }
-  return follows && follows[later - earlier];
+  return follows;
+}
+
+static bool comes_before(Audit *audit, const Node *earlier, const Node *later) {
+  const bool *follows = earlier < later ? successors_of(audit, earlier) : NULL;
+  return follows && follows[later - later->graph->nodes.at];
+}
+
+// Another value that is declared alike may run first, and leave a buffer that is large enough.
+static bool has_rival(Audit *audit, const Value *value) {
+  const Graph *graph = value->graph;
+  const bool *follows = successors_of(audit, value->producer);
+  for (size_t i = 0; follows && i < graph->nodes.count; i++) {
+    const Node *node = &graph->nodes.at[i];
+    const Value *other = node->output_count ? node_outputs(node)->value : NULL;
+    if (!follows[i] && other && other->declaration &&
+        declared_types_are_identical(other->declaration->type, value->declaration->type) &&
+        !is_always_smaller(audit->candidate.table, other, value))
+      return true;
+  }
+  return !follows;
 }
 
 static bool gets_small_buffer(Audit *audit, const Value *value) {
   const ValueTable *table = audit->candidate.table;
   const Value *dead = is_planned(value, reader_of(value)) ? earlier_like(table, value) : NULL;
   const Node *last_reader = dead && dead->use_count == 1 ? reader_of(dead) : NULL;
-  return last_reader && is_planned(dead, last_reader) && has_own_buffer(last_reader) &&
-         is_always_smaller(table, dead, value) && comes_before(audit, last_reader, value->producer);
+  return last_reader && is_planned(dead, last_reader) && is_always_smaller(table, dead, value) &&
+         comes_before(audit, last_reader, value->producer) && !has_rival(audit, value);
 }
 
 // The value whose declaration has the wrong symbol, or NULL.
 static const Value *misdeclared_value(const Finding *finding) {
   Place place = finding->place;
-  if (finding->rule != RULE_DECLARED_SHAPE_MISMATCH || !finding->evidence.is_symbolic || !place.node ||
+  if (finding->rule != RULE_SYMBOL_MISMATCH || !place.node || !place.node->output_count ||
       place.graph->role != GRAPH_MAIN || place.graph->order || place.steps[0].index != 0)
     return NULL;
   const Value *value = node_outputs(place.node)->value;

@@ -32,6 +32,7 @@ typedef enum {
   CALL_OPSET,
   CALL_FAULTY,
   CALL_NESTED,
+  CALL_FOLLOWER,
   // Of a name.
   CALL_HAS,
   CALL_TYPE,
@@ -44,6 +45,8 @@ typedef enum {
   CALL_EXTERNAL,
   CALL_OUTER,
   CALL_READERS,
+  CALL_SHARED,
+  CALL_ID,
   CALL_OP,
   // Of a list.
   CALL_LEN,
