@@ -23,6 +23,7 @@ typedef struct {
   RuleId rule;
   const char *flaw; // follows the location in the message; NULL if there is none
   const char *help;
+  bool may_be_found; // by a reader that follows the location, or on another system
 } DataFile;
 
 static DataFile flawed(RuleId rule, const char *flaw, const char *help) {
@@ -101,17 +102,31 @@ static bool is_within(const char *path, const char *folder) {
   return !strncmp(path, folder, length) && (path[length] == '/' || !path[length]);
 }
 
-// Download caches link a model and its data into one folder of blobs, so that folder is trusted too.
-static bool is_trusted(Checker *checker, const char *real_path) {
-  ModelFolders *folders = checker->folders;
-  if (!folders->is_resolved) {
+static const ModelFolders *resolved_folders(Checker *checker) {
+  ModelFolders *folders = model_folders(checker);
+  if (folders && !folders->is_resolved) {
     const char *model = resolve(checker, checker->model->source->path);
     folders->home = model ? arena_string(&checker->arena, folder_of(model)) : NULL;
     folders->is_shared_blob = is_shared_blob(model);
     folders->real = resolve(checker, folders->given);
     folders->is_resolved = true;
   }
+  return folders;
+}
+
+// Download caches link a model and its data into one folder of blobs, so that folder is trusted too.
+static bool is_trusted(Checker *checker, const char *real_path) {
+  const ModelFolders *folders = resolved_folders(checker);
   return is_within(real_path, folders->real) || is_within(real_path, folders->home);
+}
+
+// Whether a path that climbs out may lead back in. This goes by names, so that nothing outside is touched.
+static bool may_return(Checker *checker, const char *path) {
+  const ModelFolders *folders = checker->model->source->path ? resolved_folders(checker) : NULL;
+  if (!folders || !folders->real || !folders->home || !is_within(folders->home, folders->real))
+    return true;
+  const char *own_name = strrchr(folders->real, '/');
+  return !own_name || strstr(path, own_name);
 }
 
 // Not every file is shared, so the model may be in the store while its data is in a repository's blobs.
@@ -220,8 +235,11 @@ static DataFile look_at(Checker *checker, const Name *location) {
     return flawed(RULE_INVALID_EXTERNAL_DATA, "has a NUL byte in its location", "correct the location");
   if (is_absolute(location))
     return outside("is an absolute path");
-  if (climbs_out(location->bytes))
-    return outside("is outside the model's folder");
+  if (climbs_out(location->bytes)) {
+    DataFile data = outside("is outside the model's folder");
+    data.may_be_found = may_return(checker, location->bytes);
+    return data;
+  }
   if (!checker->model->source->path)
     return flawed(RULE_EXTERNAL_FILES_UNCHECKED,
                   "and any others went unchecked, since the model has no folder",
@@ -235,10 +253,12 @@ static DataFile look_at(Checker *checker, const Name *location) {
                                       : inspect(checker, location, path, NULL);
 }
 
-const ExternalFile *data_file_at(Checker *checker, const Name *location, const TensorSite *site) {
+const ExternalFile *data_file_at(Checker *checker, const Name *location, const Tensor *tensor,
+                                 const TensorSite *site) {
   void **slot = pair_slot(&checker->data_files, location, NULL);
   if (slot && !*slot) {
     DataFile found = look_at(checker, location);
+    found.may_be_found |= found.rule == RULE_EXTERNAL_FILE_MISSING && strchr(location->bytes, '\\');
     *slot = arena_copy(&checker->arena, &found, 1, sizeof found);
   }
   const DataFile *data = slot ? *slot : NULL;
@@ -249,5 +269,7 @@ const ExternalFile *data_file_at(Checker *checker, const Name *location, const T
   if (data->flaw &&
       report_once(checker, fault, site->place, "external data file '%s' %s", location->text, data->flaw))
     findings_help(checker->findings, "%s", data->help);
+  if (data->flaw && !data->file && !data->may_be_found)
+    stop_readers(checker, tensor, site);
   return data->file;
 }

@@ -62,7 +62,8 @@ static void read_entry(Entries *entries, size_t position) {
   Place place = place_item(entries->site->place, "external_data", position);
   if (name_is(entry.key, "location")) {
     entries->has_location = entry.value->length != 0;
-    entries->file = entries->has_location ? data_file_at(checker, entry.value, entries->site) : NULL;
+    entries->file =
+        entries->has_location ? data_file_at(checker, entry.value, entries->tensor, entries->site) : NULL;
   } else if (name_is(entry.key, "offset")) {
     read_number(entries, entry, place, &entries->offset);
   } else if (name_is(entry.key, "length")) {
@@ -70,10 +71,13 @@ static void read_entry(Entries *entries, size_t position) {
     entries->has_length = true;
   } else if (!is_other_known_key(entry.key)) {
     report_stray_key(entries, entry.key, place, false);
+    stop_readers(checker, entries->tensor, entries->site);
     return;
   }
-  if (marks_repeat(&checker->marks, entry.key, position))
+  if (marks_repeat(&checker->marks, entry.key, position)) {
     report_stray_key(entries, entry.key, place, true);
+    findings_last(checker->findings)->evidence.is_unavoidable = false;
+  }
 }
 
 static bool check_length(const Entries *entries, int64_t needed) {
@@ -87,10 +91,12 @@ static bool check_length(const Entries *entries, int64_t needed) {
   findings_help(checker->findings,
                 "correct the length, dims or data_type, or save the model and its data again");
   // Readers take a length of 0 for none.
-  if (entries->length)
+  if (entries->length) {
     tolerate_if_unused(checker, entries->site->value);
-  else
+    stop_readers(checker, entries->tensor, entries->site);
+  } else {
     tolerate(checker);
+  }
   return !entries->length;
 }
 
@@ -107,6 +113,7 @@ static bool check_range(const Entries *entries, int64_t needed) {
                   file->location->text, file->size))
     findings_help(checker->findings,
                   "the file is cut short, or belongs to another version of the model: copy it again");
+  stop_readers(checker, entries->tensor, entries->site);
   tolerate_if_unused(checker, entries->site->value);
   return false;
 }

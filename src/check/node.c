@@ -79,6 +79,12 @@ static void report_no_outputs(Checker *checker, const Node *node) {
     tolerate(checker);
 }
 
+// A runtime supplies the import of its own domain, so the node must be checked all the same. 0 if in doubt.
+static int32_t only_opset(const Checker *checker, const Name *domain) {
+  const Domain *known = schemas_domain(checker->schemas, name_slice(domain));
+  return known && known->origin != SCHEMA_STANDARD && known->origin != SCHEMA_CUSTOM && known->newest == 1;
+}
+
 static const ResolvedOperator *bind_operator(Checker *checker, Node *node) {
   if (!node->op_type->length) {
     findings_add(checker->findings, RULE_UNKNOWN_OPERATOR, place_of_node(node), "the node has no op_type");
@@ -86,7 +92,7 @@ static const ResolvedOperator *bind_operator(Checker *checker, Node *node) {
     return NULL;
   }
   const Import *import = import_for_node(checker, node);
-  node->opset = import ? import->opset : 0;
+  node->opset = import ? import->opset : only_opset(checker, node->domain);
   node->is_later = import && import->is_later;
   const ResolvedOperator *op = operator_of(checker, node);
   if (!op)

@@ -31,6 +31,13 @@ const char *tensor_type_text(Checker *checker, const Tensor *tensor) {
   return text_finish(&text, &checker->arena);
 }
 
+void stop_readers(Checker *checker, const Tensor *tensor, const TensorSite *site) {
+  int64_t count;
+  Finding *finding = findings_last(checker->findings);
+  finding->value = site->value;
+  finding->evidence.is_unavoidable = site->value && !site->part && tensor_count(tensor, &count) && count;
+}
+
 static bool check_element(Checker *checker, const Tensor *tensor, const TensorSite *site) {
   Element element = tensor_element(tensor);
   if (element) {
@@ -143,6 +150,8 @@ static bool check_size(Checker *checker, const Tensor *tensor, const TensorSite 
 
   // onnx.checker measures only packed types, and takes an entry of int32_data for four bytes of them.
   bool is_packed = info->bits && info->bits < 8, is_short = is_packed && held * (is_raw ? 1 : 4) < needed;
+  if (!tensor->has_segment && (is_raw || !is_packed))
+    stop_readers(checker, tensor, site);
   bool is_refused = !count || !tensor->payload_fields || is_short || site->part;
   if (!is_refused && tensor->has_segment) {
     findings_help(checker->findings,

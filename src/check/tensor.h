@@ -14,6 +14,9 @@ typedef struct {
 // Sets the tensor's is_faulty, and resolves its external data.
 void check_tensor(Checker *checker, Tensor *tensor, const TensorSite *site);
 
+// The last finding stops whoever reads the tensor's elements.
+void stop_readers(Checker *checker, const Tensor *tensor, const TensorSite *site);
+
 // For messages: "initializer 'w'", and "float[2,3]". Never NULL.
 const char *tensor_subject(Checker *checker, const TensorSite *site);
 const char *tensor_type_text(Checker *checker, const Tensor *tensor);
@@ -21,7 +24,8 @@ const char *tensor_type_text(Checker *checker, const Tensor *tensor);
 // data_file.c
 
 // NULL if the file cannot be used. Each location is looked at once, and its finding counts the tensors.
-const ExternalFile *data_file_at(Checker *checker, const Name *location, const TensorSite *site);
+const ExternalFile *data_file_at(Checker *checker, const Name *location, const Tensor *tensor,
+                                 const TensorSite *site);
 
 // external_data.c
 

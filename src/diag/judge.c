@@ -61,7 +61,8 @@ Judgement judge(RuleId rule, Evidence evidence) {
     judgement.severity = ONNXCHECK_ERROR;
     judgement.ruling = RULING_RAISED;
   } else if (evidence.is_accepted && is_error) {
-    bool is_lowered = rule == RULE_UNSORTED_NODES || rule == RULE_RUNTIME_ONLY_OPERATOR;
+    bool is_lowered = rule == RULE_UNSORTED_NODES || rule == RULE_RUNTIME_ONLY_OPERATOR ||
+                      rule == RULE_INVALID_ATTRIBUTE_VALUE;
     judgement.severity = is_lowered ? ONNXCHECK_WARNING : ONNXCHECK_ERROR;
     judgement.ruling = is_lowered ? RULING_LOWERED : RULING_OVERLOOKED;
   }

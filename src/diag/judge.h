@@ -34,6 +34,7 @@ typedef struct {
   bool may_be_new;      // a later release of ONNX than the known one may allow it
   bool is_announced;    // it is known to
   bool stops_inference; // onnx's, which runtimes use, fails on a later node for it
+  bool is_unavoidable;  // it is in a tensor that the outputs need, or a function that the main graph calls
   bool is_trivial;      // this case of a warning can do no harm, so it is a note
 } Evidence;
 
