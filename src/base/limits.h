@@ -100,6 +100,8 @@
 #define LIMIT_PREDICATE_BYTES 1024
 // Different sets of attributes with which a function's body is held against a target.
 #define LIMIT_CALL_VARIANTS 16
+// How far from a node a predicate looks for the other readers of a value.
+#define LIMIT_NODES_AWAY 1024
 // Wrong declarations for which a target's plan of memory is followed.
 #define LIMIT_BUFFER_SEARCHES 8
 

@@ -128,6 +128,16 @@ static inline bool node_is_constant(const Node *node) {
   return name_is(node->op_type, "Constant") && domain_is_default(node->domain);
 }
 
+// NULL unless a node computes it.
+static inline const Node *value_producer(const Value *value) {
+  return value && value->kind == VALUE_NODE_OUTPUT ? value->producer : NULL;
+}
+
+// An initializer that no caller can override, or a Constant.
+static inline bool value_is_stored(const Value *value) {
+  return value->kind == VALUE_INITIALIZER || (value_producer(value) && node_is_constant(value->producer));
+}
+
 // The main graph, function body, default or training graph that this one is, or is in.
 static inline const Graph *graph_root(const Graph *graph) {
   while (graph->parent)

@@ -9,17 +9,12 @@ static bool is_any_of(const Node *node, const char *const *names) {
   return *names && domain_is_default(node->domain);
 }
 
-static const Node *source_of(const Value *value) {
-  return value && value->kind == VALUE_NODE_OUTPUT ? value->producer : NULL;
-}
-
 // The optimiser removes arithmetic with a constant 0 or 1.
 static bool is_arithmetic_with_constant(const Node *node) {
   static const char *const names[] = {"Add", "Div", "Mul", "Sub", NULL};
   for (size_t i = 0; is_any_of(node, names) && i < node->input_count; i++) {
     const Value *input = node_inputs(node)[i].value;
-    if (input &&
-        (input->kind == VALUE_INITIALIZER || (source_of(input) && node_is_constant(input->producer))))
+    if (input && value_is_stored(input))
       return true;
   }
   return false;
@@ -61,7 +56,7 @@ static const Value *first_operand(const Node *node) {
   const Value *value = NULL;
   for (int step = 0; step < LIMIT_TRACED_NODES && node && node->input_count; step++) {
     value = node_inputs(node)->value;
-    node = source_of(value) && !has_own_buffer(value->producer) ? value->producer : NULL;
+    node = value_producer(value) && !has_own_buffer(value->producer) ? value->producer : NULL;
   }
   return value;
 }
@@ -71,8 +66,8 @@ static bool may_be_equal(const Node *a, const Node *b) {
     const Value *left = first_operand(a), *right = first_operand(b);
     if (left == right)
       return true;
-    a = source_of(left);
-    b = source_of(right);
+    a = value_producer(left);
+    b = value_producer(right);
   }
   return false;
 }
@@ -98,7 +93,7 @@ static const DeclaredType *planned_type(const ValueTable *table, const Value *va
   for (int step = 0; value && step < LIMIT_TRACED_NODES; step++) {
     if (value->declaration)
       return value->declaration->type;
-    const Node *node = source_of(value);
+    const Node *node = value_producer(value);
     const Value *input =
         node && node->input_count && !is_any_of(node, reshapers) ? node_inputs(node)->value : NULL;
     value = value_type(table, input) == value_type(table, value) ? input : NULL;
@@ -137,7 +132,7 @@ static const bool *successors_of(Audit *audit, const Node *first) {
   for (const Node *node = first; follows && node < nodes + count; node++) {
     follows[node - nodes] = node == first;
     for (size_t i = 0; i < node->input_count; i++) {
-      const Node *source = source_of(node_inputs(node)[i].value);
+      const Node *source = value_producer(node_inputs(node)[i].value);
       follows[node - nodes] |= source && source->graph == first->graph && follows[source - nodes];
     }
   }

@@ -1,6 +1,8 @@
 // Every guess here errs towards an elimination, which turns an error into a warning.
 #include "runtime/elimination.h"
 
+#include "wire/tensor_reader.h"
+
 typedef struct ValueFate {
   uint8_t elimination; // the weakest among its readers
   bool may_be_constant, is_output;
@@ -165,22 +167,43 @@ static bool joins_input_to_output(const Optimiser *optimiser, const Node *node) 
   return false;
 }
 
-// Arithmetic does nothing only with a lone 0 or 1.
-static bool may_do_nothing(const Optimiser *optimiser, const Node *node) {
-  if (count_variable_inputs(optimiser, node) > 1)
-    return false;
-  if (!is_standard(node, "Add") && !is_standard(node, "Sub") && !is_standard(node, "Mul") &&
-      !is_standard(node, "Div"))
-    return true;
+static bool is_arithmetic(const Node *node) {
+  return is_standard(node, "Add") || is_standard(node, "Sub") || is_standard(node, "Mul") ||
+         is_standard(node, "Div");
+}
+
+// True also if its elements are not known.
+static bool may_be_lone(const Optimiser *optimiser, const Value *value, double number) {
+  const Tensor *tensor =
+      value && optimiser->table->facts ? optimiser->table->facts[value->index].tensor : NULL;
+  int64_t count = 0, integer;
+  double real;
+  if (!tensor || !tensor_count(tensor, &count) || count != 1)
+    return !tensor || !count;
+  Arena scratch = {.heap = optimiser->arena->heap};
+  TensorReader *reader = tensor_open(optimiser->model, tensor, &scratch);
+  bool is_other = element_is_float(tensor_element(tensor))
+                      ? tensor_read_reals(reader, &real, 1) && real != number
+                      : tensor_read_integers(reader, &integer, 1) && (double)integer != number;
+  tensor_close(reader);
+  arena_free(&scratch);
+  return !is_other;
+}
+
+static bool has_neutral_operand(const Optimiser *optimiser, const Node *node) {
+  double neutral = is_standard(node, "Mul") || is_standard(node, "Div");
   for (size_t i = 0; i < node->input_count; i++) {
     const Value *input = node_inputs(node)[i].value;
-    const Tensor *tensor =
-        input && optimiser->table->facts ? optimiser->table->facts[input->index].tensor : NULL;
-    int64_t count;
-    if (may_be_constant(optimiser, input) && (!tensor || !tensor_count(tensor, &count) || count <= 1))
+    if (may_be_constant(optimiser, input) && may_be_lone(optimiser, input, neutral))
       return true;
   }
   return false;
+}
+
+// Arithmetic does nothing only with a lone 0 or 1.
+static bool may_do_nothing(const Optimiser *optimiser, const Node *node) {
+  return count_variable_inputs(optimiser, node) <= 1 &&
+         (!is_arithmetic(node) || has_neutral_operand(optimiser, node));
 }
 
 static Elimination find_elimination(const Optimiser *optimiser, const Node *node) {
@@ -217,6 +240,10 @@ Elimination elimination_of_value(Optimiser *optimiser, const Value *value) {
 
 bool optimiser_may_fold(Optimiser *optimiser, const Value *value) {
   return !analyse(optimiser) || may_be_constant(optimiser, value);
+}
+
+bool optimiser_may_skip_arithmetic(Optimiser *optimiser, const Node *node) {
+  return is_arithmetic(node) && (!analyse(optimiser) || has_neutral_operand(optimiser, node));
 }
 
 bool optimiser_may_merge(const Optimiser *optimiser, const Node *node) {

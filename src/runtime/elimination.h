@@ -39,6 +39,8 @@ bool optimiser_may_fold(Optimiser *optimiser, const Value *value);
 bool optimiser_may_skip(Optimiser *optimiser, const Graph *graph);
 // A closer look at a removable node: whether it changes no type, or is of a kind that its neighbours absorb.
 bool optimiser_may_merge(const Optimiser *optimiser, const Node *node);
+// Whether the node is arithmetic with what may be a lone 0 or 1.
+bool optimiser_may_skip_arithmetic(Optimiser *optimiser, const Node *node);
 bool node_reads_only_shape(const Node *node);
 // Completes "it loads only if".
 const char *elimination_condition(Elimination elimination);

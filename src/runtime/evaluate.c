@@ -1,10 +1,8 @@
-#include "runtime/evaluate.h"
+#include "runtime/terms.h"
 
 #include <math.h>
 
 static Datum evaluate(Inspector *inspector, const Expression *expression, const NodeUse *use);
-
-static const Datum unknown = {DATUM_UNKNOWN, .number = 0}, absent = {DATUM_ABSENT, .number = 0};
 
 // What is no list counts as a list of itself.
 static size_t length_of(Datum datum) {

@@ -99,6 +99,7 @@ typedef struct Target {
   ARRAY(OpsetRange) opsets;
   TargetOperators tables[TABLE_COUNT]; // sorted
   uint8_t verdicts[RULE_COUNT];
+  bool is_users_verdict[RULE_COUNT]; // and not a built-in profile's
 } Target;
 
 // The entry of this very layer, or NULL. A domain is spelled "" or "ai.onnx" for the default one.

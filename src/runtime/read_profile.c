@@ -170,6 +170,7 @@ static bool read_faults(ProfileReader *reader) {
       return json_file_fail(reader->file, faults, name, "'%s' must be \"loads\", \"unsure\" or \"refuses\"",
                             name);
     reader->target->verdicts[rule] = (uint8_t)(VERDICT_LOADS + position);
+    reader->target->is_users_verdict[rule] = !reader->target->is_builtin;
   }
   return true;
 }

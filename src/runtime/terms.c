@@ -1,13 +1,8 @@
-// What a predicate can ask of a node.
-#include "runtime/evaluate.h"
+// What a predicate can ask of a node, and of the nodes that it reads from.
+#include "runtime/terms.h"
 #include "schema/shape_inputs.h"
 #include "wire/list_reader.h"
 #include "wire/tensor_reader.h"
-
-// How far a search goes from a node, and the largest constants that a runtime merges when they are equal.
-enum { MOST_NODES_AWAY = 1024, MOST_MERGED_ELEMENTS = 8 };
-
-static const Datum unknown = {DATUM_UNKNOWN, .number = 0}, absent = {DATUM_ABSENT, .number = 0};
 
 // What a name stands for. With nothing set, the node lacks it.
 typedef struct {
@@ -17,10 +12,6 @@ typedef struct {
   const Value *value;
   const Node *node; // that has it
 } Referent;
-
-static Datum text_datum(Slice text) {
-  return (Datum){DATUM_TEXT, .text = text};
-}
 
 static const Operand *operand_named(const OperandSchemas *formals, const Operand *operands, size_t count,
                                     const char *name) {
@@ -48,15 +39,11 @@ static Referent member_of(const Node *node, const Attribute *attributes, Slice n
   return referent;
 }
 
-static const Node *producer_of(const Value *value) {
-  return value && value->kind == VALUE_NODE_OUTPUT ? value->producer : NULL;
-}
-
 static Referent resolve(const Expression *name, const NodeUse *use) {
   if (!name->left)
     return member_of(use->node, use->attributes, name->text);
   Referent input = resolve(name->left, use);
-  const Node *producer = input.is_unknown ? NULL : producer_of(input.value);
+  const Node *producer = input.is_unknown ? NULL : value_producer(input.value);
   return producer ? member_of(producer, producer->attributes, name->text)
                   : (Referent){.is_unknown = input.is_unknown};
 }
@@ -125,7 +112,7 @@ static Datum stored_datum(Inspector *inspector, const Tensor *tensor) {
   return list;
 }
 
-static Datum elements_datum(Inspector *inspector, const Fact *fact) {
+Datum elements_datum(Inspector *inspector, const Fact *fact) {
   const Contents *contents = fact->contents;
   if (fact->element_assumptions || (contents ? contents->divisor : !fact->tensor))
     return unknown;
@@ -156,108 +143,10 @@ static Datum ask_of_shape(Inspector *inspector, Callee callee, Shape shape) {
   return callee == CALL_STATIC && (is_static || has_symbol) ? datum_of(is_static) : list;
 }
 
-static bool is_stored(const Value *value) {
-  return value->kind == VALUE_INITIALIZER || (producer_of(value) && node_is_constant(value->producer));
-}
-
 static Datum is_constant(Inspector *inspector, const Value *value) {
-  if (is_stored(value))
+  if (value_is_stored(value))
     return datum_of(true);
   return optimiser_may_fold(inspector->optimiser, value) ? unknown : datum_of(false);
-}
-
-// Unknown in a branch that may take the place of its If, because the condition is constant.
-static Datum is_outer(Inspector *inspector, const Node *node, const Value *value) {
-  for (const Graph *graph = node->graph; graph != value->graph && graph->parent;
-       graph = graph->parent->graph) {
-    const Node *parent = graph->parent;
-    const Value *condition =
-        name_is(parent->op_type, "If") && parent->input_count ? node_inputs(parent)->value : NULL;
-    if (condition && (is_stored(condition) || optimiser_may_fold(inspector->optimiser, condition)))
-      return unknown;
-  }
-  return datum_of(value->graph != node->graph);
-}
-
-// The elements of a constant that is small enough to be merged; else unknown.
-static Datum mergeable_elements(Inspector *inspector, const Value *value) {
-  const Fact *facts = inspector->optimiser->table->facts;
-  if (!facts || !is_stored(value))
-    return unknown;
-  Datum size = ask_of_shape(inspector, CALL_SIZE, type_shape(facts[value->index].type));
-  return size.kind == DATUM_NUMBER && size.number <= MOST_MERGED_ELEMENTS
-             ? elements_datum(inspector, &facts[value->index])
-             : unknown;
-}
-
-static bool are_equal_lists(Datum a, Datum b) {
-  bool are_equal = a.kind == DATUM_LIST && b.kind == DATUM_LIST && a.list.count == b.list.count;
-  for (size_t i = 0; are_equal && i < a.list.count; i++)
-    are_equal = a.list.at[i].kind == DATUM_NUMBER && b.list.at[i].kind == DATUM_NUMBER &&
-                a.list.at[i].number == b.list.at[i].number;
-  return are_equal;
-}
-
-// Whether the node reads the value, or a constant of its type with these elements.
-static bool reads_alike(Inspector *inspector, const Node *node, const Value *value, Datum elements) {
-  const ValueTable *table = inspector->optimiser->table;
-  for (size_t i = 0; i < node->input_count; i++) {
-    const Value *input = node_inputs(node)[i].value;
-    if (input == value ||
-        (input && elements.kind == DATUM_LIST && value_type(table, input) == value_type(table, value) &&
-         are_equal_lists(elements, mergeable_elements(inspector, input))))
-      return true;
-  }
-  return false;
-}
-
-// Whether another node of the same operator in the graph reads the value, or a small constant equal to it.
-static Datum is_shared(Inspector *inspector, const Node *node, const Value *value) {
-  Datum elements = mergeable_elements(inspector, value);
-  if (elements.kind != DATUM_LIST && value->use_count == 1)
-    return datum_of(false);
-  const Node *nodes = node->graph->nodes.at;
-  size_t count = node->graph->nodes.count, place = (size_t)(node - nodes);
-  size_t start = place > MOST_NODES_AWAY ? place - MOST_NODES_AWAY : 0;
-  size_t end = count - place > MOST_NODES_AWAY ? place + MOST_NODES_AWAY : count;
-  size_t readers = 0;
-  for (size_t i = start; i < end; i++) {
-    if (i != place && nodes[i].schema == node->schema && reads_alike(inspector, &nodes[i], value, elements))
-      return datum_of(true);
-    readers += reads_alike(inspector, &nodes[i], value, unknown);
-  }
-  bool saw_all = end - start == count || (elements.kind != DATUM_LIST && readers == value->use_count);
-  return saw_all ? datum_of(false) : unknown;
-}
-
-// Arithmetic with a lone 0 or 1, which a runtime removes.
-static bool may_do_nothing(Inspector *inspector, const Node *node) {
-  bool is_sum = name_is(node->op_type, "Add") || name_is(node->op_type, "Sub");
-  if (!is_sum && !name_is(node->op_type, "Mul") && !name_is(node->op_type, "Div"))
-    return false;
-  Datum neutral = datum_of(!is_sum), lone = {DATUM_LIST, .list = {&neutral, 1}};
-  for (size_t i = 0; i < node->input_count; i++) {
-    const Value *input = node_inputs(node)[i].value;
-    if (input && are_equal_lists(lone, mergeable_elements(inspector, input)))
-      return true;
-  }
-  return false;
-}
-
-// The operator of the one reader of the node's first output; empty if that is an output of the graph.
-static Datum follower_of(Inspector *inspector, const Node *node) {
-  const Value *value = node->output_count ? node_outputs(node)->value : NULL;
-  if (!value || value->use_count != 1)
-    return unknown;
-  const Graph *graph = node->graph;
-  const Node *end = graph->nodes.at + graph->nodes.count;
-  for (const Node *next = node + 1; next < end && next - node <= MOST_NODES_AWAY; next++)
-    if (reads_alike(inspector, next, value, unknown))
-      return may_do_nothing(inspector, next) ? unknown : text_datum(name_slice(next->op_type));
-  for (size_t i = 0; i < graph->outputs.count && i < MOST_NODES_AWAY; i++)
-    if (graph->outputs.at[i].value == value)
-      return text_datum(slice_of(""));
-  return unknown;
 }
 
 static Datum ask_of_value(Inspector *inspector, const Expression *term, Referent referent) {
@@ -289,7 +178,8 @@ static Datum ask_of_value(Inspector *inspector, const Expression *term, Referent
   case CALL_ID:
     return datum_of(value->index);
   case CALL_OP:
-    return producer_of(value) ? text_datum(name_slice(value->producer->op_type)) : text_datum(slice_of(""));
+    return value_producer(value) ? text_datum(name_slice(value->producer->op_type))
+                                 : text_datum(slice_of(""));
   default:
     return ask_of_shape(inspector, term->callee,
                         fact->assumptions ? shape_unknown() : type_shape(fact->type));

@@ -155,6 +155,11 @@ def test_an_attribute_given_by_reference_is_matched(verdict, profile, call, answ
     assert verdict(CALLS.format(call=call), path)["verdict"] == answer
 
 
+def test_a_users_stance_on_a_rule_holds_for_all_its_errors(verdict, profile):
+    text = one_node("y = LpNormalization<p=7>(x)")
+    assert verdict(text, profile({}, extends="onnxruntime-1.26", faults={"invalid-attribute-value": "loads"}))["verdict"] == "loads"
+
+
 # Devices
 
 DETOUR = one_node("a = Relu(x) b = Sin(a) c = Sin(b) d = Cos(a) e = Add(c, d) y = Add(e, c)")

@@ -263,7 +263,7 @@ def test_the_table_says_which_targets_load_a_model(onnxcheck, write_model):
     [
         (model("y = Neg(h) h = Abs(x)"), "loads", "yes +despite unsorted-nodes"),
         (model("y = Neg(x)").replace("[2,2] y", "[...] y"), "loads", "yes +despite missing-shape"),
-        (model("y = Neg(x)").replace("[2,2] y", "[2,3] y"), "unsure", "maybe +declared-shape-mismatch"),
+        (model("y = Neg(x)").replace("[2,2] y", "[2,3] y"), "loads", "yes +despite declared-shape-mismatch"),
         (model("y = Cos(x)", "int8"), "refuses", "no +type-not-allowed"),
         (model('y = Sum(x, "")'), "unsure", "maybe +empty-operand"),
         (model('y = Add(x, "")'), "refuses", "no +empty-operand"),

@@ -67,7 +67,8 @@ class Process:
                 return None
             self.unread += chunk
         line, self.unread = self.unread.split(b"\n", 1)
-        return json.loads(line)
+        # The WebAssembly build writes some warnings straight to standard output.
+        return json.loads(line) if line[:1] in b'{"' and line else self.next_reply(deadline)
 
     def ask(self, question: dict[str, Any], seconds: float) -> dict[str, Any]:
         assert self.child.stdin
