@@ -131,6 +131,11 @@ static Datum evaluate(Inspector *inspector, const Expression *expression, const 
     return combine_items(EXPRESSION_EQUAL, truth_of(left), datum_of(0));
   case EXPRESSION_IN:
     return find_in(inspector, left, expression->right, use);
+  case EXPRESSION_NOT_IN:
+    return left.kind == DATUM_ABSENT
+               ? absent
+               : combine_items(EXPRESSION_EQUAL, find_in(inspector, left, expression->right, use),
+                               datum_of(0));
   case EXPRESSION_OR:
   case EXPRESSION_AND: {
     double decisive = kind == EXPRESSION_OR;

@@ -27,11 +27,11 @@ static const char *const callees[CALL_COUNT] = {[CALL_OPSET] = "opset",
 
 // A sign comes before those that it starts with.
 static const char *const signs[] = {
-    [EXPRESSION_OR] = "or",       [EXPRESSION_AND] = "and",    [EXPRESSION_IN] = "in",
-    [EXPRESSION_EQUAL] = "==",    [EXPRESSION_UNEQUAL] = "!=", [EXPRESSION_AT_MOST] = "<=",
-    [EXPRESSION_AT_LEAST] = ">=", [EXPRESSION_LESS] = "<",     [EXPRESSION_GREATER] = ">",
-    [EXPRESSION_ADD] = "+",       [EXPRESSION_SUBTRACT] = "-", [EXPRESSION_MULTIPLY] = "*",
-    [EXPRESSION_MODULO] = "%"};
+    [EXPRESSION_OR] = "or",         [EXPRESSION_AND] = "and",     [EXPRESSION_IN] = "in",
+    [EXPRESSION_NOT_IN] = "not in", [EXPRESSION_EQUAL] = "==",    [EXPRESSION_UNEQUAL] = "!=",
+    [EXPRESSION_AT_MOST] = "<=",    [EXPRESSION_AT_LEAST] = ">=", [EXPRESSION_LESS] = "<",
+    [EXPRESSION_GREATER] = ">",     [EXPRESSION_ADD] = "+",       [EXPRESSION_SUBTRACT] = "-",
+    [EXPRESSION_MULTIPLY] = "*",    [EXPRESSION_MODULO] = "%"};
 
 // After a failure nothing is taken any more, so every rule returns at once.
 typedef struct {
@@ -202,11 +202,9 @@ static const Expression *parse_tuple(ExpressionParser *parser) {
 
 static const Expression *parse_comparison(ExpressionParser *parser) {
   const Expression *left = parse_sum(parser);
-  if (take(parser, "not in"))
-    return join(parser, EXPRESSION_NOT, join(parser, EXPRESSION_IN, left, parse_tuple(parser)), NULL);
   for (ExpressionKind kind = EXPRESSION_IN; kind <= EXPRESSION_GREATER; kind++)
     if (take(parser, signs[kind]))
-      return join(parser, kind, left, kind == EXPRESSION_IN ? parse_tuple(parser) : parse_sum(parser));
+      return join(parser, kind, left, kind <= EXPRESSION_NOT_IN ? parse_tuple(parser) : parse_sum(parser));
   return left;
 }
 

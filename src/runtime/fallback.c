@@ -61,10 +61,14 @@ static FallbackGroup *group_of(Audit *audit, Partition *partition, const NodeUse
 // Whether the runtime will have a node of its own for it, which works on the model's data. Shape arithmetic
 // stays on the CPU by choice.
 static bool does_work(Audit *audit, const Node *node) {
+  bool reads_data = !node->input_count && !node_is_constant(node);
+  for (size_t i = 0; i < node->input_count && !node_reads_only_shape(node); i++)
+    reads_data |= !optimiser_may_fold(&audit->optimiser, node_inputs(node)[i].value);
+  if (!reads_data)
+    return false;
   Elimination elimination = elimination_of_node(&audit->optimiser, node);
-  return elimination == ELIMINATION_REMOVABLE
-             ? !optimiser_may_merge(&audit->optimiser, node)
-             : !elimination && !node_reads_only_shape(node) && !node_is_constant(node);
+  return !elimination ||
+         (elimination == ELIMINATION_REMOVABLE && !optimiser_may_merge(&audit->optimiser, node));
 }
 
 void partition_add(Audit *audit, Partition *partition, const NodeUse *use, const Obstacle *off_device) {

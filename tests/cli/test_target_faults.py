@@ -113,10 +113,8 @@ def test_trailing_bytes_are_an_error_under_a_target(write_model, onnxcheck):
     assert onnxcheck("--target=onnxruntime-1.26", path).returncode == 1
 
 
-def test_a_runtime_that_refuses_declared_shapes(judged, tmp_path):
-    profile = tmp_path / "strict.json"
-    faults = {"declared-shape-mismatch": "refuses"}
-    profile.write_text(json.dumps({"version": 1, "name": "strict", "extends": "onnxruntime-1.26", "faults": faults}))
+def test_a_runtime_that_refuses_declared_shapes(judged):
+    profile = "onnxruntime-web-1.31"
     assert judged("g (float[2] x) => (float[3] y) { y = Neg(x) }", profile)["verdict"] == "refuses"
     assert judged("g (float[2] x) => (float[3] y) { y = com.microsoft.Gelu(x) }", profile)["verdict"] == "unsure"
     assert judged("g () => (float[3] y) { y = Constant<value=float[2]{1,2}>() }", profile)["verdict"] == "unsure"

@@ -59,6 +59,7 @@ NOT_TRUE = [
     "size(X) > 0",
     "max(X) > 0 or not max(X) > 0",
     "rank(B) != 1",
+    "type(B) not in ('float',)",
     "max(pads) > 0 or max(pads) <= 0",
     "dilations[2] == 1",
     "dilations",

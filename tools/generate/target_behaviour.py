@@ -1,7 +1,6 @@
 """What a runtime does with a graph as a whole, as opposed to one operator."""
 
 import tempfile
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +8,8 @@ import onnx
 import onnx.parser
 from onnx import TensorProto
 from target_limits import kernel_limits
-from target_trials import RESTRICTIONS, Trials, model_bytes, zeros_for
+from target_trials import NOTES, RESTRICTIONS, Trials, model_bytes, zeros_for
 
-NOTES: dict[str, Any] = tomllib.loads(Path(__file__).with_name("target_notes.toml").read_text())
 OPSETS = {"": 18}
 
 # No release has Hardmax for double, so each of these loads only if the optimiser takes that node out.

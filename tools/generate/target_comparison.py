@@ -19,9 +19,8 @@ from typing import Any
 
 import onnx
 from runtime import CRASH, NAMES, Answer, Runtime
-from target_behaviour import NOTES
 from target_pool import ROOT, make_pool
-from target_trials import newest_schemas
+from target_trials import NOTES, newest_schemas
 
 Json = dict[str, Any]
 BATCH = 500

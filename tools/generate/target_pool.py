@@ -42,7 +42,7 @@ COMMON_ELEMENTS = ("float16", "double", "int32", "int64", "int8", "uint8", "bool
 SLIP_SHARE, SWEEP_SHARE = 0.35, 0.3
 FEWEST_DRAFTS, DRAFTS_PER_MEMBER = 160, 110
 # Their kernels differ in more ways than they have attributes.
-EXTRA_DRAFTS = {"Resize": 3000, "Cast": 1200, "CastLike": 1200, "ScatterElements": 1500, "ScatterND": 1500, "CumSum": 400, "RNN": 800}
+EXTRA_DRAFTS = {"Resize": 3000, "Cast": 1200, "CastLike": 1200, "ScatterElements": 1500, "ScatterND": 1500, "CumSum": 400, "RNN": 800, "Attention": 1500, "Einsum": 1500, "RotaryEmbedding": 2500}
 COMPANION_OPSET = 17
 ZERO_POINTED = "ConvInteger DequantizeLinear MatMulInteger QLinearConv QLinearMatMul QuantizeLinear".split()
 MOST_TEST_BYTES = 12 << 10
@@ -248,7 +248,7 @@ def describe(model: ModelProto, feeds: Feeds, report: dict[str, Any], versions: 
         every_name.setdefault(formal["name"], False)
     terms = terms_of(node.op_type, opset, every_name, stated, members | attributes)
     simple = {name: value for name, value in attributes.items() if isinstance(value, int | float | str)}
-    has_input = any(each.name in node.input for each in model.graph.input)
+    has_input = not any(node.input) or any(each.name in node.input for each in model.graph.input)
     fed = None if feeds is None else [feed.SerializeToString() for feed in feeds]
     return TrialNode(finish(model, values), fed, opset, binding, simple, has_input), terms
 

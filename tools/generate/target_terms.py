@@ -11,10 +11,14 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 FLOATS = ("bfloat16", "double", "float", "float16")
+FLOAT8S = ("float8e4m3fn", "float8e4m3fnuz", "float8e5m2", "float8e5m2fnuz", "float8e8m0")
+# A string with more values than this is free text, such as an equation.
+MOST_WORDS = 16
 # Integer attributes that name one of several things.
 ENUMERATIONS = {"mode", "qk_matmul_output_mode", "softmax_precision", "stash_type", "precision", "p", "bits"}
 # Pairs of numbers that kernels compare.
 RESIZED = [(f"shape(Y)[{i}]", f"shape(X)[{i}]") for i in (0, 1, -1)] + [(f"scales[{i}]", "1") for i in (0, 1, -1)]
+RESIZED += [("(scales[1] - 1) * (scales[-1] - 1)", "0"), ("(shape(Y)[1] - shape(X)[1]) * (shape(Y)[-1] - shape(X)[-1])", "0")]
 COMPARED = {
     "Attention": [("q_num_heads", "shape(Q)[1]"), ("kv_num_heads", "shape(K)[1]"), ("shape(V)[-1]", "shape(K)[-1]")],
     "LayerNormalization": [("size(Scale)", "shape(X)[-1]"), ("size(B)", "size(Scale)")],
@@ -71,9 +75,11 @@ def operand_terms(name: str, operand: Operand) -> Terms:
         if operand.is_constant is not None:
             terms[Term("truth", f"static({name})")] = is_static
     # The elements of data and weights decide nothing.
-    is_parameter = len(operand.dims or ()) <= 1 and (operand.element == "int64" or re.search("scale|zero_point", name))
+    is_list = len(operand.dims or ()) <= 1
+    is_parameter = operand.element == "int64" or (is_list and re.search("scale|zero_point", name))
     listed = list_terms(name, operand.values) if operand.values is not None and is_parameter else {}
-    return terms | {term: value for term, value in listed.items() if term.kind != "count" or operand.element == "int64"}
+    kinds = ("number", "order") if operand.element != "int64" else ("number", "count") if is_list else ("number",)
+    return terms | {term: value for term, value in listed.items() if term.kind in kinds}
 
 
 def difference(left: str, right: str, members: dict[str, Any]) -> float | None:
@@ -129,11 +135,13 @@ def tests_of(term: Term, seen: list[Any], versions: Sequence[int]) -> list[Test]
     match term.kind:
         case "truth" | "presence":
             return [("{}", bool), ("not {}", lambda x: not x)]
+        case "word" | "choice" if len(seen) > MOST_WORDS:
+            return []
         case "word" | "choice":
             pairs = [(f"{{}} in {tuple_text(pair)}", pair.__contains__) for pair in combinations(seen[:6], 2)]
             return [*comparisons("==", seen), *pairs, *comparisons("!=", seen), *([outside(seen)] if seen else [])]
         case "type":
-            return [*comparisons("== !=", seen), outside(FLOATS)]
+            return [*comparisons("== !=", seen), outside(FLOATS), outside(FLOAT8S)]
         case "count":
             return [*comparisons("> == < !=", [count for count in seen if count <= 8])]
         case "size":

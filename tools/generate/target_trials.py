@@ -2,10 +2,12 @@
 
 import math
 import re
+import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from enum import Enum
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import onnx
@@ -16,6 +18,7 @@ from schema_vendor import vendor_schemas
 Schema = dict[str, Any]  # as workers/onnxruntime_python.py describes it
 Binding = dict[str, str]  # from type parameters to types
 
+NOTES: dict[str, Any] = tomllib.loads(Path(__file__).with_name("target_notes.toml").read_text())
 NO_KERNEL = re.compile(
     "Could not find an implementation|Failed to find kernel|is not a registered function|is deprecated"
     r"|of output arg \(Inserted\w*Cast"
@@ -195,7 +198,7 @@ class Trials:
     ) -> Outcome:
         answer = self.node_answer(schema, opset, binding, changes, is_bare)
         refusal = answer.message
-        if not refusal:
+        if not refusal or re.search(NOTES["artefacts"], refusal):
             return Outcome.NO_KERNEL if answer.on_cpu else Outcome.LOADS
         invalid = INVALID_NODE.search(refusal)
         if NO_KERNEL.search(refusal) or (invalid and invalid[1] != schema["name"]):

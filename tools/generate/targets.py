@@ -7,15 +7,15 @@ from multiprocessing import Pool
 from typing import Any
 
 from runtime import NAMES, Runtime
-from target_behaviour import NOTES, behaviour, confirmed_restrictions
+from target_behaviour import behaviour, confirmed_restrictions
 from target_files import PROFILES, Json, Table, profile_text, read_profile
 from target_kernels import listed_tables
 from target_learning import Experiment, learn
 from target_optimiser import optimiser_limits
 from target_pool import TrialNode, pool_of
-from target_support import is_standard
+from target_support import is_standard, may_be_function
 from target_survey import Survey, bare_answer, fits, short
-from target_trials import Trials, newest_schemas
+from target_trials import NOTES, Trials, newest_schemas
 
 RELEASES = [name for name in NAMES if re.fullmatch(r"onnxruntime-[\d.]+", name)]
 # The nodes of each operator that are tried before any has failed.
@@ -53,6 +53,17 @@ def surveyed_entry(experiment: Experiment, key: tuple[str, str], notes: Json) ->
     return True, [{"when": "opset() > 0", "fails": "load", "unsure": True, **doubt}] if survey.valid else []
 
 
+def surveyed_operators(runtime: Runtime, notes: Json) -> set[tuple[str, str]]:
+    if notes.get("is_surveyed"):
+        return {*newest_schemas()}
+    registry = runtime.registry() if runtime.entry.is_device else None
+    if not registry:
+        return set()
+    # Where a function's body ends up depends on the whole node.
+    functions = {key for key, versions in newest_schemas().items() if is_standard(versions[-1]) and may_be_function(versions[-1])}
+    return functions - {(kernel["domain"], kernel["name"]) for kernel in registry["kernels"]}
+
+
 def profile_of(name: str) -> Json:
     runtime = Runtime(name, "trials")
     notes = NOTES["runtimes"][runtime.entry.family]
@@ -72,9 +83,10 @@ def profile_of(name: str) -> Json:
         head |= {"ir": trials.ir, "opsets": {domain or "ai.onnx": each for domain, each in ceilings.items()}, **behaviour(trials)}
     else:
         head |= notes["profile"]
-    for key in sorted(newest_schemas()) if notes.get("is_surveyed") else [*operators]:
+    surveyed = surveyed_operators(runtime, notes)
+    for key in sorted({*surveyed, *operators}):
         experiment = Experiment(runtime, pool_of(key), NOTES["artefacts"])
-        if notes.get("is_surveyed"):
+        if key in surveyed:
             operators[key], limits[key] = surveyed_entry(experiment, key, notes)
         # A vendor's operators have too few trial nodes to learn from.
         if operators[key] and not limits.get(key) and is_standard(newest_schemas()[key][-1]):

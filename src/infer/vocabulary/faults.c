@@ -194,7 +194,8 @@ VPRINTF_LIKE(5)
 static void fail(Op *op, Breach breach, RuleId rule, const char *subject, const char *format,
                  va_list arguments) {
   bool may_be_new = op->node->is_later && rule_may_change(rule);
-  if (may_be_new)
+  // A vendor's operators grow without a change of version.
+  if (may_be_new || rule == RULE_VENDOR_SCHEMA_MISMATCH)
     leave_gap(op->inference, op->node, GAP_OPERATOR);
   else if (!(breach & (TOLERATED | BY_SYMBOLS)) && !op->assumptions && !op->has_failed)
     require_of_sizes(op->inference, op->node, predicate_false());

@@ -202,11 +202,11 @@ def resize(d: Draft) -> None:
     factors = (1.0, 1.5, 2.0, 3.0, 1.7) if d.name == "Upsample" else (0.5, 0.6, 1.0, 1.5, 2.0, 1.7)
     scales = [1.0, 1.0, d.pick(*factors), d.pick(*factors)]
     sizes = [*shape[:2], *d.numbers(2, 1, 9)]
-    if d.version > 1 and d.chance(0.35):
+    if d.version > 1 and d.chance():
         # Other ranks, channels last, and a batch or channels that change.
-        shape = d.numbers(d.pick(1, 2, 3, 3, 4, 4, 4, 5, 5), 2, 4)
-        changes = [d.chance(0.25 if axis < 2 else 0.8) for axis in range(len(shape))]
-        changes = [False, True, True, False] if len(shape) == 4 and d.chance(0.3) else changes
+        shape = d.numbers(d.pick(1, 2, 3, 4, 4, 4, 4, 4, 5, 5), 2, 4)
+        changes = [d.chance((0.25, 0.5, 0.8)[min(axis, 2)]) for axis in range(len(shape))]
+        changes = [False, True, True, False] if len(shape) == 4 and d.chance(0.25) else changes
         scales = [d.pick(1.5, 2.0) if is_changed else 1.0 for is_changed in changes]
         sizes = [int(size * scale) for size, scale in zip(shape, scales, strict=True)]
     d.option("mode", "nearest", "bilinear" if d.version == 1 else "linear", "cubic" if d.version > 10 else "nearest")
