@@ -146,7 +146,7 @@ static bool predates_operator(const Audit *audit, const NodeUse *use) {
                        use->opset);
 }
 
-// False if the target refuses it.
+// False if the target refuses to load it.
 static bool check_use(NodeAudit *walk, const Provision *provision, const NodeUse *use, Placement *placement) {
   Audit *audit = walk->audit;
   const Target *target = audit->target;
@@ -162,7 +162,7 @@ static bool check_use(NodeAudit *walk, const Provision *provision, const NodeUse
     report_mismatch(audit, use, refusal);
   else if (refusal->limit)
     report_limit(audit, use, refusal->limit);
-  return !obstacle_exists(refusal);
+  return refusal->mismatch.kind == MISMATCH_NONE && (!refusal->limit || refusal->limit->stage == STAGE_RUN);
 }
 
 static void check_node(NodeAudit *walk, const Node *node) {

@@ -22,6 +22,11 @@ bool node_reads_only_shape(const Node *node) {
   return is_standard(node, "Shape") || is_standard(node, "Size");
 }
 
+bool node_is_random(const Node *node) {
+  return (slice_starts_with(name_slice(node->op_type), "Random") && domain_is_default(node->domain)) ||
+         is_standard(node, "Bernoulli") || is_standard(node, "Multinomial");
+}
+
 static bool may_be_constant(const Optimiser *optimiser, const Value *value) {
   if (!value || value->kind == VALUE_INITIALIZER || value->kind == VALUE_SPARSE_INITIALIZER ||
       value->has_default)
@@ -47,7 +52,8 @@ static void pass_constants(Optimiser *optimiser, const Node *call) {
 static void mark_constants(Optimiser *optimiser, const Graph *graph) {
   for (size_t i = 0; i < graph->nodes.count; i++) {
     const Node *node = graph_node_in_order(graph, i);
-    bool is_constant = node_reads_only_shape(node) || !count_variable_inputs(optimiser, node);
+    bool is_constant =
+        node_reads_only_shape(node) || (!count_variable_inputs(optimiser, node) && !node_is_random(node));
     for (size_t j = 0; j < node->output_count; j++)
       if (node_outputs(node)[j].value)
         optimiser->values[node_outputs(node)[j].value->index].may_be_constant = is_constant;
@@ -210,7 +216,7 @@ static Elimination find_elimination(const Optimiser *optimiser, const Node *node
   Elimination inherited = inherited_elimination(optimiser, node);
   if (inherited)
     return inherited;
-  if (target_prunes(optimiser->target, PRUNES_CONSTANTS) && node->input_count &&
+  if (target_prunes(optimiser->target, PRUNES_CONSTANTS) && node->input_count && !node_is_random(node) &&
       !count_variable_inputs(optimiser, node))
     return ELIMINATION_CONSTANT;
   bool is_removable = domain_is_default(node->domain) &&

@@ -58,11 +58,24 @@ static FallbackGroup *group_of(Audit *audit, Partition *partition, const NodeUse
   return *slot = group.reason && group.help ? arena_copy(arena, &group, 1, sizeof group) : NULL;
 }
 
+// If not, the runtime may work the result out when it loads the model.
+static bool reads_dynamic_shape(const ValueTable *table, const Node *node) {
+  const Value *output = node->output_count ? node_outputs(node)->value : NULL;
+  Shape result = contents_as_shape(output && table->facts ? table->facts[output->index].contents : NULL);
+  for (int i = 0; i < result.rank; i++)
+    if (result.dims[i].kind == DIM_EXPRESSION &&
+        dim_origin(table->types.algebra, result.dims[i]) == ORIGIN_INPUT)
+      return true;
+  return false;
+}
+
 // Whether the runtime will have a node of its own for it, which works on the model's data. Shape arithmetic
-// stays on the CPU by choice.
-static bool does_work(Audit *audit, const Node *node) {
-  bool reads_data = !node->input_count && !node_is_constant(node);
-  for (size_t i = 0; i < node->input_count && !node_reads_only_shape(node); i++)
+// stays on the CPU by choice, but a Shape that falls back has its whole input copied there.
+static bool does_work(Audit *audit, const Node *node, bool falls_back) {
+  if (node_reads_only_shape(node) && (!falls_back || !reads_dynamic_shape(audit->candidate.table, node)))
+    return false;
+  bool reads_data = node_is_random(node);
+  for (size_t i = 0; i < node->input_count; i++)
     reads_data |= !optimiser_may_fold(&audit->optimiser, node_inputs(node)[i].value);
   if (!reads_data)
     return false;
@@ -77,7 +90,7 @@ void partition_add(Audit *audit, Partition *partition, const NodeUse *use, const
     partition->sides = ARENA_NEW(&audit->arena, ValueSide, audit->candidate.model->values.count + 1);
     partition->groups = map_new(&audit->arena);
   }
-  if (!partition->sides || !does_work(audit, node))
+  if (!partition->sides || !does_work(audit, node, obstacle_exists(off_device)))
     return;
   FallbackGroup *group = obstacle_exists(off_device) ? group_of(audit, partition, use, off_device) : NULL;
   if (group)

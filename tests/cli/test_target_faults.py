@@ -1,7 +1,6 @@
 """The targets' verdicts on the other passes' findings. Each yes and no was seen in a real load."""
 
 import itertools
-import json
 
 import pytest
 

@@ -28,7 +28,9 @@ def profile(tmp_path):
 @pytest.fixture
 def verdict(onnxcheck, write_model):
     def of(text, target, *options):
-        result = onnxcheck("targets", "--format=json", *(["--target", target] * bool(target)), *options, write_model(text))
+        result = onnxcheck(
+            "targets", "--format=json", *(["--target", target] * bool(target)), *options, write_model(text)
+        )
         targets = result.json["files"][0]["targets"]
         return targets[0] if target else {each["name"]: each for each in targets}
 
@@ -81,12 +83,18 @@ def test_a_limit_counts_only_where_its_predicate_is_known_to_hold(verdict, profi
         ({"fails": "load"}, "target-unsupported-node", "npu does not support Conv where group == 1"),
         ({"fails": "run", "what": "one group"}, "target-cannot-run", "npu cannot run Conv with one group"),
         ({"fails": "run", "unsure": True}, "target-may-refuse", "so the model may not run"),
-        ({"fails": "load", "level": "basic", "help": "split it"}, "target-unsupported-node", "'basic', which avoids it; or split"),
+        (
+            {"fails": "load", "level": "basic", "help": "split it"},
+            "target-unsupported-node",
+            "'basic', which avoids it; or split",
+        ),
         ({"fails": "load", "at": "W"}, "target-unsupported-node", "graph.node[1].input[1]"),
     ],
 )
 def test_a_limits_keys_shape_its_finding(onnxcheck, write_model, profile, limit, rule, words):
-    result = onnxcheck("--format=json", "--target", profile({"Conv": [{"when": "group == 1", **limit}]}), write_model(GRAPH))
+    result = onnxcheck(
+        "--format=json", "--target", profile({"Conv": [{"when": "group == 1", **limit}]}), write_model(GRAPH)
+    )
     assert result.rules == [rule] and words in result.stdout
 
 
@@ -134,8 +142,12 @@ def test_limits_go_with_their_kernel(verdict, profile):
 
 
 def test_a_named_restriction_counts_only_where_it_is_listed(verdict, profile):
-    text = one_node("y = MaxPool<kernel_shape=[2], pads=[0,2]>(x)", result="float[?,?,?]").replace("[2,2] x", "[1,1,4] x")
-    assert verdict(text, profile({}, {"MaxPool": True}, restrictions=["pool-pads-below-kernel"]))["verdict"] == "refuses"
+    text = one_node("y = MaxPool<kernel_shape=[2], pads=[0,2]>(x)", result="float[?,?,?]").replace(
+        "[2,2] x", "[1,1,4] x"
+    )
+    assert (
+        verdict(text, profile({}, {"MaxPool": True}, restrictions=["pool-pads-below-kernel"]))["verdict"] == "refuses"
+    )
     assert verdict(text, profile({}, {"MaxPool": True}))["verdict"] == "loads"
 
 
@@ -147,7 +159,12 @@ CALLS = """<ir_version: 8, opset_import: ["": 18, "local": 1]>
 
 @pytest.mark.parametrize(
     ("call", "answer"),
-    [("local.Outer<k=1>(t)", "loads"), ("local.Outer(t)", "loads"), ("local.Outer<k=0>(t)", "refuses"), ("local.Inner<axis=0>(t)", "refuses")],
+    [
+        ("local.Outer<k=1>(t)", "loads"),
+        ("local.Outer(t)", "loads"),
+        ("local.Outer<k=0>(t)", "refuses"),
+        ("local.Inner<axis=0>(t)", "refuses"),
+    ],
 )
 @pytest.mark.parametrize("is_limit", [False, True])
 def test_an_attribute_given_by_reference_is_matched(verdict, profile, call, answer, is_limit):
@@ -158,7 +175,10 @@ def test_an_attribute_given_by_reference_is_matched(verdict, profile, call, answ
 
 def test_a_users_stance_on_a_rule_holds_for_all_its_errors(verdict, profile):
     text = one_node("y = LpNormalization<p=7>(x)")
-    assert verdict(text, profile({}, extends="onnxruntime-1.26", faults={"invalid-attribute-value": "loads"}))["verdict"] == "loads"
+    assert (
+        verdict(text, profile({}, extends="onnxruntime-1.26", faults={"invalid-attribute-value": "loads"}))["verdict"]
+        == "loads"
+    )
 
 
 # Devices
@@ -175,7 +195,10 @@ def test_a_device_leaves_to_its_fallback_what_it_lacks(onnxcheck, write_model, v
         {"path": "graph.node[2]", "op": "Sin", "reason": "no kernel"},
         {"path": "graph.node[3]", "op": "Cos", "reason": "no kernel for float input"},
     ]
-    assert "50% of the nodes on the device; on the CPU: Sin, Cos (3 crossings)" in onnxcheck("targets", "--target", path, write_model(DETOUR)).stdout
+    assert (
+        "50% of the nodes on the device; on the CPU: Sin, Cos (3 crossings)"
+        in onnxcheck("targets", "--target", path, write_model(DETOUR)).stdout
+    )
     result = onnxcheck("--format=json", "--target", path, write_model(DETOUR))
     sines, cosine = result.diagnostics
     assert result.returncode == 0 and "2 times (2 nodes)" in sines["message"] and cosine["help"] == "make input float16"
@@ -183,7 +206,11 @@ def test_a_device_leaves_to_its_fallback_what_it_lacks(onnxcheck, write_model, v
 
 def test_a_limit_sends_a_node_to_the_fallback_and_its_limits(verdict, profile):
     found = verdict(GRAPH, profile({"Conv": [{"when": "group == 1", "fails": "device"}]}, fallback="onnxruntime-1.26"))
-    assert (found["verdict"], found["runs"]) == ("loads", "no")
+    assert (found["verdict"], found["runs"], found["fallback"][0]["reason"]) == (
+        "loads",
+        "no",
+        "no kernel where group == 1",
+    )
     assert verdict(GRAPH, profile({}, fallback="onnxruntime-1.26"))["runs"] == "yes"
 
 
@@ -195,7 +222,10 @@ def test_what_neither_provider_has_is_refused(verdict, profile):
 
 @pytest.mark.parametrize(
     ("keys", "words"),
-    [({"fallback": "onnxruntime-1.26", "extends": "onnxruntime-1.26"}, "not both"), ({"fallback": "onnxruntime-cuda-1.30"}, "name onnxruntime-1.30")],
+    [
+        ({"fallback": "onnxruntime-1.26", "extends": "onnxruntime-1.26"}, "not both"),
+        ({"fallback": "onnxruntime-cuda-1.30"}, "name onnxruntime-1.30"),
+    ],
 )
 def test_a_bad_fallback(onnxcheck, profile, keys, words):
     result = onnxcheck("targets", "--target", profile({}, **keys))
@@ -203,7 +233,10 @@ def test_a_bad_fallback(onnxcheck, profile, keys, words):
 
 
 def test_only_a_target_with_a_device_lists_fallbacks(verdict):
-    assert {name for name, each in verdict(DETOUR, None).items() if "fallback" in each} == {"onnxruntime-cuda-1.30", "onnxruntime-webgpu-1.31"}
+    assert {name for name, each in verdict(DETOUR, None).items() if "fallback" in each} == {
+        "onnxruntime-cuda-1.30",
+        "onnxruntime-webgpu-1.31",
+    }
 
 
 # Running
@@ -229,16 +262,18 @@ def test_a_model_that_cannot_run_anywhere_runs_on_no_target(verdict):
 
 def test_a_release_without_a_profile_is_judged_by_its_neighbours(onnxcheck, write_model, verdict):
     found = verdict(one_node("y = Neg(x)"), "onnxruntime-1.28")
-    assert (found["verdict"], found["verified"], found["judged_by"]) == ("loads", False, "onnxruntime-1.27 and onnxruntime-1.29")
+    assert (found["verdict"], found["verified"], found["judged_by"]) == (
+        "loads",
+        False,
+        "onnxruntime-1.27 and onnxruntime-1.29",
+    )
     paths = [write_model(one_node("y = Neg(x)"), name) for name in ("a.onnx", "b.onnx")]
     result = onnxcheck("--target=onnxruntime==1.28.1", *paths)
     assert result.returncode == 0 and result.stderr.count("judged by onnxruntime-1.27 and onnxruntime-1.29") == 1
     assert "judged by" in onnxcheck("targets", "--target=onnxruntime-1.28", paths[0]).stdout
 
 
-@pytest.mark.parametrize(
-    ("release", "answer"), [("1.28", "refuses"), ("1.40", "unsure"), ("1.15", "refuses")]
-)
+@pytest.mark.parametrize(("release", "answer"), [("1.28", "refuses"), ("1.40", "unsure"), ("1.15", "refuses")])
 def test_only_a_later_release_may_have_gained_a_kernel(verdict, release, answer):
     text = one_node("y = Hardmax(x)", element="double", result="double[2,2]")
     assert verdict(text, f"onnxruntime-{release}")["verdict"] == answer

@@ -248,7 +248,9 @@ def test_the_table_says_which_targets_load_a_model(onnxcheck, write_model):
     path = write_model(model("y = Gelu(x)", opset=20, ir=10))
     result = onnxcheck("targets", path)
     assert result.returncode == 0
-    assert re.search(r"onnxruntime-1\.16 +no +no +reads IR versions up to 9.*\n +supports 'ai.onnx' up to", result.stdout)
+    assert re.search(
+        r"onnxruntime-1\.16 +no +no +reads IR versions up to 9.*\n +supports 'ai.onnx' up to", result.stdout
+    )
     assert re.search(r"onnxruntime-1\.18 to 1\.31 +yes +yes\n", result.stdout)
     assert re.search(r"tensorrt-10\.0 to 11\.0 +yes\* +yes\*\n +\* not verified by loading", result.stdout)
     refusing = onnxcheck("targets", "--format=json", path).json["files"][0]["targets"][1]

@@ -57,7 +57,10 @@ def reports(program: Path, options: Sequence[str], models: Sequence[Model]) -> I
 
 
 def is_valid(report: Json) -> bool:
-    return not any(each["severity"] == "error" or each["rule"] in ("tolerated-fault", "conditional-fault") for each in report["diagnostics"])
+    return not any(
+        each["severity"] == "error" or each["rule"] in ("tolerated-fault", "conditional-fault")
+        for each in report["diagnostics"]
+    )
 
 
 def trial_models(seed: int, folder: Path) -> Iterator[Model]:
@@ -65,7 +68,9 @@ def trial_models(seed: int, folder: Path) -> Iterator[Model]:
         for index, node in enumerate(make_pool(key, seed, TRIALS_PER_OPERATOR).nodes):
             path = folder / f"{key[1]}-{index}.onnx"
             path.write_bytes(node.model)
-            yield Model(path, node.model, None if node.feeds is None else [*map(onnx.TensorProto.FromString, node.feeds)])
+            yield Model(
+                path, node.model, None if node.feeds is None else [*map(onnx.TensorProto.FromString, node.feeds)]
+            )
 
 
 class Tally:
@@ -96,11 +101,17 @@ class Tally:
         elif answer.has_run and answer.stage:
             self.count("missed cannot-run", ours["runs"] == "yes", model, answer.message)
         elif answer.has_run:
-            self.count("false cannot-run", ours["runs"] == "no" and ours["run_reasons"], model, str(ours["run_reasons"][:1]))
+            self.count(
+                "false cannot-run", ours["runs"] == "no" and ours["run_reasons"], model, str(ours["run_reasons"][:1])
+            )
 
     def add_placement(self, model: Model, answer: Answer, ours: Json) -> None:
         # A function operator is replaced by its body, so other names are placed.
-        false = [each for each in ours["fallback"] if each["op"] not in answer.on_cpu and not (answer.on_cpu and has_body(each["op"]))]
+        false = [
+            each
+            for each in ours["fallback"]
+            if each["op"] not in answer.on_cpu and not (answer.on_cpu and has_body(each["op"]))
+        ]
         self.count("false fallback", false, model, str(false[:1]))
         if answer.on_cpu and ours["verdict"] != "refuses" and model.is_single_node():
             self.count("missed fallback", not ours["fallback"], model, " ".join(answer.on_cpu))
@@ -109,7 +120,9 @@ class Tally:
         return any(len(self.wrong[score]) > bound * self.cases[score] for score, (_, bound) in SCORES.items())
 
     def row(self) -> str:
-        cells = [f"{len(self.wrong[score]):,} of {self.cases[score]:,}" if self.cases[score] else "" for score in SCORES]
+        cells = [
+            f"{len(self.wrong[score]):,} of {self.cases[score]:,}" if self.cases[score] else "" for score in SCORES
+        ]
         return f"| `{self.name}` | {' | '.join(cells)} |"
 
 
@@ -122,7 +135,11 @@ def compare(program: Path, name: str, models: list[Model]) -> Tally:
     tally, runtime = Tally(name), Runtime(name, "loads")
     for model, report in reports(program, ["targets", f"--target={name}"], models):
         answer = runtime.ask(model.content or model.path, model.feeds)
-        if "targets" in report and not (answer.stage == "run" and answer.message == CRASH) and not re.search(NOTES["artefacts"], answer.message):
+        if (
+            "targets" in report
+            and not (answer.stage == "run" and answer.message == CRASH)
+            and not (model.content and re.search(NOTES["artefacts"], answer.message))
+        ):
             tally.add(model, answer, report["targets"][0])
     runtime.close()
     return tally
@@ -142,12 +159,17 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def chosen_models(arguments: argparse.Namespace, scratch: Path) -> list[Model]:
-    groups = [[Model(path.absolute()) for path in sorted(folder.rglob("*.onnx")) if path.is_file()] for folder in arguments.folders]
+    groups = [
+        [Model(path.absolute()) for path in sorted(folder.rglob("*.onnx")) if path.is_file()]
+        for folder in arguments.folders
+    ]
     groups += [[*trial_models(arguments.trials, scratch)]] if arguments.trials else []
     chosen = []
     for models in groups:
         random.Random(0).shuffle(models)
-        models = [model for model, report in reports(arguments.program, [], models) if arguments.invalid or is_valid(report)]
+        models = [
+            model for model, report in reports(arguments.program, [], models) if arguments.invalid or is_valid(report)
+        ]
         chosen += models[: arguments.sample]
     return chosen
 
@@ -166,7 +188,9 @@ def main() -> None:
                 print(f"{tally.name}: {score}: {line}")
         for rule, counts in sorted(tally.rules.items()) if arguments.rules else ():
             print(f"{tally.name}: {rule}: {counts[True]} load, {counts[False]} do not")
-    print(f"| Target | {' | '.join(heading for heading, _ in SCORES.values())} |\n| --- " + "| ---: " * len(SCORES) + "|")
+    print(
+        f"| Target | {' | '.join(heading for heading, _ in SCORES.values())} |\n| --- " + "| ---: " * len(SCORES) + "|"
+    )
     print("\n".join(tally.row() for tally in tallies))
     sys.exit(any(tally.misses_a_bound() for tally in tallies))
 

@@ -17,7 +17,11 @@ def nested(table: Table) -> Json:
 
 
 def flat(domains: Json) -> Table:
-    return {(domain.removeprefix("ai.onnx") and domain, name): entry for domain, names in domains.items() for name, entry in names.items()}
+    return {
+        (domain.removeprefix("ai.onnx") and domain, name): entry
+        for domain, names in domains.items()
+        for name, entry in names.items()
+    }
 
 
 def read_profile(name: str) -> Json:

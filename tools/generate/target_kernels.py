@@ -93,7 +93,9 @@ def form_json(form: Form, first: int, ceiling: int) -> Json:
     return {key: value for key, value in members.items() if value} | form.details
 
 
-def operator_json(trials: Trials, versions: list[Schema], lists: list[Kernels | None], ours: list[Schema], ceiling: int) -> Any:
+def operator_json(
+    trials: Trials, versions: list[Schema], lists: list[Kernels | None], ours: list[Schema], ceiling: int
+) -> Any:
     forms: list[Form] = []
     until = ceiling
     for schema in sorted(versions, key=lambda each: -each["since"]):
@@ -105,7 +107,6 @@ def operator_json(trials: Trials, versions: list[Schema], lists: list[Kernels | 
     first = min(each["since"] for each in versions) if all(map(is_standard, versions)) else 1
     listed = [form_json(form, first, ceiling) for form in sorted(forms, key=lambda form: (form.since, form.until))]
     return (listed[0] or True) if len(listed) == 1 else listed
-
 
 
 def neighbouring_registries(runtime: Runtime) -> list[Json | None]:
@@ -139,7 +140,9 @@ def probed_schema(trials: Trials, schema: Schema) -> Schema | None:
         probed["outputs"] = schema["outputs"][: int(most[1])]
     counts = len(probed["inputs"]), len(probed["outputs"])
     probed["attributes"] = {
-        name: form for name, form in schema["attributes"].items() if f"Unrecognized attribute: {name} " not in refusal(*counts, {name: 1})
+        name: form
+        for name, form in schema["attributes"].items()
+        if f"Unrecognized attribute: {name} " not in refusal(*counts, {name: 1})
     }
     used = {operand["type"] for side in ("inputs", "outputs") for operand in probed[side]}
     return probed | {"types": {name: types for name, types in schema["types"].items() if name in used}}
@@ -147,7 +150,9 @@ def probed_schema(trials: Trials, schema: Schema) -> Schema | None:
 
 def schemas_of(trials: Trials, registries: list[Json | None]) -> list[Schema]:
     last = registries[-1]
-    schemas: list[Schema] = last["schemas"] if last else [each for versions in newest_schemas().values() for each in versions]
+    schemas: list[Schema] = (
+        last["schemas"] if last else [each for versions in newest_schemas().values() for each in versions]
+    )
     if len(registries) == 1:
         return schemas
     probed = (schema if is_standard(schema) else probed_schema(trials, schema) for schema in schemas)
@@ -169,5 +174,7 @@ def listed_tables(trials: Trials) -> tuple[dict[str, int], dict[tuple[str, str],
         lists = [None if each is None else each[key] for each in kernels]
         if any(each["since"] <= ceiling for each in versions):
             # Constant becomes an initializer, and so needs no kernel.
-            operators[key] = key[1] == "Constant" or operator_json(trials, versions, lists, newest_schemas()[key], ceiling)
+            operators[key] = key[1] == "Constant" or operator_json(
+                trials, versions, lists, newest_schemas()[key], ceiling
+            )
     return ceilings, operators

@@ -64,12 +64,16 @@ class Experiment:
     def ask(self, nodes: int) -> None:
         for index in indices(nodes & ~self.asked):
             node = self.pool.nodes[index]
-            answer = self.runtime.ask(node.model, None if node.feeds is None else [*map(TensorProto.FromString, node.feeds)])
+            answer = self.runtime.ask(
+                node.model, None if node.feeds is None else [*map(TensorProto.FromString, node.feeds)]
+            )
             self.messages[index] = answer.message
             for stage, has_passed in self.stages(answer).items():
                 (self.passed if has_passed else self.failed)[stage] |= 1 << index
                 if not has_passed:
-                    self.by_cause[stage, re.sub(r"(?:\[with [^]]*]|<[^<>]*>|[-\d,.?\[\]{} ])+", " ", answer.message)[:400]] |= 1 << index
+                    self.by_cause[
+                        stage, re.sub(r"(?:\[with [^]]*]|<[^<>]*>|[-\d,.?\[\]{} ])+", " ", answer.message)[:400]
+                    ] |= 1 << index
         self.asked |= nodes
 
     def where(self, test: Callable[[Any], bool]) -> int:
@@ -98,7 +102,9 @@ def separate(atoms: dict[str, int], failing: int, working: int, longest: int) ->
                 if count < LEAST_SUPPORT[length] or score <= best[0] or good & bits == good:
                     continue
                 if left := (good & bits).bit_count():
-                    gain = count * math.log(count / (count + left) * (failing | working).bit_count() / failing.bit_count())
+                    gain = count * math.log(
+                        count / (count + left) * (failing | working).bit_count() / failing.bit_count()
+                    )
                     steps.setdefault((bad & bits, good & bits), (gain, (*conjunction, atom)))
                 else:
                     best = (score, (*conjunction, atom))
@@ -121,12 +127,19 @@ def learn_stage(experiment: Experiment, stage: str, eligible: int, explained: in
         unexplained = experiment.failed[stage] & eligible & ~explained
         # Nodes with the same message mostly have the same cause. Last, all that are left are tried together.
         causes = {cause: bits & unexplained for cause, bits in experiment.by_cause.items() if cause[0] == stage}
-        causes = {cause: bits for cause, bits in causes.items() if bits.bit_count() >= LEAST_SUPPORT[1] and cause not in hopeless}
+        causes = {
+            cause: bits
+            for cause, bits in causes.items()
+            if bits.bit_count() >= LEAST_SUPPORT[1] and cause not in hopeless
+        }
         cause = max(causes, key=lambda each: causes[each].bit_count(), default=(stage, "any"))
         failing, working = causes.get(cause, unexplained), experiment.passed[stage] & eligible
-        if cause in hopeless or failing.bit_count() < LEAST_SUPPORT[1]:
+        # Unless some node has worked, the model around the node may be to blame.
+        if cause in hopeless or not experiment.passed[stage] or failing.bit_count() < LEAST_SUPPORT[1]:
             return
-        conjunction = separate(atoms, failing, working, max(LEAST_SUPPORT) if eligible & ~experiment.pool.faulty else LONGEST_FOR_FAULTS)
+        conjunction = separate(
+            atoms, failing, working, max(LEAST_SUPPORT) if eligible & ~experiment.pool.faulty else LONGEST_FOR_FAULTS
+        )
         if conjunction is None:
             hopeless.add(cause)
             continue
@@ -168,5 +181,5 @@ def learn(experiment: Experiment, eligible: int, sample: int, learns_faults: boo
             found = [*learn_stage(experiment, stage, nodes, explained | skipped)]
             for conjunction in found:
                 explained |= covered(pool.atoms, conjunction, nodes)
-            limits += [{"when": " and ".join(prefix + each) or "opset() > 0", "fails": stage} for each in merged(found)]
+            limits += [{"when": " and ".join(prefix + each), "fails": stage} for each in merged(found)]
     return limits

@@ -15,8 +15,13 @@ SYMBOL_SIZE = 3
 
 
 def answer_to(trials: Trials, model: ModelProto, level: str) -> Answer:
-    shapes = {each.name: [dim.dim_value or SYMBOL_SIZE for dim in each.type.tensor_type.shape.dim] for each in model.graph.input}
-    return trials.runtime.ask(model.SerializeToString(), [zeros_for(each, shapes[each.name]) for each in model.graph.input], level)
+    shapes = {
+        each.name: [dim.dim_value or SYMBOL_SIZE for dim in each.type.tensor_type.shape.dim]
+        for each in model.graph.input
+    }
+    return trials.runtime.ask(
+        model.SerializeToString(), [zeros_for(each, shapes[each.name]) for each in model.graph.input], level
+    )
 
 
 def optimiser_limits(trials: Trials) -> Iterator[tuple[tuple[str, str], dict[str, Any]]]:

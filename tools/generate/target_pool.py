@@ -42,9 +42,20 @@ COMMON_ELEMENTS = ("float16", "double", "int32", "int64", "int8", "uint8", "bool
 SLIP_SHARE, SWEEP_SHARE = 0.35, 0.3
 FEWEST_DRAFTS, DRAFTS_PER_MEMBER = 160, 110
 # Their kernels differ in more ways than they have attributes.
-EXTRA_DRAFTS = {"Resize": 3000, "Cast": 1200, "CastLike": 1200, "ScatterElements": 1500, "ScatterND": 1500, "CumSum": 400, "RNN": 800, "Attention": 1500, "Einsum": 1500, "RotaryEmbedding": 2500}
+EXTRA_DRAFTS = {
+    "Resize": 3000,
+    "Cast": 1200,
+    "CastLike": 1200,
+    "ScatterElements": 1500,
+    "ScatterND": 1500,
+    "CumSum": 400,
+    "RNN": 800,
+    "Attention": 1500,
+    "Einsum": 1500,
+    "RotaryEmbedding": 2500,
+}
 COMPANION_OPSET = 17
-ZERO_POINTED = "ConvInteger DequantizeLinear MatMulInteger QLinearConv QLinearMatMul QuantizeLinear".split()
+ZERO_POINTED = ["ConvInteger", "DequantizeLinear", "MatMulInteger", "QLinearConv", "QLinearMatMul", "QuantizeLinear"]
 MOST_TEST_BYTES = 12 << 10
 NODE_TESTS = Path(onnx.__file__).parent / "backend" / "test" / "data" / "node"
 VENDOR_CASES = ROOT / "tests" / "ops" / "contrib"
@@ -109,7 +120,9 @@ class PlainSpeller(spelling.Speller):
 def sweep_attribute(draft: Draft) -> None:
     """Recipes leave some attributes alone, and keep the others to the values that go together."""
     choices = attribute_choices(standard_schema(draft.schema))
-    names = [name for name, each in sorted(draft.schema.attributes.items()) if name in choices or each.type.name == "INT"]
+    names = [
+        name for name, each in sorted(draft.schema.attributes.items()) if name in choices or each.type.name == "INT"
+    ]
     if names:
         name = draft.pick(*names)
         strays = [-1, 0, 1, 2] if draft.schema.attributes[name].type.name == "INT" else []
@@ -135,9 +148,14 @@ def drafted(key: Key, seed: int) -> Iterator[tuple[ModelProto, Feeds]]:
     generator = random.Random(f"targets {key} {seed}")
     # Half of the draws go by version, and half by opset.
     weights = [1 / len(versions) + len(opsets) / sum(len(each[1]) for each in versions) for _, opsets in versions]
-    weights = [weight / (5 if not key[0] and opsets[-1] < 7 else 1) for weight, (_, opsets) in zip(weights, versions, strict=True)]
+    weights = [
+        weight / (5 if not key[0] and opsets[-1] < 7 else 1)
+        for weight, (_, opsets) in zip(weights, versions, strict=True)
+    ]
     lines = set()
-    for schema, opsets in generator.choices(versions, weights, k=FEWEST_DRAFTS + DRAFTS_PER_MEMBER * members + EXTRA_DRAFTS.get(key[1], 0)):
+    for schema, opsets in generator.choices(
+        versions, weights, k=FEWEST_DRAFTS + DRAFTS_PER_MEMBER * members + EXTRA_DRAFTS.get(key[1], 0)
+    ):
         version = generator.choice([opset for opset in opsets if opset >= 7] or opsets)
         draft = WideDraft(schema, COMPANION_OPSET if schema.domain else version, generator)
         RECIPES[schema.name](draft)
@@ -146,7 +164,9 @@ def drafted(key: Key, seed: int) -> Iterator[tuple[ModelProto, Feeds]]:
         elif draft.chance(SWEEP_SHARE):
             sweep_attribute(draft)
         speller = PlainSpeller(draft)
-        line = f"opset {draft.opset}" + (f", {schema.domain} {version}" if schema.domain else "") + f"\n{speller.node()}"
+        line = (
+            f"opset {draft.opset}" + (f", {schema.domain} {version}" if schema.domain else "") + f"\n{speller.node()}"
+        )
         if line not in lines:
             lines.add(line)
             yield without_harness(harness.build_model(line)), tensors_of(speller.feeds)
@@ -182,26 +202,49 @@ def reports_on(key: Key, models: list[ModelProto]) -> list[dict[str, Any]]:
     profile = {"version": 1, "name": "strict", "restrictions": [*RESTRICTIONS, *LIMITS]}
     with tempfile.TemporaryDirectory(prefix="onnxcheck-") as name:
         folder = Path(name)
-        (folder / "strict.json").write_text(json.dumps(profile | {"operators": {key[0]: {key[1]: True}}, "faults": {"target-missing-operator": "loads"}}))
+        (folder / "strict.json").write_text(
+            json.dumps(
+                profile | {"operators": {key[0]: {key[1]: True}}, "faults": {"target-missing-operator": "loads"}}
+            )
+        )
         for index, model in enumerate(models):
             (folder / f"{index:06}.onnx").write_bytes(model.SerializeToString())
-        options = ["--no-config", "--format=json", "--ignore=lint,graph-without-outputs", f"--target={folder}/strict.json"]
-        output = subprocess.run([harness.BINARY, "shapes", *options, folder], stdout=subprocess.PIPE, check=False).stdout
+        options = [
+            "--no-config",
+            "--format=json",
+            "--ignore=lint,graph-without-outputs",
+            f"--target={folder}/strict.json",
+        ]
+        output = subprocess.run(
+            [harness.BINARY, "shapes", *options, folder], stdout=subprocess.PIPE, check=False
+        ).stdout
     return sorted(json.loads(output)["files"], key=lambda file: str(file["path"]))
 
 
 def plain(attribute: onnx.AttributeProto) -> Any:
     value = helper.get_attribute_value(attribute)
-    items = [each.decode() if isinstance(each, bytes) else each for each in (value if isinstance(value, list) else [value])]
+    items = [
+        each.decode() if isinstance(each, bytes) else each for each in (value if isinstance(value, list) else [value])
+    ]
     return items if isinstance(value, list) else items[0]
 
 
-def operand_of(value: dict[str, Any], model: ModelProto, is_input: bool) -> Operand:
+def operand_of(value: dict[str, Any], model: ModelProto, is_input: bool, allowed: list[str]) -> Operand:
     stored = next((tensor for tensor in model.graph.initializer if tensor.name == value["name"]), None)
     array = numpy_helper.to_array(stored) if stored else None
-    values = array.ravel().tolist() if array is not None and array.dtype.kind in "biuf" and array.dtype.isbuiltin == 1 else None
+    values = (
+        array.ravel().tolist()
+        if array is not None and array.dtype.kind in "biuf" and array.dtype.isbuiltin == 1
+        else None
+    )
     element = value["type"].rstrip(")").split("(")[-1].split(",")[-1].strip()
-    return Operand(element, value.get("shape") if value["type"].startswith("tensor") else None, bool(stored) if is_input else None, values)
+    return Operand(
+        element,
+        value.get("shape") if value["type"].startswith("tensor") else None,
+        bool(stored) if is_input else None,
+        values,
+        {*allowed} <= {"tensor(int32)", "tensor(int64)"},
+    )
 
 
 def finish(model: ModelProto, values: dict[str, Any]) -> bytes:
@@ -221,7 +264,9 @@ def finish(model: ModelProto, values: dict[str, Any]) -> bytes:
     return bytes(model.SerializeToString())
 
 
-def describe(model: ModelProto, feeds: Feeds, report: dict[str, Any], versions: list[Schema]) -> tuple[TrialNode, Terms] | None:
+def describe(
+    model: ModelProto, feeds: Feeds, report: dict[str, Any], versions: list[Schema]
+) -> tuple[TrialNode, Terms] | None:
     node = model.graph.node[0]
     values = {value["name"]: value for value in report["values"] if value["graph"] == "graph"}
     if any(not values[name].get("type") for name in (*node.input, *node.output) if name):
@@ -236,7 +281,12 @@ def describe(model: ModelProto, feeds: Feeds, report: dict[str, Any], versions: 
     for side, names in (("inputs", node.input), ("outputs", node.output)):
         for formal, name in zip(schema[side], names, strict=False):
             if name:
-                members.setdefault(formal["name"], operand_of(values[name], model, side == "inputs"))
+                members.setdefault(
+                    formal["name"],
+                    operand_of(
+                        values[name], model, side == "inputs", schema["types"].get(formal["type"], [formal["type"]])
+                    ),
+                )
                 binding.setdefault(formal["type"], values[name]["type"])
     attributes = {attribute.name: plain(attribute) for attribute in node.attribute}
     stated = {*members, *attributes}
@@ -259,9 +309,14 @@ def make_pool(key: Key, seed: int = 0, most: int | None = None) -> Pool:
     models = [*islice(drafted(key, seed), most), *([] if seed else written().get(key, []))]
     random.Random(0).shuffle(models)
     nodes, terms, faulty = [], [], 0
-    for (model, feeds), report in zip(models, reports_on(key, [model for model, _ in models]) if models else [], strict=True):
+    for (model, feeds), report in zip(
+        models, reports_on(key, [model for model, _ in models]) if models else [], strict=True
+    ):
         rules = {diagnostic["rule"] for diagnostic in report["diagnostics"]}
-        is_huge = any(math.prod(size for size in value.get("shape") or () if isinstance(size, int)) > 1e6 for value in report["values"])
+        is_huge = any(
+            math.prod(size for size in value.get("shape") or () if isinstance(size, int)) > 1e6
+            for value in report["values"]
+        )
         if rules <= {"tolerated-fault"} and not is_huge and (described := describe(model, feeds, report, versions)):
             faulty |= bool(rules) << len(nodes)
             nodes.append(described[0])

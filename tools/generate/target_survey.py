@@ -19,7 +19,9 @@ def short(name: str) -> str:
 
 def bare_answer(runtime: Runtime, schema: Schema) -> Answer:
     """To a node with only its required operands, which is enough to tell whether the operator is known."""
-    binding = {name: "tensor(float)" if "tensor(float)" in types else types[0] for name, types in schema["types"].items()}
+    binding = {
+        name: "tensor(float)" if "tensor(float)" in types else types[0] for name, types in schema["types"].items()
+    }
     opsets = {"": COMPANION_OPSET, schema["domain"]: max(schema["since"], 1 if schema["domain"] else 7)}
     return runtime.ask(model_bytes(node_graph(schema, binding, {}, True), opsets, 8))
 
@@ -47,7 +49,10 @@ class Survey:
                 continue
             since = ranges.pop()["since"] if ranges and ranges[-1]["until"] == start - 1 else start
             ranges.append({"since": since, "until": end - 1})
-        return [{key: value for key, value in each.items() if value not in (starts[0] * (key == "since"), 2**31 - 1)} for each in ranges]
+        return [
+            {key: value for key, value in each.items() if value not in (starts[0] * (key == "since"), 2**31 - 1)}
+            for each in ranges
+        ]
 
     def missing_types(self) -> tuple[dict[str, set[str]], int]:
         """By type parameter; and the nodes that have none of them."""
@@ -63,7 +68,10 @@ class Survey:
             alone = nodes & candidates
             for bits in unproven:
                 alone &= ~bits
-            if self.is_missing(alone if alone.bit_count() >= LEAST_FAILURES else nodes & candidates, TRIES_OF_TYPE) and not nodes & self.working():
+            if (
+                self.is_missing(alone if alone.bit_count() >= LEAST_FAILURES else nodes & candidates, TRIES_OF_TYPE)
+                and not nodes & self.working()
+            ):
                 missing[parameter].add(name)
                 candidates &= ~nodes
         return missing, candidates
@@ -79,7 +87,9 @@ class Survey:
             for parameter, names in schema["types"].items():
                 allowed[parameter] |= set(names)
         types = {name: sorted(map(short, allowed[name] - missing[name])) for name in sorted(missing) if allowed[name]}
-        forms: list[Any] = [opsets | ({"types": types} if types else {}) for opsets in self.opset_ranges(versions, candidates)]
+        forms: list[Any] = [
+            opsets | ({"types": types} if types else {}) for opsets in self.opset_ranges(versions, candidates)
+        ]
         return (forms[0] or True) if len(forms) == 1 else forms
 
 
@@ -88,7 +98,9 @@ def fits(entry: Any, node: TrialNode) -> bool:
     forms = entry if isinstance(entry, list) else [{}] if entry is True else [entry] if entry else []
     return any(
         form.get("since", 0) <= node.opset <= form.get("until", node.opset)
-        and all(short(node.binding[name]) in types for name, types in form.get("types", {}).items() if name in node.binding)
+        and all(
+            short(node.binding[name]) in types for name, types in form.get("types", {}).items() if name in node.binding
+        )
         and not any(node.attributes.get(name) in values for name, values in form.get("refuses", {}).items())
         and {*form.get("requires", ())} <= {*node.attributes} <= {*form.get("attributes", node.attributes)}
         for form in forms

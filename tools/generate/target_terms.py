@@ -18,9 +18,13 @@ MOST_WORDS = 16
 ENUMERATIONS = {"mode", "qk_matmul_output_mode", "softmax_precision", "stash_type", "precision", "p", "bits"}
 # Pairs of numbers that kernels compare.
 RESIZED = [(f"shape(Y)[{i}]", f"shape(X)[{i}]") for i in (0, 1, -1)] + [(f"scales[{i}]", "1") for i in (0, 1, -1)]
-RESIZED += [("(scales[1] - 1) * (scales[-1] - 1)", "0"), ("(shape(Y)[1] - shape(X)[1]) * (shape(Y)[-1] - shape(X)[-1])", "0")]
+RESIZED += [
+    ("(scales[1] - 1) * (scales[-1] - 1)", "0"),
+    ("(shape(Y)[1] - shape(X)[1]) * (shape(Y)[-1] - shape(X)[-1])", "0"),
+]
 COMPARED = {
     "Attention": [("q_num_heads", "shape(Q)[1]"), ("kv_num_heads", "shape(K)[1]"), ("shape(V)[-1]", "shape(K)[-1]")],
+    "ConvTranspose": [(f"pads[{i}]", f"pads[{i + axes}]") for axes in (1, 2, 3) for i in range(axes)],
     "LayerNormalization": [("size(Scale)", "shape(X)[-1]"), ("size(B)", "size(Scale)")],
     "Resize": RESIZED,
     "TfIdfVectorizer": [("max_gram_length", "len(ngram_counts)")],
@@ -34,6 +38,7 @@ class Operand:
     dims: list[Any] | None  # a number, a formula or None for each
     is_constant: bool | None  # None for an output
     values: list[float] | None
+    is_index: bool  # its schema allows it no type but int32 and int64
 
     def __getitem__(self, index: int) -> float:
         return (self.values or [])[index]
@@ -75,15 +80,19 @@ def operand_terms(name: str, operand: Operand) -> Terms:
         if operand.is_constant is not None:
             terms[Term("truth", f"static({name})")] = is_static
     # The elements of data and weights decide nothing.
-    is_list = len(operand.dims or ()) <= 1
-    is_parameter = operand.element == "int64" or (is_list and re.search("scale|zero_point", name))
-    listed = list_terms(name, operand.values) if operand.values is not None and is_parameter else {}
-    kinds = ("number", "order") if operand.element != "int64" else ("number", "count") if is_list else ("number",)
+    kinds = {"order"} if "zero_point" in name else {"number", "order"} if name == "scales" else set()
+    if operand.is_index:
+        kinds = {"number", "count"} if len(operand.dims or ()) <= 1 else {"number"}
+    listed = {} if operand.values is None else list_terms(name, operand.values)
     return terms | {term: value for term, value in listed.items() if term.kind in kinds}
 
 
 def difference(left: str, right: str, members: dict[str, Any]) -> float | None:
-    functions = {"shape": lambda operand: operand.dims, "rank": lambda operand: len(operand.dims), "size": lambda operand: math.prod(operand.dims)}
+    functions = {
+        "shape": lambda operand: operand.dims,
+        "rank": lambda operand: len(operand.dims),
+        "size": lambda operand: math.prod(operand.dims),
+    }
     with suppress(TypeError, IndexError, NameError, AttributeError, ZeroDivisionError):
         return float(eval(f"{left} - {right}", members | functions))
     return None
@@ -100,7 +109,9 @@ def terms_of(operator: str, opset: int, names: dict[str, bool], stated: set[str]
         if isinstance(member, Operand):
             del terms[Term("truth", f"constant({name})")], terms[Term("truth", f"static({name})")]
             if names[name] and member.values is not None:
-                terms |= list_terms(name, member.values) | (attribute_terms(name, member[0]) if len(member.values) == 1 else {})
+                terms |= list_terms(name, member.values) | (
+                    attribute_terms(name, member[0]) if len(member.values) == 1 else {}
+                )
         terms |= operand_terms(name, member) if isinstance(member, Operand) else attribute_terms(name, member)
     first = next((name for name, member in members.items() if isinstance(member, Operand)), "")
     pairs = [(f"(axis + 1) % rank({first})", "0")] if isinstance(members.get("axis"), int) else []
@@ -147,7 +158,12 @@ def tests_of(term: Term, seen: list[Any], versions: Sequence[int]) -> list[Test]
         case "size":
             return [*comparisons("> ==", [1]), *comparisons("==", [0])]
         case "integer":
-            return [*comparisons("== < >", [0, 1]), outside((0, 1)), *comparisons("!=", [0, 1]), ("{} % 2 == 0", lambda x: x % 2 == 0)]
+            return [
+                *comparisons("== < >", [0, 1]),
+                outside((0, 1)),
+                *comparisons("!=", [0, 1]),
+                ("{} % 2 == 0", lambda x: x % 2 == 0),
+            ]
         case "number":
             return [*comparisons("== < <= > !=", [0]), *comparisons("> == < != <=", [1])]
         case "real":
@@ -170,7 +186,9 @@ def atoms_of(nodes: Sequence[Terms], faulty: int, versions: Sequence[int]) -> di
     atoms: dict[int, str] = {0: "", (1 << len(nodes)) - 1: ""}
     for term in sorted(by_value, key=lambda term: KINDS.index(term.kind)):
         values = by_value[term]
-        seen = sorted(value for value, bits in values.items() if bits & ~faulty and re.fullmatch(r"[\w.+-]*", str(value)))
+        seen = sorted(
+            value for value, bits in values.items() if bits & ~faulty and re.fullmatch(r"[\w.+-]*", str(value))
+        )
         for text, holds in tests_of(term, seen, versions):
             atoms.setdefault(sum(bits for value, bits in values.items() if holds(value)), text.format(term.text))
     return {text: bits for bits, text in atoms.items() if text}

@@ -31,10 +31,17 @@ def base_of(name: str) -> str | None:
 def limits_of(experiment: Experiment, entry: Any, head: Json, notes: Json) -> list[Json]:
     def is_eligible(node: TrialNode) -> bool:
         elements = {short(name) for name in node.binding.values() if name.startswith("tensor(")}
-        return fits(entry, node) and elements <= {*head.get("elements", elements)} and node.has_input and node.opset <= head["ceiling"]
+        return (
+            fits(entry, node)
+            and elements <= {*head.get("elements", elements)}
+            and node.has_input
+            and node.opset <= head["ceiling"]
+        )
 
     is_onnxruntime = not notes.get("is_surveyed") and not experiment.is_device
-    return learn(experiment, experiment.where(is_eligible), SAMPLE if is_onnxruntime else SAMPLE_IF_SLOW, is_onnxruntime)
+    return learn(
+        experiment, experiment.where(is_eligible), SAMPLE if is_onnxruntime else SAMPLE_IF_SLOW, is_onnxruntime
+    )
 
 
 def surveyed_entry(experiment: Experiment, key: tuple[str, str], notes: Json) -> tuple[Any, list[Json]]:
@@ -46,7 +53,9 @@ def surveyed_entry(experiment: Experiment, key: tuple[str, str], notes: Json) ->
     answer = bare_answer(experiment.runtime, newest_schemas()[key][-1])
     if experiment.is_device:
         return not survey.valid and not answer.stage and not answer.on_cpu, []
-    is_unknown = any(re.search(notes["unknown"], message) for message in (answer.message, *experiment.messages.values()))
+    is_unknown = any(
+        re.search(notes["unknown"], message) for message in (answer.message, *experiment.messages.values())
+    )
     if key[1] not in notes.get("in_patterns", ()) and (is_unknown or survey.valid.bit_count() >= SAMPLE_IF_SLOW):
         return False, []
     doubt = {"what": "any operands that were tried", "help": "try the model in the runtime"}
@@ -60,14 +69,21 @@ def surveyed_operators(runtime: Runtime, notes: Json) -> set[tuple[str, str]]:
     if not registry:
         return set()
     # Where a function's body ends up depends on the whole node.
-    functions = {key for key, versions in newest_schemas().items() if is_standard(versions[-1]) and may_be_function(versions[-1])}
+    functions = {
+        key for key, versions in newest_schemas().items() if is_standard(versions[-1]) and may_be_function(versions[-1])
+    }
     return functions - {(kernel["domain"], kernel["name"]) for kernel in registry["kernels"]}
 
 
 def profile_of(name: str) -> Json:
     runtime = Runtime(name, "trials")
     notes = NOTES["runtimes"][runtime.entry.family]
-    head: Json = {"name": name, "description": notes["description"].format(runtime.release), "release": runtime.release, "verified": True}
+    head: Json = {
+        "name": name,
+        "description": notes["description"].format(runtime.release),
+        "release": runtime.release,
+        "verified": True,
+    }
     ceilings: dict[str, int] = {}
     operators: Table = {}
     limits: Table = {}
@@ -80,7 +96,11 @@ def profile_of(name: str) -> Json:
         # Where the device has no kernel, the fallback's entry says all.
         operators = {key: entry for key, entry in operators.items() if entry}
     elif trials:
-        head |= {"ir": trials.ir, "opsets": {domain or "ai.onnx": each for domain, each in ceilings.items()}, **behaviour(trials)}
+        head |= {
+            "ir": trials.ir,
+            "opsets": {domain or "ai.onnx": each for domain, each in ceilings.items()},
+            **behaviour(trials),
+        }
     else:
         head |= notes["profile"]
     surveyed = surveyed_operators(runtime, notes)
@@ -97,7 +117,10 @@ def profile_of(name: str) -> Json:
     runtime.close()
     print(name, flush=True)
     operators = {key: entry for key, entry in operators.items() if entry is not False}
-    return head | {"operators": operators, "limits": {key: each for key, each in limits.items() if each and key in operators}}
+    return head | {
+        "operators": operators,
+        "limits": {key: each for key, each in limits.items() if each and key in operators},
+    }
 
 
 def main() -> None:
@@ -111,7 +134,9 @@ def main() -> None:
     asked = arguments.names or NAMES
     with Pool(arguments.jobs) as workers:
         fresh = dict(zip(asked, workers.map(profile_of, asked, 1), strict=True))
-    profiles = {name: read_profile(name) for name in NAMES if name not in fresh and (PROFILES / f"{name}.json").exists()} | fresh
+    profiles = {
+        name: read_profile(name) for name in NAMES if name not in fresh and (PROFILES / f"{name}.json").exists()
+    } | fresh
     for name, profile in profiles.items():
         base = base_of(name)
         if name not in fresh and base not in fresh:

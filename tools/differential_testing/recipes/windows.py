@@ -41,7 +41,9 @@ def conv(d: Draft) -> None:
         d.take(x, w, d.maybe(data()), d.maybe(data()))
     else:
         scales = d.pick([], [maps])
-        d.take(x, data(), data(), w, data(*scales), data(*d.pick([], scales, scales)), data(), data(), d.maybe(data(maps)))
+        d.take(
+            x, data(), data(), w, data(*scales), data(*d.pick([], scales, scales)), data(), data(), d.maybe(data(maps))
+        )
 
 
 @recipe("ConvTranspose")
