@@ -94,8 +94,8 @@ static onnxcheck_status analyse(onnxcheck_checker *checker, onnxcheck_result *re
   if (is_sound(result) && checker->features[ONNXCHECK_DEEP] &&
       !deep_check(model, &result->table, findings, &checker->cause))
     return ONNXCHECK_UNREADABLE;
-  Candidate candidate = {&checker->targets, model,    &checker->schemas,
-                         &result->table,    findings, findings->all.count};
+  Candidate candidate = {&checker->targets,   model, &checker->schemas, &result->table, findings,
+                         findings->all.count, NULL};
   if (is_sound(result) && checker->features[ONNXCHECK_VERDICTS])
     result->verdicts = model_verdicts(candidate, analysis);
   if (is_sound(result))

@@ -118,6 +118,7 @@ const onnxcheck_verdict *model_verdicts(Candidate candidate, const Analysis *ana
   Catalog *catalog = candidate.catalog;
   Arena *arena = candidate.earlier->arena, scratch = {.heap = arena->heap};
   const Findings *limited = with_kernel_limits(catalog, analysis, candidate.earlier);
+  candidate.proven = provisions_new(arena, candidate.schemas);
   const onnxcheck_verdict *verdicts = NULL;
   const Target *target;
   for (size_t i = catalog_count(catalog);

@@ -102,6 +102,8 @@
 #define LIMIT_CALL_VARIANTS 16
 // How far from a node a predicate looks for the other readers of a value.
 #define LIMIT_NODES_AWAY 1024
+// The same, summed over a model. Past it, such a search finds nothing.
+#define LIMIT_NODES_SEARCHED 300000
 // Wrong declarations for which a target's plan of memory is followed.
 #define LIMIT_BUFFER_SEARCHES 8
 

@@ -49,7 +49,7 @@ static bool is_unused(const Checker *checker, const Finding *finding) {
 // What no optimiser spares a runtime. Each guess errs towards sparing it.
 typedef struct {
   bool *values, *functions; // by index, and by position
-} Needs;
+} NeededValues;
 
 // How many of its inputs have their elements read.
 static size_t count_read_inputs(const Node *node) {
@@ -86,7 +86,7 @@ static void mark_needed_values(bool *needed, const Graph *graph) {
 }
 
 // False if there are none to find.
-static bool find_needs(Checker *checker, Needs *needs) {
+static bool find_needs(Checker *checker, NeededValues *needs) {
   const Model *model = checker->model;
   if (needs->values)
     return true;
@@ -101,7 +101,7 @@ static bool find_needs(Checker *checker, Needs *needs) {
   return true;
 }
 
-static bool is_unavoidable(Checker *checker, Needs *needs, const Finding *finding) {
+static bool is_unavoidable(Checker *checker, NeededValues *needs, const Finding *finding) {
   const Graph *graph = finding->place.graph;
   if (finding->rule == RULE_UNKNOWN_OPERATOR)
     return graph && graph->role == GRAPH_FUNCTION && find_needs(checker, needs) &&
@@ -111,7 +111,7 @@ static bool is_unavoidable(Checker *checker, Needs *needs, const Finding *findin
 }
 
 void settle_findings(Checker *checker) {
-  Needs needs = {0};
+  NeededValues needs = {0};
   for (size_t i = 0; i < checker->findings->all.count; i++) {
     Finding *finding = checker->findings->all.at[i];
     finding->evidence.is_unavoidable = is_unavoidable(checker, &needs, finding);

@@ -123,11 +123,32 @@ static void enter_domain(NodeAudit *walk, const Name *domain) {
                             verdict != VERDICT_UNSURE;
 }
 
-static const Provision *provision_for(NodeAudit *walk, const Node *node, Provision *spare) {
+// Each node counts for a device, and a release with no profile has a second provision.
+static bool shares_proofs(const Audit *audit) {
+  return audit->candidate.proven && !audit->target->fallback && !audit->target->older &&
+         !audit->target->newer;
+}
+
+static Provision *provision_for(NodeAudit *walk, const Node *node, Provision *spare) {
+  const Audit *audit = walk->audit;
   Provision *provision = node->schema ? &walk->provisions[node->schema->id] : spare;
-  if (!node->schema || !provision->is_looked_up)
-    *provision = provision_of(walk->audit->candidate.catalog, walk->audit->target, node);
+  if (node->schema && provision->is_looked_up)
+    return provision;
+  *provision = provision_of(audit->candidate.catalog, audit->target, node);
+  const Provision *proven =
+      node->schema && shares_proofs(audit) ? &audit->candidate.proven[node->schema->id] : NULL;
+  provision->is_proven = proven && proven->is_looked_up && proven->own.op == provision->own.op &&
+                         proven->own.limits == provision->own.limits &&
+                         proven->restricted_by == provision->restricted_by;
   return provision;
+}
+
+static void keep_proofs(const NodeAudit *walk) {
+  const Candidate *candidate = &walk->audit->candidate;
+  size_t count = shares_proofs(walk->audit) ? schemas_count(candidate->schemas) : 0;
+  for (size_t id = 0; id < count; id++)
+    if (walk->provisions[id].is_looked_up && !walk->provisions[id].has_obstacle)
+      candidate->proven[id] = walk->provisions[id];
 }
 
 // Whether the structural check has already refused the operator itself.
@@ -147,7 +168,7 @@ static bool predates_operator(const Audit *audit, const NodeUse *use) {
 }
 
 // False if the target refuses to load it.
-static bool check_use(NodeAudit *walk, const Provision *provision, const NodeUse *use, Placement *placement) {
+static bool check_use(NodeAudit *walk, Provision *provision, const NodeUse *use, Placement *placement) {
   Audit *audit = walk->audit;
   const Target *target = audit->target;
   *placement = place_node(&audit->inspector, target, provision, use);
@@ -158,6 +179,7 @@ static bool check_use(NodeAudit *walk, const Provision *provision, const NodeUse
   }
   if (refusal->mismatch.kind == MISMATCH_NONE && predates_operator(audit, use))
     refusal->mismatch.kind = MISMATCH_OPSET;
+  provision->has_obstacle |= obstacle_exists(refusal);
   if (refusal->mismatch.kind != MISMATCH_NONE)
     report_mismatch(audit, use, refusal);
   else if (refusal->limit)
@@ -167,12 +189,16 @@ static bool check_use(NodeAudit *walk, const Provision *provision, const NodeUse
 
 static void check_node(NodeAudit *walk, const Node *node) {
   Audit *audit = walk->audit;
+  if (node->schema && walk->provisions[node->schema->id].is_proven)
+    return;
   if (!walk->domain || node->domain != walk->domain)
     enter_domain(walk, node->domain);
   if (calls_function(walk, node) || walk->is_domain_refused || is_unknown_to_onnx(node))
     return;
   Provision spare;
-  const Provision *provision = provision_for(walk, node, &spare);
+  Provision *provision = provision_for(walk, node, &spare);
+  if (provision->is_proven)
+    return;
   if (!provision->own.op && node_is_constant(node))
     return; // as good as an initializer
   NodeUse use;
@@ -227,7 +253,9 @@ static void walk_model(NodeAudit *walk) {
     for (size_t j = 0; j < count; j++)
       check_node(walk, &graph->nodes.at[j]);
   }
-  for (size_t i = 0; !walk->has_refused_opset && i < model->values.count; i++)
+  keep_proofs(walk);
+  bool may_lack_elements = !walk->has_refused_opset && walk->audit->target->elements != UINT64_MAX;
+  for (size_t i = 0; may_lack_elements && i < model->values.count; i++)
     check_element(walk->audit, &model->values.at[i]);
 }
 
@@ -240,6 +268,10 @@ static void index_tolerated_faults(Audit *audit) {
     if (slot && !*slot)
       *slot = finding;
   }
+}
+
+Provision *provisions_new(Arena *arena, const Schemas *schemas) {
+  return ARENA_NEW(arena, Provision, schemas_count(schemas));
 }
 
 DeviceUse audit_model(const Target *target, Candidate candidate, Findings *findings) {
@@ -256,13 +288,13 @@ DeviceUse audit_model(const Target *target, Candidate candidate, Findings *findi
                                 .table = candidate.table,
                                 .arena = &audit.arena};
   audit.tolerated = map_new(&audit.arena);
-  audit.inspector = (Inspector){&audit.optimiser, &audit.tolerated, {.heap = heap}};
+  audit.inspector = (Inspector){&audit.optimiser, &audit.tolerated, {.heap = heap}, LIMIT_NODES_SEARCHED};
   index_tolerated_faults(&audit);
 
   NodeAudit walk = {.audit = &audit,
                     .imports = map_new(&audit.arena),
                     .functions = map_new(&audit.arena),
-                    .provisions = ARENA_NEW(&audit.arena, Provision, schemas_count(candidate.schemas)),
+                    .provisions = provisions_new(&audit.arena, candidate.schemas),
                     .references = {.model = candidate.model, .arena = &audit.arena}};
   if (walk.provisions)
     walk_model(&walk);

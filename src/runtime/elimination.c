@@ -182,6 +182,10 @@ static bool is_arithmetic(const Node *node) {
 static bool may_be_lone(const Optimiser *optimiser, const Value *value, double number) {
   const Tensor *tensor =
       value && optimiser->table->facts ? optimiser->table->facts[value->index].tensor : NULL;
+  Shape shape = type_shape(value_type(optimiser->table, value));
+  for (int i = 0; i < shape.rank; i++)
+    if (dim_is_number(shape.dims[i]) && shape.dims[i].number > 1)
+      return false;
   int64_t count = 0, integer;
   double real;
   if (!tensor || !tensor_count(tensor, &count) || count != 1)

@@ -9,6 +9,7 @@ typedef struct {
   Optimiser *optimiser; // has the model and its values
   const Map *tolerated; // from a node to its tolerated fault
   Arena scratch;
+  size_t searches_left; // nodes that may still be looked at for other readers
 } Inspector;
 
 bool predicate_holds(Inspector *inspector, const Expression *predicate, const NodeUse *use);

@@ -213,12 +213,15 @@ static const Expression *parse_not(ExpressionParser *parser) {
                              : parse_comparison(parser);
 }
 
+// These two group from the right, so that the first test can settle a long chain at once.
 static const Expression *parse_and(ExpressionParser *parser) {
-  return parse_chain(parser, EXPRESSION_AND, EXPRESSION_AND, parse_not);
+  const Expression *left = parse_not(parser);
+  return take(parser, signs[EXPRESSION_AND]) ? join(parser, EXPRESSION_AND, left, parse_and(parser)) : left;
 }
 
 static const Expression *parse_or(ExpressionParser *parser) {
-  return parse_chain(parser, EXPRESSION_OR, EXPRESSION_OR, parse_and);
+  const Expression *left = parse_and(parser);
+  return take(parser, signs[EXPRESSION_OR]) ? join(parser, EXPRESSION_OR, left, parse_or(parser)) : left;
 }
 
 const Expression *expression_parse(Arena *arena, const char *text, Text *error) {

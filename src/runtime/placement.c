@@ -7,9 +7,13 @@ static Offer offer_of(Catalog *catalog, const Target *target, const Node *node) 
 
 Provision provision_of(Catalog *catalog, const Target *target, const Node *node) {
   bool may_be_restricted = target->restrictions && node->schema && node->schema->origin == SCHEMA_STANDARD;
-  return (Provision){offer_of(catalog, target, node),
-                     target->fallback ? offer_of(catalog, target->fallback, node) : (Offer){0},
-                     may_be_restricted ? catalog_restrictions(catalog, node) : NULL, true};
+  const TargetOperator *restrictions = may_be_restricted ? catalog_restrictions(catalog, node) : NULL;
+  return (Provision){.own = offer_of(catalog, target, node),
+                     .fallback = target->fallback ? offer_of(catalog, target->fallback, node) : (Offer){0},
+                     .restrictions = restrictions,
+                     .restricted_by =
+                         restrictions ? target->restrictions & ((1U << RESTRICTION_REFERENCE_SHAPES) - 1) : 0,
+                     .is_looked_up = true};
 }
 
 // A node that leaves the device never meets its kernel. Of the others, the sure come first, and a load before

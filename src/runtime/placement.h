@@ -8,10 +8,13 @@ typedef struct {
   const TargetOperator *op, *limits;
 } Offer;
 
-typedef struct {
+typedef struct Provision {
   Offer own, fallback;
   const TargetOperator *restrictions;
+  unsigned restricted_by; // the target's restrictions, if the operator has any
   bool is_looked_up;
+  bool has_obstacle; // for one of the nodes so far
+  bool is_proven;    // an earlier target with the same provision took them all
 } Provision;
 
 // Why a provider does not take a node.

@@ -16,6 +16,10 @@ Datum is_outer(Inspector *inspector, const Node *node, const Value *value) {
   return datum_of(value->graph != node->graph);
 }
 
+static bool may_search(Inspector *inspector) {
+  return inspector->searches_left && inspector->searches_left--;
+}
+
 // The elements of a constant that is small enough to be merged; else unknown.
 static Datum mergeable_elements(Inspector *inspector, const Value *value) {
   const Fact *facts = inspector->optimiser->table->facts;
@@ -58,6 +62,8 @@ Datum is_shared(Inspector *inspector, const Node *node, const Value *value) {
   size_t end = count - place > LIMIT_NODES_AWAY ? place + LIMIT_NODES_AWAY : count;
   size_t readers = 0;
   for (size_t i = start; i < end; i++) {
+    if (!may_search(inspector))
+      return unknown;
     if (i != place && nodes[i].schema == node->schema && reads_alike(inspector, &nodes[i], value, elements))
       return datum_of(true);
     readers += reads_alike(inspector, &nodes[i], value, unknown);
@@ -72,12 +78,13 @@ Datum follower_of(Inspector *inspector, const Node *node) {
     return unknown;
   const Graph *graph = node->graph;
   const Node *end = graph->nodes.at + graph->nodes.count;
-  for (const Node *next = node + 1; next < end && next - node <= LIMIT_NODES_AWAY; next++)
+  for (const Node *next = node + 1; next < end && next - node <= LIMIT_NODES_AWAY && may_search(inspector);
+       next++)
     if (reads_alike(inspector, next, value, unknown))
       return optimiser_may_skip_arithmetic(inspector->optimiser, next)
                  ? unknown
                  : text_datum(name_slice(next->op_type));
-  for (size_t i = 0; i < graph->outputs.count && i < LIMIT_NODES_AWAY; i++)
+  for (size_t i = 0; i < graph->outputs.count && i < LIMIT_NODES_AWAY && may_search(inspector); i++)
     if (graph->outputs.at[i].value == value)
       return text_datum(slice_of(""));
   return unknown;

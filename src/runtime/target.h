@@ -14,6 +14,9 @@ typedef struct {
   const ValueTable *table;
   const Findings *earlier;
   size_t earlier_count; // those of the other passes
+  // NULL, or by schema id what the last target that took all its nodes had. Releases mostly agree, so this
+  // saves most of the work for each after the first.
+  struct Provision *proven;
 } Candidate;
 
 // A node that leaves the device.
@@ -28,6 +31,8 @@ typedef struct {
   ARRAY(Fallback) fallbacks; // in the findings' arena
 } DeviceUse;
 
+// For `Candidate.proven`. NULL when memory runs out.
+struct Provision *provisions_new(Arena *arena, const Schemas *schemas);
 // Reports what the target refuses, and what falls back.
 DeviceUse audit_model(const Target *target, Candidate candidate, Findings *findings);
 // The same for each chosen target, after adding their evidence to the earlier findings.

@@ -50,8 +50,13 @@ def profile_pieces():
     for path in sorted((ROOT / "src" / "runtime" / "profiles").glob("*.json")):
         profile = json.loads(path.read_text(encoding="utf-8"))
         for first in range(0, 40, 3):
-            few = {domain: dict(list(every.items())[first::40]) for domain, every in profile["operators"].items()}
-            yield json.dumps(profile | {"operators": few}, separators=(",", ":")).encode()
+            few = {
+                table: {
+                    domain: dict(list(every.items())[first::40]) for domain, every in profile.get(table, {}).items()
+                }
+                for table in ("operators", "limits")
+            }
+            yield json.dumps(profile | few, separators=(",", ":")).encode()
 
 
 def write(folder, seeds):

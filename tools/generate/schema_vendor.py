@@ -74,5 +74,5 @@ def described(record: Record) -> dict[str, Any]:
 
 
 def vendor_schemas() -> list[dict[str, Any]]:
-    """In the form of workers.onnxruntime_python.describe_schema. Those that it adds to the default domain are among them."""
+    """As workers/onnxruntime_python.py describes them. Those that it adds to the default domain are among them."""
     return [described(record) for record in vendor_records()]

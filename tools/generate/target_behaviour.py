@@ -25,7 +25,8 @@ PRUNINGS = {
 OVERCOUNTED_POOL = """g (float[1,1,12] x, float[6] bias) => (float[?,?,?] y) {
     pooled = MaxPool<ceil_mode = 1, kernel_shape = [1], strides = [2]>(x)  y = Add(pooled, bias) }"""
 MISDECLARED = """g (float[n,4] x) => (float[?,?] y) <float[n,4] grown> {
-    old = Neg(x)  joined = Concat<axis = 0>(old, x)  grown = Concat<axis = 0>(joined, x)  y = Concat<axis = 0>(grown, x) }"""
+    old = Neg(x)  joined = Concat<axis = 0>(old, x)
+    grown = Concat<axis = 0>(joined, x)  y = Concat<axis = 0>(grown, x) }"""
 UNSORTED = "g (float[2] x) => (float[2] y) { y = Neg(h) h = Abs(x) }"
 UNIMPORTED = "g (float[2] x) => (float[2] y) { y = com.microsoft.Gelu(x) }"
 REPEATED_ATTRIBUTE = "g (float[2] x) => (float[2] y) { y = Elu<alpha = 1.0, alpha = 2.0>(x) }"
@@ -55,8 +56,8 @@ def element_types(trials: Trials) -> list[str]:
 def confirmed_restrictions(trials: Trials) -> list[str]:
     def fails(text: str, words: str, sizes: list[int] | None = None) -> bool:
         graph = onnx.parser.parse_graph(text)
-        feeds = sizes and [zeros_for(each, sizes) for each in graph.input]
-        return words in trials.runtime.ask(model_bytes(graph, OPSETS, trials.ir), feeds or None).message
+        feeds = [zeros_for(each, sizes) for each in graph.input] if sizes else None
+        return words in trials.runtime.ask(model_bytes(graph, OPSETS, trials.ir), feeds).message
 
     names = [name for name, (text, words) in RESTRICTIONS.items() if fails(text, words)]
     names += ["onnx-shape-inference"] * fails(OVERCOUNTED_POOL, "Incompatible dimensions")

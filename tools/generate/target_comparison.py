@@ -45,7 +45,7 @@ class Model:
 
     def is_single_node(self) -> bool:
         graph = onnx.load_model(self.path, load_external_data=False).graph
-        return sum(node.op_type != "Constant" for node in graph.node) == 1
+        return len([node for node in graph.node if node.op_type != "Constant"]) == 1
 
 
 def reports(program: Path, options: Sequence[str], models: Sequence[Model]) -> Iterator[tuple[Model, Json]]:

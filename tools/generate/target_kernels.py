@@ -163,7 +163,7 @@ def listed_tables(trials: Trials) -> tuple[dict[str, int], dict[tuple[str, str],
     """The newest opset of each domain, and each operator's entry."""
     registries = neighbouring_registries(trials.runtime)
     schemas = schemas_of(trials, registries)
-    kernels = [registry and group(registry["kernels"]) for registry in registries]
+    kernels = [group(registry["kernels"]) if registry else None for registry in registries]
     domains = {schema["domain"] for schema in schemas} | {"ai.onnx.training", "ai.onnx.preview.training"}
     ceilings = {domain: ceiling for domain in sorted(domains) if (ceiling := trials.opset_ceiling(domain))}
     operators = {}

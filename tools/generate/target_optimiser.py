@@ -32,5 +32,5 @@ def optimiser_limits(trials: Trials) -> Iterator[tuple[tuple[str, str], dict[str
         level = next((level for level in reversed(LEVELS) if not answer_to(trials, model, level).stage), None)
         if stage and level:
             for operator in bug["operators"].split():
-                words = {key: bug[key] for key in ("what", "help") if key in bug}
+                words: dict[str, Any] = {key: bug[key] for key in ("what", "help") if key in bug}
                 yield ("", operator), {"when": " ".join(bug["when"].split()), "fails": stage, "level": level, **words}

@@ -58,6 +58,7 @@ COMPANION_OPSET = 17
 ZERO_POINTED = ["ConvInteger", "DequantizeLinear", "MatMulInteger", "QLinearConv", "QLinearMatMul", "QuantizeLinear"]
 MOST_TEST_BYTES = 12 << 10
 NODE_TESTS = Path(onnx.__file__).parent / "backend" / "test" / "data" / "node"
+EXAMPLES = Path(__file__).with_name("target_examples.txt")
 VENDOR_CASES = ROOT / "tests" / "ops" / "contrib"
 
 
@@ -308,7 +309,12 @@ def make_pool(key: Key, seed: int = 0, most: int | None = None) -> Pool:
     versions = newest_schemas()[key]
     models = [*islice(drafted(key, seed), most), *([] if seed else written().get(key, []))]
     random.Random(0).shuffle(models)
-    nodes, terms, faulty = [], [], 0
+    examples = [] if seed else [trial for trial in read_trials(EXAMPLES.read_text()) if ("", trial.operator) == key]
+    for trial in examples:
+        model = without_harness(trial.model)
+        models.insert(0, (model, tensors_of({each.name: trial.feeds[each.name] for each in model.graph.input})))
+    nodes: list[TrialNode] = []
+    terms, faulty = [], 0
     for (model, feeds), report in zip(
         models, reports_on(key, [model for model, _ in models]) if models else [], strict=True
     ):
@@ -328,7 +334,7 @@ def make_pool(key: Key, seed: int = 0, most: int | None = None) -> Pool:
 def pool_folder() -> Path:
     """It is named after all that a pool is made from, but for onnxcheck itself."""
     here = Path(__file__)
-    sources = [here, here.with_name("target_terms.py"), *VENDOR_CASES.glob("*.cases")]
+    sources = [here, EXAMPLES, here.with_name("target_terms.py"), *VENDOR_CASES.glob("*.cases")]
     sources += (ROOT / "tools" / "differential_testing").rglob("*.py")
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources)) + onnx.__version__.encode())
     folder = CACHE / "pools" / digest.hexdigest()[:16]

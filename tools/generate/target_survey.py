@@ -44,7 +44,7 @@ class Survey:
         starts = sorted(each["since"] for each in versions)
         ranges: list[dict[str, int]] = []
         for start, end in zip(starts, [*starts[1:], 2**31], strict=True):
-            nodes = self.experiment.where(lambda node, opsets=range(start, end): node.opset in opsets)
+            nodes = sum(1 << i for i, node in enumerate(self.experiment.pool.nodes) if start <= node.opset < end)
             if self.is_missing(nodes & candidates, TRIES_OF_VERSION):
                 continue
             since = ranges.pop()["since"] if ranges and ranges[-1]["until"] == start - 1 else start

@@ -1,4 +1,4 @@
-"""What a predicate may say of a trial node, in the words of docs/profiles.md. src/runtime/terms.c gives them meaning."""
+"""What a predicate may say of a trial node, in the words of docs/profiles.md."""
 
 import keyword
 import math

@@ -88,7 +88,7 @@ def group(entries: list[dict[str, Any]]) -> dict[tuple[str, str], list[dict[str,
     return groups
 
 
-def standard_schema(schema: onnx.defs.OpSchema) -> Schema:
+def standard_schema(schema: Any) -> Schema:
     sides = {
         side: [{"name": each.name, "type": each.type_str, "option": each.option.name.lower()} for each in formals]
         for side, formals in (("inputs", schema.inputs), ("outputs", schema.outputs))

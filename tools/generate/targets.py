@@ -28,6 +28,13 @@ def base_of(name: str) -> str | None:
     return name.replace("-web-", "-") if "-web-" in name else None
 
 
+def with_widening(limit: Json) -> list[Json]:
+    """Between nodes that it computes in float, the CPU provider computes a float16 node in float too."""
+    if not re.search(r"== 'float16'|\) in \([^)]*'float16'", limit["when"]):
+        return [limit]
+    return [limit | {"when": f"{limit['when']} and follower() == ''"}, limit | {"unsure": True}]
+
+
 def limits_of(experiment: Experiment, entry: Any, head: Json, notes: Json) -> list[Json]:
     def is_eligible(node: TrialNode) -> bool:
         elements = {short(name) for name in node.binding.values() if name.startswith("tensor(")}
@@ -39,9 +46,9 @@ def limits_of(experiment: Experiment, entry: Any, head: Json, notes: Json) -> li
         )
 
     is_onnxruntime = not notes.get("is_surveyed") and not experiment.is_device
-    return learn(
-        experiment, experiment.where(is_eligible), SAMPLE if is_onnxruntime else SAMPLE_IF_SLOW, is_onnxruntime
-    )
+    sample = SAMPLE if is_onnxruntime else SAMPLE_IF_SLOW
+    limits = learn(experiment, experiment.where(is_eligible), sample, is_onnxruntime)
+    return [each for limit in limits for each in with_widening(limit)] if is_onnxruntime else limits
 
 
 def surveyed_entry(experiment: Experiment, key: tuple[str, str], notes: Json) -> tuple[Any, list[Json]]:
