@@ -34,7 +34,8 @@ typedef enum {
   ONNXCHECK_OK = 0,
   ONNXCHECK_BAD_SETTING = 1, /* an unknown name, a bad settings file, or sizes that do not fit the model */
   ONNXCHECK_UNREADABLE = 2,
-  ONNXCHECK_NO_MEMORY = 3
+  ONNXCHECK_NO_MEMORY = 3,
+  ONNXCHECK_UNWRITABLE = 4 /* a fixed model could not be saved; what was there before is whole */
 } onnxcheck_status;
 
 typedef enum {
@@ -94,7 +95,8 @@ typedef enum {
   ONNXCHECK_VERDICTS = 5, /* prepare onnxcheck_verdicts_of() and onnxcheck_result_verdicts() */
   ONNXCHECK_UNFOLDED = 6, /* give each occurrence of a lint its own diagnostic and identity */
   ONNXCHECK_NO_JSON = 7,  /* prepare the info, the verdicts and the sizes as structs alone */
-  ONNXCHECK_SIZES = 8     /* prepare onnxcheck_sizes_of() and onnxcheck_result_sizes() */
+  ONNXCHECK_SIZES = 8,    /* prepare onnxcheck_sizes_of() and onnxcheck_result_sizes() */
+  ONNXCHECK_UNSAFE = 9    /* also apply the fixes that may change what callers see */
 } onnxcheck_feature;
 
 ONNXCHECK_API onnxcheck_status onnxcheck_enable(onnxcheck_checker *checker, onnxcheck_feature feature,
@@ -197,6 +199,51 @@ typedef struct onnxcheck_source {
 
 /* The innermost line of the user's own code, or else of a library's model. NULL if no trace tells. */
 ONNXCHECK_API const onnxcheck_source *onnxcheck_diagnostic_source(const onnxcheck_diagnostic *diagnostic);
+
+/* Fixes */
+
+typedef struct onnxcheck_fix {
+  const char *message; /* "sort the nodes" */
+  bool is_safe;        /* it leaves the results and the callers alone */
+} onnxcheck_fix;
+
+/* NULL unless each of its occurrences has one. */
+ONNXCHECK_API const onnxcheck_fix *onnxcheck_diagnostic_fix(const onnxcheck_diagnostic *diagnostic);
+
+/* These apply the fixes of every rule that is not turned off, notes included, until none is left, and then
+ * declare the sizes that are set. The result is that of a check of the fixed model.
+ * `destination` may be the model's own path. With NULL, nothing is written. External data is copied along if
+ * the folder is another. */
+ONNXCHECK_API onnxcheck_status onnxcheck_fix_file(onnxcheck_checker *checker, const char *path,
+                                                  const char *destination, onnxcheck_result **result);
+ONNXCHECK_API onnxcheck_status onnxcheck_fix_descriptor(onnxcheck_checker *checker, int descriptor,
+                                                        const char *destination, onnxcheck_result **result);
+/* The fixed model is in the result. */
+ONNXCHECK_API onnxcheck_status onnxcheck_fix_buffer(onnxcheck_checker *checker, const void *data, size_t size,
+                                                    onnxcheck_result **result);
+
+/* One kind of fix, at all its places. */
+typedef struct onnxcheck_change {
+  const struct onnxcheck_change *next;
+  const onnxcheck_rule *rule; /* NULL for the sizes that were set */
+  const onnxcheck_fix *fix;
+  size_t count;
+  const char *name;   /* of the first thing that it concerns, printable; or NULL */
+  const char *reason; /* why it was withheld; else NULL */
+} onnxcheck_change;
+
+typedef struct {
+  const onnxcheck_change *applied;
+  const onnxcheck_change *withheld; /* each would have brought a finding that the original had not */
+  bool is_refused; /* the sizes are among those, so nothing is applied, and the diagnostics are for those
+                      sizes */
+  bool is_saved;
+  bool had_errors;
+  onnxcheck_bytes model; /* from onnxcheck_fix_buffer(), if anything was applied */
+} onnxcheck_repair;
+
+/* NULL after a mere check, or if the file is no model. */
+ONNXCHECK_API const onnxcheck_repair *onnxcheck_repair_of(const onnxcheck_result *result);
 
 /* Values of the main graph and its subgraphs, in the order of definition */
 

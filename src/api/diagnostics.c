@@ -117,3 +117,10 @@ const onnxcheck_location *onnxcheck_diagnostic_related(const onnxcheck_diagnosti
 const onnxcheck_source *onnxcheck_diagnostic_source(const onnxcheck_diagnostic *diagnostic) {
   return diagnostic->source;
 }
+
+const onnxcheck_fix *onnxcheck_diagnostic_fix(const onnxcheck_diagnostic *diagnostic) {
+  const onnxcheck_fix *fix = diagnostic->finding->fix;
+  for (const Finding *finding = diagnostic->finding; fix && finding; finding = finding->next_place)
+    fix = finding->fix && (finding->fix->is_safe || !fix->is_safe) ? fix : finding->fix;
+  return fix;
+}

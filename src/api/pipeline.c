@@ -1,21 +1,13 @@
-// One check, from the bytes to the result.
+#include "api/pipeline.h"
+
 #include <stdlib.h>
 
-#include "api/checker.h"
-#include "api/result.h"
 #include "check/check.h"
 #include "lint/deep.h"
 #include "lint/interface.h"
 #include "lint/lint.h"
 #include "wire/load.h"
 #include "json/results.h"
-
-// Where a model is: at `path`, else behind `descriptor`, else in `buffer`.
-typedef struct {
-  const char *path;
-  const int *descriptor;
-  Slice buffer;
-} ModelLocation;
 
 // What to do with an open source. A failure leaves its cause with the checker.
 typedef onnxcheck_status (*Passes)(onnxcheck_checker *checker, onnxcheck_result *result);
@@ -68,7 +60,7 @@ static void infer(onnxcheck_checker *checker, onnxcheck_result *result, InferSet
 
 // False if the sizes that are set do not fit the model.
 static bool infer_as_set(onnxcheck_checker *checker, onnxcheck_result *result) {
-  if (result->model.graph &&
+  if (result->model.graph && (!result->round || result->round->has_sizes) &&
       !given_sizes_select(&checker->sizes, result->model.graph, &result->sizes, &checker->cause))
     return false;
   InferSettings settings = {.sizes = result->sizes};
@@ -86,7 +78,7 @@ static onnxcheck_status analyse(onnxcheck_checker *checker, onnxcheck_result *re
   const Model *model = &result->model;
   Findings *findings = &result->findings;
   result->sizes.dims = result->sizes.shapes = result->sizes.values = map_new(&result->arena);
-  Analysis *analysis = checker->features[ONNXCHECK_INFER] ? &result->analysis : NULL;
+  Analysis *analysis = checker->features[ONNXCHECK_INFER] || result->round ? &result->analysis : NULL;
   if (analysis && !infer_as_set(checker, result))
     return ONNXCHECK_BAD_SETTING;
   if (is_sound(result))
@@ -124,18 +116,55 @@ static bool is_needless(const void *reader, RuleId rule) {
   return !severity_as_set(&checker->severities, rule, rule_get(rule)->severity);
 }
 
+// Notes are fixed too, asked for or not.
+static bool is_needless_for_fixing(const void *reader, RuleId rule) {
+  const onnxcheck_checker *checker = reader;
+  return is_needless(reader, rule) && (!rule_has_fix(rule) || checker->severities.is_set[rule]);
+}
+
+static void add_fixes(const onnxcheck_checker *checker, onnxcheck_result *result) {
+  const FixRound *round = result->round;
+  Findings *findings = &result->findings;
+  result->mending = (Mending){
+      .model = &result->model,
+      .findings = findings,
+      .analysis = result->analysis.model ? &result->analysis : NULL,
+      .schemas = &checker->schemas,
+      .targets = &checker->targets,
+      .edits = round && round->task != TASK_REPORT ? edit_model(&result->arena, checker->layout) : NULL,
+      .allows_unsafe = checker->features[ONNXCHECK_UNSAFE]};
+  if (round && round->task == TASK_WRITE_SIZES) {
+    write_set_sizes(&result->mending);
+    return;
+  }
+  const SeveritySettings *severities = &checker->severities;
+  for (size_t i = 0; i < findings->all.count && is_sound(result); i++) {
+    RuleId rule = findings->all.at[i]->judgement.rule;
+    bool is_off =
+        !findings->all.at[i]->judgement.severity || (severities->is_set[rule] && !severities->severity[rule]);
+    if (!is_off && findings_wanted(findings, rule) && !(round && round->withheld[rule]))
+      mend(&result->mending, findings->all.at[i]);
+  }
+}
+
 static onnxcheck_status check_model(onnxcheck_checker *checker, onnxcheck_result *result) {
   Findings *findings = &result->findings;
-  findings->is_needless = is_needless;
+  findings->is_needless =
+      result->round && result->round->task == TASK_MEND ? is_needless_for_fixing : is_needless;
   findings->reader = checker;
-  onnxcheck_status status = load(checker, result) ? analyse(checker, result) : ONNXCHECK_OK;
+  bool is_model = load(checker, result);
+  onnxcheck_status status = is_model ? analyse(checker, result) : ONNXCHECK_OK;
   if (status != ONNXCHECK_OK || !is_sound(result))
     return status;
   findings_judge(findings);
+  if (is_model)
+    add_fixes(checker, result);
+  if (result->round && result->round->tally)
+    tally_findings(result->round->tally, findings, &checker->severities);
   findings_fold(findings, checker->features[ONNXCHECK_UNFOLDED]);
   findings_filter(findings, &checker->severities);
   findings_word(findings);
-  if (is_sound(result))
+  if (is_sound(result) && (!result->round || result->round->task == TASK_REPORT))
     result_add_diagnostics(result, checker->features[ONNXCHECK_EXCERPTS]);
   return status;
 }
@@ -157,11 +186,13 @@ static onnxcheck_status load_older_model(onnxcheck_checker *checker, onnxcheck_r
   return ONNXCHECK_BAD_SETTING;
 }
 
-static bool open_source(Source *source, ModelLocation input, Text *cause) {
+bool pipeline_open(onnxcheck_checker *checker, Source *source, ModelLocation input) {
   if (input.path)
-    return source_open_path(source, input.path, cause);
+    return source_open_path(source, input.path, &checker->cause);
   if (input.descriptor)
-    return source_open_descriptor(source, *input.descriptor, cause);
+    return source_open_descriptor(source, *input.descriptor, &checker->cause);
+  if (input.patchwork)
+    return source_open_patchwork(source, input.patchwork, &checker->heap);
   source_open_buffer(source, input.buffer.data, input.buffer.length);
   return true;
 }
@@ -184,27 +215,38 @@ static onnxcheck_status fill(onnxcheck_checker *checker, onnxcheck_result *resul
                              Passes passes) {
   result->arena = (Arena){.heap = &result->heap, .is_bulky = true};
   result->findings = findings_new(&result->arena);
-  bool is_open = open_source(&result->source, input, &checker->cause);
+  bool is_open = pipeline_open(checker, &result->source, input);
   onnxcheck_status status = is_open ? run_passes(checker, result, passes) : ONNXCHECK_UNREADABLE;
   source_close(&result->source);
-  result->source = (Source){.descriptor = -1};
-
+  result->round = NULL;
   return status;
 }
 
-static onnxcheck_status run(onnxcheck_checker *checker, ModelLocation input, Passes passes,
-                            onnxcheck_result **made) {
+static onnxcheck_status start(onnxcheck_checker *checker, ModelLocation input, Passes passes,
+                              const FixRound *round, onnxcheck_result **made) {
   if (!checker->layout)
     checker->layout = model_layout(&checker->arena);
   onnxcheck_result *result = checker->layout ? heap_array(&checker->heap, 1, sizeof *result) : NULL;
-  onnxcheck_status status =
-      checker_conclude(checker, result ? fill(checker, result, input, passes) : ONNXCHECK_NO_MEMORY);
+  if (result)
+    result->round = round;
+  onnxcheck_status status = result ? fill(checker, result, input, passes) : ONNXCHECK_NO_MEMORY;
+  status = checker->heap.exhausted ? ONNXCHECK_NO_MEMORY : status;
   if (status != ONNXCHECK_OK) {
     onnxcheck_result_free(result);
     result = NULL;
   }
   *made = result;
   return status;
+}
+
+onnxcheck_status pipeline_check(onnxcheck_checker *checker, ModelLocation model, const FixRound *round,
+                                onnxcheck_result **result) {
+  return start(checker, model, check_model, round, result);
+}
+
+static onnxcheck_status run(onnxcheck_checker *checker, ModelLocation input, Passes passes,
+                            onnxcheck_result **made) {
+  return checker_conclude(checker, start(checker, input, passes, NULL, made));
 }
 
 onnxcheck_status onnxcheck_check_file(onnxcheck_checker *checker, const char *path,
@@ -257,7 +299,7 @@ bool onnxcheck_size_was_used(const onnxcheck_result *result, const char *name) {
 }
 
 const char *onnxcheck_data_file_at(const onnxcheck_result *result, size_t index) {
-  return index < result->model.data_files.count ? result->model.data_files.at[index] : NULL;
+  return index < result->model.data_files.count ? result->model.data_files.at[index].path : NULL;
 }
 
 const char *onnxcheck_result_info(const onnxcheck_result *result) {

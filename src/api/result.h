@@ -3,7 +3,7 @@
 
 #include "api/identity.h"
 #include "diag/findings.h"
-#include "infer/infer.h"
+#include "fix/fix.h"
 #include "ir/value_table.h"
 #include "runtime/target.h"
 #include "solve/comparison.h"
@@ -43,12 +43,15 @@ struct onnxcheck_result {
   Analysis analysis;  // zeroed without inference. Its settings do not outlast the check
   Constraints served; // of an older model: its simple rule
   Findings findings;
+  const struct FixRound *round; // NULL for a mere check, and once that is over
+  Mending mending;
   onnxcheck_diagnostic *diagnostics; // one for each finding
   size_t counts[ONNXCHECK_ERROR + 1];
   ModelView view; // zeroed if the file is no model
   const onnxcheck_info *info;
   const onnxcheck_verdict *verdicts;
   const onnxcheck_sizes *accepted;
+  const onnxcheck_repair *repair;
   const char *info_json, *verdicts_json, *sizes_json;
 };
 

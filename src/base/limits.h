@@ -107,6 +107,13 @@
 // Wrong declarations for which a target's plan of memory is followed.
 #define LIMIT_BUFFER_SEARCHES 8
 
+// Fixes.
+
+// Times that fixes are applied to what earlier ones left. Real models settle in four.
+#define LIMIT_FIX_ROUNDS 48
+// Tries to find which rules' fixes bring a new finding.
+#define LIMIT_FIX_ATTEMPTS 32
+
 // Stack traces.
 
 // A longer one is not read. Those of deep models stay below 20 KB.

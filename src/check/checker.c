@@ -32,11 +32,8 @@ bool help_with_suggestion(Checker *checker, const Suggestion *suggestion) {
 }
 
 void note_feature(Checker *checker, int64_t ir_version, const char *what, Place place) {
-  if (ir_version <= checker->ir_version || ir_version <= checker->newest_feature.ir_version)
-    return;
-  checker->newest_feature.ir_version = ir_version;
-  checker->newest_feature.what = what;
-  checker->newest_feature.place = place;
+  if (ir_version > checker->model->newest_feature.ir_version)
+    checker->model->newest_feature = (Feature){ir_version, what, place};
 }
 
 void check_notes(Checker *checker, const Notes *notes, Place owner) {

@@ -8,18 +8,6 @@
 #include "ir/place.h"
 #include "schema/registry.h"
 
-// The IR version that each feature came with.
-enum {
-  IR_WITH_OPSETS = 3,
-  IR_WITH_CONSTANT_INITIALIZERS = 4,
-  IR_WITH_SPARSE_TENSORS = 6,
-  IR_WITH_TRAINING = 7,
-  IR_WITH_FUNCTIONS = 8,
-  IR_WITH_DEFAULTS = 9,
-  IR_WITH_OVERLOADS = 10,
-  IR_WITH_DEVICES = 11,
-};
-
 enum { RECENT_OPERATORS = 256 };
 
 // A read of a name: a node's input, or else a graph's output.
@@ -56,13 +44,6 @@ typedef struct {
   VECTOR(Node *) calls;             // of the model's functions
   Map data_files;                   // location -> DataFile
   struct ModelFolders *folders;     // NULL until external data needs them
-
-  // Findings.
-  struct {
-    int64_t ir_version;
-    const char *what;
-    Place place;
-  } newest_feature; // of those that the model's IR version lacks
 } Checker;
 
 // checker.c

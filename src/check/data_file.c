@@ -69,8 +69,7 @@ static bool climbs_out(const char *path) {
 
 // The folder part of a path, with its final slash.
 static Slice folder_of(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return (Slice){path, slash ? (size_t)(slash - path) + 1 : 0};
+  return (Slice){path, path_folder_length(path)};
 }
 
 // The path without links, in the model's arena; or NULL, with the cause in errno.
@@ -189,7 +188,7 @@ static DataFile usable(Checker *checker, ExternalFile found, const char *link) {
     data =
         flawed(RULE_EXTERNAL_LOCATION_DOTS, "has '..' in its location",
                "rename it: readers that guard against leaving the folder, as onnx.load does, may refuse it");
-  (void)VECTOR_PUSH(checker->model->arena, checker->model->data_files, found.path);
+  (void)VECTOR_PUSH(checker->model->arena, checker->model->data_files, found);
   data.file = arena_copy(checker->model->arena, &found, 1, sizeof found);
   return data;
 }
@@ -259,6 +258,8 @@ const ExternalFile *data_file_at(Checker *checker, const Name *location, const T
   if (slot && !*slot) {
     DataFile found = look_at(checker, location);
     found.may_be_found |= found.rule == RULE_EXTERNAL_FILE_MISSING && strchr(location->bytes, '\\');
+    if (!found.file)
+      (void)VECTOR_PUSH(checker->model->arena, checker->model->lost_files, location);
     *slot = arena_copy(&checker->arena, &found, 1, sizeof found);
   }
   const DataFile *data = slot ? *slot : NULL;

@@ -48,7 +48,8 @@ static bool has_unknown_element(const Checker *checker, const DeclaredType *type
 static bool is_sound(const Checker *checker, const DeclaredType *type) {
   for (; type; type = type->inner)
     if (flaw_of(type) || has_unknown_element(checker, type) ||
-        element_info(element_from_number(type->element))->since_ir > checker->ir_version)
+        element_info(element_from_number(type->element))->since_ir >
+            checker->model->newest_feature.ir_version)
       return false;
   return true;
 }

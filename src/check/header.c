@@ -60,11 +60,12 @@ void check_features(Checker *checker) {
     if (function->overload->length)
       note_feature(checker, IR_WITH_OVERLOADS, "a function overload", place);
   }
-  if (!checker->newest_feature.what)
+  Feature newest = model->newest_feature;
+  if (newest.ir_version <= checker->ir_version)
     return;
-  findings_add(checker->findings, RULE_FEATURE_NEWER_THAN_IR, checker->newest_feature.place,
-               "%s needs IR version %" PRId64 ", but the model states %" PRId64, checker->newest_feature.what,
-               checker->newest_feature.ir_version, checker->ir_version);
+  findings_add(checker->findings, RULE_FEATURE_NEWER_THAN_IR, newest.place,
+               "%s needs IR version %" PRId64 ", but the model states %" PRId64, newest.what,
+               newest.ir_version, checker->ir_version);
   findings_about(checker->findings, "");
-  findings_help(checker->findings, "set ir_version to %" PRId64, checker->newest_feature.ir_version);
+  findings_help(checker->findings, "set ir_version to %" PRId64, newest.ir_version);
 }

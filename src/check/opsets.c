@@ -80,6 +80,7 @@ static void report_duplicate(Checker *checker, const OpsetImport *source, const 
   if (source->version == import->source->version) {
     findings_add(checker->findings, RULE_DUPLICATE_OPSET_IMPORT, place,
                  "domain '%s' is imported more than once, at version %" PRId64, name, source->version);
+    findings_last(checker->findings)->evidence.is_trivial = is_mere_repeat(source, import->source);
     findings_help(checker->findings, "keep one import for each domain");
     return;
   }
@@ -109,7 +110,7 @@ void imports_leave(Checker *checker, const Imports *imports) {
     Place place = place_at(place_item(imports->owner, "opset_import", i), source->offset);
     if (import && import->source == source)
       check_version(checker, import, place);
-    else if (import && !is_mere_repeat(source, import->source))
+    else if (import)
       report_duplicate(checker, source, import, place);
   }
   for (size_t i = 0; i < sources->count; i++)

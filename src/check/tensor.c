@@ -41,7 +41,7 @@ void stop_readers(Checker *checker, const Tensor *tensor, const TensorSite *site
 static bool check_element(Checker *checker, const Tensor *tensor, const TensorSite *site) {
   Element element = tensor_element(tensor);
   if (element) {
-    if (element_info(element)->since_ir > checker->ir_version)
+    if (element_info(element)->since_ir > checker->model->newest_feature.ir_version)
       note_feature(checker, element_info(element)->since_ir, element_name(element), site->place);
     return true;
   }

@@ -124,6 +124,8 @@ static bool check_flags(Program *program, const Arguments *arguments) {
                         settings_text(&arguments->flags, OPTION_FORMAT));
   if (settings_find(&arguments->flags, OPTION_CONFIG) && settings_find(&arguments->flags, OPTION_NO_CONFIG))
     return program_fail(program, "--config and --no-config contradict each other; leave one out");
+  if (settings_find(&arguments->flags, OPTION_SAVE) && settings_find(&arguments->flags, OPTION_IN_PLACE))
+    return program_fail(program, "--save and --in-place contradict each other; leave one out");
   if (settings_find(&arguments->flags, OPTION_NO_INFER) &&
       (settings_give_sizes(&arguments->flags) || arguments->command == COMMAND_SIZES))
     return program_fail(program, "sizes are checked by inference, which --no-infer turns off; leave one out");

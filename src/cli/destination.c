@@ -9,8 +9,6 @@
 #include "cli/paths.h"
 #include "port/process.h"
 
-enum { MOST_LINKS = 40 };
-
 // NULL if it is empty.
 static const char *variable(const char *name) {
   const char *value = getenv(name);
@@ -39,14 +37,6 @@ static bool fail(const Destination *destination, int error) {
   return program_fail(destination->program, "cannot write '%s': %s", destination->path, strerror(error));
 }
 
-// Unlike realpath, this also follows a link to a file that does not exist yet.
-static const char *follow_links(Arena *arena, const char *path) {
-  char target[PATH_BYTES];
-  for (int links = 0; links < MOST_LINKS && link_read(path, target); links++)
-    path = path_join(arena, path_folder(arena, path), target);
-  return path;
-}
-
 // Returns -1 and sets errno on failure.
 static int open_descriptor(Destination *destination) {
   const char *path = destination->path;
@@ -62,7 +52,10 @@ static int open_descriptor(Destination *destination) {
   if (file.kind && !file_is_writable(path))
     return -1;
   Arena *arena = &destination->program->arena;
-  destination->replaced = follow_links(arena, path);
+  char followed[PATH_BYTES];
+  if (!path_follow_links(path, followed) ||
+      !(destination->replaced = arena_string(arena, slice_of(followed))))
+    return -1;
   destination->folder = path_folder(arena, destination->replaced);
   int spool = file_open_temporary(destination->folder);
   return spool < 0 && file.kind ? file_open_temporary(temporary_folder()) : spool;
@@ -86,7 +79,7 @@ bool destination_commit(Destination *destination) {
     return false;
   int error = destination->stream.error;
   if (!error && destination->replaced)
-    error = file_replace(destination->folder, destination->replaced, destination->stream.descriptor);
+    error = file_replace(destination->replaced, destination->stream.descriptor);
   return !error || fail(destination, error);
 }
 

@@ -51,6 +51,7 @@ static Status run_command(Program *program, const Arguments *arguments) {
   case COMMAND_CHECK:
   case COMMAND_SHAPES:
   case COMMAND_SIZES:
+  case COMMAND_FIX:
   case COMMAND_INFO:
     return run_on_models(program, arguments);
   case COMMAND_TARGETS:

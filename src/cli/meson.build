@@ -5,6 +5,7 @@ program_sources += files(
   'config.c',
   'describe.c',
   'destination.c',
+  'fixing.c',
   'help.c',
   'inputs.c',
   'main.c',

@@ -1,5 +1,6 @@
 #include "cli/outputs.h"
 
+#include "cli/fixing.h"
 #include "cli/overwrite.h"
 
 static const Format *format_for(CommandId command, FormatId format) {
@@ -41,10 +42,11 @@ bool outputs_open(Outputs *outputs, Setups *setups, const Settings *settings, co
   CommandId command = setups->arguments->command;
   const char *report = settings_text(settings, OPTION_OUTPUT);
   const char *baseline = settings_text(settings, OPTION_WRITE_BASELINE);
-  if (!overwrite_check_run(setups, settings, inputs) ||
+  if (!overwrite_check_run(setups, settings, inputs) || !fixing_check(setups, inputs) ||
       (baseline && !open_baseline(outputs, paths, baseline)))
     return false;
-  bool has_standard_output = !baseline || !destination_is_standard_output(&outputs->baseline_destination);
+  bool has_standard_output = !fixing_takes_standard_output(settings) &&
+                             (!baseline || !destination_is_standard_output(&outputs->baseline_destination));
   if (!open_report(outputs, command, settings, (FormatId)settings_number(settings, OPTION_FORMAT),
                    report || has_standard_output ? report : "/dev/stderr"))
     return false;

@@ -4,7 +4,7 @@
 
 enum { HEAD_BYTES = 16 << 10, LONGEST_CHARACTER = 4 };
 
-static const OptionId written[] = {OPTION_OUTPUT, OPTION_WRITE_BASELINE};
+static const OptionId written[] = {OPTION_OUTPUT, OPTION_SAVE, OPTION_WRITE_BASELINE};
 
 // Absent unless the option names a file that is there to be replaced.
 static FileInfo replaced_by(const Settings *settings, OptionId option) {
@@ -57,8 +57,9 @@ static bool spare_files_of(Program *program, const Settings *settings, const Set
   for (size_t i = 0; i < read->count; i++) {
     const Setting *setting = &read->at[i];
     bool is_read = value_takes_files(&options[setting->option].value) && setting->option != OPTION_OUTPUT &&
-                   setting->option != OPTION_WRITE_BASELINE;
-    size_t count = setting->option == OPTION_BASELINE ? 1 : COUNT_OF(written); // a baseline may be updated
+                   setting->option != OPTION_WRITE_BASELINE && setting->option != OPTION_SAVE;
+    size_t count = setting->option == OPTION_BASELINE ? COUNT_OF(written) - 1
+                                                      : COUNT_OF(written); // a baseline may be updated
     for (size_t j = 0; is_read && j < count; j++)
       if (!spares(program, settings, written[j], setting->text, "an input of this run"))
         return false;
@@ -124,7 +125,7 @@ bool overwrite_check_run(const Setups *setups, const Settings *settings, const I
   Program *program = setups->program;
   const char *report = settings_text(settings, OPTION_OUTPUT),
              *baseline = settings_text(settings, OPTION_WRITE_BASELINE);
-  if (!report && !baseline)
+  if (!report && !baseline && !settings_find(settings, OPTION_SAVE))
     return true;
   if (report && baseline &&
       (strcmp(paths_absolute(setups->paths, report), paths_absolute(setups->paths, baseline)) == 0 ||

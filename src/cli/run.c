@@ -1,7 +1,8 @@
-// The commands that read models: check, shapes, sizes, info, and targets with a model.
+// The commands that read models: check, shapes, sizes, fix, info, and targets with a model.
 #include "cli/commands.h"
 
 #include "base/limits.h"
+#include "cli/fixing.h"
 #include "cli/outputs.h"
 #include "cli/overwrite.h"
 #include "cli/pool.h"
@@ -32,7 +33,7 @@ typedef struct {
   Summary summary;
   Map sizes;       // from the name of each size that is configured to its Setting, until a model has it
   Map stand_ins;   // the setups, and the releases without a profile, that have been mentioned
-  bool is_refused; // `targets` has met a model that will not load
+  bool is_refused; // `targets` has met a model that will not load, or `fix` has left one as it should not be
 } Run;
 
 static void prepare_checker(const Run *run, Slot *slot, const Setup *setup) {
@@ -69,7 +70,8 @@ static void check_input(void *context, size_t job) {
     onnxcheck_enable(slot->checker, ONNXCHECK_INFO, true);
     onnxcheck_enable(slot->checker, ONNXCHECK_INFER, false);
   }
-  slot->status = input_is_standard(input)
+  slot->status = run->command == COMMAND_FIX ? fixing_run(slot->checker, input, &slot->result)
+                 : input_is_standard(input)
                      ? onnxcheck_check_descriptor(slot->checker, STANDARD_INPUT, &slot->result)
                      : onnxcheck_check_file(slot->checker, input->path, &slot->result);
   // A clean model need not take up memory while it waits.
@@ -98,7 +100,8 @@ static const char *describe_failure(Run *run, const Input *input, const Slot *sl
   const char *failure = input->failure ? input->failure : failure_of(slot);
   if (!failure || input->failure)
     return failure;
-  const char *named = arena_format(&run->program->arena, "cannot check '%s': %s", input->path, failure);
+  const char *named = arena_format(&run->program->arena, "cannot %s '%s': %s",
+                                   run->command == COMMAND_FIX ? "fix" : "check", input->path, failure);
   return named ? named : failure;
 }
 
@@ -107,6 +110,7 @@ static Outcome outcome_of(Run *run, const Input *input, const Slot *slot) {
   Outcome outcome = {.path = input->path,
                      .failure = describe_failure(run, input, slot),
                      .result = slot->result,
+                     .destination = fixing_destination(input),
                      .is_strict = settings_are_strict(settings),
                      .has_cap = settings_find(settings, OPTION_MAX_DIAGNOSTICS),
                      .cap = (size_t)settings_number(settings, OPTION_MAX_DIAGNOSTICS)};
@@ -128,6 +132,14 @@ static void add_to_summary(Summary *summary, const Outcome *outcome) {
   summary->unchecked += outcome->failure != NULL;
   for (size_t severity = 0; severity < COUNT_OF(summary->counts.of); severity++)
     summary->counts.of[severity] += outcome->counts.of[severity];
+  for (size_t i = 0; i < outcome->diagnostics.count; i++) {
+    const onnxcheck_fix *fix = onnxcheck_diagnostic_fix(outcome->diagnostics.at[i]);
+    summary->safe_fixes += fix && fix->is_safe;
+    summary->unsafe_fixes += fix && !fix->is_safe;
+  }
+  const onnxcheck_repair *repair = outcome_repair(outcome);
+  summary->is_after_fixes |= repair && repair->applied;
+  summary->is_forecast |= repair && repair->applied && !repair->is_saved;
   summary->is_failed_by_strict |= outcome->is_strict && outcome->counts.of[ONNXCHECK_WARNING];
 }
 
@@ -205,6 +217,8 @@ static bool report_input(void *context, size_t job) {
   if (outcome_verdicts(&outcome))
     run->is_refused |=
         is_refused(outcome_verdicts(&outcome), !settings_find(&run->setups.arguments->flags, OPTION_TARGET));
+  const onnxcheck_repair *repair = outcome_repair(&outcome);
+  run->is_refused |= repair && (repair->is_refused || (repair->had_errors && !repair->is_saved));
   progress_pause(&run->progress);
   if (outcome.failure)
     complain(outcome.failure);

@@ -121,6 +121,8 @@ onnxcheck_status setting_apply(const Setting *setting, onnxcheck_checker *checke
     return onnxcheck_enable(checker, ONNXCHECK_DEEP, setting->number);
   case OPTION_NOTES:
     return onnxcheck_enable(checker, ONNXCHECK_NOTES, setting->number);
+  case OPTION_UNSAFE:
+    return onnxcheck_enable(checker, ONNXCHECK_UNSAFE, setting->number);
   case OPTION_INPUT_SHAPE:
     return onnxcheck_set_input_ranges(checker, setting->text, setting->dims, setting->count);
   case OPTION_DIM:

@@ -50,6 +50,9 @@ bool setups_exclude(Setups *setups, const char *path, bool *is_excluded) {
 
 static bool takes_configured(const Arguments *arguments, OptionId option) {
   const Settings *flags = &arguments->flags;
+  // A size that is configured for checking is not one to write into the model.
+  if (arguments->command == COMMAND_FIX && (option == OPTION_DIM || option == OPTION_INPUT_SHAPE))
+    return false;
   switch (option) {
   case OPTION_FORMAT:
   case OPTION_OUTPUT:

@@ -46,10 +46,10 @@ typedef struct Finding {
   Evidence evidence;
   Subject subject;
   Place place;
-  Related *related;      // calls come innermost first
-  const struct Fix *fix; // or NULL
-  const void *cause;     // the findings of one cause are folded into the first; or NULL
-  const void *likeness;  // the same for findings that a baseline must know one by one
+  Related *related;         // calls come innermost first
+  const onnxcheck_fix *fix; // or NULL: see fix/fix.h
+  const void *cause;        // the findings of one cause are folded into the first; or NULL
+  const void *likeness;     // the same for findings that a baseline must know one by one
 
   // Unless the structural check sees it used: the value, or else the function that the finding is in.
   bool is_harmless_unused;

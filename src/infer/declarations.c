@@ -199,6 +199,11 @@ void apply_declaration(Inference *inference, const Graph *graph, const Declarati
   bool is_advice = breach == TOLERATED;
   const Type *declared =
       is_advice && inference->is_reference ? NULL : declared_type(inference, declaration->type, place);
+  if (inference->settings->distrusts_declarations &&
+      type_shape(type_innermost(fact->type)).rank != RANK_UNKNOWN)
+    declared = type_with_shape(types, declared, shape_unknown());
+  if (inference->settings->distrusts_declarations && types_conflict(declared, fact->type))
+    return;
   if (!declared || declared == fact->type)
     return;
   TypeComparison comparison = {graph, declaration, declared, fact->type};

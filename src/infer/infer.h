@@ -83,9 +83,11 @@ typedef struct {
   const int64_t *point; // NULL, or for each variable a size; a negative one leaves it free
   const Bounds *bounds; // NULL, or for each variable those that the model is known to need
   const Fork *forks;
-  const Schemas *schemas; // for advice
-  bool splits_symbols;    // each dynamic size of each input is a variable of its own
-  bool is_probe;          // asks only whether the model runs, so a dead end starts no further analyses
+  const Schemas *schemas;      // for advice
+  bool splits_symbols;         // each dynamic size of each input is a variable of its own
+  bool is_probe;               // asks only whether the model runs, so a dead end starts no further analyses
+  bool distrusts_declarations; // a declared shape counts only where not even the rank is inferred
+  void *context;               // for rules that are not the operators' own
 } InferSettings;
 
 // Fills `table`, which starts zeroed.

@@ -1,6 +1,7 @@
 // A loaded model. A string that the file leaves out is the empty name, never NULL, unless a comment says so.
 #pragma once
 
+#include "diag/findings.h"
 #include "ir/node.h"
 
 typedef enum { VALUE_INPUT, VALUE_INITIALIZER, VALUE_SPARSE_INITIALIZER, VALUE_NODE_OUTPUT } ValueKind;
@@ -98,6 +99,24 @@ typedef struct {
   uint32_t offset;
 } DeviceConfiguration;
 
+enum {
+  IR_WITH_OPSETS = 3,
+  IR_WITH_CONSTANT_INITIALIZERS = 4,
+  IR_WITH_SPARSE_TENSORS = 6,
+  IR_WITH_TRAINING = 7,
+  IR_WITH_FUNCTIONS = 8,
+  IR_WITH_DEFAULTS = 9,
+  IR_WITH_OVERLOADS = 10,
+  IR_WITH_DEVICES = 11,
+};
+
+// Something in a model that not every IR version has.
+typedef struct {
+  int64_t ir_version;
+  const char *what; // static; NULL for nothing
+  Place place;
+} Feature;
+
 typedef struct {
   Arena *arena;     // holds everything here but the vectors
   Arena name_arena; // within that one
@@ -114,9 +133,13 @@ typedef struct {
   ARRAY(Training) trainings;
   ARRAY(DeviceConfiguration) configurations;
 
-  VECTOR(Graph *) graphs;          // every graph and function body; each comes before those inside it
-  VECTOR(const char *) data_files; // set by the structural check: the paths of its external data
-  Values values;                   // set by the structural check; those of one graph are together
+  VECTOR(Graph *) graphs; // every graph and function body; each comes before those inside it
+
+  // Set by the structural check.
+  Values values; // those of one graph are together
+  VECTOR(ExternalFile) data_files;
+  VECTOR(const Name *) lost_files; // the other locations of external data
+  Feature newest_feature;
 } Model;
 
 // The default domain has two spellings.
@@ -162,7 +185,7 @@ static inline const Node *graph_node_in_order(const Graph *graph, size_t positio
 
 // Before IR 4 every initializer had to be listed as an input, and no caller could feed it.
 static inline bool input_is_weight(const Model *model, const Declaration *input) {
-  return input->value && input->value->has_default && model->ir_version < 4;
+  return input->value && input->value->has_default && model->ir_version < IR_WITH_CONSTANT_INITIALIZERS;
 }
 
 // The imports that apply to the graph's nodes.

@@ -46,6 +46,16 @@ Place place_of_declaration(const Graph *graph, const Declaration *declaration) {
   return place;
 }
 
+const Declaration *place_declaration(Place place) {
+  const char *field = place.node || !place.graph ? NULL : place.steps[0].field;
+  const Declaration *list = !field                             ? NULL
+                            : strcmp(field, "input") == 0      ? place.graph->inputs.at
+                            : strcmp(field, "output") == 0     ? place.graph->outputs.at
+                            : strcmp(field, "value_info") == 0 ? place.graph->value_infos.at
+                                                               : NULL;
+  return list ? &list[place.steps[0].index] : NULL;
+}
+
 static void add_graph_path(Text *text, const Graph *graph) {
   switch (graph->role) {
   case GRAPH_MAIN:

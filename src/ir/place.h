@@ -25,6 +25,9 @@ Place place_of_value(const Value *value);
 // One of the graph's inputs, outputs or value_info entries.
 Place place_of_declaration(const Graph *graph, const Declaration *declaration);
 
+// The other way round; NULL if it is no such place.
+const Declaration *place_declaration(Place place);
+
 // A step further in: `field[index]`.
 static inline Place place_item(Place place, const char *field, size_t index) {
   for (size_t i = 0; i < PLACE_STEPS; i++) {

@@ -24,7 +24,12 @@ static FileInfo info_of(int outcome, const struct stat *status) {
                   : S_ISFIFO(status->st_mode) ? FILE_PIPE
                   : S_ISSOCK(status->st_mode) ? FILE_SOCKET
                                               : FILE_DEVICE;
-  return (FileInfo){kind, 0, status->st_size, status->st_nlink > 1, {status->st_dev, status->st_ino}};
+  return (FileInfo){kind,
+                    0,
+                    status->st_size,
+                    status->st_nlink > 1,
+                    {status->st_dev, status->st_ino},
+                    {status->st_ctim.tv_sec, status->st_ctim.tv_nsec}};
 }
 
 FileInfo file_info(const char *path) {
@@ -105,10 +110,41 @@ bool path_resolve(const char *path, char real[static PATH_BYTES]) {
   return realpath(path, real) != NULL;
 }
 
-bool link_read(const char *path, char target[static PATH_BYTES]) {
-  ssize_t length = readlink(path, target, PATH_BYTES - 1);
-  target[length > 0 ? length : 0] = '\0';
-  return length > 0;
+size_t path_folder_length(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? (size_t)(slash - path) + 1 : 0;
+}
+
+bool path_follow_links(const char *path, char followed[static PATH_BYTES]) {
+  enum { MOST_LINKS = 40 };
+  char target[PATH_BYTES];
+  size_t kept = 0;
+  for (int links = 0; links <= MOST_LINKS; links++) {
+    errno = ENAMETOOLONG;
+    if (kept + strlen(path) >= PATH_BYTES)
+      return false;
+    memcpy(followed + kept, path, strlen(path) + 1);
+    ssize_t length = readlink(followed, target, PATH_BYTES - 1);
+    if (length <= 0)
+      return true;
+    target[length] = '\0';
+    path = target;
+    kept = *target == '/' ? 0 : path_folder_length(followed);
+  }
+  errno = ELOOP;
+  return false;
+}
+
+int folders_make(const char *file) {
+  char path[PATH_BYTES];
+  if (snprintf(path, sizeof path, "%s", file) >= PATH_BYTES)
+    return ENAMETOOLONG;
+  for (char *slash = path; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
+    *slash = '\0';
+    if (!file_info(path).kind && mkdir(path, S_IRWXU | S_IRWXG | S_IRWXO) != 0 && errno != EEXIST)
+      return errno;
+  }
+  return 0;
 }
 
 bool path_is_descriptor(const char *path) {

@@ -24,6 +24,7 @@ typedef struct {
   int64_t size;
   bool has_hard_links;
   uint64_t identity[2];
+  int64_t changed[2]; // when, in seconds and nanoseconds
 } FileInfo;
 
 FileInfo file_info(const char *path);
@@ -52,12 +53,31 @@ int file_write(int descriptor, const void *bytes, size_t size);
 bool file_is_at_start(int descriptor);
 bool file_is_writable(const char *path);
 
-// Gives the file at `path`, which is in `folder` and no link, all that `content` holds. It keeps its hard
+// Gives the file at `path` all that `content` holds. It keeps its hard
 // links and permissions, and an interrupt waits until it is done. Returns 0 or an errno.
-int file_replace(const char *folder, const char *path, int content);
+int file_replace(const char *path, int content);
+
+// A file that takes its place only once it is whole. Until then it has no name, where the system allows that.
+typedef struct {
+  int descriptor;
+  char path[PATH_BYTES];      // where any links lead
+  char temporary[PATH_BYTES]; // or empty
+} NewFile;
+
+// These two return 0 or an errno. It gets the owner and permissions of the file at `path`, whose other hard
+// links keep the old content.
+int new_file_open(NewFile *file, const char *path);
+int new_file_commit(NewFile *file);
+// Call it either way.
+void new_file_close(NewFile *file);
+// Makes the folders on the way to a file. Returns 0 or an errno.
+int folders_make(const char *file);
 
 bool path_resolve(const char *path, char real[static PATH_BYTES]);
-bool link_read(const char *path, char target[static PATH_BYTES]);
+// Unlike path_resolve(), this also follows a link to a file that does not exist yet.
+bool path_follow_links(const char *path, char followed[static PATH_BYTES]);
+// How long its folder is, with the final slash.
+size_t path_folder_length(const char *path);
 // Whether it is one like /dev/stdout or /dev/fd/3, which stands for something that is already open.
 bool path_is_descriptor(const char *path);
 // With the shell's `*`, `?` and `[...]`.

@@ -47,6 +47,13 @@ static void write_diagnostic(Report *report, const onnxcheck_diagnostic *diagnos
   write_unless_empty(json, "help", diagnostic_part(diagnostic, ONNXCHECK_HELP));
   write_location(json, "location", occurrences);
   write_sources(report, onnxcheck_diagnostic_source(diagnostic));
+  const onnxcheck_fix *fix = onnxcheck_diagnostic_fix(diagnostic);
+  if (fix) {
+    write_object(json, "fix");
+    write_string(json, "message", fix->message);
+    write_boolean(json, "safe", fix->is_safe);
+    write_end(json);
+  }
   if (occurrences->next)
     write_locations(json, "occurrences", occurrences);
   if (onnxcheck_diagnostic_related(diagnostic))
@@ -66,6 +73,8 @@ static void write_check(Report *report, const Outcome *outcome) {
   write_count_if_any(json, "omitted", counts_total(&report->omitted));
   if (report->has_values)
     values_write(report, outcome->result);
+  if (outcome_repair(outcome))
+    repair_write(json, outcome);
   if (outcome_sizes(outcome)) {
     write_break(json, 3);
     write_sizes(json, "sizes", outcome_sizes(outcome));

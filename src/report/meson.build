@@ -7,6 +7,7 @@ program_sources += files(
   'json.c',
   'junit.c',
   'phrases.c',
+  'repair.c',
   'report.c',
   'rules.c',
   'sarif.c',

@@ -87,6 +87,8 @@ void add_summary(Text *out, const Summary *summary) {
     add_counts(out, &summary->counts);
   else if (checked)
     text_add(out, summary->baselined ? "no new problems" : "no problems");
+  if (checked && summary->is_after_fixes)
+    text_add(out, summary->is_forecast ? " would be left" : " left");
   if (checked)
     text_format(out, " in %zu file%s", checked, PLURAL(checked));
   if (summary->unchecked)
@@ -96,6 +98,15 @@ void add_summary(Text *out, const Summary *summary) {
     text_format(out, "; %zu finding%s in the baseline", summary->baselined, PLURAL(summary->baselined));
   if (summary->is_failed_by_strict)
     text_add(out, "; warnings fail under --strict");
+}
+
+void add_fixable(Text *out, const Summary *summary) {
+  size_t first = summary->safe_fixes ? summary->safe_fixes : summary->unsafe_fixes;
+  if (first)
+    text_format(out, "%zu finding%s can be fixed with `onnxcheck fix%s`", first, PLURAL(first),
+                summary->safe_fixes ? "" : " --unsafe");
+  if (summary->safe_fixes && summary->unsafe_fixes)
+    text_format(out, ", and %zu more with --unsafe", summary->unsafe_fixes);
 }
 
 void end_json(Report *report, const Summary *summary) {

@@ -26,5 +26,8 @@ void add_counts(Text *out, const Counts *counts);
 // 2 errors and 1 warning in 3 files
 void add_summary(Text *out, const Summary *summary);
 
+// 2 findings can be fixed with `onnxcheck fix`; nothing if none can
+void add_fixable(Text *out, const Summary *summary);
+
 // Ends a report that has nothing after its list.
 void end_json(Report *report, const Summary *summary);

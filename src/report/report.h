@@ -19,6 +19,7 @@ typedef struct {
   const char *repository_path;    // from the repository's root; absolute outside it
   const char *working_folder;     // from the repository's root; empty if it is the root
   const char *failure;            // why it went unchecked, or NULL
+  const char *destination;        // of the fixed model, as typed; or NULL
   const onnxcheck_result *result; // NULL after a failure, or if nothing in it is to be reported
   Diagnostics diagnostics;
   Counts counts;
@@ -39,11 +40,17 @@ static inline const onnxcheck_sizes *outcome_sizes(const Outcome *outcome) {
   return outcome->result ? onnxcheck_sizes_of(outcome->result) : NULL;
 }
 
+static inline const onnxcheck_repair *outcome_repair(const Outcome *outcome) {
+  return outcome->result ? onnxcheck_repair_of(outcome->result) : NULL;
+}
+
 typedef struct {
   size_t files, unchecked;
   Counts counts;
-  size_t baselined; // findings that a baseline hid
-  size_t outdated;  // findings in a baseline that were not found
+  size_t baselined;                 // findings that a baseline hid
+  size_t outdated;                  // findings in a baseline that were not found
+  size_t safe_fixes, unsafe_fixes;  // findings that have one
+  bool is_after_fixes, is_forecast; // the counts are of what is left; or of what would be
   bool is_failed_by_strict;
 } Summary;
 
@@ -98,6 +105,12 @@ void values_write(Report *report, const onnxcheck_result *result);
 // sizes.c
 
 void sizes_add_text(Stream *stream, const char *path, const onnxcheck_sizes *sizes);
+
+// repair.c
+
+void repair_add_text(Stream *stream, const Outcome *outcome);
+// Its members.
+void repair_write(JsonWriter *json, const Outcome *outcome);
 
 // fingerprint.c
 

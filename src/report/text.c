@@ -57,6 +57,11 @@ static void add_diagnostic(Report *report, const char *path, const onnxcheck_dia
     stream_fit(stream, STYLE_PLAIN, help, HELP_INDENT, HELP_INDENT);
     text_add(out, "\n");
   }
+  const onnxcheck_fix *fix = onnxcheck_diagnostic_fix(diagnostic);
+  if (fix) {
+    begin_remark(stream, fix->is_safe ? "fix" : "unsafe fix");
+    text_format(out, "%s\n", fix->message);
+  }
   text_add(out, "\n");
 }
 
@@ -64,6 +69,8 @@ static void add_file(Report *report, const Outcome *outcome) {
   Stream *stream = report->stream;
   if (report->has_values && outcome->result)
     values_add_text(stream, outcome);
+  if (outcome_repair(outcome))
+    repair_add_text(stream, outcome);
   if (outcome_sizes(outcome))
     sizes_add_text(stream, outcome->path, outcome_sizes(outcome));
   for (size_t i = 0; i < report->shown.count; i++) {
@@ -103,6 +110,8 @@ static void end(Report *report, const Summary *summary) {
   if (report->rules.all.count)
     text_format(&stream->text, "for more about a rule, run: onnxcheck explain %s\n",
                 report->rules.all.at[0]->text);
+  add_fixable(&stream->text, summary);
+  text_add(&stream->text, summary->safe_fixes || summary->unsafe_fixes ? "\n" : "");
   if (summary->outdated)
     text_format(&stream->text,
                 "%zu finding%s in the baseline no longer occur%s; --write-baseline updates it\n",

@@ -66,6 +66,10 @@ const Layout *layout_of_model(Arena *arena) {
   return arena->heap->exhausted ? NULL : all;
 }
 
+WireType layout_wire_type(const Layout *layout, uint32_t number) {
+  return wire_type(layout->fields[number]);
+}
+
 size_t layout_item_width(const Layout *layout, uint32_t number) {
   WireType type = wire_type(layout->fields[number]);
   return type == WIRE_VARINT ? 0 : type == WIRE_FIXED32 ? 4 : 8;

@@ -1,5 +1,6 @@
 library_sources += files(
   'damage.c',
+  'edit.c',
   'field.c',
   'identify.c',
   'identify_protobuf.c',
@@ -13,8 +14,10 @@ library_sources += files(
   'load_tensor.c',
   'load_type.c',
   'loader.c',
+  'patchwork.c',
   'record.c',
   'repeats.c',
+  'rewrite.c',
   'source.c',
   'tensor_reader.c',
   'window.c',

@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "port/files.h"
 #include "port/process.h"
+#include "wire/patchwork.h"
 
 enum {
   STREAM_KEPT_IN_MEMORY = 1 << 20,
@@ -117,6 +118,17 @@ void source_open_buffer(Source *source, const void *data, size_t size) {
   use_buffer(source, data, size);
 }
 
+bool source_open_patchwork(Source *source, const Patchwork *patchwork, Heap *heap) {
+  *source = (Source){.descriptor = -1,
+                     .patchwork = patchwork,
+                     .path = patchwork->original->path,
+                     .is_cut = patchwork->original->is_cut};
+  Text unread = {.heap = heap};
+  bool is_open = use_file(source, patchwork->size, &unread);
+  text_free(&unread);
+  return is_open;
+}
+
 void source_close(Source *source) {
   if (source->owns_descriptor)
     file_close(source->descriptor);
@@ -137,6 +149,9 @@ bool source_read_directly(Source *source, int64_t offset, void *bytes, size_t si
     memcpy(bytes, source->buffer + offset, size);
     return true;
   }
+  if (source->patchwork)
+    return patchwork_read(source->patchwork, offset, bytes, size) ||
+           source_fail(source, source->patchwork->original->read_error);
   ptrdiff_t count = file_read_at(source->descriptor, bytes, size, offset);
   return count == (ptrdiff_t)size || source_fail(source, count < 0 ? errno : SOURCE_SHRANK);
 }

@@ -1,4 +1,4 @@
-// The bytes of a model: a file read through pread, or a buffer.
+// The bytes of a model: a file read through pread, a buffer, or a patchwork over either.
 #pragma once
 
 #include <stdint.h>
@@ -9,6 +9,7 @@
 typedef struct Source {
   int descriptor; // -1 for a buffer
   const unsigned char *buffer;
+  const struct Patchwork *patchwork; // or NULL
   int64_t size;
   const char *path;        // NULL for a buffer or a stream, which have no folder to hold external data
   int read_error;          // the errno of the first failed read, or a SOURCE_ value; it voids the whole check
@@ -28,6 +29,8 @@ enum { SOURCE_SHRANK = -1, SOURCE_CHANGED = -2 };
 bool source_open_path(Source *source, const char *path, Text *error);
 bool source_open_descriptor(Source *source, int descriptor, Text *error);
 void source_open_buffer(Source *source, const void *data, size_t size);
+// It has the path of the original. False when memory runs out.
+bool source_open_patchwork(Source *source, const struct Patchwork *patchwork, Heap *heap);
 void source_close(Source *source);
 
 bool source_read_out_of_view(Source *source, int64_t offset, void *bytes, size_t size);
