@@ -34,7 +34,7 @@ if cmocka.found()
   # These see the library as its users do, and get a model as their argument.
   # It is made when the test runs, so that building needs no Python modules.
   with_model = ['-c', '"$0" "$1" "$2.onnx" && exec "$2" "$2.onnx"', files('../tools/text-model')]
-  foreach name : ['api', 'api_model', 'api_sizes', 'custom_operators']
+  foreach name : ['api', 'api_fix', 'api_model', 'api_sizes', 'custom_operators']
     program = executable(
       name,
       'unit' / name + '.c',

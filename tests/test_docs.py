@@ -9,7 +9,8 @@ from harness import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "tests" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 README = (ROOT / "README.md").read_text()
-SESSIONS = re.findall(r"```console\n\$ (.*?)\n(.*?)```", README + (ROOT / "docs" / "sizes.md").read_text(), re.DOTALL)
+WITH_SESSIONS = "".join(page.read_text() for page in PAGES if page.name != "library.md")
+SESSIONS = re.findall(r"```console\n\$ (.*?)\n(.*?)```", WITH_SESSIONS, re.DOTALL)
 
 
 @pytest.mark.parametrize(("command", "shown"), SESSIONS, ids=[command for command, _ in SESSIONS])

@@ -185,12 +185,32 @@ static Draft settle(Fixer *fixer, const Patchwork *start) {
   return best;
 }
 
+// A check passes over a symbol that is given for a fixed size, but here it would be taken for a promise.
+static void refuse_to_free_sizes(Fixer *fixer, const onnxcheck_result *result) {
+  const Graph *graph = result->model.graph;
+  for (size_t i = 0; graph && i < graph->inputs.count && goes_on(fixer); i++) {
+    const GivenSize *shape = given_size(&result->sizes.shapes, graph->inputs.at[i].name);
+    const DeclaredType *type = declared_innermost(graph->inputs.at[i].type);
+    for (size_t axis = 0; shape && type && axis < type->dims.count && goes_on(fixer); axis++) {
+      if (!shape->dims[axis].symbol || !type->dims.at[axis].has_size || type->dims.at[axis].size < 0)
+        continue;
+      text_format(&fixer->checker->cause,
+                  "dimension %zu of input '%s' is fixed at %" PRId64
+                  "; export the model with that axis dynamic",
+                  axis, graph->inputs.at[i].name->text, type->dims.at[axis].size);
+      fixer->status = ONNXCHECK_BAD_SETTING;
+    }
+  }
+}
+
 // The warnings that a check at those sizes gives are no reason to refuse them.
 static Draft declare_sizes(Fixer *fixer, const Patchwork *start) {
   Draft draft = {.arena = {.heap = fixer->arena.heap}, .patchwork = *start};
   Tally tally = tally_new(&fixer->arena);
   onnxcheck_result *result = check(fixer, start, (FixRound){TASK_WRITE_SIZES, true, .tally = &tally});
-  if (result && result->mending.edits->fields) {
+  if (result)
+    refuse_to_free_sizes(fixer, result);
+  if (result && goes_on(fixer) && result->mending.edits->fields) {
     tally_allow_warnings(&fixer->allowed, &tally);
     (void)VECTOR_PUSH(&draft.arena, draft.changes, (Change){RULE_COUNT, {.fix = &writing_sizes, .count = 1}});
     apply_edits(fixer, &draft, result->mending.edits);

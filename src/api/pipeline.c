@@ -119,7 +119,9 @@ static bool is_needless(const void *reader, RuleId rule) {
 // Notes are fixed too, asked for or not.
 static bool is_needless_for_fixing(const void *reader, RuleId rule) {
   const onnxcheck_checker *checker = reader;
-  return is_needless(reader, rule) && (!rule_has_fix(rule) || checker->severities.is_set[rule]);
+  bool would_be_fixed = rule_has_fix(rule) && !checker->severities.is_set[rule] &&
+                        (rule != RULE_LEAKY_METADATA || checker->features[ONNXCHECK_UNSAFE]);
+  return is_needless(reader, rule) && !would_be_fixed;
 }
 
 static void add_fixes(const onnxcheck_checker *checker, onnxcheck_result *result) {

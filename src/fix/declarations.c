@@ -209,7 +209,7 @@ void clear_negative_sizes(Mending *mending, Finding *finding) {
   const DeclaredType *tensor = declared_innermost(declaration->type);
   for (size_t axis = 0; axis < tensor->dims.count; axis++)
     if (tensor->dims.at[axis].has_size && tensor->dims.at[axis].size < 0)
-      edit_delete(edit_field(edit_of_dim(mending, finding->place.graph, declaration, axis), "dim_value"));
+      write_dim(edit_of_dim(mending, finding->place.graph, declaration, axis), (Inferred){0}, (int)axis);
 }
 
 void remove_stale_value_info(Mending *mending, Finding *finding) {

@@ -8,14 +8,16 @@ static bool is_miswired(const Findings *findings) {
                                                  [RULE_CYCLIC_GRAPH] = true,
                                                  [RULE_DUPLICATE_DEFINITION] = true,
                                                  [RULE_SHADOWED_NAME] = true,
-                                                 [RULE_OUTPUT_FROM_OUTER_GRAPH] = true,
+
                                                  [RULE_MISSING_NAME] = true,
                                                  [RULE_SUBGRAPH_INPUT_INITIALIZED] = true,
                                                  [RULE_INVALID_FUNCTION_SIGNATURE] = true,
                                                  [RULE_CALL_MISMATCH] = true};
   for (size_t i = 0; i < findings->all.count; i++) {
     const Finding *finding = findings->all.at[i];
-    if (breaks_wiring[finding->rule] && judge(finding->rule, finding->evidence).severity == ONNXCHECK_ERROR)
+    bool is_graphs_name = finding->rule == RULE_MISSING_NAME && !finding->place.steps[0].field;
+    if (breaks_wiring[finding->rule] && !is_graphs_name &&
+        judge(finding->rule, finding->evidence).severity == ONNXCHECK_ERROR)
       return true;
   }
   return false;

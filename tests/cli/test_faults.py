@@ -8,6 +8,7 @@ import subprocess
 
 import pytest
 from cli_models import BROKEN, CLEAN, WARNED, with_faults
+from fix_models import SAFE, UNSAFE
 
 from harness import ROOT, cases, parse_model, program
 from harness.model_text import write_files
@@ -56,6 +57,10 @@ EXTERNAL = """g (float[40000] x) => (float[40000] y, float[2,2] z)
 file w.bin: zeros 160000
 file s.bin: tensor int64[2]{2,2}"""
 
+MENDABLE = """<opset_import: ["ai.onnx": 18, "ai.onnx": 18, "ai.onnx.ml": 3]>
+g (float[n,6] x, float[2] w = {1,2}) => (y, float[2] z) <int64[3] s = {2,2,3}, float[9] h, float[9] gone>
+  { [a] y = com.microsoft.Gelu(t) [a] t = Reshape(h, s) h = Neg(x) z = Neg(w) unused = Abs(x) }"""
+
 TRACE = r"""
 merge graph.node[1]: doc_string: "File \"/work/models/net.py\", line 4, in forward\n    return self.bert(x)\n"
   "File \"/env/site-packages/bert/model.py\", line 7, in forward"
@@ -93,6 +98,13 @@ def test_each_allocation_of_a_check(path, tmp_path):
     assert fail_in_library("results", "", "", "onnxruntime-1.26", *models) > 10 * len(models)
 
 
+@needs_helpers
+def test_each_allocation_of_a_fix(write_model):
+    texts = [before for before, _ in [*SAFE.values(), *UNSAFE.values()]][:: max(1, EVERY_NTH_CASE // 3)]
+    models = [write_model(text, f"{i}.onnx") for i, text in enumerate(texts)]
+    assert fail_in_library("fixes", "", "", "onnxruntime-1.26", *models) > 10 * len(models)
+
+
 def faulty_runs(kind, arguments, folder, prepare, piped=b""):
     """The run that the fault does not reach, and those with the fault at each point before. A run's `files` are
     what it left in the folder."""
@@ -126,6 +138,7 @@ def project(write_model, onnxcheck, tmp_path):
     write_model(b"", "models/net.py")
     write_model(WARNED, "models/sub/b.onnx")
     write_model(CLEAN, "old.onnx")
+    write_model("g (float[n] x) => (y) { y = Relu(x) }", "mendable.onnx")
     write_model(schema_file(FOLD).encode(), "ops.json")
     write_model(json.dumps(PROFILE).encode(), "chip.json")
     onnxcheck("--write-baseline=known.json", "models/sub")
@@ -143,6 +156,7 @@ COMMANDS = [
     "models/a.onnx --format=github missing.onnx -j1",
     "shapes - --format=json",
     "shapes old.onnx",
+    "fix mendable.onnx --dim=n=2 --save=out",
     "info old.onnx",
     "targets old.onnx --target=chip.json",
     "schema Fold --schemas=ops.json",
@@ -204,6 +218,21 @@ def test_an_interrupt_at_each_write_leaves_the_old_file_or_the_new(write_model, 
     whole, runs = faulty_runs("interrupt", arguments, tmp_path, lambda: old.write_bytes(b"old"))
     assert {run.files["out"] for run in runs} == {b"old", whole.files["out"]}
     assert [run.files.keys() for run in runs] == [whole.files.keys()] * len(runs)
+
+
+@needs_helpers
+@pytest.mark.parametrize("kind", ["write", "interrupt", "read", "change"])
+def test_a_fix_that_fails_at_any_point_leaves_the_original(write_model, tmp_path, kind):
+    model = parse_model(MENDABLE)
+    model.doc_string = b" " * (600 << 10)
+    old = model.SerializeToString()
+    whole, runs = faulty_runs(kind, ["fix", "--in-place", "model.onnx"], tmp_path, lambda: write_model(old))
+    original = {"model.onnx": old + b"\0" if kind == "change" else old}
+    assert whole.files != original
+    assert runs[0].files == original
+    # The model is in place by the time that the report is written.
+    assert all(run.files == original or (run.files == whole.files and kind != "change") for run in runs)
+    assert {run.returncode for run in runs if run.files == original} == {-signal.SIGINT if kind == "interrupt" else 2}
 
 
 @needs_helpers

@@ -61,10 +61,12 @@ WRAP(int, scandir64, const char *path, struct dirent ***entries, void *filter, v
 }
 
 WRAP(ssize_t, pread64, int descriptor, void *bytes, size_t size, off_t offset) {
-  if (injection.fault == FAULT_SHRINK && injection.countdown-- == 0) {
+  if ((injection.fault == FAULT_SHRINK || injection.fault == FAULT_CHANGE) && injection.countdown-- == 0) {
     char path[32];
     snprintf(path, sizeof path, "/dev/fd/%d", descriptor);
-    if (truncate(path, offset + (off_t)size / 2) != 0)
+    off_t length =
+        injection.fault == FAULT_SHRINK ? offset + (off_t)size / 2 : lseek(descriptor, 0, SEEK_END) + 1;
+    if (truncate(path, length) != 0)
       perror("truncate");
   }
   if (injection.fault == FAULT_READ && injection.countdown-- == 0) {

@@ -12,6 +12,7 @@ typedef enum {
   FAULT_SHRINK,     // the file is cut, just before it is read, in the middle of that read
   FAULT_WRITE,      // a short write, then ENOSPC; standard error is spared
   FAULT_INTERRUPT,  // SIGINT, just before a write
+  FAULT_CHANGE,     // the file grows by a byte, just before it is read
 } Fault;
 
 typedef struct {

@@ -86,6 +86,7 @@ static void set_up(Session *session) {
   for (onnxcheck_feature feature = ONNXCHECK_INFER; feature <= ONNXCHECK_VERDICTS; feature++)
     CALL(session, onnxcheck_enable, feature, true);
   CALL(session, onnxcheck_enable, ONNXCHECK_SIZES, true);
+  CALL(session, onnxcheck_enable, ONNXCHECK_UNSAFE, true);
   CALL(session, onnxcheck_add_target, session->target);
 }
 
@@ -133,6 +134,19 @@ static void check(Session *session) {
   onnxcheck_result_free(result);
 }
 
+static void fix(Session *session) {
+  onnxcheck_result *result;
+  CALL(session, onnxcheck_fix_file, session->model, NULL, &result) REQUIRE(!result && !live_states);
+  const onnxcheck_repair *repair = result ? onnxcheck_repair_of(result) : NULL;
+  for (const onnxcheck_change *change = repair ? repair->applied : NULL; change; change = change->next) {
+    note_string(session, change->fix->message);
+    note_string(session, change->name);
+  }
+  for (const onnxcheck_change *change = repair ? repair->withheld : NULL; change; change = change->next)
+    note_string(session, change->reason);
+  onnxcheck_result_free(result);
+}
+
 static void use_settings(Session *session) {
   const char *json;
   set_up(session);
@@ -175,7 +189,7 @@ static long fail_each_allocation(Session *session, void (*work)(Session *), Faul
     injection.fault = FAULT_NONE;
     REQUIRE(session->digest == expected);
     REQUIRE(!live_states);
-    REQUIRE(work == check || injection.live_allocations == kept);
+    REQUIRE(work != use_settings || injection.live_allocations == kept);
     if (injection.countdown >= 0)
       return current_point;
   }
@@ -192,7 +206,11 @@ int main(int count, char **words) {
   for (int i = 5; i < count; i++) {
     current_model = session.model = words[i];
     for (Fault fault = FAULT_ALLOCATION; fault <= FAULT_MEMORY; fault++)
-      points += fail_each_allocation(&session, is_about_settings ? use_settings : check, fault);
+      points += fail_each_allocation(&session,
+                                     is_about_settings                ? use_settings
+                                     : strcmp(words[1], "fixes") == 0 ? fix
+                                                                      : check,
+                                     fault);
   }
   if (!is_about_settings)
     onnxcheck_free(session.checker);

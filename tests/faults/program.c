@@ -12,7 +12,8 @@ int __real_main(int count, char **words);
 int __wrap_main(int count, char **words);
 
 int __wrap_main(int count, char **words) {
-  static const char *const kinds[] = {"none", "allocation", "memory", "read", "shrink", "write", "interrupt"};
+  static const char *const kinds[] = {"none",   "allocation", "memory",    "read",
+                                      "shrink", "write",      "interrupt", "change"};
   const char *kind = getenv("FAULT"), *at = getenv("FAULT_AT");
   for (Fault fault = 0; kind && at && fault < COUNT_OF(kinds); fault++) {
     if (strcmp(kind, kinds[fault]) == 0) {

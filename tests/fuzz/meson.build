@@ -7,10 +7,11 @@ foreach source : program_sources
 endforeach
 fuzz_library = static_library('fuzz', fuzz_support, dependencies: core_dependency, build_by_default: false)
 
-foreach name : ['loader', 'check', 'json']
+foreach name : ['loader', 'check', 'fix', 'json']
   executable(
     'fuzz-' + name,
     'fuzz_' + name + '.c',
+    name in ['check', 'fix'] ? ['model_mutator.c'] : [],
     c_args: '-DTESTDATA="@0@"'.format(meson.project_source_root() / 'testdata'),
     link_args: '-fsanitize=fuzzer',
     link_with: fuzz_library,

@@ -70,6 +70,7 @@ def main(folder):
     models, written = list(case_models()), list(written_by_tests(WRITERS))
     traced = [content for _, content in written_by_tests(["source_lines"]) if content]
     write(folder / "check", models + traced)
+    write(folder / "fix", models + [content for _, content in written_by_tests(["fixes"]) if content])
     write(folder / "loader", models + [content for is_json, content in written if not is_json])
     write(folder / "json", [*json_examples(), *profile_pieces(), *(content for is_json, content in written if is_json)])
 

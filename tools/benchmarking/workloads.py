@@ -1,6 +1,6 @@
 """Write the benchmark models: python workloads.py OUT [name...]
 
-Every model is deterministic and passes onnx.checker.check_model(full_check=True).
+Every model is deterministic, and all but one pass onnx.checker.check_model(full_check=True).
 """
 
 import math
@@ -168,22 +168,27 @@ def frame(field: int, length: int) -> bytes:
     return bytes([*head, length])
 
 
-def weights(out: Path) -> None:
+def weights(out: Path, is_sorted: bool = True) -> None:
     """600 inline tensors, 1.0 GB in all, written in pieces to spare memory."""
     dims = [648, 648]
     data = weight("", dims).raw_data
     tensors = [TensorProto(name=f"layers.{i}.weight", data_type=FLOAT, dims=dims) for i in range(600)]
     graph = matmul_chain(tensors)
-    pieces = [GraphProto(node=graph.node, name=graph.name).SerializeToString()]
+    pieces = [GraphProto(node=graph.node[:: 1 if is_sorted else -1], name=graph.name).SerializeToString()]
     for tensor in tensors:
         head = tensor.SerializeToString() + frame(TensorProto.RAW_DATA_FIELD_NUMBER, len(data))
         pieces += [frame(GraphProto.INITIALIZER_FIELD_NUMBER, len(head) + len(data)), head, data]
     pieces.append(GraphProto(input=graph.input, output=graph.output).SerializeToString())
-    with open(out / "weights.onnx", "wb") as file:
+    with open(out / ("weights.onnx" if is_sorted else "unsorted-weights.onnx"), "wb") as file:
         file.write(ModelProto(ir_version=IR_VERSION, producer_name="workloads").SerializeToString())
         file.write(frame(ModelProto.GRAPH_FIELD_NUMBER, sum(map(len, pieces))))
         file.writelines(pieces)
         file.write(ModelProto(opset_import=[OPSET]).SerializeToString())
+
+
+def unsorted_weights(out: Path) -> None:
+    """The one that is not valid: it gives `fix` something to mend."""
+    weights(out, is_sorted=False)
 
 
 def external(out: Path) -> None:
@@ -313,7 +318,18 @@ def fleet(out: Path) -> None:
 
 WORKLOADS = {
     make.__name__.replace("_", "-"): make
-    for make in (tiny, transformer, transformer_x10, weights, external, forest, nested, functions, fleet)
+    for make in (
+        tiny,
+        transformer,
+        transformer_x10,
+        weights,
+        unsorted_weights,
+        external,
+        forest,
+        nested,
+        functions,
+        fleet,
+    )
 }
 
 
