@@ -29,30 +29,32 @@ Analysis *mending_unaided(Mending *mending) {
   return mending->unaided;
 }
 
-// `new_names` has, for each stem and each name that was made, the last number that was tried after it.
+// Returns the last number that was tried after the name, which `new_names` has for each stem and each name
+// that was made. NULL when memory runs out.
+static size_t *claim_name(Mending *mending, Slice name, bool *is_free) {
+  void **slot = map_slot(&mending->new_names, name.data, name.length);
+  *is_free = slot && !*slot && !names_find(&mending->model->names, name);
+  if (slot && !*slot)
+    *slot = ARENA_NEW(mending->model->arena, size_t, 1);
+  return slot ? *slot : NULL;
+}
+
 Slice new_name(Mending *mending, Slice stem) {
   Arena *arena = mending->model->arena;
   if (!mending->new_names.keys.arena)
     mending->new_names = map_new(arena);
-  size_t *number = map_get(&mending->new_names, stem.data, stem.length);
-  bool is_bare = !number;
-  Text name = {.heap = arena->heap};
-  for (; !arena->heap->exhausted; is_bare = false) {
-    text_clear(&name);
-    text_add_slice(&name, stem);
-    if (!is_bare)
-      text_format(&name, "_%zu", ++*number);
-    void **slot = map_slot(&mending->new_names, text_string(&name), name.bytes.count);
-    if (!slot || *slot)
-      continue;
-    *slot = ARENA_NEW(arena, size_t, 1);
-    number = number ? number : *slot;
-    if (!names_find(&mending->model->names, text_slice(&name)))
-      break;
+  bool is_free;
+  size_t *number = claim_name(mending, stem, &is_free);
+  Slice name = stem;
+  for (Text text = {.heap = arena->heap}; number && !is_free;) {
+    text_add_slice(&text, stem);
+    text_format(&text, "_%zu", ++*number);
+    name.length = text.bytes.count;
+    name.data = text_finish(&text, arena);
+    if (arena->heap->exhausted || !claim_name(mending, name, &is_free))
+      return stem;
   }
-  size_t length = arena->heap->exhausted ? 0 : name.bytes.count;
-  const char *bytes = text_finish(&name, arena);
-  return (Slice){bytes, arena->heap->exhausted ? 0 : length};
+  return name;
 }
 
 Edit *edit_of_graph(const Mending *mending, const Graph *graph) {

@@ -159,14 +159,15 @@ bool may_be_overlooked(const Target *target, const TargetOperator *op, const Can
   case RULE_UNKNOWN_OPERATOR:
     return !node || node->function || (op && !comes_later(op, candidate->schemas, node));
   case RULE_DEPRECATED_OPERATOR:
-    return !op || !op->forms.count || has_form_at(op, node->opset);
+    return !node || !op || !op->forms.count || has_form_at(op, node->opset);
   case RULE_MISSING_IR_VERSION:
     return candidate->model->has_ir_version;
   case RULE_DECLARED_TYPE_MISMATCH:
     if (node)
       return !is_computed(output_at(finding->place));
     // A Loop sets the types of its body's first two inputs itself.
-    return finding->place.graph->role != GRAPH_SUBGRAPH || !is_in_field(finding->place, "input") ||
+    return !finding->place.graph || finding->place.graph->role != GRAPH_SUBGRAPH ||
+           !is_in_field(finding->place, "input") ||
            (name_is(finding->place.graph->parent->op_type, "Loop") && finding->place.steps[0].index < 2);
   case RULE_DECLARED_SHAPE_MISMATCH:
     if (!is_computed(output_at(finding->place)))

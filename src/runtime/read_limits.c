@@ -60,7 +60,7 @@ static bool read_predicate(ProfileReader *reader, const TargetOperator *op, cons
 static bool read_stage(ProfileReader *reader, const json_t *object, Limit *limit) {
   static const char *const stages[] = {[STAGE_LOAD] = "load", [STAGE_RUN] = "run", [STAGE_DEVICE] = "device"};
   const char *name;
-  if (!read_string(reader, object, "fails", true, &name))
+  if (!read_string(reader, object, "fails", true, &name) || !name)
     return false;
   while (limit->stage < STAGE_DEVICE && strcmp(name, stages[limit->stage]) != 0)
     limit->stage++;

@@ -73,7 +73,7 @@ static bool read_types(ProfileReader *reader, const TargetOperator *op, const js
 
 static bool read_refused_values(ProfileReader *reader, const json_t *list, const char *attribute,
                                 Kernel *form) {
-  for (size_t i = 0; i < json_array_size(list); i++) {
+  for (size_t i = 0; form->refused.at && i < json_array_size(list); i++) {
     const json_t *value = json_array_get(list, i);
     if (!json_is_string(value) && !json_is_number(value))
       return json_file_fail_at(reader->file, list, i, "a refused value must be a number or a string");
@@ -187,6 +187,8 @@ static bool read_domain(ProfileReader *reader, Table table, const json_t *domain
   Slice key = kept(reader, schema_domain_key(slice_of(domain)));
   const char *name;
   json_object_foreach(operators, name, value) {
+    if (!reader->target->tables[table].at)
+      return false;
     TargetOperator *op = &reader->target->tables[table].at[reader->target->tables[table].count++];
     *op = (TargetOperator){.domain = key, .name = kept(reader, slice_of(name))};
     if (!key.data || !op->name.data)

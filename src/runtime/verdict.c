@@ -1,6 +1,7 @@
 // What a target does with a model that has one of the other passes' findings.
 #include "runtime/target.h"
 
+#include "ir/place.h"
 #include "runtime/exceptions.h"
 #include "schema/announced.h"
 
@@ -33,13 +34,7 @@ static Verdict verdict_on_vendor_mismatch(const TargetOperator *op, Place place)
 // Whether it is about a tensor of no element type, in the declaration that a runtime goes by.
 static bool declares_no_element(Place place) {
   const Graph *graph = place.graph;
-  if (!graph || graph->function || place.node)
-    return false;
-  size_t index = (size_t)place.steps[0].index;
-  const Declaration *declaration = is_in_field(place, "input")        ? &graph->inputs.at[index]
-                                   : is_in_field(place, "output")     ? &graph->outputs.at[index]
-                                   : is_in_field(place, "value_info") ? &graph->value_infos.at[index]
-                                                                      : NULL;
+  const Declaration *declaration = graph && !graph->function ? place_declaration(place) : NULL;
   const Value *value = declaration ? declaration->value : NULL;
   return value && value->declaration == declaration && value->graph == graph &&
          (is_computed(value) || (value->kind == VALUE_INPUT && !value->has_default)) && declaration->type &&
@@ -48,17 +43,18 @@ static bool declares_no_element(Place place) {
 
 static Verdict stated_verdict(const Target *target, const TargetOperator *op, const Finding *finding,
                               Judgement judgement) {
-  if (finding->rule == RULE_RUNTIME_ONLY_OPERATOR)
+  const Graph *graph = finding->place.graph;
+  if (finding->rule == RULE_RUNTIME_ONLY_OPERATOR && finding->place.node)
     // The audit says how sure a refusal is.
     return has_form_at(op, finding->place.node->opset) ? VERDICT_LOADS : VERDICT_UNSURE;
   if (judgement.rule == RULE_VENDOR_SCHEMA_MISMATCH)
     return verdict_on_vendor_mismatch(op, finding->place);
   if (finding->evidence.stops_inference && target_has(target, RESTRICTION_REFERENCE_SHAPES))
-    return finding->place.graph->role == GRAPH_MAIN ? VERDICT_REFUSES : VERDICT_UNSURE;
+    return graph && graph->role == GRAPH_MAIN ? VERDICT_REFUSES : VERDICT_UNSURE;
   Verdict verdict = target->verdicts[judgement.rule];
   bool is_error = judgement.severity == ONNXCHECK_ERROR;
   // onnx's check of a node, which is also what refuses a repeated attribute, wants its subgraphs sorted.
-  if (judgement.rule == RULE_UNSORTED_NODES && finding->place.graph->role == GRAPH_SUBGRAPH &&
+  if (judgement.rule == RULE_UNSORTED_NODES && graph && graph->role == GRAPH_SUBGRAPH &&
       is_in_field(finding->place, "input") && target->verdicts[RULE_DUPLICATE_ATTRIBUTE] == VERDICT_REFUSES)
     return VERDICT_REFUSES;
   if (verdict == VERDICT_REFUSES && judgement.rule == RULE_INVALID_TYPE)

@@ -1,12 +1,15 @@
 #include "wire/patchwork.h"
 
 static void add(Patchwork *patchwork, Arena *arena, Patch patch) {
-  Patch *last = patchwork->patches.count ? &patchwork->patches.at[patchwork->patches.count - 1] : NULL;
   patchwork->size += patch.size;
-  if (last && !last->bytes && !patch.bytes && last->from + last->size == patch.from)
-    last->size += patch.size;
-  else
-    (void)VECTOR_PUSH(arena, patchwork->patches, patch);
+  if (patchwork->patches.count && !patch.bytes) {
+    Patch *last = &patchwork->patches.at[patchwork->patches.count - 1];
+    if (!last->bytes && last->from + last->size == patch.from) {
+      last->size += patch.size;
+      return;
+    }
+  }
+  (void)VECTOR_PUSH(arena, patchwork->patches, patch);
 }
 
 Patchwork patchwork_of(Source *original, Arena *arena) {
