@@ -131,13 +131,18 @@ static onnxcheck_status bring_data_file(const Saving *saving, const ExternalFile
   return status;
 }
 
-// A model that came through a pipe has no folder that its data could be left in.
 static onnxcheck_status bring_data(const Saving *saving, const Model *model, char *chunk) {
   const char *origin = saving->original->path, *destination = saving->destination;
+  FileKind kind = file_info(destination).kind;
+  bool is_stream = path_is_descriptor(destination) || (kind && kind != FILE_REGULAR);
+  // A model that came through a pipe has no folder to copy from.
+  for (size_t i = 0; !origin && !is_stream && i < model->lost_files.count; i++)
+    if (!file_info(beside(saving, destination, model->lost_files.at[i]->bytes)).kind)
+      return fail(saving, "its external data '%s' is not there; give the model by its path",
+                  model->lost_files.at[i]->text);
   if (!origin || !(model->data_files.count + model->lost_files.count))
     return ONNXCHECK_OK;
-  FileKind kind = file_info(destination).kind;
-  if (path_is_descriptor(destination) || (kind && kind != FILE_REGULAR))
+  if (is_stream)
     return fail(saving, "it has external data, so it can be saved only as a file");
   FileInfo folder = file_info(beside(saving, destination, "."));
   if (folder.error)

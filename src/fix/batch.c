@@ -13,50 +13,63 @@ typedef struct {
   Arena *arena;
   size_t variable;
   int64_t traced; // the size that it is pinned to
-  OperatorRules (*find_rules)(const Schema *schema);
+
   Map changes;           // from a node to its Retargeting
   const Analysis *proof; // with those changes; NULL unless the batch is free there
 } Freeing;
 
 // The axis that holds the batch on both sides, because all before it is the same; or -1.
-static int batch_axis(Op *op, const Freeing *freeing, Dims target, bool copies_zeros) {
+static int batch_axis(Op *op, const Freeing *freeing, Dims target) {
   Shape data = op_shape(op, 0);
   for (int axis = 0; axis < data.rank && (size_t)axis < target.count; axis++) {
     if (dim_as_variable(op_algebra(op), data.dims[axis]) == freeing->variable)
       return dim_is(target.at[axis], freeing->traced) ? axis : -1;
-    if (!dim_same(data.dims[axis], target.at[axis]) && !(copies_zeros && dim_is(target.at[axis], 0)))
+    if (!dim_same(data.dims[axis], target.at[axis]) && !dim_is(target.at[axis], 0))
       break;
   }
   return -1;
 }
 
+// As a constant, in which a 0 copies a size and one -1 is worked out. False if that cannot say it.
+static bool restate_target(Op *op, Dims target, int batch, Contents *constant) {
+  bool has_wildcard = dims_have(target, -1);
+  for (size_t i = 0; i < target.count; i++) {
+    Dim size = target.at[i];
+    bool is_copied =
+        i == (size_t)batch || (!dim_is_number(size) && dim_same(size, op_dim(op, 0, (int64_t)i)));
+    bool is_open = !is_copied && !dim_is_number(size);
+    if (is_open && (has_wildcard || dim_origin(op_algebra(op), size) != ORIGIN_INPUT))
+      return false;
+    has_wildcard |= is_open;
+    constant->elements[i].integer = is_copied ? dim_of(0) : is_open ? dim_of(-1) : size;
+  }
+  return true;
+}
+
 static void retarget(Op *op, Freeing *freeing) {
-  const Value *shape = op->node->input_count == 2 ? node_inputs(op->node)[1].value : NULL;
-  Dims target =
-      shape && value_is_stored(shape) && !op->node->graph->function ? op_integers(op, 1) : (Dims){0};
-  bool copies_zeros = !op_int(op, "allowzero");
-  int axis = dims_are_numbers(target) && target.count <= LIMIT_RANK
-                 ? batch_axis(op, freeing, target, copies_zeros)
-                 : -1;
-  if (axis < 0 || (!copies_zeros && dims_have(target, -1)))
+  Dims target = op->node->input_count == 2 && !op->node->graph->function ? op_integers(op, 1) : (Dims){0};
+  bool is_plain =
+      !op->assumptions && target.count <= LIMIT_RANK && !(op_int(op, "allowzero") && dims_have(target, 0));
+  int axis = is_plain ? batch_axis(op, freeing, target) : -1;
+  Contents *constant = axis < 0 ? NULL : contents_new(freeing->arena, target.count, false);
+  if (!constant || !restate_target(op, target, axis, constant))
     return;
-  Contents *contents = contents_new(freeing->arena, target.count, false);
-  Fact *fact = ARENA_NEW(freeing->arena, Fact, 1);
+  Fact *fact =
+      arena_copy(freeing->arena, &(Fact){.type = op_type(op, 1), .contents = constant}, 1, sizeof *fact);
   void **slot = map_slot(&freeing->changes, (const void *)&op->node, sizeof(const Node *));
-  if (!contents || !fact || !slot)
+  if (!fact || !slot)
     return;
-  for (size_t i = 0; i < target.count; i++)
-    contents->elements[i].integer = i != (size_t)axis ? target.at[i] : dim_of(copies_zeros ? 0 : -1);
-  *fact = (Fact){.type = op_type(op, 1), .contents = contents};
   op->inputs[1] = fact;
-  target.at = &contents->elements[0].integer;
+  op->attributes.count = 0; // allowzero
+  target.at = &constant->elements[0].integer;
   *slot = arena_copy(freeing->arena, &(Retargeting){op->node, target}, 1, sizeof(Retargeting));
 }
 
 static void reshape_freely(Op *op) {
-  Freeing *freeing = op->inference->settings->context;
-  retarget(op, freeing);
-  freeing->find_rules(op->schema).shapes(op);
+  const InferSettings *settings = op->inference->settings;
+  if (!op_is_reference(op))
+    retarget(op, settings->context);
+  settings->find_rules(op->schema).shapes(op);
 }
 
 static bool is_batch(const Variable *variable) {
@@ -98,7 +111,7 @@ static void find_freeing(Mending *mending, Freeing *freeing) {
     if (!dim_is_number(size) || !is_batch(&pinned->table->requirements.variables.at[i]))
       continue;
     Arena *arena = mending->model->arena;
-    *freeing = (Freeing){arena, i, size.number, pinned->settings.find_rules, map_new(arena), NULL};
+    *freeing = (Freeing){arena, i, size.number, map_new(arena), NULL};
     try_freeing(mending, freeing);
     return;
   }
@@ -118,6 +131,8 @@ static void write_target(Mending *mending, const Retargeting *change) {
   edit_set_bytes(edit_field(tensor, "raw_data"),
                  (Slice){(const char *)bytes, change->target.count * sizeof(int64_t)});
   edit_set_bytes(edit_of_place(mending, place_of_input(node, 1)), name);
+  if (node_attribute(node, "allowzero"))
+    edit_delete(edit_of_place(mending, place_of_attribute(node, node_attribute(node, "allowzero"))));
 }
 
 void free_batch(Mending *mending, Finding *finding) {

@@ -18,6 +18,38 @@ static void drop(Mending *mending, Place place, bool keeps_type) {
     edit_delete(edit_of_place(mending, place_field(place, "type")));
 }
 
+// The type that value_info gives the output, if that has a shape and the output's element type.
+static const DeclaredType *type_in_value_info(Mending *mending, const Declaration *output) {
+  static const char topic;
+  const Graph *graph = mending->model->graph;
+  bool is_new;
+  Map *infos = mending_memo(mending, &topic, NULL, sizeof *infos, &is_new);
+  if (is_new)
+    *infos = map_new(mending->model->arena);
+  for (size_t i = 0; is_new && i < graph->value_infos.count; i++) {
+    void **slot = map_slot(infos, &graph->value_infos.at[i].name->id, sizeof(uint32_t));
+    if (slot)
+      *slot = &graph->value_infos.at[i];
+  }
+  const Declaration *info = infos ? map_get(infos, &output->name->id, sizeof(uint32_t)) : NULL;
+  const DeclaredType *type = info ? info->type : NULL;
+  return type && type->has_shape && output->type && type->kind == output->type->kind &&
+                 type->element == output->type->element
+             ? type
+             : NULL;
+}
+
+static void copy_shape(Edit *tensor_type, const DeclaredType *original) {
+  Edit *shape = edit_field(tensor_type, "shape");
+  for (size_t axis = 0; axis < original->dims.count; axis++) {
+    Edit *dim = edit_append(shape, "dim");
+    if (original->dims.at[axis].symbol)
+      edit_set_bytes(edit_field(dim, "dim_param"), name_slice(original->dims.at[axis].symbol));
+    else if (original->dims.at[axis].has_size)
+      edit_set_integer(edit_field(dim, "dim_value"), original->dims.at[axis].size);
+  }
+}
+
 // Of an input, only an initializer that no caller can replace tells the type.
 void complete_type(Mending *mending, Finding *finding) {
   SAFE_FIX(writing, "write the inferred type and shape");
@@ -35,6 +67,9 @@ void complete_type(Mending *mending, Finding *finding) {
   Inferred inferred = inferred_of(mending_unaided(mending), declaration->value);
   bool lacks_rank = type_is_tensor(inferred.type) && inferred.type->rank == RANK_UNKNOWN &&
                     !(declaration->type && declaration->type->has_shape);
+  const DeclaredType *info = lacks_rank ? type_in_value_info(mending, declaration) : NULL;
+  if (info && offer(mending, finding, &writing))
+    copy_shape(edit_of_tensor_type(mending, place.graph, declaration), info);
   if (type_is_complete(inferred.type) && !lacks_rank && offer(mending, finding, &writing))
     write_type(edit_of_place(mending, place_field(place, "type")), declaration->type, inferred);
 }

@@ -32,8 +32,8 @@ bool place_is_in(Place place, const char *field);
 // What an analysis knows of a value in every run.
 typedef struct {
   const ValueTable *table;
-  const Type *type; // or NULL
-  bool is_assumed;  // its sizes rest on a declaration or a default, so they are not written
+  const Type *type;        // or NULL
+  Assumptions assumptions; // with any, its sizes are not written
 } Inferred;
 
 // Nothing for a value in a function, where each call may differ.

@@ -19,7 +19,7 @@ static void follow(void *context, const Graph *graph, const Declaration *declara
   Inferred before = inferred_of(following->before, declaration->value),
            after = inferred_of(following->after, declaration->value);
   Shape shape = inferred_shape(after);
-  if (!declared || shape.rank == RANK_UNKNOWN)
+  if (!declared || shape.rank == RANK_UNKNOWN || after.assumptions & ASSUMES_DEFAULT)
     return;
   if (!declared->has_shape && inferred_shape(before).rank == RANK_UNKNOWN && graph->role == GRAPH_MAIN)
     write_shape(edit_of_tensor_type(following->mending, graph, declaration), NULL, after);
@@ -31,8 +31,8 @@ static void follow(void *context, const Graph *graph, const Declaration *declara
     // What is assumed rests on the model's own symbols, so it follows from the sizes too.
     if (!is_declared && !slice_equals(size, spell(&following->old_size, before, axis)))
       write_dim(edit_of_dim(following->mending, graph, declaration, (size_t)axis),
-                (Inferred){after.table, after.type, false}, axis);
-    else if (!dim->has_size && dim_is_number(shape.dims[axis]) && !after.is_assumed)
+                (Inferred){after.table, after.type, 0}, axis);
+    else if (!dim->has_size && dim_is_number(shape.dims[axis]) && !after.assumptions)
       write_dim(edit_of_dim(following->mending, graph, declaration, (size_t)axis), after, axis);
   }
 }

@@ -14,7 +14,7 @@ Inferred inferred_of(const Analysis *analysis, const Value *value) {
   if (!analysis || !value || value->is_redefined || value->graph->function)
     return (Inferred){0};
   const Fact *fact = &analysis->table->facts[value->index];
-  return (Inferred){analysis->table, fact->type, fact->assumptions != 0};
+  return (Inferred){analysis->table, fact->type, fact->assumptions};
 }
 
 Shape inferred_shape(Inferred inferred) {
@@ -54,7 +54,7 @@ static bool can_be_spelt(const ValueTable *table, Dim size) {
 void write_dim(Edit *dim, Inferred inferred, int axis) {
   if (!dim)
     return;
-  Dim size = inferred.is_assumed ? dim_unknown() : shape_dim(inferred_shape(inferred), axis);
+  Dim size = inferred.assumptions ? dim_unknown() : shape_dim(inferred_shape(inferred), axis);
   Text text = {.heap = dim->all->keys.arena->heap};
   if (size.kind == DIM_EXPRESSION && can_be_spelt(inferred.table, size))
     dim_add_text(&text, inferred.table->types.algebra, size);

@@ -17,17 +17,26 @@ static void count_reads(const Node *node, uint32_t *counts) {
         count_reads(&node->attributes[i].graphs.at[j]->nodes.at[k], counts);
 }
 
-// Whether it has a result that counts as read, or is the last reader of something that callers feed.
-static bool must_stay(const Node *node, const uint32_t *dead_reads, const uint32_t *kept_reads) {
-  for (size_t i = 0; i < node->output_count; i++)
-    if (node_outputs(node)[i].value && kept_reads[node_outputs(node)[i].value->index])
-      return true;
+static bool is_last_reader_of_input(const Model *model, const Node *node, const uint32_t *dead_reads) {
   for (size_t i = 0; i < node->input_count; i++) {
     const Value *input = node_inputs(node)[i].value;
-    if (input && input->kind == VALUE_INPUT && input->graph->role == GRAPH_MAIN && !input->has_default &&
-        dead_reads[input->index] >= input->use_count)
+    if (input && input->kind == VALUE_INPUT && input->graph == model->graph &&
+        dead_reads[input->index] >= input->use_count &&
+        !input_is_weight(model, &model->graph->inputs.at[input->position]))
       return true;
   }
+  for (size_t i = 0; i < node->attribute_count; i++)
+    for (size_t j = 0; j < attribute_graph_count(&node->attributes[i]); j++)
+      for (size_t k = 0; k < node->attributes[i].graphs.at[j]->nodes.count; k++)
+        if (is_last_reader_of_input(model, &node->attributes[i].graphs.at[j]->nodes.at[k], dead_reads))
+          return true;
+  return false;
+}
+
+static bool is_read(const Node *node, const uint32_t *reads) {
+  for (size_t i = 0; i < node->output_count; i++)
+    if (node_outputs(node)[i].value && reads[node_outputs(node)[i].value->index])
+      return true;
   return false;
 }
 
@@ -45,7 +54,8 @@ static Map find_kept_nodes(const Mending *mending) {
   // A node is reported after all that read it.
   for (size_t i = 0; dead_reads && kept_reads && i < findings->all.count; i++) {
     const Node *node = findings->all.at[i]->place.node;
-    void **slot = findings->all.at[i]->rule == RULE_UNUSED_NODE && must_stay(node, dead_reads, kept_reads)
+    void **slot = findings->all.at[i]->rule == RULE_UNUSED_NODE &&
+                          (is_read(node, kept_reads) || is_last_reader_of_input(model, node, dead_reads))
                       ? map_slot(&kept, (const void *)&node, sizeof(const Node *))
                       : NULL;
     if (slot) {
@@ -110,9 +120,10 @@ void remove_function(Mending *mending, Finding *finding) {
     remove_place(mending, finding, &removing);
 }
 
-// A model must import something.
+// A model must import something, so the import of its first node has to be there.
 void remove_import(Mending *mending, Finding *finding) {
   SAFE_FIX(removing, "remove the unused import");
-  if (mending->model->graph->nodes.count)
+  const Graph *graph = mending->model->graph;
+  if (graph->nodes.count && graph->nodes.at[0].opset)
     remove_place(mending, finding, &removing);
 }

@@ -24,7 +24,7 @@ void repair_add_text(Stream *stream, const Outcome *outcome) {
   const onnxcheck_repair *repair = outcome_repair(outcome);
   Text *out = &stream->text;
   stream_show(stream, STYLE_BOLD, slice_of(outcome->path));
-  text_add(out, repair->is_refused ? ": nothing is written, as the model does not accept these sizes"
+  text_add(out, repair->is_refused ? ": nothing is written, as the model would not pass with these sizes"
                 : !repair->applied ? (repair->withheld ? ": kept as it was" : ": nothing to fix")
                 : repair->is_saved ? ": fixed"
                                    : ": --in-place or --save FILE would");

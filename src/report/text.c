@@ -74,7 +74,8 @@ static void add_file(Report *report, const Outcome *outcome) {
   if (outcome_sizes(outcome))
     sizes_add_text(stream, outcome->path, outcome_sizes(outcome));
   for (size_t i = 0; i < report->shown.count; i++) {
-    add_diagnostic(report, outcome->path, report->shown.at[i]);
+    bool is_saved = outcome_repair(outcome) && outcome_repair(outcome)->is_saved;
+    add_diagnostic(report, is_saved ? outcome->destination : outcome->path, report->shown.at[i]);
     (void)names_intern(&report->rules, diagnostic_part(report->shown.at[i], ONNXCHECK_RULE));
     stream_flush_if_full(stream);
   }

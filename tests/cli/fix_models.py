@@ -90,6 +90,11 @@ SAFE = {
         f"{LOCAL} {CALL} {FUNCTION} {{ b = Relu(a) }}",
     ),
     "the version of an unknown domain cannot be guessed": (f"{IO} {{ y = com.example.Scale(x) }}", SAME),
+    "the last import stays": (imports('"com.microsoft": 1', f"{IO} {{ y = Foo(x) }}"), SAME),
+    "an output takes its shape from value_info": (
+        imports('"": 18, "x": 1', "g (float[4] x) => (float[...] y) <float[n,2] y> { y = x.Unknown(x) }"),
+        imports('"": 18, "x": 1', "g (float[4] x) => (float[n,2] y) <float[n,2] y> { y = x.Unknown(x) }"),
+    ),
     "a repeated import": (imports('"": 18, "": 18, "": 18'), imports('"": 18')),
     "imports that every reader agrees on": (imports('"": 13, "": 18'), imports('"": 18')),
     "the long spelling": (imports('"ai.onnx": 18', f"{IO} {{ h = ai.onnx.Neg(x) y = Relu(h) }}"), imports('"": 18')),
@@ -171,8 +176,13 @@ UNSAFE = {
         "g (float[batch,6] x) => (float[2,6] y) <int64[3] a = {2,2,3}, int64[2] b = {2,6}, float[2,2,3] t>"
         " { t = Reshape(x, a) y = Reshape<allowzero=1>(t, b) }",
         "g (float[batch,6] x) => (float[batch,6] y)"
-        " <int64[3] a_1 = {raw: 0,2,3}, int64[2] b_1 = {raw: -1,6}, float[batch,2,3] t>"
-        " { t = Reshape(x, a_1) y = Reshape<allowzero=1>(t, b_1) }",
+        " <int64[3] a_1 = {raw: 0,2,3}, int64[2] b_1 = {raw: 0,6}, float[batch,2,3] t>"
+        " { t = Reshape(x, a_1) y = Reshape(t, b_1) }",
+    ),
+    "a batch in a computed target": (
+        "g (float[batch,seq,8] x) => (float[2,seq,2,4] y) <int64[1] two = {2}, int64[1] four = {4}>"
+        " { seq = Shape<start=1, end=2>(x) s = Concat<axis=0>(two, seq, two, four) y = Reshape(x, s) }",
+        "g (float[batch,seq,8] x) => (float[batch,seq,2,4] y) <int64[4] s_1 = {raw: 0,0,2,4}> { y = Reshape(x, s_1) }",
     ),
 }
 
@@ -183,6 +193,9 @@ NEVER = {
     " <int64[2] s = {2,3}> { y = Reshape(x, s) }",
     "a pinned size that is no batch": "g (float[2,seq] x) => (float[2,6,1] y)"
     " <int64[3] s = {2,6,1}> { y = Reshape(x, s) }",
+    "a pin whose proof asks what onnx.checker sees": "g (float[batch,6] x) => (float[2,2,3] y, float[7] z)"
+    " <int64[3] s = {2,2,3}, float[2,2,3] w = {1...}, float[7] k = {1...}>"
+    " { t = Reshape(x, s) y = Add(t, w) z = Clip(k, k) }",
     "a default that differs from its input": "g (float[4] x, float[] w = {1}) => (float[4] y) { y = Add(x, w) }"
     "\nmerge graph.initializer[0]: dims: 1",
 }
@@ -215,6 +228,11 @@ EDITS = {
         "--dim=n=8",
         "g (float[n] x) => (int64[1,n] y) { y = NonZero(x) }",
         "g (float[8] x) => (int64[1,n] y) { y = NonZero(x) }",
+    ),
+    "a size that rests on a default": (
+        "--dim=n=2",
+        "g (float[n,6] x, int64[2] s = {-1,3}) => (float[p,q] y) { y = Reshape(x, s) }",
+        "g (float[2,6] x, int64[2] s = {-1,3}) => (float[p,q] y) { y = Reshape(x, s) }",
     ),
     "the IR version": (
         "--target=onnxruntime-1.17,onnxruntime-1.26",

@@ -120,7 +120,7 @@ def test_a_file_that_is_no_model_is_not_saved(write_model, onnxcheck, tmp_path):
 def test_sizes_that_the_model_does_not_accept_are_refused(write_model, onnxcheck, tmp_path):
     result = onnxcheck("fix", write_model(EVEN), "--dim=n=7", "--save=out.onnx")
     assert (result.returncode, (tmp_path / "out.onnx").exists()) == (1, False)
-    assert "does not accept these sizes" in result.stdout
+    assert "would not pass with these sizes" in result.stdout
     assert "at n=7" in result.stdout
 
 
@@ -156,6 +156,13 @@ def test_no_data_file_is_changed_or_left_behind(destination, words, write_model,
     before = files_in(tmp_path)
     result = onnxcheck("fix", "from/model.onnx", "--save", destination)
     assert (result.returncode, files_in(tmp_path), words in result.stderr) == (2, before, True)
+
+
+def test_a_piped_model_is_saved_only_beside_its_data(write_model, onnxcheck):
+    piped = write_model(EXTERNAL, "from/model.onnx").read_bytes()
+    assert onnxcheck("fix", "-", "--save=from/m.onnx", input=piped).returncode == 0
+    result = onnxcheck("fix", "-", "--save=m.onnx", input=piped)
+    assert (result.returncode, "'data/w.bin' is not there" in result.stderr) == (2, True)
 
 
 def test_data_that_cannot_be_copied_keeps_the_model_in_its_folder(write_model, onnxcheck, tmp_path):
