@@ -27,7 +27,7 @@ typedef struct {
   onnxcheck_status status; // the first failure ends all work
   Arena arena;
   Saving saving;
-  Tally allowed;
+  FindingTally allowed;
   bool has_started, is_model, had_errors;
   bool withheld[RULE_COUNT];
   Changes declined;
@@ -112,7 +112,7 @@ static void meet_original(Fixer *fixer, const onnxcheck_result *result) {
 // Returns whether it has changed the draft.
 static bool run_round(Fixer *fixer, Draft *draft, bool is_last) {
   Arena scratch = {.heap = draft->arena.heap};
-  Tally tally = tally_new(&scratch);
+  FindingTally tally = tally_new(&scratch);
   onnxcheck_result *result =
       check(fixer, &draft->patchwork,
             (FixRound){TASK_MEND, .tally = fixer->has_started ? &tally : &fixer->allowed});
@@ -206,7 +206,7 @@ static void refuse_to_free_sizes(Fixer *fixer, const onnxcheck_result *result) {
 // The warnings that a check at those sizes gives are no reason to refuse them.
 static Draft declare_sizes(Fixer *fixer, const Patchwork *start) {
   Draft draft = {.arena = {.heap = fixer->arena.heap}, .patchwork = *start};
-  Tally tally = tally_new(&fixer->arena);
+  FindingTally tally = tally_new(&fixer->arena);
   onnxcheck_result *result = check(fixer, start, (FixRound){TASK_WRITE_SIZES, true, .tally = &tally});
   if (result)
     refuse_to_free_sizes(fixer, result);

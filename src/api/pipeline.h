@@ -21,7 +21,7 @@ typedef struct FixRound {
   FixTask task;
   bool has_sizes;       // the checker's apply
   const bool *withheld; // by rule
-  Tally *tally;         // to fill; or NULL
+  FindingTally *tally;  // to fill; or NULL
 } FixRound;
 
 // These leave the cause of a failure with the checker, to be concluded. Close the source either way.

@@ -7,11 +7,11 @@ typedef struct {
   const Finding *last;
 } TallyEntry;
 
-Tally tally_new(Arena *arena) {
-  return (Tally){map_new(arena)};
+FindingTally tally_new(Arena *arena) {
+  return (FindingTally){map_new(arena)};
 }
 
-static TallyEntry *entry_for(Tally *tally, Slice key) {
+static TallyEntry *entry_for(FindingTally *tally, Slice key) {
   void **slot = map_slot(&tally->kinds, key.data, key.length);
   if (slot && !*slot)
     *slot = ARENA_NEW(tally->kinds.keys.arena, TallyEntry, 1);
@@ -29,7 +29,7 @@ static void add_kind(Text *key, const Finding *finding) {
     text_add(key, declaration->name->text);
 }
 
-void tally_findings(Tally *tally, const Findings *findings, const SeveritySettings *severities) {
+void tally_findings(FindingTally *tally, const Findings *findings, const SeveritySettings *severities) {
   Text key = {.heap = findings->arena->heap};
   for (size_t i = 0; i < findings->all.count; i++) {
     const Finding *finding = findings->all.at[i];
@@ -47,7 +47,7 @@ void tally_findings(Tally *tally, const Findings *findings, const SeveritySettin
   text_free(&key);
 }
 
-void tally_allow_warnings(Tally *allowed, const Tally *other) {
+void tally_allow_warnings(FindingTally *allowed, const FindingTally *other) {
   for (size_t i = 0; i < other->kinds.values.count; i++) {
     const TallyEntry *more = other->kinds.values.at[i];
     TallyEntry *entry = entry_for(allowed, name_slice(other->kinds.keys.all.at[i]));
@@ -56,7 +56,7 @@ void tally_allow_warnings(Tally *allowed, const Tally *other) {
   }
 }
 
-const Finding *tally_excess(const Tally *tally, const Tally *allowed) {
+const Finding *tally_excess(const FindingTally *tally, const FindingTally *allowed) {
   const Finding *warning = NULL;
   for (size_t i = 0; i < tally->kinds.values.count; i++) {
     const Name *key = tally->kinds.keys.all.at[i];

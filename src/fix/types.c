@@ -36,19 +36,19 @@ Edit *edit_of_dim(const Mending *mending, const Graph *graph, const Declaration 
 typedef struct {
   const Requirements *requirements;
   bool has_made_up_name;
-} Spelling;
+} VariableSearch;
 
 static void note_variable(void *context, size_t variable) {
-  Spelling *spelling = context;
-  spelling->has_made_up_name |= !spelling->requirements->variables.at[variable].has_symbol;
+  VariableSearch *search = context;
+  search->has_made_up_name |= !search->requirements->variables.at[variable].has_symbol;
 }
 
 static bool can_be_spelt(const ValueTable *table, Dim size) {
-  Spelling spelling = {&table->requirements, false};
+  VariableSearch search = {&table->requirements, false};
   if (dim_origin(table->types.algebra, size) != ORIGIN_INPUT)
     return false;
-  dim_visit_variables(table->types.algebra, size, note_variable, &spelling);
-  return !spelling.has_made_up_name;
+  dim_visit_variables(table->types.algebra, size, note_variable, &search);
+  return !search.has_made_up_name;
 }
 
 void write_dim(Edit *dim, Inferred inferred, int axis) {

@@ -64,7 +64,8 @@ SAFE = {
     "an output with no type": ("g (float[n,4] x) => (y) { h = Neg(x) y = Relu(h) }", PLAIN),
     "an output with no element type": ("g (float[n,4] x) => (?[n,4] y) { h = Neg(x) y = Relu(h) }", PLAIN),
     "outputs that are a scalar, a formula, unknown and a sequence": (
-        "g (float[n] x) => (a, b, c, d) { a = Size(x) b = Concat<axis=0>(x, x) c = NonZero(x) d = SequenceConstruct(x) }",
+        "g (float[n] x) => (a, b, c, d)"
+        " { a = Size(x) b = Concat<axis=0>(x, x) c = NonZero(x) d = SequenceConstruct(x) }",
         "g (float[n] x) => (int64[] a, float[2*n] b, int64[1,?] c, seq(float[n]) d)"
         " { a = Size(x) b = Concat<axis=0>(x, x) c = NonZero(x) d = SequenceConstruct(x) }",
     ),
@@ -140,7 +141,10 @@ SAFE = {
     ),
 }
 
-FLATTENING = "g (float[batch,2,3] x) => (float[{},5] y) <float[6,5] w = {{1...}}, int64[2] {} = {{{}}}> {{ f = Reshape(x, {}) y = MatMul(f, w) }}"
+FLATTENING = (
+    "g (float[batch,2,3] x) => (float[{},5] y) <float[6,5] w = {{1...}}, int64[2] {} = {{{}}}>"
+    " {{ f = Reshape(x, {}) y = MatMul(f, w) }}"
+)
 UNSAFE = {
     "an output's size": ("g (float[n,4] x) => (float[n,5] y) { h = Neg(x) y = Relu(h) }", PLAIN),
     "an output's rank": ("g (float[n,4] x) => (float[] y) { h = Neg(x) y = Relu(h) }", PLAIN),
