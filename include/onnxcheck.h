@@ -87,16 +87,17 @@ ONNXCHECK_API void onnxcheck_cache_free(onnxcheck_cache *cache);
 ONNXCHECK_API const char *onnxcheck_error(const onnxcheck_checker *checker);
 
 typedef enum {
-  ONNXCHECK_INFER = 0,    /* infer types and shapes; the only one that is on at first */
-  ONNXCHECK_DEEP = 1,     /* read the weights too */
-  ONNXCHECK_NOTES = 2,    /* report advice */
-  ONNXCHECK_EXCERPTS = 3, /* fill in ONNXCHECK_EXCERPT */
-  ONNXCHECK_INFO = 4,     /* prepare onnxcheck_info_of() and onnxcheck_result_info() */
-  ONNXCHECK_VERDICTS = 5, /* prepare onnxcheck_verdicts_of() and onnxcheck_result_verdicts() */
-  ONNXCHECK_UNFOLDED = 6, /* give each occurrence of a lint its own diagnostic and identity */
-  ONNXCHECK_NO_JSON = 7,  /* prepare the info, the verdicts and the sizes as structs alone */
-  ONNXCHECK_SIZES = 8,    /* prepare onnxcheck_sizes_of() and onnxcheck_result_sizes() */
-  ONNXCHECK_UNSAFE = 9    /* also apply the fixes that may change what callers see */
+  ONNXCHECK_INFER = 0,      /* infer types and shapes; the only one that is on at first */
+  ONNXCHECK_DEEP = 1,       /* read the weights too */
+  ONNXCHECK_NOTES = 2,      /* report advice */
+  ONNXCHECK_EXCERPTS = 3,   /* fill in ONNXCHECK_EXCERPT */
+  ONNXCHECK_INFO = 4,       /* prepare onnxcheck_info_of() and onnxcheck_result_info() */
+  ONNXCHECK_VERDICTS = 5,   /* prepare onnxcheck_verdicts_of() and onnxcheck_result_verdicts() */
+  ONNXCHECK_UNFOLDED = 6,   /* give each occurrence of a lint its own diagnostic and identity */
+  ONNXCHECK_NO_JSON = 7,    /* prepare the info, the verdicts and the sizes as structs alone */
+  ONNXCHECK_SIZES = 8,      /* prepare onnxcheck_sizes_of() and onnxcheck_result_sizes() */
+  ONNXCHECK_UNSAFE = 9,     /* also apply the fixes that may change what callers see */
+  ONNXCHECK_COMPARABLE = 10 /* prepare the result to be the older model of onnxcheck_compare_with() */
 } onnxcheck_feature;
 
 ONNXCHECK_API onnxcheck_status onnxcheck_enable(onnxcheck_checker *checker, onnxcheck_feature feature,
@@ -132,6 +133,10 @@ ONNXCHECK_API onnxcheck_status onnxcheck_add_target(onnxcheck_checker *checker, 
 ONNXCHECK_API onnxcheck_status onnxcheck_add_schemas(onnxcheck_checker *checker, const char *path);
 /* Also check that callers of the model at `path` keep working. */
 ONNXCHECK_API onnxcheck_status onnxcheck_set_interface(onnxcheck_checker *checker, const char *path);
+
+/* Fails a model above the limit. `name` is "macs", "memory", "weights", "parameters", "nodes" or "file". */
+ONNXCHECK_API onnxcheck_status onnxcheck_set_budget(onnxcheck_checker *checker, const char *name,
+                                                    int64_t limit);
 
 ONNXCHECK_API onnxcheck_status onnxcheck_check_file(onnxcheck_checker *checker, const char *path,
                                                     onnxcheck_result **result);
@@ -350,6 +355,28 @@ typedef struct onnxcheck_tally {
   int64_t count, bytes;
 } onnxcheck_tally;
 
+/* A number, or a Python formula over the inputs' dynamic sizes. */
+typedef struct {
+  int64_t number;      /* ONNXCHECK_UNKNOWN if it depends on the sizes */
+  const char *formula; /* printable; for a number, its digits */
+} onnxcheck_amount;
+
+typedef struct onnxcheck_operator_cost {
+  const struct onnxcheck_operator_cost *next;
+  onnxcheck_bytes domain, name;
+  onnxcheck_amount macs;
+  int percent; /* of all, at `sample` */
+} onnxcheck_operator_cost;
+
+/* docs/costs.md has the conventions. */
+typedef struct {
+  onnxcheck_amount macs, peak_bytes;
+  const char *macs_gap, *memory_gap;        /* why the figure leaves something out; or NULL */
+  const onnxcheck_operator_cost *operators; /* the costliest first */
+  const char *sample;                     /* typical sizes, as "batch=1, seq=128"; empty if none is dynamic */
+  int64_t sample_macs, sample_peak_bytes; /* at those; or ONNXCHECK_UNKNOWN */
+} onnxcheck_cost;
+
 typedef struct {
   onnxcheck_bytes producer_name, producer_version;
   int64_t ir_version;
@@ -358,6 +385,7 @@ typedef struct {
   int64_t nodes, functions, parameters;
   const onnxcheck_tally *operators; /* the commonest first */
   const onnxcheck_tally *element_types, *external_files;
+  const onnxcheck_cost *cost; /* NULL without ONNXCHECK_INFER, or if there is no graph */
 } onnxcheck_info;
 
 /* NULL without ONNXCHECK_INFO, or if the file is no model. */
@@ -475,6 +503,30 @@ typedef struct onnxcheck_verdict {
 
 /* One for each listed target. NULL without ONNXCHECK_VERDICTS, or if the file is no model. */
 ONNXCHECK_API const onnxcheck_verdict *onnxcheck_verdicts_of(const onnxcheck_result *result);
+
+/* What `onnxcheck diff` says */
+
+/* Later checks compare their model with this result's, which a checker with the same settings has made under
+ * ONNXCHECK_COMPARABLE. That checker and the result must outlive those checks. NULL ends this. */
+ONNXCHECK_API onnxcheck_status onnxcheck_compare_with(onnxcheck_checker *checker,
+                                                      const onnxcheck_result *older);
+
+typedef struct onnxcheck_difference {
+  const struct onnxcheck_difference *next;
+  const char
+      *kind; /* "input", "output", "opset", "node", "weight", "sizes", "cost", "target" or "metadata" */
+  const char *heading; /* "Breaks callers"; those with the same one follow each other */
+  const char *message; /* printable */
+  bool fails;          /* it breaks callers, or passes a budget */
+} onnxcheck_difference;
+
+typedef struct {
+  const onnxcheck_difference *differences; /* the most important first */
+  bool has_compared_weights;               /* under ONNXCHECK_DEEP */
+} onnxcheck_diff;
+
+/* NULL without onnxcheck_compare_with(), or if the file is no model with a graph. */
+ONNXCHECK_API const onnxcheck_diff *onnxcheck_diff_of(const onnxcheck_result *result);
 
 /* Operator schemas */
 

@@ -6,7 +6,7 @@
 #include "onnxcheck.h"
 #include "runtime/catalog.h"
 
-enum { FEATURE_COUNT = ONNXCHECK_UNSAFE + 1 };
+enum { FEATURE_COUNT = ONNXCHECK_COMPARABLE + 1 };
 
 struct onnxcheck_cache {
   Cache cache;

@@ -327,3 +327,7 @@ const onnxcheck_sizes *onnxcheck_sizes_of(const onnxcheck_result *result) {
 const char *onnxcheck_result_sizes(const onnxcheck_result *result) {
   return result->sizes_json;
 }
+
+const onnxcheck_diff *onnxcheck_diff_of(const onnxcheck_result *result) {
+  return result->diff;
+}

@@ -52,6 +52,7 @@ struct onnxcheck_result {
   const onnxcheck_verdict *verdicts;
   const onnxcheck_sizes *accepted;
   const onnxcheck_repair *repair;
+  const onnxcheck_diff *diff;
   const char *info_json, *verdicts_json, *sizes_json;
 };
 

@@ -20,6 +20,7 @@ typedef struct {
   const char *working_folder;     // from the repository's root; empty if it is the root
   const char *failure;            // why it went unchecked, or NULL
   const char *destination;        // of the fixed model, as typed; or NULL
+  const char *older_path;         // of the model that it is compared with, as typed; or NULL
   const onnxcheck_result *result; // NULL after a failure, or if nothing in it is to be reported
   Diagnostics diagnostics;
   Counts counts;
@@ -42,6 +43,10 @@ static inline const onnxcheck_sizes *outcome_sizes(const Outcome *outcome) {
 
 static inline const onnxcheck_repair *outcome_repair(const Outcome *outcome) {
   return outcome->result ? onnxcheck_repair_of(outcome->result) : NULL;
+}
+
+static inline const onnxcheck_diff *outcome_diff(const Outcome *outcome) {
+  return outcome->result ? onnxcheck_diff_of(outcome->result) : NULL;
 }
 
 typedef struct {
