@@ -3,7 +3,7 @@ library_sources = []
 program_sources = []
 foreach folder : [
   'port', 'base', 'json', 'diag', 'ir', 'wire', 'schema', 'infer', 'ops', 'solve',
-  'check', 'lint', 'runtime', 'fix', 'api', 'report', 'cli',
+  'check', 'lint', 'runtime', 'diff', 'fix', 'api', 'report', 'cli',
 ]
   subdir(folder)
 endforeach

@@ -9,7 +9,7 @@ from harness import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "tests" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 README = (ROOT / "README.md").read_text()
-WITH_SESSIONS = "".join(page.read_text() for page in PAGES if page.name != "library.md")
+WITH_SESSIONS = "".join(page.read_text() for page in PAGES if page.name not in ("install.md", "library.md"))
 SESSIONS = re.findall(r"```console\n\$ (.*?)\n(.*?)```", WITH_SESSIONS, re.DOTALL)
 
 

@@ -1,6 +1,7 @@
 // What is behind an onnxcheck_checker.
 #pragma once
 
+#include "api/budgets.h"
 #include "api/conclude.h"
 #include "infer/infer.h"
 #include "onnxcheck.h"
@@ -29,6 +30,8 @@ struct onnxcheck_checker {
   Schemas schemas;
   Catalog targets;
   const onnxcheck_result *interface; // the older model, or NULL
+  const onnxcheck_result *compared;  // the same, for a diff
+  Budgets budgets;
 
   // Worked out by the first check that needs them, for all.
   const struct Layout *layout;

@@ -5,13 +5,10 @@
 //     stem.weight  float[64,3,7,7]          initializer
 #include "api/result.h"
 
-#include <inttypes.h>
-
 #include "base/limits.h"
 #include "base/utf8.h"
+#include "ir/attribute_text.h"
 #include "ir/declaration_text.h"
-
-enum { ELLIPSIS = 3 };
 
 // The items that are shown: the first few, with the one at fault in place of the last if it comes later.
 typedef struct {
@@ -30,83 +27,12 @@ static Choice choose(size_t total, Place place, const char *field) {
   return choice;
 }
 
-// Printable, and without its middle if it is long: exporters' names differ at the end.
-static void add_word(Text *text, Slice word) {
-  if (word.length <= LIMIT_EXCERPT_WORD) {
-    text_add_printable(text, word);
-    return;
-  }
-  size_t head = LIMIT_EXCERPT_WORD / 3, tail = word.length - (LIMIT_EXCERPT_WORD - ELLIPSIS - head);
-  for (int i = 0; i < 3 && utf8_is_continuation(word.data[head]); i++)
-    head--;
-  for (int i = 0; i < 3 && utf8_is_continuation(word.data[tail]); i++)
-    tail++;
-  text_add_printable(text, (Slice){word.data, head});
-  text_add(text, "...");
-  text_add_printable(text, (Slice){word.data + tail, word.length - tail});
-}
-
-static void add_name(Text *text, const Name *name) {
-  add_word(text, name->length ? name_slice(name) : slice_of("\"\""));
-}
-
-static void add_quoted(Text *text, Slice string) {
-  text_add(text, "\"");
-  add_word(text, string);
-  text_add(text, "\"");
-}
-
 static void add_operands(Text *text, const Operand *operands, Choice choice) {
   for (size_t i = 0; i < choice.count; i++) {
     text_add(text, !i ? "" : choice.at[i] == i ? ", " : ", ..., ");
-    add_name(text, operands[choice.at[i]].name);
+    add_short_name(text, operands[choice.at[i]].name);
   }
   text_add(text, choice.count && choice.at[choice.count - 1] + 1 < choice.total ? ", ..." : "");
-}
-
-static void add_list(Text *text, List list) {
-  if (list.is_stored || list.count > LIMIT_EXCERPT_ITEMS) {
-    text_format(text, "[%u item%s]", list.count, PLURAL(list.count));
-    return;
-  }
-  text_add(text, "[");
-  for (size_t i = 0; i < list.count; i++) {
-    text_add(text, i ? "," : "");
-    if (list.kind == LIST_INTEGERS)
-      text_format(text, "%" PRId64, ((const int64_t *)list.items)[i]);
-    else if (list.kind == LIST_FLOATS)
-      text_format(text, "%g", (double)((const float *)list.items)[i]);
-    else
-      add_quoted(text, ((const Slice *)list.items)[i]);
-  }
-  text_add(text, "]");
-}
-
-static void add_tensor_type(Text *text, const Tensor *tensor) {
-  text_format(text, "%s[", tensor_element(tensor) ? element_name(tensor_element(tensor)) : "?");
-  for (size_t i = 0; i < tensor->rank && i < LIMIT_EXCERPT_ITEMS; i++)
-    text_format(text, "%s%" PRId64, i ? "," : "", tensor->dims[i]);
-  text_add(text, tensor->rank > LIMIT_EXCERPT_ITEMS ? ",...]" : "]");
-}
-
-static void add_attribute(Text *text, const Attribute *attribute) {
-  add_name(text, attribute->name);
-  text_add(text, attribute->reference ? "=@" : "=");
-  AttributeType type = attribute->type;
-  if (attribute->reference)
-    add_name(text, attribute->reference);
-  else if (type == ATTRIBUTE_INT)
-    text_format(text, "%" PRId64, attribute->integer);
-  else if (type == ATTRIBUTE_FLOAT)
-    text_format(text, "%g", (double)attribute->real);
-  else if (type == ATTRIBUTE_STRING && !attribute->list.is_stored)
-    add_quoted(text, (Slice){attribute->list.items, attribute->list.count});
-  else if (type == ATTRIBUTE_INTS || type == ATTRIBUTE_FLOATS || type == ATTRIBUTE_STRINGS)
-    add_list(text, attribute->list);
-  else if (type == ATTRIBUTE_TENSOR && attribute->tensors.count)
-    add_tensor_type(text, attribute->tensors.at);
-  else
-    text_format(text, "<%s>", attribute_type_name(type));
 }
 
 static void add_node(Text *text, Place place, Choice inputs) {
@@ -114,17 +40,19 @@ static void add_node(Text *text, Place place, Choice inputs) {
   add_operands(text, node_outputs(node), choose(node->output_count, place, "output"));
   text_add(text, node->output_count ? " = " : "");
   if (!domain_is_default(node->domain)) {
-    add_name(text, node->domain);
+    add_short_name(text, node->domain);
     text_add(text, ".");
   }
-  add_name(text, node->op_type);
+  add_short_name(text, node->op_type);
   text_add(text, "(");
   add_operands(text, node_inputs(node), inputs);
   text_add(text, ")");
   Choice attributes = choose(node->attribute_count, place, "attribute");
   for (size_t i = 0; i < attributes.count; i++) {
     text_add(text, i ? " " : "  ");
-    add_attribute(text, &node->attributes[attributes.at[i]]);
+    add_short_name(text, node->attributes[attributes.at[i]].name);
+    text_add(text, "=");
+    add_attribute_value(text, &node->attributes[attributes.at[i]]);
   }
   text_add(text, attributes.count < attributes.total ? " ..." : "");
 }
@@ -143,7 +71,7 @@ static void add_type(Text *text, const ValueTable *table, const Value *value) {
     add_tensor_type(&type, value->initializer);
   else if (value->declaration && !value->graph->function)
     declared_add_text(&type, value->declaration->type);
-  add_word(text, text_slice(&type));
+  add_short_word(text, text_slice(&type));
   text_free(&type);
 }
 
@@ -159,7 +87,7 @@ static void add_contents(Text *text, const ValueTable *table, const Value *value
   else
     shape_add_text(&elements, table->types.algebra, integers);
   text_add(text, ", holds ");
-  add_word(text, text_slice(&elements));
+  add_short_word(text, text_slice(&elements));
   text_free(&elements);
 }
 
@@ -179,7 +107,7 @@ static void add_origin(Text *text, const ValueTable *table, const Value *value) 
   } else {
     const Node *producer = value->producer;
     text_add(text, "from ");
-    add_name(text, producer->op_type);
+    add_short_name(text, producer->op_type);
     text_format(text, ", node[%td]", producer - producer->graph->nodes.at);
   }
   add_contents(text, table, value);
@@ -228,7 +156,7 @@ void excerpt_add(Text *text, const ValueTable *table, Place place) {
   TextColumn names = {0}, types = {0};
   for (size_t row = 0; row < row_count; row++) {
     names.cells[row].heap = types.cells[row].heap = text->heap;
-    add_name(&names.cells[row], rows[row]->name);
+    add_short_name(&names.cells[row], rows[row]->name);
     if (rows[row]->value)
       add_type(&types.cells[row], table, rows[row]->value);
     widen(&names, row);

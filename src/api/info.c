@@ -148,12 +148,20 @@ static void take_census(Census *census) {
   }
 }
 
-const onnxcheck_info *model_info(const Model *model) {
+int64_t info_weight_bytes(const onnxcheck_info *info) {
+  int64_t bytes = 0;
+  for (const onnxcheck_tally *tally = info->element_types; tally; tally = tally->next)
+    add_capped(&bytes, tally->bytes);
+  return bytes;
+}
+
+const onnxcheck_info *model_info(const Model *model, Analysis *analysis) {
   Arena *arena = model->arena, scratch = {.heap = arena->heap};
   onnxcheck_info info = {.producer_name = bytes_of(model->producer_name),
                          .producer_version = bytes_of(model->producer_version),
                          .ir_version = model->ir_version,
-                         .functions = (int64_t)model->functions.count};
+                         .functions = (int64_t)model->functions.count,
+                         .cost = analysis ? model_cost(analysis) : NULL};
   for (size_t i = model->opsets.count; i--;)
     PREPEND(arena, info.opsets, onnxcheck_import, bytes_of(model->opsets.at[i].domain),
             model->opsets.at[i].version);

@@ -1,9 +1,13 @@
 library_sources += files(
+  'budgets.c',
   'checker.c',
   'conclude.c',
+  'costs.c',
   'custom_operators.c',
   'describe.c',
   'diagnostics.c',
+  'diff.c',
+  'diff_summary.c',
   'excerpt.c',
   'fix.c',
   'given_sizes.c',

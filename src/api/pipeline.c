@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "api/diff.h"
 #include "check/check.h"
 #include "lint/deep.h"
 #include "lint/interface.h"
@@ -11,6 +12,18 @@
 
 // What to do with an open source. A failure leaves its cause with the checker.
 typedef onnxcheck_status (*Passes)(onnxcheck_checker *checker, onnxcheck_result *result);
+
+static bool is_compared(const onnxcheck_checker *checker, const onnxcheck_result *result) {
+  return !result->round && (checker->compared || checker->features[ONNXCHECK_COMPARABLE]);
+}
+
+// A comparison needs these three, whatever the settings.
+static bool wants(const onnxcheck_checker *checker, const onnxcheck_result *result,
+                  onnxcheck_feature feature) {
+  return checker->features[feature] ||
+         (is_compared(checker, result) &&
+          (feature == ONNXCHECK_INFER || feature == ONNXCHECK_INFO || feature == ONNXCHECK_VERDICTS));
+}
 
 // After either failure the model may be incomplete, so no further pass may look at it.
 static bool is_sound(const onnxcheck_result *result) {
@@ -63,7 +76,10 @@ static bool infer_as_set(onnxcheck_checker *checker, onnxcheck_result *result) {
   if (result->model.graph && (!result->round || result->round->has_sizes) &&
       !given_sizes_select(&checker->sizes, result->model.graph, &result->sizes, &checker->cause))
     return false;
-  InferSettings settings = {.sizes = result->sizes};
+  InferSettings settings = {.sizes = result->sizes,
+                            .counts_costs = wants(checker, result, ONNXCHECK_INFO) ||
+                                            checker->budgets.is_set[BUDGET_MACS] ||
+                                            checker->budgets.is_set[BUDGET_MEMORY]};
   for (size_t i = 0; i < checker->targets.chosen.count; i++)
     target_set_limits(checker->targets.chosen.at[i], &settings);
   infer(checker, result, settings);
@@ -74,33 +90,62 @@ static bool infer_as_set(onnxcheck_checker *checker, onnxcheck_result *result) {
   return true;
 }
 
+static void prepare_as_older_model(onnxcheck_result *result) {
+  Analysis *unsized = analysis_unsized(&result->analysis);
+  result->unsized = unsized;
+  if (!is_sound(result))
+    return;
+  ServingRule rule = serving_rule(&unsized->solution);
+  result->served = serving_constraints(&unsized->solution, &rule);
+}
+
+static void prepare_comparison(const onnxcheck_checker *checker, onnxcheck_result *result) {
+  const Outline *older = checker->compared ? checker->compared->outline : NULL;
+  result->outline = outline_of(&result->model, older ? older->key : hash_key_new(),
+                               older ? older->has_weights : checker->features[ONNXCHECK_DEEP]);
+  if (checker->features[ONNXCHECK_COMPARABLE] && is_sound(result))
+    prepare_as_older_model(result);
+}
+
+static bool wants_deep_findings(const Findings *findings) {
+  for (RuleId rule = 0; rule < RULE_COUNT; rule++)
+    if (strcmp(rule_get(rule)->group, "deep") == 0 && findings_wanted(findings, rule))
+      return true;
+  return false;
+}
+
 static onnxcheck_status analyse(onnxcheck_checker *checker, onnxcheck_result *result) {
   const Model *model = &result->model;
   Findings *findings = &result->findings;
   result->sizes.dims = result->sizes.shapes = result->sizes.values = map_new(&result->arena);
-  Analysis *analysis = checker->features[ONNXCHECK_INFER] || result->round ? &result->analysis : NULL;
+  Analysis *analysis = wants(checker, result, ONNXCHECK_INFER) || result->round ? &result->analysis : NULL;
   if (analysis && !infer_as_set(checker, result))
     return ONNXCHECK_BAD_SETTING;
   if (is_sound(result))
     lint_model(model, &result->table, analysis, findings, checker->features[ONNXCHECK_UNFOLDED]);
-  if (is_sound(result) && checker->features[ONNXCHECK_DEEP] &&
+  if (is_sound(result) && checker->features[ONNXCHECK_DEEP] && wants_deep_findings(findings) &&
       !deep_check(model, &result->table, findings, &checker->cause))
     return ONNXCHECK_UNREADABLE;
   Candidate candidate = {&checker->targets,   model, &checker->schemas, &result->table, findings,
                          findings->all.count, NULL};
-  if (is_sound(result) && checker->features[ONNXCHECK_VERDICTS])
+  if (is_sound(result) && wants(checker, result, ONNXCHECK_VERDICTS))
     result->verdicts = model_verdicts(candidate, analysis);
   if (is_sound(result))
     targets_check(candidate, findings);
-  if (is_sound(result) && checker->interface)
-    interface_check((OlderModel){&checker->interface->analysis, checker->interface->served}, model, analysis,
-                    findings);
+  const onnxcheck_result *older =
+      checker->compared && !result->round ? checker->compared : checker->interface;
+  if (is_sound(result) && older)
+    interface_check((OlderModel){older->unsized, older->served}, model, analysis, findings);
+  if (is_sound(result))
+    budgets_check(&checker->budgets, model, analysis, findings);
+  if (is_sound(result) && is_compared(checker, result) && model->graph)
+    prepare_comparison(checker, result);
   if (is_sound(result) && analysis && model->graph && checker->features[ONNXCHECK_SIZES])
     result->accepted = model_sizes(analysis);
   if (is_sound(result) && analysis)
     tidy_shapes(&analysis->solution, &result->table, model->values.count);
-  if (is_sound(result) && checker->features[ONNXCHECK_INFO])
-    result->info = model_info(model);
+  if (is_sound(result) && wants(checker, result, ONNXCHECK_INFO))
+    result->info = model_info(model, analysis);
   if (is_sound(result) && !checker->features[ONNXCHECK_NO_JSON])
     add_json(result);
   view_start(&result->view, model, &result->table);
@@ -159,7 +204,7 @@ static onnxcheck_status check_model(onnxcheck_checker *checker, onnxcheck_result
   if (status != ONNXCHECK_OK || !is_sound(result))
     return status;
   findings_judge(findings);
-  if (is_model)
+  if (is_model && !is_compared(checker, result))
     add_fixes(checker, result);
   if (result->round && result->round->tally)
     tally_findings(result->round->tally, findings, &checker->severities);
@@ -168,17 +213,16 @@ static onnxcheck_status check_model(onnxcheck_checker *checker, onnxcheck_result
   findings_word(findings);
   if (is_sound(result) && (!result->round || result->round->task == TASK_REPORT))
     result_add_diagnostics(result, checker->features[ONNXCHECK_EXCERPTS]);
+  if (is_sound(result) && result->outline && checker->compared)
+    result->diff = results_diff(checker->compared, result);
   return status;
 }
 
 static onnxcheck_status load_older_model(onnxcheck_checker *checker, onnxcheck_result *result) {
   if (load(checker, result) && result->model.graph) {
     infer(checker, result, (InferSettings){0});
-    Solution *solution = &result->analysis.solution;
-    if (is_sound(result)) {
-      ServingRule rule = serving_rule(solution);
-      result->served = serving_constraints(solution, &rule);
-    }
+    if (is_sound(result))
+      prepare_as_older_model(result);
     return ONNXCHECK_OK;
   }
   const Findings *findings = &result->findings;

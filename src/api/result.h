@@ -40,8 +40,9 @@ struct onnxcheck_result {
   Model model;
   GivenSizes sizes; // that were used; only the names outlast the check
   ValueTable table;
-  Analysis analysis;  // zeroed without inference. Its settings do not outlast the check
-  Constraints served; // of an older model: its simple rule
+  Analysis analysis;       // zeroed without inference. Its settings do not outlast the check
+  const Analysis *unsized; // of an older model, without the sizes that were set
+  Constraints served;      // the same: its simple rule
   Findings findings;
   const struct FixRound *round; // NULL for a mere check, and once that is over
   Mending mending;
@@ -52,6 +53,7 @@ struct onnxcheck_result {
   const onnxcheck_verdict *verdicts;
   const onnxcheck_sizes *accepted;
   const onnxcheck_repair *repair;
+  const struct Outline *outline; // under ONNXCHECK_COMPARABLE, or for a comparison
   const onnxcheck_diff *diff;
   const char *info_json, *verdicts_json, *sizes_json;
 };
@@ -61,11 +63,14 @@ void result_add_diagnostics(onnxcheck_result *result, bool wants_excerpts);
 // These give their structs in the model's arena, or NULL when memory runs out.
 onnxcheck_location *location_of(Arena *arena, Place place, const char *relation);
 const onnxcheck_sizes *model_sizes(Analysis *original);
-const onnxcheck_info *model_info(const Model *model);
+const onnxcheck_cost *model_cost(Analysis *analysis);
 // `analysis` is NULL without inference.
+const onnxcheck_info *model_info(const Model *model, Analysis *analysis);
 const onnxcheck_verdict *model_verdicts(Candidate candidate, const Analysis *analysis);
 // NULL for a target that has a profile.
 const char *target_judged_by(Arena *arena, const Target *target);
+
+int64_t info_weight_bytes(const onnxcheck_info *info);
 
 void view_start(ModelView *view, const Model *model, const ValueTable *table);
 

@@ -107,6 +107,20 @@
 // Wrong declarations for which a target's plan of memory is followed.
 #define LIMIT_BUFFER_SEARCHES 8
 
+// Costs and differences.
+
+// Different products of sizes in one sum. Each level of a convolutional network brings up to four.
+#define LIMIT_COST_TERMS 128
+// Sums of which any may be the greatest, depending on the sizes.
+#define LIMIT_COST_CANDIDATES 32
+// Boxes of sizes that the search for the worst one judges.
+#define LIMIT_BUDGET_WORK 20000
+// A tensor or list of integers with more items is a weight to `diff`, as is any other tensor of more than
+// one.
+#define LIMIT_COMPARED_ITEMS 64
+// Lines that the text of `diff` shows under one heading, and operators in the costs of `info`.
+#define LIMIT_DIFFERENCES_SHOWN 5
+
 // Fixes.
 
 // Times that fixes are applied to what earlier ones left. Real models settle in four.

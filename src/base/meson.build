@@ -5,6 +5,7 @@ library_sources += files(
   'heap.c',
   'map.c',
   'names.c',
+  'quantity.c',
   'sha1.c',
   'suggest.c',
   'text.c',

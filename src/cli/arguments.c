@@ -135,10 +135,11 @@ static bool check_flags(Program *program, const Arguments *arguments) {
 
 static bool check_operands(Program *program, const Arguments *arguments) {
   const Command *command = &commands[arguments->command];
-  if (command->needs_operand && !arguments->operands.count)
-    program_fail(program, "%s is missing", command->operand.placeholder);
-  else if (!command->takes_many && arguments->operands.count > 1)
-    program_fail(program, "'%s' is one argument too many", arguments->operands.at[1]);
+  size_t wanted = arguments->command == COMMAND_DIFF ? 2 : 1;
+  if (command->needs_operand && arguments->operands.count < wanted)
+    program_fail(program, "%s is missing", wanted == 2 ? "a model" : command->operand.placeholder);
+  else if (!command->takes_many && arguments->operands.count > wanted)
+    program_fail(program, "'%s' is one argument too many", arguments->operands.at[wanted]);
   else
     return true;
   program_fail(program, "; usage: onnxcheck %s [OPTION...] ", command->name);

@@ -8,6 +8,10 @@
 
 Status run_on_models(Program *program, const Arguments *arguments);
 
+// diff.c
+
+Status run_diff(Program *program, const Arguments *arguments);
+
 // describe.c
 
 bool describe(Program *program, const Arguments *arguments, Stream *stream);

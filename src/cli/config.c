@@ -130,7 +130,7 @@ static bool spell(Text *out, const json_t *value, bool takes_booleans) {
          (takes_booleans && json_is_boolean(value));
 }
 
-// {"batch": 8} or {"image": [1, 3, 224, 224]}
+// {"batch": 8}, {"macs": "2G"} or {"image": [1, 3, 224, 224]}
 static bool read_sizes(Reader *reader, Member member, OptionId option, Settings *settings) {
   Member size = {.parent = member.value};
   json_object_foreach(member.value, size.key, size.value) {
@@ -142,6 +142,7 @@ static bool read_sizes(Reader *reader, Member member, OptionId option, Settings 
       return refuse_type(reader, size, WHOLE_MEMBER,
                          option == OPTION_DIM ? "a whole number or a range such as \"1..8\""
 
+                         : option == OPTION_BUDGET      ? "a whole number or an amount such as \"50MB\""
                          : option == OPTION_INPUT_SHAPE ? "a list of whole numbers"
                                                         : "true, false, or whole numbers");
     if (!add_setting(reader, settings, option, value))
@@ -159,7 +160,7 @@ static bool read_option(Reader *reader, Member member, OptionId option, Settings
     return json_is_integer(member.value) && json_integer_value(member.value) >= 0
                ? add_number(reader, settings, option, json_integer_value(member.value))
                : refuse_type(reader, member, WHOLE_MEMBER, "a whole number from 0 up");
-  if ((kind == ARGUMENT_DIM || kind == ARGUMENT_SHAPE || kind == ARGUMENT_VALUE) &&
+  if ((kind == ARGUMENT_DIM || kind == ARGUMENT_SHAPE || kind == ARGUMENT_VALUE || kind == ARGUMENT_BUDGET) &&
       json_is_object(member.value))
     return read_sizes(reader, member, option, settings);
   if (!options[option].is_repeatable && !json_is_string(member.value))

@@ -19,3 +19,9 @@ bool inputs_find(Inputs *inputs, Setups *setups);
 static inline bool input_is_standard(const Input *input) {
   return strcmp(input->path, "-") == 0;
 }
+
+static inline onnxcheck_status input_check(onnxcheck_checker *checker, const Input *input,
+                                           onnxcheck_result **result) {
+  return input_is_standard(input) ? onnxcheck_check_descriptor(checker, STANDARD_INPUT, result)
+                                  : onnxcheck_check_file(checker, input->path, result);
+}

@@ -54,6 +54,8 @@ static Status run_command(Program *program, const Arguments *arguments) {
   case COMMAND_FIX:
   case COMMAND_INFO:
     return run_on_models(program, arguments);
+  case COMMAND_DIFF:
+    return run_diff(program, arguments);
   case COMMAND_TARGETS:
     return arguments->operands.count ? run_on_models(program, arguments)
                                      : run_without_models(program, arguments);

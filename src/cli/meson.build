@@ -1,10 +1,12 @@
 program_sources += files(
   'arguments.c',
   'baseline.c',
+  'budgets.c',
   'completions.c',
   'config.c',
   'describe.c',
   'destination.c',
+  'diff.c',
   'fixing.c',
   'help.c',
   'inputs.c',

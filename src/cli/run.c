@@ -66,14 +66,9 @@ static void check_input(void *context, size_t job) {
   onnxcheck_enable(slot->checker, ONNXCHECK_SIZES, run->command == COMMAND_SIZES);
   onnxcheck_enable(slot->checker, ONNXCHECK_NO_JSON, true);
   onnxcheck_enable(slot->checker, ONNXCHECK_UNFOLDED, input->is_baselined);
-  if (run->command == COMMAND_INFO) {
-    onnxcheck_enable(slot->checker, ONNXCHECK_INFO, true);
-    onnxcheck_enable(slot->checker, ONNXCHECK_INFER, false);
-  }
+  onnxcheck_enable(slot->checker, ONNXCHECK_INFO, run->command == COMMAND_INFO);
   slot->status = run->command == COMMAND_FIX ? fixing_run(slot->checker, input, &slot->result)
-                 : input_is_standard(input)
-                     ? onnxcheck_check_descriptor(slot->checker, STANDARD_INPUT, &slot->result)
-                     : onnxcheck_check_file(slot->checker, input->path, &slot->result);
+                                             : input_check(slot->checker, input, &slot->result);
   // A clean model need not take up memory while it waits.
   if (run->command == COMMAND_CHECK && slot->result && !onnxcheck_diagnostic_at(slot->result, 0) &&
       !onnxcheck_data_file_at(slot->result, 0) && !input->setup->has_optional_sizes) {

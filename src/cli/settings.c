@@ -1,5 +1,6 @@
 #include "cli/settings.h"
 
+#include "cli/budgets.h"
 #include "cli/paths.h"
 #include "cli/sizes.h"
 
@@ -60,6 +61,8 @@ bool settings_parse(Program *program, Settings *settings, OptionId option, const
     return parse_shapes(program, settings, value);
   case ARGUMENT_VALUE:
     return parse_values(program, settings, value);
+  case ARGUMENT_BUDGET:
+    return parse_budgets(program, settings, value);
   case ARGUMENT_NUMBER:
     if (!read_number(&rest, &setting.number) || *rest)
       return refuse_value(program, option, "a whole number from 0 up", value);
@@ -135,6 +138,8 @@ onnxcheck_status setting_apply(const Setting *setting, onnxcheck_checker *checke
     return onnxcheck_add_schemas(checker, setting->text);
   case OPTION_INTERFACE:
     return onnxcheck_set_interface(checker, setting->text);
+  case OPTION_BUDGET:
+    return onnxcheck_set_budget(checker, setting->text, setting->number);
   case OPTION_IGNORE:
     return onnxcheck_set_severity(checker, setting->text, ONNXCHECK_OFF);
   case OPTION_WARN:

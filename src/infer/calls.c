@@ -181,7 +181,8 @@ static bool has_unnamed_size(const Algebra *algebra, const Fact *fact) {
 }
 
 typedef struct {
-  Fact *results;  // NULL until a call has been followed
+  Fact *results; // NULL until a call has been followed
+  const GraphCost *cost;
   bool has_fault; // which a trial must learn of each time
   // The results may hold a size that depends on the data, as NonZero's does, or a branch needs the
   // requirements.
@@ -194,6 +195,7 @@ static CallOutcome find_outcome(Inference *inference, const Call *call, const Fa
   size_t faults_before = inference->fault_count, fresh_before = algebra_fresh_count(algebra);
   size_t required_before = inference->table->requirements.all.count;
   CallOutcome outcome = {.results = follow(inference, call, arguments, scratch)};
+  outcome.cost = outcome.results ? meter_cost_of(inference, call->function->body) : NULL;
   outcome.is_its_own = inference->situation.reach != REACH_ALWAYS &&
                        inference->table->requirements.all.count != required_before;
   outcome.has_fault = inference->fault_count != faults_before;
@@ -245,6 +247,7 @@ void walk_call(Inference *inference, Op *op) {
     *outcome = find_outcome(inference, &call, arguments, op->scratch);
   else
     inference->fault_count += outcome->has_fault;
+  meter_inner(op, outcome->cost, dim_of(1));
   const Fact *results = outcome->results;
   for (size_t i = 0; results && i < body->outputs.count && i < op->node->output_count; i++)
     op->outputs[i] = results[i];

@@ -93,8 +93,11 @@ void walk_graph(Inference *inference, const Graph *graph) {
   if (inference->is_reference)
     believe_outputs(inference, graph);
   Arena scratch = {.heap = inference->arena->heap};
+  OpenRun run;
+  meter_enter(inference, &run, graph);
   for (size_t i = 0; i < graph->nodes.count && !scratch.heap->exhausted; i++)
     walk_node(inference, graph_node_in_order(graph, i), &scratch);
+  meter_leave(inference, &run);
   arena_free(&scratch);
   if (!inference->is_reference)
     check_spare_declarations(inference, graph);

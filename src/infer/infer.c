@@ -58,7 +58,10 @@ static void walk_graphs(Inference *inference) {
   const Model *model = inference->model;
   if (model->graph) {
     start_main_inputs(inference, model->graph);
+    meter_start(inference);
     walk_graph(inference, model->graph);
+    inference->table->cost = meter_cost_of(inference, model->graph);
+    inference->meter = NULL;
   }
   if (inference->is_reference)
     return;

@@ -64,6 +64,7 @@ typedef struct {
   // most LIMIT_COMPUTED_ELEMENTS, and some input's elements are known.
   OperatorRule elements;
   OperatorRule extents; // works out the range of the values, where their elements are not known
+  OperatorRule work;    // counts its multiply-accumulates, after `shapes` has found no fault
   bool is_looked_up;
   bool attributes_stand_alone; // a bad one is a fault even if an input's shape is only declared
 } OperatorRules;
@@ -83,9 +84,10 @@ typedef struct {
   const int64_t *point; // NULL, or for each variable a size; a negative one leaves it free
   const Bounds *bounds; // NULL, or for each variable those that the model is known to need
   const Fork *forks;
-  const Schemas *schemas;      // for advice
-  bool splits_symbols;         // each dynamic size of each input is a variable of its own
-  bool is_probe;               // asks only whether the model runs, so a dead end starts no further analyses
+  const Schemas *schemas; // for advice
+  bool splits_symbols;    // each dynamic size of each input is a variable of its own
+  bool is_probe;          // asks only whether the model runs, so a dead end starts no further analyses
+  bool counts_costs;
   bool distrusts_declarations; // a declared shape counts only where not even the rank is inferred
   void *context;               // for rules that are not the operators' own
 } InferSettings;

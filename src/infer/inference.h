@@ -62,6 +62,7 @@ typedef struct Inference {
   Map symbols;         // from a dim_param's bytes to the Dim that it stands for
   Map calls;           // from a call's signature to its outcome
   Text signature;
+  struct Meter *meter; // NULL unless costs are counted
   size_t work_left;
   int depth;
   bool has_seen_external_shape;
@@ -82,6 +83,9 @@ struct Op {
   bool reads_doubts;                    // some input is in doubt
   Assumptions assumptions;              // of all that the rule has looked at
   uint64_t mentioned;                   // a bit for each input that the message under way names
+
+  const GraphCost *inner_cost; // see meter_inner()
+  Dim inner_times;
 
   bool has_failed, has_warned;
   bool takes_help;
@@ -213,3 +217,26 @@ void op_lose_extents(Op *op);
 // negatives.c
 
 void report_negative_dimensions(const Model *model, Findings *findings);
+
+// meter.c. Each does nothing unless costs are counted.
+
+// A graph that is being walked.
+typedef struct OpenRun {
+  struct OpenRun *outer;
+  const Graph *graph;
+  GraphCost *cost;
+  Arena scratch;
+  const Amount **inner_peaks; // by position: what the node needs besides its operands; or NULL
+  uint32_t outer_position;    // in an earlier run of the same graph that is still open
+} OpenRun;
+
+void meter_start(Inference *inference);
+// Between these two, the walk goes through the graph's nodes in order.
+void meter_enter(Inference *inference, OpenRun *run, const Graph *graph);
+void meter_leave(Inference *inference, OpenRun *run);
+// Once the node's outputs are stored. `is_understood` says that a rule or a function's body has run.
+void meter_node(Op *op, bool is_understood);
+// Of the graph's last run; or NULL.
+const GraphCost *meter_cost_of(const Inference *inference, const Graph *graph);
+// The node runs what has this cost, or another that it names too.
+void meter_inner(Op *op, const GraphCost *cost, Dim times);

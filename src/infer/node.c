@@ -102,6 +102,20 @@ static bool may_have_extents(const Op *op) {
           (op->has_known_elements && (may_have_elements(op) || op_is(op, "Range"))));
 }
 
+// What it reads has no bearing on the outputs.
+static void count_work(Op *op, const OperatorRules *rules) {
+  Assumptions assumptions = op->assumptions;
+  Algebra *algebra = inference_types(op->inference)->algebra;
+  if (algebra_take_overflow(algebra))
+    fault_give_up(op->inference, GAVE_UP_EXPRESSION, place_of_node(op->node));
+  if (rules->work && !op->has_failed)
+    rules->work(op);
+  else if (op->schema->origin == SCHEMA_CUSTOM)
+    op_leave_uncounted(op);
+  (void)algebra_take_overflow(algebra);
+  op->assumptions = assumptions;
+}
+
 static void apply_schema(Inference *inference, Op *op) {
   if (!op_check_signature(op))
     return;
@@ -121,6 +135,8 @@ static void apply_schema(Inference *inference, Op *op) {
     (rules->extents ? rules->extents : op_lose_extents)(op);
   if (!rules->shapes || op->schema->origin == SCHEMA_CUSTOM)
     leave_gap(inference, op->node, GAP_OPERATOR);
+  if (inference->meter)
+    count_work(op, rules);
 
   for (size_t i = 0; i < op->node->output_count; i++) {
     op->outputs[i].assumptions = shape_assumptions;
@@ -192,7 +208,8 @@ static void infer_node(Inference *inference, const Node *node, Arena *scratch) {
   bool is_standard = node->function || (node->schema && node->schema->origin == SCHEMA_STANDARD);
   inference->situation.reference_is_silent |= !is_standard;
   bool is_skipped = node->is_faulty || (inference->is_reference && inference->situation.reference_is_silent);
-  if (!is_skipped && (node->function || node->schema) && resolve_attributes(inference, &op)) {
+  bool is_understood = !is_skipped && (node->function || node->schema) && resolve_attributes(inference, &op);
+  if (is_understood) {
     if (!node->function && (inference->situation.call || inference->situation.is_trial))
       inference_spend(inference, reading_work(&op));
     if (node->function)
@@ -207,6 +224,8 @@ static void infer_node(Inference *inference, const Node *node, Arena *scratch) {
   store_outputs(inference, &op);
   if (algebra_take_overflow(inference_types(inference)->algebra))
     fault_give_up(inference, GAVE_UP_EXPRESSION, place_of_node(node));
+  if (inference->meter)
+    meter_node(&op, is_understood);
 }
 
 void walk_node(Inference *inference, const Node *node, Arena *scratch) {

@@ -251,6 +251,13 @@ Dim op_disputed(const Op *op, Dim real, Dim reference);
 // The same for a shape. It also serves where onnx.checker just knows less.
 Shape op_disputed_shape(const Op *op, Shape real, Shape reference);
 
+// Costs
+
+// Unknown if the sizes are.
+void op_add_macs(Op *op, Dim macs);
+// For an operator whose work is not counted.
+void op_leave_uncounted(Op *op);
+
 // Faults
 
 // The message follows the operator's name ("Conv " + "has ..."). The inputs that it does not mention through

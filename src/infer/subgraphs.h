@@ -30,6 +30,8 @@ typedef struct {
 // Infers the graph, and returns false if it has a fault. A graph that the rule does not run is run
 // afterwards, with unknown inputs.
 bool op_run_graph(Op *op, const Graph *graph, GraphRun run);
+// For the costs: the node runs the graph so many times, which may be unknown. Of several, it runs one.
+void op_count_runs(Op *op, const Graph *graph, Dim times);
 // They hold except at the sizes at which the graph is `skipped`.
 void op_require_unless(Op *op, Demands demands, Condition skipped);
 // One of the two graphs runs, and the sizes do not say which.

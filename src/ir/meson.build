@@ -9,6 +9,8 @@ library_sources += files(
   'algebra_proof.c',
   'algebra_rewrite.c',
   'algebra_text.c',
+  'amount.c',
+  'attribute_text.c',
   'declaration.c',
   'declaration_text.c',
   'element.c',

@@ -69,3 +69,5 @@ typedef struct {
 Outlook predicate_judge(const Algebra *algebra, const Predicate *predicate, const Bounds *box, size_t sweep);
 // At a point, which is a box of one size each. False if it cannot be worked out.
 bool dim_evaluate(const Algebra *algebra, Dim dim, const Bounds *point, int64_t *value);
+// Where it lies for every point of the box.
+Bounds dim_range(const Algebra *algebra, Dim dim, const Bounds *box);

@@ -196,3 +196,9 @@ Outlook predicate_judge(const Algebra *algebra, const Predicate *predicate, cons
     return second;
   return (Outlook){TRUTH_OPEN, period_of_both(first.period, second.period)};
 }
+
+Bounds dim_range(const Algebra *algebra, Dim dim, const Bounds *box) {
+  Survey survey = {algebra, box, NO_VARIABLE, false};
+  Bounds range = estimate_dim(&survey, dim).range;
+  return survey.divides_by_zero ? (Bounds){-UNBOUNDED, UNBOUNDED} : range;
+}

@@ -3,7 +3,7 @@
 
 #include "base/limits.h"
 #include "diag/judge.h"
-#include "ir/model.h"
+#include "ir/cost.h"
 #include "ir/requirement.h"
 #include "ir/type.h"
 
@@ -52,6 +52,7 @@ typedef struct {
   Names contents; // the bytes of each name are a Contents or an Extents
   Fact *facts;    // NULL until inference has run
   Requirements requirements;
+  const GraphCost *cost; // of the main graph, if it was counted; else NULL
 } ValueTable;
 
 // Zeroed elements, for `count` up to LIMIT_CONSTANT_ELEMENTS. These return NULL when memory runs out.

@@ -41,6 +41,47 @@ static void write_ports(JsonWriter *writer, const char *key, const onnxcheck_por
   write_end(writer);
 }
 
+static void write_amount(JsonWriter *writer, const char *key, onnxcheck_amount amount) {
+  if (amount.number == ONNXCHECK_UNKNOWN)
+    write_string(writer, key, amount.formula);
+  else
+    write_integer(writer, key, amount.number);
+}
+
+static void write_cost(JsonWriter *writer, const onnxcheck_cost *cost) {
+  write_object(writer, "cost");
+  write_amount(writer, "macs", cost->macs);
+  write_amount(writer, "peak_bytes", cost->peak_bytes);
+  write_boolean(writer, "complete", !cost->macs_gap && !cost->memory_gap);
+  write_unless_empty(writer, "macs_gap", slice_if(cost->macs_gap));
+  write_unless_empty(writer, "memory_gap", slice_if(cost->memory_gap));
+  write_list(writer, "operators");
+  for (const onnxcheck_operator_cost *own = cost->operators; own; own = own->next) {
+    write_object(writer, NULL);
+    write_name(writer, "domain", own->domain);
+    write_name(writer, "name", own->name);
+    write_amount(writer, "macs", own->macs);
+    write_end(writer);
+  }
+  write_end(writer);
+  write_end(writer);
+}
+
+void write_diff(JsonWriter *writer, const onnxcheck_diff *diff) {
+  write_list(writer, "changes");
+  for (const onnxcheck_difference *difference = diff->differences; difference;
+       difference = difference->next) {
+    write_break(writer, 2);
+    write_object(writer, NULL);
+    write_string(writer, "kind", difference->kind);
+    write_string(writer, "message", difference->message);
+    write_boolean(writer, "fails", difference->fails);
+    write_end(writer);
+  }
+  write_end(writer);
+  write_boolean(writer, "weights_compared", diff->has_compared_weights);
+}
+
 void write_info(JsonWriter *writer, const onnxcheck_info *info) {
   write_object(writer, "producer");
   write_name(writer, "name", info->producer_name);
@@ -82,6 +123,8 @@ void write_info(JsonWriter *writer, const onnxcheck_info *info) {
     write_end(writer);
   }
   write_end(writer);
+  if (info->cost)
+    write_cost(writer, info->cost);
 }
 
 // One of absurd length is cut.

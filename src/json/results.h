@@ -10,8 +10,9 @@ static inline Slice slice_of_bytes(onnxcheck_bytes bytes) {
 
 const char *severity_name(onnxcheck_severity severity);
 
-// The members alone.
+// These two write the members alone.
 void write_info(JsonWriter *writer, const onnxcheck_info *info);
+void write_diff(JsonWriter *writer, const onnxcheck_diff *diff);
 void write_verdicts(JsonWriter *writer, const char *key, const onnxcheck_verdict *verdict);
 void write_location(JsonWriter *writer, const char *key, const onnxcheck_location *location);
 void write_sizes(JsonWriter *writer, const char *key, const onnxcheck_sizes *sizes);

@@ -69,6 +69,8 @@ static void run_if(Op *op) {
   require_of_branches(op, formula, demands);
   if (!then || !otherwise)
     return;
+  op_count_runs(op, dim_is(truth, 0) ? NULL : then, dim_of(1));
+  op_count_runs(op, dim_is(truth, 1) ? NULL : otherwise, dim_of(1));
   for (size_t i = 0; i < op_output_count(op); i++) {
     const Type *a = (dim_is(truth, 0) ? op_idle_graph_output : op_graph_output)(op, then, i);
     const Type *b = (dim_is(truth, 1) ? op_idle_graph_output : op_graph_output)(op, otherwise, i);
@@ -286,6 +288,7 @@ static void run_loop(Op *op) {
   op_require_unless(op, demands, dim_is(starts, 1) ? op_at_most(op, most, dim_of(0)) : known_to(true));
 
   bool is_counted = !op_is_reference(op) && dim_is(starts, 1) && keeps_going(op, loop.body);
+  op_count_runs(op, loop.body, loop.reach == REACH_NEVER ? dim_of(0) : is_counted ? most : dim_unknown());
   set_loop_outputs(op, &loop, is_counted ? most : dim_unknown());
   int64_t trips = dim_is_number(most) ? most.number : op_has_input(op, 0) ? 0 : INT64_MAX;
   if (!is_steady && loop.reach == REACH_ALWAYS && trips && (!is_counted || trips <= LIMIT_LOOP_UNROLLING))

@@ -36,6 +36,7 @@ library_sources += files(
   'strings.c',
   'training.c',
   'window.c',
+  'work.c',
   'elements/arithmetic.c',
   'elements/movement.c',
   'elements/numbers.c',

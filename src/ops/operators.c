@@ -76,6 +76,10 @@ static OperatorRule code_for(const Schema *schema, Task task) {
 }
 
 OperatorRules operator_rules(const Schema *schema) {
-  return (OperatorRules){code_for(schema, FINDS_SHAPES), code_for(schema, FINDS_ELEMENTS),
-                         code_for(schema, FINDS_EXTENTS), true, attributes_stand_alone(schema)};
+  return (OperatorRules){code_for(schema, FINDS_SHAPES),
+                         code_for(schema, FINDS_ELEMENTS),
+                         code_for(schema, FINDS_EXTENTS),
+                         work_rule(schema),
+                         true,
+                         attributes_stand_alone(schema)};
 }

@@ -29,3 +29,8 @@ typedef enum { FINDS_SHAPES, FINDS_ELEMENTS, FINDS_EXTENTS } Task;
 // NULL if none is written.
 const Operator *operator_find(const Schema *schema, Task task);
 OperatorRules operator_rules(const Schema *schema);
+
+// work.c
+
+// NULL for an operator that has no multiply-accumulates.
+OperatorRule work_rule(const Schema *schema);

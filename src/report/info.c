@@ -1,32 +1,11 @@
 // `onnxcheck info` for people.
 #include <inttypes.h>
 
+#include "base/limits.h"
+#include "base/quantity.h"
 #include "report/report.h"
 
-enum { LABEL_WIDTH = 14 };
-
-// 25,557,032
-static void add_grouped(Text *out, int64_t number) {
-  if (number < 1000) {
-    text_format(out, "%" PRId64, number);
-    return;
-  }
-  add_grouped(out, number / 1000);
-  text_format(out, ",%03d", (int)(number % 1000));
-}
-
-static void add_size(Text *out, int64_t bytes) {
-  static const char *const units[] = {"KiB", "MiB", "GiB", "TiB"};
-  if (bytes < 1024) {
-    text_format(out, "%" PRId64 " byte%s", bytes, PLURAL(bytes));
-    return;
-  }
-  double size = (double)bytes / 1024;
-  size_t unit = 0;
-  for (; size >= 1024 && unit + 1 < COUNT_OF(units); unit++)
-    size /= 1024;
-  text_format(out, "%.1f %s", size, units[unit]);
-}
+enum { LABEL_WIDTH = 14, LONGEST_FORMULA = 200 };
 
 // Only the first row of a list has the label.
 static void begin_row(Stream *stream, const char *label, bool is_first) {
@@ -88,6 +67,53 @@ static void add_tallies(Stream *stream, const char *label, const onnxcheck_tally
   }
 }
 
+static void add_amount(Stream *stream, onnxcheck_amount amount, int64_t sample_value, const char *sample,
+                       void (*add_number)(Text *, int64_t)) {
+  Text *out = &stream->text;
+  if (amount.number != ONNXCHECK_UNKNOWN) {
+    add_number(out, amount.number);
+    if (amount.number >= (add_number == add_size ? 1024 : 10000)) {
+      text_add(out, " (");
+      add_grouped(out, amount.number);
+      text_add(out, ")");
+    }
+    return;
+  }
+  if (sample_value != ONNXCHECK_UNKNOWN) {
+    add_number(out, sample_value);
+    text_format(out, " at %s", sample);
+    begin_row(stream, "", false);
+  }
+  if (strlen(amount.formula) > LONGEST_FORMULA)
+    stream_show(stream, STYLE_FAINT, slice_of("--format json has the whole formula"));
+  else
+    stream_fit(stream, STYLE_PLAIN, slice_of(amount.formula), LABEL_WIDTH + 2, LABEL_WIDTH + 4);
+}
+
+static void add_gap(Stream *stream, const char *gap) {
+  if (!gap)
+    return;
+  begin_row(stream, "", false);
+  stream_show(stream, STYLE_WARNING, slice_of("incomplete: "));
+  stream_show(stream, STYLE_PLAIN, slice_of(gap));
+}
+
+static void add_cost(Stream *stream, const onnxcheck_cost *cost) {
+  begin_row(stream, "MACs", true);
+  add_amount(stream, cost->macs, cost->sample_macs, cost->sample, add_magnitude);
+  add_gap(stream, cost->macs_gap);
+  const onnxcheck_operator_cost *costly = cost->operators;
+  for (size_t i = 0; costly && i < LIMIT_DIFFERENCES_SHOWN; i++, costly = costly->next) {
+    if (!i)
+      begin_row(stream, "Costliest", true);
+    text_format(&stream->text, "%s%s %s%d%%", i ? ", " : "", costly->name.data, costly->percent ? "" : "<",
+                costly->percent ? costly->percent : 1);
+  }
+  begin_row(stream, "Peak memory", true);
+  add_amount(stream, cost->peak_bytes, cost->sample_peak_bytes, cost->sample, add_size);
+  add_gap(stream, cost->memory_gap);
+}
+
 static void add_file(Report *report, const Outcome *outcome) {
   Stream *stream = report->stream;
   const onnxcheck_info *info = outcome_info(outcome);
@@ -104,6 +130,8 @@ static void add_file(Report *report, const Outcome *outcome) {
   add_count_row(stream, "Parameters", info->parameters);
   add_tallies(stream, "Weights", info->element_types, SHOW_BYTES);
   add_tallies(stream, "External", info->external_files, SHOW_BOTH);
+  if (info->cost)
+    add_cost(stream, info->cost);
   text_add(&stream->text, "\n");
 }
 

@@ -1,4 +1,5 @@
 program_sources += files(
+  'diff.c',
   'escape.c',
   'fingerprint.c',
   'github.c',

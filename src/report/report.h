@@ -89,6 +89,7 @@ typedef struct Format {
 } Format;
 
 extern const Format text_report, json_report, sarif_report, github_report, gitlab_report, junit_report;
+extern const Format diff_text_report, diff_json_report;
 extern const Format info_text_report, targets_text_report, json_report_without_summary;
 
 // For the text of `info` and `targets`. A file with no `content` gets its diagnostics in place of a table,

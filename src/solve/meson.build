@@ -4,6 +4,7 @@ library_sources += files(
   'caches.c',
   'comparison.c',
   'constraints.c',
+  'costs.c',
   'dead_ends.c',
   'equations.c',
   'pattern.c',

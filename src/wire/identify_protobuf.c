@@ -8,10 +8,10 @@ typedef struct {
   uint32_t varints, lengths;
   bool is_sound;              // it frames to its end, and has no field of a higher number
   Field first[FIELD_NUMBERS]; // of the varint and length-delimited fields
-} Outline;
+} MessageOutline;
 
-static Outline outline_of(Source *source, uint32_t start, uint32_t end) {
-  Outline outline = {0};
+static MessageOutline outline_of(Source *source, uint32_t start, uint32_t end) {
+  MessageOutline outline = {0};
   for (Field field = {.end = start}; field.end < end;) {
     if (field_frame(&source->window, field.end, end, 0, &field) || field_number(field) >= FIELD_NUMBERS)
       return outline;
@@ -26,19 +26,19 @@ static Outline outline_of(Source *source, uint32_t start, uint32_t end) {
 }
 
 // Of the first message in a field; unsound if there is none.
-static Outline outline_within(Source *source, const Outline *outer, uint32_t number) {
+static MessageOutline outline_within(Source *source, const MessageOutline *outer, uint32_t number) {
   Field field = outer->first[number];
   bool is_there = outer->is_sound && field_wire_type(field) == WIRE_LENGTH;
-  return is_there ? outline_of(source, field.start, field.end) : (Outline){0};
+  return is_there ? outline_of(source, field.start, field.end) : (MessageOutline){0};
 }
 
 // Whether the message has the length-delimited fields `needed`, and no varints but `varints`.
-static bool fits(const Outline *outline, uint32_t needed, uint32_t varints) {
+static bool fits(const MessageOutline *outline, uint32_t needed, uint32_t varints) {
   return outline->is_sound && (outline->lengths & needed) == needed && !(outline->varints & ~varints);
 }
 
-static bool is_onnx_graph(Source *source, const Outline *graph) {
-  Outline node = outline_within(source, graph, FIELD_GRAPH_NODE);
+static bool is_onnx_graph(Source *source, const MessageOutline *graph) {
+  MessageOutline node = outline_within(source, graph, FIELD_GRAPH_NODE);
   if (fits(graph, field_bit(FIELD_GRAPH_NAME) | field_bit(FIELD_GRAPH_OUTPUT), 0))
     return true;
   // A TensorFlow node has this field too, for its device, whose name starts with a slash.
@@ -49,18 +49,18 @@ static bool is_onnx_graph(Source *source, const Outline *graph) {
 }
 
 // GraphDef has its nodes in field 1, and NodeDef has a name and an operator in fields 1 and 2.
-static bool is_tensorflow_graph(Source *source, const Outline *graph) {
-  Outline node = outline_within(source, graph, 1);
+static bool is_tensorflow_graph(Source *source, const MessageOutline *graph) {
+  MessageOutline node = outline_within(source, graph, 1);
   return fits(graph, field_bit(1), field_bit(3)) && fits(&node, field_bit(1) | field_bit(2), 0);
 }
 
 // SavedModel has its MetaGraphDefs in field 2, and each has a GraphDef in field 2.
-static bool is_saved_model(Source *source, const Outline *file) {
-  Outline meta_graph = outline_within(source, file, 2), graph = outline_within(source, &meta_graph, 2);
+static bool is_saved_model(Source *source, const MessageOutline *file) {
+  MessageOutline meta_graph = outline_within(source, file, 2), graph = outline_within(source, &meta_graph, 2);
   return file->lengths == field_bit(2) && is_tensorflow_graph(source, &graph);
 }
 
-static bool is_onnx_tensor(Source *source, const Outline *file) {
+static bool is_onnx_tensor(Source *source, const MessageOutline *file) {
   Field type = file->first[FIELD_TENSOR_DATA_TYPE];
   uint32_t varints = field_bit(FIELD_TENSOR_DIMS) | field_bit(FIELD_TENSOR_DATA_TYPE) |
                      field_bit(FIELD_TENSOR_INT32_DATA) | field_bit(FIELD_TENSOR_INT64_DATA) |
@@ -73,7 +73,7 @@ static bool is_onnx_tensor(Source *source, const Outline *file) {
 }
 
 bool identify_other_protobuf(Source *source, Findings *findings) {
-  Outline file = outline_of(source, 0, (uint32_t)source->size);
+  MessageOutline file = outline_of(source, 0, (uint32_t)source->size);
   if (is_onnx_tensor(source, &file))
     return identify_as(findings, "a lone tensor (TensorProto)",
                        "give the path of the model instead; onnx.load_tensor reads this file");

@@ -16,20 +16,20 @@ typedef struct {
   uint32_t index;      // in a repeated field
   uint32_t offset;     // of its tag
   uint32_t start, end; // of its value
-} Occurrence;
+} FileField;
 
-typedef VECTOR(Occurrence) OccurrenceList;
+typedef VECTOR(FileField) FileFields;
 
 // A message that is being rewritten.
 typedef struct {
   const Edit *edit;
-  OccurrenceList members;
-  OccurrenceList ordered; // the items of the field that is reordered
+  FileFields members;
+  FileFields ordered; // the items of the field that is reordered
   uint32_t counts[FIELD_NUMBERS];
   uint32_t pending; // a bit for each field that is absent, and has yet to be added
 } OpenMessage;
 
-static void write_message(Rewriter *rewriter, const Edit *edit, OccurrenceList parts);
+static void write_message(Rewriter *rewriter, const Edit *edit, FileFields parts);
 
 static bool is_repeated(const Edit *message, uint32_t number) {
   return message->layout->fields[number]->label == PROTOBUF_C_LABEL_REPEATED;
@@ -44,7 +44,7 @@ static uint32_t number_of(const Edit *edit) {
 }
 
 // Returns where its fields end, which for a model may be before some padding.
-static uint32_t frame_part(Rewriter *rewriter, OpenMessage *message, Occurrence part) {
+static uint32_t frame_part(Rewriter *rewriter, OpenMessage *message, FileField part) {
   uint32_t at = part.start;
   for (Field field; at < part.end; at = field.end) {
     Flaw flaw = field_frame(&rewriter->source.window, at, part.end, 0, &field);
@@ -53,7 +53,7 @@ static uint32_t frame_part(Rewriter *rewriter, OpenMessage *message, Occurrence 
     if (flaw)
       break;
     uint32_t number = layout_role(message->edit->layout, field) ? field_number(field) : 0;
-    Occurrence member = {number, message->counts[number]++, at, field.start, field.end};
+    FileField member = {number, message->counts[number]++, at, field.start, field.end};
     (void)VECTOR_PUSH(&rewriter->scratch, message->members, member);
     if (message->edit->order && number == message->edit->ordered_field)
       (void)VECTOR_PUSH(&rewriter->scratch, message->ordered, member);
@@ -62,7 +62,7 @@ static uint32_t frame_part(Rewriter *rewriter, OpenMessage *message, Occurrence 
 }
 
 // `parts` are what the field holds so far.
-static void write_field(Rewriter *rewriter, const Edit *edit, OccurrenceList parts) {
+static void write_field(Rewriter *rewriter, const Edit *edit, FileFields parts) {
   Patchwork *after = &rewriter->after;
   unsigned char *head =
       edit->action == EDIT_DELETE ? NULL : arena_allocate(rewriter->arena, LONGEST_FIELD_HEAD);
@@ -87,7 +87,7 @@ static void write_field(Rewriter *rewriter, const Edit *edit, OccurrenceList par
 static void write_additions(Rewriter *rewriter, const OpenMessage *message, uint32_t number) {
   for (const Edit *edit = message->edit->first; edit; edit = edit->next)
     if (number_of(edit) == number)
-      write_field(rewriter, edit, (OccurrenceList){0});
+      write_field(rewriter, edit, (FileFields){0});
 }
 
 // Encoders write fields in the order of their numbers.
@@ -100,10 +100,10 @@ static void write_absent_before(Rewriter *rewriter, OpenMessage *message, uint32
 }
 
 // Readers merge the occurrences of a singular message, but for those that another member of a oneof clears.
-static OccurrenceList merged_parts(Rewriter *rewriter, const OpenMessage *message, uint32_t number) {
-  OccurrenceList parts = {0};
+static FileFields merged_parts(Rewriter *rewriter, const OpenMessage *message, uint32_t number) {
+  FileFields parts = {0};
   for (size_t i = 0; i < message->members.count; i++) {
-    Occurrence member = message->members.at[i];
+    FileField member = message->members.at[i];
     if (member.number == number)
       (void)VECTOR_PUSH(&rewriter->scratch, parts, member);
     else if (is_in_oneof(message->edit, number) && is_in_oneof(message->edit, member.number))
@@ -119,7 +119,7 @@ static bool is_displaced(const Edit *message, uint32_t number) {
   return false;
 }
 
-static void write_member(Rewriter *rewriter, const OpenMessage *message, Occurrence member) {
+static void write_member(Rewriter *rewriter, const OpenMessage *message, FileField member) {
   uint32_t number = member.number;
   bool is_item = number && is_repeated(message->edit, number),
        is_last = member.index + 1 == message->counts[number];
@@ -129,14 +129,14 @@ static void write_member(Rewriter *rewriter, const OpenMessage *message, Occurre
   if (!edit && !is_displaced(message->edit, number))
     patchwork_add_part(&rewriter->after, rewriter->arena, rewriter->before, member.offset, member.end);
   else if (edit && is_item)
-    write_field(rewriter, edit, (OccurrenceList){&member, 1, 1});
+    write_field(rewriter, edit, (FileFields){&member, 1, 1});
   else if (edit && is_last)
     write_field(rewriter, edit, merged_parts(rewriter, message, number));
   if (is_item && is_last)
     write_additions(rewriter, message, number);
 }
 
-static void write_message(Rewriter *rewriter, const Edit *edit, OccurrenceList parts) {
+static void write_message(Rewriter *rewriter, const Edit *edit, FileFields parts) {
   OpenMessage message = {.edit = edit};
   uint32_t end = 0;
   for (size_t i = 0; i < parts.count; i++)
@@ -163,7 +163,7 @@ Patchwork patchwork_edited(const Patchwork *before, const Edit *model, Arena *ar
                        .arena = arena,
                        .scratch = {.heap = arena->heap}};
   if (source_open_patchwork(&rewriter.source, before, arena->heap))
-    write_message(&rewriter, model, (OccurrenceList){&(Occurrence){.end = (uint32_t)before->size}, 1, 1});
+    write_message(&rewriter, model, (FileFields){&(FileField){.end = (uint32_t)before->size}, 1, 1});
   source_close(&rewriter.source);
   arena_free(&rewriter.scratch);
   patchwork_finish(&rewriter.after);
