@@ -126,8 +126,8 @@ static onnxcheck_status analyse(onnxcheck_checker *checker, onnxcheck_result *re
   if (is_sound(result) && checker->features[ONNXCHECK_DEEP] && wants_deep_findings(findings) &&
       !deep_check(model, &result->table, findings, &checker->cause))
     return ONNXCHECK_UNREADABLE;
-  Candidate candidate = {&checker->targets,   model, &checker->schemas, &result->table, findings,
-                         findings->all.count, NULL};
+  Candidate candidate = {
+      &checker->targets, model, &checker->schemas, &result->table, findings, findings->all.count, NULL, NULL};
   if (is_sound(result) && wants(checker, result, ONNXCHECK_VERDICTS))
     result->verdicts = model_verdicts(candidate, analysis);
   if (is_sound(result))

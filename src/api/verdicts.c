@@ -2,6 +2,7 @@
 #include "api/conclude.h"
 #include "api/result.h"
 #include "ir/place.h"
+#include "runtime/likes.h"
 #include "runtime/target.h"
 
 // A reason's severity stands for its effect: a note is an error that the target overlooks.
@@ -102,7 +103,7 @@ static onnxcheck_verdict verdict_of(const Target *target, Candidate candidate, c
 // The findings of an analysis that knows the limits of every listed target's kernels.
 static const Findings *with_kernel_limits(Catalog *catalog, const Analysis *analysis,
                                           const Findings *earlier) {
-  if (!analysis || catalog->chosen.count)
+  if (!analysis || catalog->chosen.count || !analysis->table->requirements.has_kernel_limit)
     return earlier;
   InferSettings settings = analysis->settings;
   const Target *target;
@@ -119,6 +120,7 @@ const onnxcheck_verdict *model_verdicts(Candidate candidate, const Analysis *ana
   Arena *arena = candidate.earlier->arena, scratch = {.heap = arena->heap};
   const Findings *limited = with_kernel_limits(catalog, analysis, candidate.earlier);
   candidate.proven = provisions_new(arena, candidate.schemas);
+  candidate.likes = catalog_count(catalog) > 1 ? find_likes(candidate.model, candidate.table, arena) : NULL;
   const onnxcheck_verdict *verdicts = NULL;
   const Target *target;
   for (size_t i = catalog_count(catalog);

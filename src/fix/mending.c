@@ -24,7 +24,7 @@ Analysis *mending_unaided(Mending *mending) {
   if (mending->analysis && !mending->unaided) {
     InferSettings settings = mending->analysis->settings;
     settings.distrusts_declarations = settings.is_probe = true;
-    settings.counts_costs = false;
+
     mending->unaided = analysis_with(mending->analysis, settings);
   }
   return mending->unaided;

@@ -8,6 +8,7 @@ typedef struct Meter {
   uint32_t *positions;     // by graph: of the node that is being inferred
   uint32_t *last_reads;    // by value: a position in its graph
   bool *is_constant;       // by value: it follows from the weights alone
+  VECTOR(Dim) bytes;       // by the id of a type
 } Meter;
 
 void meter_start(Inference *inference) {
@@ -23,9 +24,9 @@ void meter_start(Inference *inference) {
   inference->meter = arena_copy(arena, &meter, 1, sizeof meter);
 }
 
-// NULL also once memory has run out, after which runs may not pair up.
+// NULL also in a trial, and once memory has run out, after which runs may not pair up.
 static Meter *meter_of(const Inference *inference) {
-  return inference->arena->heap->exhausted ? NULL : inference->meter;
+  return inference->arena->heap->exhausted || inference->situation.is_trial ? NULL : inference->meter;
 }
 
 static void leave_out(CostGap *gap, CostGap cause) {
@@ -191,6 +192,15 @@ static Dim bytes_in(Algebra *algebra, const Type *type) {
   return bits < 8 ? dim_ceil_divide(algebra, bytes, dim_of(8)) : bytes;
 }
 
+static Dim known_bytes_in(Meter *meter, const Type *type) {
+  while (type && meter->bytes.count <= type_id(type))
+    if (!VECTOR_PUSH(meter->ledger.arena, meter->bytes, dim_unknown()))
+      return dim_unknown();
+  if (type && !dim_is_known(meter->bytes.at[type_id(type)]))
+    meter->bytes.at[type_id(type)] = bytes_in(meter->ledger.algebra, type);
+  return type ? meter->bytes.at[type_id(type)] : dim_unknown();
+}
+
 // What is live in one graph.
 typedef struct {
   Inference *inference;
@@ -205,7 +215,7 @@ static void allocate(Liveness *liveness, const Value *value) {
   Meter *meter = liveness->inference->meter;
   if (!value || meter->is_constant[value->index])
     return;
-  Dim bytes = bytes_in(meter->ledger.algebra, fact_of(liveness->inference, value)->type);
+  Dim bytes = known_bytes_in(meter, fact_of(liveness->inference, value)->type);
   uint32_t own = (uint32_t)(value - liveness->run->graph->values.at), last = meter->last_reads[value->index];
   if (!is_countable(meter, bytes)) {
     if (value->use_count)

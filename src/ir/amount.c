@@ -64,9 +64,11 @@ Sum sum_substitute(Ledger *to, const Algebra *from, Sum sum, const Dim *values) 
 }
 
 static bool is_never_smaller(Ledger *ledger, uint32_t a, uint32_t b) {
+  if (a == FORM_ONE || b == FORM_ONE)
+    return a != FORM_ONE && form_at(ledger->algebra, a).bounds.low >= 1;
   void **slot = map_slot(&ledger->order, (const uint32_t[]){a, b}, 2 * sizeof a);
   if (slot && !*slot) {
-    FormId quotient = a == FORM_ONE ? FORM_FAILED : monomial_divide(ledger->algebra, a, b);
+    FormId quotient = monomial_divide(ledger->algebra, a, b);
     bool is_proved = quotient != FORM_FAILED
                          ? dim_always_at_least(ledger->algebra, monomial_dim(quotient), dim_of(1))
                          : dim_always_at_least(ledger->algebra, monomial_dim(a), monomial_dim(b));

@@ -46,7 +46,8 @@ typedef struct {
   VECTOR(Variable) variables;
   VECTOR(Requirement) all; // in the order of a run; a formula in one may rest on those before it
   VECTOR(Claim) claims;
-  Gap gap;             // the first
-  const Node *fork;    // the first If whose branches give different ranks, by the sizes; or NULL
-  bool has_overflowed; // a formula was dropped for its size
+  Gap gap;               // the first
+  const Node *fork;      // the first If whose branches give different ranks, by the sizes; or NULL
+  bool has_kernel_limit; // some node may break one, which counts only under a target that has it
+  bool has_overflowed;   // a formula was dropped for its size
 } Requirements;

@@ -4,13 +4,15 @@
 #include <inttypes.h>
 
 #include "ir/place.h"
+#include "runtime/likes.h"
 #include "runtime/references.h"
 
 typedef struct {
   Audit *audit;
   Map imports;           // from a domain to the model's last import of it
-  Map functions;         // by domain and name
+  Map functions;         // by domain and name; filled when first needed
   Provision *provisions; // by schema id
+  bool *is_taken;        // by class of like nodes, with no obstacle at all
   bool has_refused_opset;
   References references;
   Partition partition;
@@ -95,22 +97,37 @@ static void check_imports(NodeAudit *walk) {
 // Runtimes check the imports of every function, called or not.
 static void check_functions(NodeAudit *walk) {
   const Model *model = walk->audit->candidate.model;
+  const OpsetImport *recent[16] = {0};
   for (size_t i = 0; i < model->functions.count; i++) {
     const Function *function = &model->functions.at[i];
-    const Name *key[] = {function->domain, function->name};
-    void **slot = map_slot(&walk->functions, key, sizeof key);
-    if (slot)
-      *slot = function->body;
-    for (size_t j = 0; j < function->opsets.count; j++)
-      if (!takes_import(walk->audit->target, &function->opsets.at[j]))
-        report_import(walk->audit, function, &function->opsets.at[j]);
+
+    for (size_t j = 0; j < function->opsets.count; j++) {
+      const OpsetImport *import = &function->opsets.at[j],
+                        **taken = &recent[import->domain->id % COUNT_OF(recent)];
+      if (*taken && (*taken)->domain == import->domain && (*taken)->version == import->version)
+        continue;
+      if (takes_import(walk->audit->target, import))
+        *taken = import;
+      else
+        report_import(walk->audit, function, import);
+    }
   }
 }
 
 // Runtimes differ on a call whose overload is missing, and unknown-overload reports it.
-static bool calls_function(const NodeAudit *walk, const Node *node) {
+static bool calls_function(NodeAudit *walk, const Node *node) {
+  const Model *model = walk->audit->candidate.model;
+  if (node->function || node->schema)
+    return node->function;
+  for (size_t i = walk->functions.values.count ? model->functions.count : 0; i < model->functions.count;
+       i++) {
+    const Name *key[] = {model->functions.at[i].domain, model->functions.at[i].name};
+    void **slot = map_slot(&walk->functions, key, sizeof key);
+    if (slot)
+      *slot = model->functions.at[i].body;
+  }
   const Name *key[] = {node->domain, node->op_type};
-  return node->function || (!node->schema && map_get(&walk->functions, key, sizeof key));
+  return map_get(&walk->functions, key, sizeof key);
 }
 
 static void enter_domain(NodeAudit *walk, const Name *domain) {
@@ -191,6 +208,13 @@ static void check_node(NodeAudit *walk, const Node *node) {
   Audit *audit = walk->audit;
   if (node->schema && walk->provisions[node->schema->id].is_proven)
     return;
+  const Likes *likes = audit->candidate.likes;
+  uint32_t class = walk->is_taken ? likes->classes[node->graph->index][node - node->graph->nodes.at] : 0;
+  if (class && walk->is_taken[class]) {
+    if (audit->target->fallback)
+      partition_add_on_device(audit, &walk->partition, node);
+    return;
+  }
   if (!walk->domain || node->domain != walk->domain)
     enter_domain(walk, node->domain);
   if (calls_function(walk, node) || walk->is_domain_refused || is_unknown_to_onnx(node))
@@ -209,11 +233,15 @@ static void check_node(NodeAudit *walk, const Node *node) {
   attribute_variants(&walk->references, node, &variants);
   Placement placement;
   size_t next = 0;
+  audit->inspector.has_looked_around = false;
   do {
     use.attributes = variants.at[next++];
     if (!check_use(walk, provision, &use, &placement))
       return;
   } while (next < variants.count && !obstacle_exists(&placement.off_device));
+  if (class)
+    walk->is_taken[class] = !audit->inspector.has_looked_around && !obstacle_exists(&placement.refusal) &&
+                            !obstacle_exists(&placement.off_device);
   if (audit->target->fallback)
     partition_add(audit, &walk->partition, &use, &placement.off_device);
 }
@@ -288,13 +316,16 @@ DeviceUse audit_model(const Target *target, Candidate candidate, Findings *findi
                                 .table = candidate.table,
                                 .arena = &audit.arena};
   audit.tolerated = map_new(&audit.arena);
-  audit.inspector = (Inspector){&audit.optimiser, &audit.tolerated, {.heap = heap}, LIMIT_NODES_SEARCHED};
+  audit.inspector =
+      (Inspector){&audit.optimiser, &audit.tolerated, {.heap = heap}, LIMIT_NODES_SEARCHED, false};
   index_tolerated_faults(&audit);
 
   NodeAudit walk = {.audit = &audit,
                     .imports = map_new(&audit.arena),
                     .functions = map_new(&audit.arena),
                     .provisions = provisions_new(&audit.arena, candidate.schemas),
+                    .is_taken =
+                        candidate.likes ? ARENA_NEW(&audit.arena, bool, candidate.likes->count + 1) : NULL,
                     .references = {.model = candidate.model, .arena = &audit.arena}};
   if (walk.provisions)
     walk_model(&walk);

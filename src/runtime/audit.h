@@ -96,4 +96,5 @@ typedef struct {
 } Partition;
 
 void partition_add(Audit *audit, Partition *partition, const NodeUse *use, const Obstacle *off_device);
+void partition_add_on_device(Audit *audit, Partition *partition, const Node *node);
 void partition_report(Audit *audit, Partition *partition);

@@ -9,7 +9,8 @@ typedef struct {
   Optimiser *optimiser; // has the model and its values
   const Map *tolerated; // from a node to its tolerated fault
   Arena scratch;
-  size_t searches_left; // nodes that may still be looked at for other readers
+  size_t searches_left;   // nodes that may still be looked at for other readers
+  bool has_looked_around; // at more than the nodes of one class have in common: see likes.h
 } Inspector;
 
 bool predicate_holds(Inspector *inspector, const Expression *predicate, const NodeUse *use);

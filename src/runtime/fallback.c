@@ -84,21 +84,33 @@ static bool does_work(Audit *audit, const Node *node, bool falls_back) {
          (elimination == ELIMINATION_REMOVABLE && !optimiser_may_merge(&audit->optimiser, node));
 }
 
-void partition_add(Audit *audit, Partition *partition, const NodeUse *use, const Obstacle *off_device) {
-  const Node *node = use->node;
+static bool counts(Audit *audit, Partition *partition, const Node *node, bool falls_back) {
   if (!partition->sides) {
     partition->sides = ARENA_NEW(&audit->arena, ValueSide, audit->candidate.model->values.count + 1);
     partition->groups = map_new(&audit->arena);
   }
-  if (!partition->sides || !does_work(audit, node, obstacle_exists(off_device)))
-    return;
-  FallbackGroup *group = obstacle_exists(off_device) ? group_of(audit, partition, use, off_device) : NULL;
-  if (group)
-    (void)VECTOR_PUSH(&audit->arena, partition->fallen, (FallenNode){node, group});
+  return partition->sides && does_work(audit, node, falls_back);
+}
+
+static void put_on_side(Partition *partition, const Node *node, FallbackGroup *group) {
   partition->use.on_device += !group;
   for (size_t i = 0; i < node->output_count; i++)
     if (node_outputs(node)[i].value)
       partition->sides[node_outputs(node)[i].value->index] = (ValueSide){group, !group, false};
+}
+
+void partition_add_on_device(Audit *audit, Partition *partition, const Node *node) {
+  if (counts(audit, partition, node, false))
+    put_on_side(partition, node, NULL);
+}
+
+void partition_add(Audit *audit, Partition *partition, const NodeUse *use, const Obstacle *off_device) {
+  if (!counts(audit, partition, use->node, obstacle_exists(off_device)))
+    return;
+  FallbackGroup *group = obstacle_exists(off_device) ? group_of(audit, partition, use, off_device) : NULL;
+  if (group)
+    (void)VECTOR_PUSH(&audit->arena, partition->fallen, (FallenNode){use->node, group});
+  put_on_side(partition, use->node, group);
 }
 
 static ValueSide side_of_node(const Partition *partition, const Node *node) {

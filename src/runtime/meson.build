@@ -40,6 +40,7 @@ library_sources += files(
   'exceptions.c',
   'expression.c',
   'fallback.c',
+  'likes.c',
   'limits.c',
   'match.c',
   'mismatch.c',

@@ -17,6 +17,7 @@ typedef struct {
   // NULL, or by schema id what the last target that took all its nodes had. Releases mostly agree, so this
   // saves most of the work for each after the first.
   struct Provision *proven;
+  const struct Likes *likes; // or NULL. It saves most of the work for the layers after the first
 } Candidate;
 
 // A node that leaves the device.

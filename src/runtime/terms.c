@@ -116,6 +116,7 @@ Datum elements_datum(Inspector *inspector, const Fact *fact) {
   const Contents *contents = fact->contents;
   if (fact->element_assumptions || (contents ? contents->divisor : !fact->tensor))
     return unknown;
+  inspector->has_looked_around |= !contents;
   if (!contents)
     return stored_datum(inspector, fact->tensor);
   Datum list, *items = new_list(inspector, contents->count, &list);
@@ -146,6 +147,7 @@ static Datum ask_of_shape(Inspector *inspector, Callee callee, Shape shape) {
 static Datum is_constant(Inspector *inspector, const Value *value) {
   if (value_is_stored(value))
     return datum_of(true);
+  inspector->has_looked_around = true;
   return optimiser_may_fold(inspector->optimiser, value) ? unknown : datum_of(false);
 }
 
@@ -186,8 +188,19 @@ static Datum ask_of_value(Inspector *inspector, const Expression *term, Referent
   }
 }
 
+static bool looks_around(const Inspector *inspector, const Expression *term) {
+  const Expression *name = term->kind == EXPRESSION_NAME ? term : term->left;
+  Callee callee = term->callee;
+  bool is_local = name == term || callee == CALL_OPSET || callee == CALL_NESTED || callee == CALL_HAS ||
+                  callee == CALL_TYPE || callee == CALL_CONSTANT || callee == CALL_DECLARED ||
+                  callee == CALL_OP || callee == CALL_RANK || callee == CALL_SHAPE || callee == CALL_SIZE ||
+                  callee == CALL_STATIC || (callee == CALL_FAULTY && !inspector->tolerated->values.count);
+  return !is_local || (name && name->left);
+}
+
 Datum term_of_node(Inspector *inspector, const Expression *term, const NodeUse *use) {
   bool is_name = term->kind == EXPRESSION_NAME;
+  inspector->has_looked_around |= looks_around(inspector, term);
   if (!is_name && term->callee == CALL_OPSET)
     return use->opset ? datum_of((double)use->opset) : unknown;
   if (!is_name && term->callee == CALL_FAULTY)

@@ -17,6 +17,7 @@ static Analysis *start_analysis(const Analysis *original, InferSettings settings
 }
 
 Analysis *analysis_with(const Analysis *original, InferSettings settings) {
+  settings.counts_costs = false;
   return start_analysis(original, settings, NULL);
 }
 

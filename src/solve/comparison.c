@@ -214,6 +214,16 @@ static void report_loss(SizeComparison *comparison, Findings *findings, const Fi
     findings_help(findings, "export it as before, or update the callers");
 }
 
+// As most are. A search for where it fails would be long, and find nothing.
+static bool was_required(SizeComparison *comparison, const Predicate *predicate) {
+  const Solution *old = &comparison->old->solution;
+  for (size_t i = 0; old->constraints.count <= LIMIT_SEARCH_VARIABLES && i < old->constraints.count; i++)
+    if (predicate == predicate_substitute(comparison->solver.algebra, old->solver.algebra,
+                                          old->constraints.at[i].predicate, comparison->old_values))
+      return true;
+  return false;
+}
+
 void comparison_check_sizes(SizeComparison *comparison, Findings *findings) {
   Solver *solver = &comparison->solver;
   const Solution *now = &comparison->now->solution;
@@ -223,7 +233,8 @@ void comparison_check_sizes(SizeComparison *comparison, Findings *findings) {
                                 ? predicate_substitute(solver->algebra, now->solver.algebra, needed.predicate,
                                                        comparison->new_values)
                                 : NULL;
-    if (!kept || find_served(comparison, predicate_not(solver->algebra, kept)) != ANSWER_FOUND)
+    if (!kept || was_required(comparison, kept) ||
+        find_served(comparison, predicate_not(solver->algebra, kept)) != ANSWER_FOUND)
       continue;
     runs++;
     const int64_t *point = part_of_point(comparison, kept);

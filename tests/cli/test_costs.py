@@ -40,7 +40,11 @@ IO = "g (float[n,4] x, bool[] c) => (float[n,4] y)"
 BODY = "b (int64[] i, bool[] on, float[n,4] a) => (bool[] on2, float[n,4] z) { on2 = Identity(on) z = MatMul(a, w) }"
 LOCAL = '<opset_import: ["": 22, "local": 1]>'
 MODELS = {
-    "a chain": ("g (float[n,16] x) => (float[n,32] y) <float[16,32] w = {1...}> { y = MatMul(x, w) }", "512*n", "192*n"),
+    "a chain": (
+        "g (float[n,16] x) => (float[n,32] y) <float[16,32] w = {1...}> { y = MatMul(x, w) }",
+        "512*n",
+        "192*n",
+    ),
     "a value lives until its last reader": (
         "g (float[8] x) => (float[8] y) { a = Relu(x) b = Relu(a) c = Relu(b) y = Sum(c, a, x) }",
         0,
@@ -89,7 +93,9 @@ GAPS = {
 
 @pytest.fixture
 def cost_of(write_model, onnxcheck):
-    return lambda model, *options: onnxcheck("info", "--format=json", write_model(model), *options).json["files"][0]["cost"]
+    return lambda model, *options: onnxcheck("info", "--format=json", write_model(model), *options).json["files"][0][
+        "cost"
+    ]
 
 
 @pytest.mark.parametrize("line", MACS)
@@ -114,7 +120,8 @@ def test_an_incomplete_figure_says_why(text, cost_of):
 
 
 @pytest.mark.parametrize(
-    ("name", "symbols"), [("healthy", "batch height width"), ("detector", "batch height width"), ("decoder", "batch seq past")]
+    ("name", "symbols"),
+    [("healthy", "batch height width"), ("detector", "batch height width"), ("decoder", "batch seq past")],
 )
 def test_a_formula_gives_the_number_at_any_size(name, symbols, cost_of):
     model, sizes = parse_model((ROOT / "testdata" / f"{name}.txt").read_text()), random.Random(1)

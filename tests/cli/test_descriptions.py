@@ -38,6 +38,11 @@ file w.bin: zeros 1200000
         "Parameters 300,000",
         "Weights float 1.1 MiB",
         "External w.bin 1.1 MiB in 1 tensor",
+        "MACs 300k at n=1",
+        "300000*n",
+        "Costliest MatMul 100%",
+        "Peak memory 4.3 KiB at n=1",
+        "4400*n",
     ]
 
 

@@ -33,7 +33,11 @@ def layers(names):
 
 NODES = {
     "an attribute": (BASE, BASE.replace("0.5", "0.25"), ["changed LeakyRelu 'act': alpha was 0.5, and is now 0.25"]),
-    "an operator": (BASE, BASE.replace("LeakyRelu<alpha=0.5>", "Tanh"), ["removed LeakyRelu 'act'", "added Tanh 'act'"]),
+    "an operator": (
+        BASE,
+        BASE.replace("LeakyRelu<alpha=0.5>", "Tanh"),
+        ["removed LeakyRelu 'act'", "added Tanh 'act'"],
+    ),
     "an insertion": (BASE, BASE.replace("a = MatMul(x, v)", "t = MatMul(x, v) a = Neg(t)"), ["added Neg 'a'"]),
     "a second node like the first": (
         f"{IO} {{ y = Relu(x) }}",
@@ -60,7 +64,11 @@ NODES = {
         CHOICE % "Abs",
         ["removed Relu 'p' in the then_branch of 'y'", "added Abs 'p' in the then_branch of 'y'"],
     ),
-    "in a function": (CALL % "Relu", CALL % "Abs", ["removed Relu 'b' in function 'F'", "added Abs 'b' in function 'F'"]),
+    "in a function": (
+        CALL % "Relu",
+        CALL % "Abs",
+        ["removed Relu 'b' in function 'F'", "added Abs 'b' in function 'F'"],
+    ),
     "one of several like layers": (layers("abcd"), layers("acd"), ["removed MatMul 'mb'"]),
     "a default that is spelt out": (f"{IO} {{ y = Softmax(x) }}", f"{IO} {{ y = Softmax<axis=-1>(x) }}", []),
     "a Constant that has become an initializer": (
@@ -81,7 +89,9 @@ NODES = {
 @pytest.fixture
 def diff(write_model, onnxcheck):
     def run(old, new, *options):
-        result = onnxcheck("diff", "--format=json", write_model(old, "old.onnx"), write_model(new, "new.onnx"), *options)
+        result = onnxcheck(
+            "diff", "--format=json", write_model(old, "old.onnx"), write_model(new, "new.onnx"), *options
+        )
         result.changes = [(each["kind"], each["message"]) for each in result.json["changes"]]
         return result
 
@@ -123,7 +133,7 @@ def renamed_and_reordered(model, shuffler):
     return model
 
 
-@pytest.mark.parametrize("name", ["sizes/requirements", "sizes/pins", "infer/functions", "rules/target_optimiser"])
+@pytest.mark.parametrize("name", ["sizes/requirements", "sizes/pins", "infer/functions", "rules/float16"])
 def test_renaming_and_reordering_are_no_change(name, diff):
     shuffler = random.Random(name)
     models = [case.model for case in cases.read_cases((ROOT / "tests" / f"{name}.cases").read_text())]
@@ -148,14 +158,20 @@ def test_a_wider_input_fails_nothing(diff):
 def test_sizes_that_are_lost_and_gained(diff):
     lost, gained = diff(TABLE % 16, TABLE % 8), diff(TABLE % 8, (TABLE % 16).replace("[n]", "[rows]"))
     assert (lost.returncode, lost.changes[0][0], "n=9" in lost.changes[0][1]) == (1, "sizes", True)
-    assert (gained.returncode, gained.changes[0]) == (0, ("sizes", "gained: it no longer needs rows <= 8, but rows <= 16"))
+    assert (gained.returncode, gained.changes[0]) == (
+        0,
+        ("sizes", "gained: it no longer needs rows <= 8, but rows <= 16"),
+    )
 
 
 def test_targets_and_opsets(diff):
     old, new = (f'<ir_version: 9, opset_import: ["": {opset}]> {BASE}' for opset in (18, 21))
     options = ["--target=onnxruntime-1.16,onnxruntime-1.17,onnxruntime-1.26"]
     assert diff(old, new, *options).changes == [
-        ("target", "lost onnxruntime-1.16 to onnxruntime-1.17: supports 'ai.onnx' up to opset 20, but the model imports 21"),
+        (
+            "target",
+            "lost onnxruntime-1.16 to onnxruntime-1.17: supports 'ai.onnx' up to opset 20, but the model imports 21",
+        ),
         ("opset", "opset of ai.onnx: 18 -> 21"),
     ]
     assert diff(new, old, *options).changes[0] == ("target", "gained onnxruntime-1.16 to onnxruntime-1.17")
@@ -200,7 +216,10 @@ def test_metadata_and_new_errors(diff):
 
 def test_the_text_is_capped_and_plain(write_model, onnxcheck):
     nodes = " ".join(f'["\\x1b[2J{i}"] h{i + 1} = Relu(h{i})' for i in range(9))
-    old, new = write_model(f"{IO} {{ y = Neg(x) }}", "a.onnx"), write_model(f"{IO} {{ h0 = Neg(x) {nodes} y = Abs(h9) }}")
+    old, new = (
+        write_model(f"{IO} {{ y = Neg(x) }}", "a.onnx"),
+        write_model(f"{IO} {{ h0 = Neg(x) {nodes} y = Abs(h9) }}"),
+    )
     text = onnxcheck("diff", old, new).stdout
     assert ("\x1b" in text, text.count("  added "), "and 5 more" in text) == (False, 5, True)
     assert onnxcheck("diff", "--max-diagnostics=0", old, new).stdout.count("  added ") == 10

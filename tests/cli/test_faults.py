@@ -158,6 +158,7 @@ COMMANDS = [
     "shapes old.onnx",
     "fix mendable.onnx --dim=n=2 --save=out",
     "info old.onnx",
+    "diff old.onnx mendable.onnx --deep --target=chip.json --budget=macs=1,memory=1",
     "targets old.onnx --target=chip.json",
     "schema Fold --schemas=ops.json",
     "explain undefined-name --format=json",

@@ -101,6 +101,9 @@ void exercise_result(const onnxcheck_result *result, size_t variant) {
   REQUIRE(outcome.counts.of[ONNXCHECK_ERROR] == onnxcheck_count(result, ONNXCHECK_ERROR));
   for (size_t i = 0; i < onnxcheck_value_count(result); i++)
     read_value(onnxcheck_value_at(result, i));
+  for (const onnxcheck_difference *each = outcome_diff(&outcome) ? outcome_diff(&outcome)->differences : NULL;
+       each; each = each->next)
+    REQUIRE(*each->message && is_printable(slice_of(each->message)));
   const onnxcheck_graph *graph;
   for (size_t i = 0; (graph = onnxcheck_graph_at(result, i)); i++)
     for (size_t j = 0; onnxcheck_graph_node_at(graph, j); j++)

@@ -5,7 +5,7 @@
 #include "base/macros.h"
 #include "draft.h"
 
-enum { PLAIN, SIZED, RANGED, TARGETED, WITH_INTERFACE, STRUCTURE_ONLY, CHECKER_COUNT };
+enum { PLAIN, SIZED, RANGED, TARGETED, WITH_INTERFACE, COMPARING, STRUCTURE_ONLY, CHECKER_COUNT };
 
 static onnxcheck_checker *checkers[CHECKER_COUNT];
 
@@ -34,6 +34,9 @@ static void set_up(void) {
     REQUIRE(onnxcheck_set_dim_range(checkers[RANGED], symbols[i], (int64_t)i, 1000) == ONNXCHECK_OK);
     onnxcheck_make_size_optional(checkers[RANGED], symbols[i]);
   }
+  REQUIRE(onnxcheck_set_budget(checkers[RANGED], "macs", 1000) == ONNXCHECK_OK);
+  REQUIRE(onnxcheck_set_budget(checkers[RANGED], "memory", 1000) == ONNXCHECK_OK);
+  REQUIRE(onnxcheck_enable(checkers[COMPARING], ONNXCHECK_COMPARABLE, true) == ONNXCHECK_OK);
   REQUIRE(onnxcheck_set_interface(checkers[WITH_INTERFACE], TESTDATA "/healthy.onnx") == ONNXCHECK_OK);
   REQUIRE(onnxcheck_enable(checkers[STRUCTURE_ONLY], ONNXCHECK_INFER, false) == ONNXCHECK_OK);
   add_targets(checkers[TARGETED]);
@@ -45,12 +48,35 @@ static void set_up(void) {
   scratch_write("w.bin", weights, sizeof weights);
 }
 
+// With the last such input, which is mostly a relative, and with itself.
+static void compare(onnxcheck_checker *checker, const uint8_t *data, size_t size) {
+  static onnxcheck_result *last;
+  onnxcheck_result *result, *again;
+  REQUIRE(onnxcheck_check_buffer(checker, data, size, &result) == ONNXCHECK_OK);
+  exercise_result(result, size);
+  if (onnxcheck_compare_with(checker, result) != ONNXCHECK_OK) {
+    onnxcheck_result_free(result);
+    return;
+  }
+  onnxcheck_result_free(last);
+  last = result;
+  REQUIRE(onnxcheck_check_buffer(checker, data, size, &again) == ONNXCHECK_OK);
+  for (const onnxcheck_difference *each = onnxcheck_diff_of(again)->differences; each; each = each->next)
+    REQUIRE(onnxcheck_count(again, ONNXCHECK_ERROR) || strcmp(each->kind, "weight") == 0);
+  onnxcheck_result_free(again);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  static const int choices[] = {PLAIN, TARGETED, RANGED, SIZED, PLAIN, WITH_INTERFACE, PLAIN, STRUCTURE_ONLY};
+  static const int choices[] = {PLAIN, TARGETED,       RANGED,    SIZED,
+                                PLAIN, WITH_INTERFACE, COMPARING, STRUCTURE_ONLY};
   if (!checkers[PLAIN])
     set_up();
   int choice = choices[size % COUNT_OF(choices)];
   onnxcheck_checker *checker = checkers[choice];
+  if (choice == COMPARING) {
+    compare(checker, data, size);
+    return 0;
+  }
   onnxcheck_result *result;
   onnxcheck_status status =
       size % 5 ? onnxcheck_check_file(checker, scratch_write("model.onnx", data, size), &result)

@@ -1,4 +1,4 @@
-// Fixes through the public API, on the model in api_fix.txt.
+// Fixes and differences through the public API, on the model in api_fix.txt.
 #include <stdio.h>
 #include <string.h>
 
@@ -50,6 +50,32 @@ TEST(a_buffer_is_fixed_into_the_result) {
   onnxcheck_free(checker);
 }
 
+TEST(a_fixed_model_is_compared_with_the_original) {
+  char bytes[256];
+  size_t size = read_model(bytes);
+  onnxcheck_checker *checker = onnxcheck_new();
+  onnxcheck_result *fixed, *old, *new;
+  assert_int_equal(onnxcheck_enable(checker, ONNXCHECK_UNSAFE, true), ONNXCHECK_OK);
+  assert_int_equal(onnxcheck_fix_buffer(checker, bytes, size, &fixed), ONNXCHECK_OK);
+  assert_int_equal(onnxcheck_compare_with(checker, fixed), ONNXCHECK_BAD_SETTING);
+  assert_int_equal(onnxcheck_enable(checker, ONNXCHECK_COMPARABLE, true), ONNXCHECK_OK);
+  assert_int_equal(onnxcheck_check_file(checker, model_path, &old), ONNXCHECK_OK);
+  assert_int_equal(onnxcheck_compare_with(checker, old), ONNXCHECK_OK);
+  onnxcheck_bytes model = onnxcheck_repair_of(fixed)->model;
+  assert_int_equal(onnxcheck_check_buffer(checker, model.data, model.length, &new), ONNXCHECK_OK);
+  onnxcheck_result_free(old);
+  onnxcheck_result_free(fixed);
+  onnxcheck_free(checker);
+
+  const onnxcheck_difference *first = onnxcheck_diff_of(new)->differences;
+  assert_true(first->fails);
+  assert_string_equal(first->kind, "output");
+  const onnxcheck_cost *cost = onnxcheck_info_of(new)->cost;
+  assert_int_equal(cost->macs.number, 0);
+  assert_string_equal(cost->peak_bytes.formula, "32*n");
+  onnxcheck_result_free(new);
+}
+
 TEST(a_failed_save_gives_no_result) {
   onnxcheck_checker *checker = onnxcheck_new();
   onnxcheck_result *result;
@@ -64,6 +90,7 @@ int main(int count, char **arguments) {
   model_path = arguments[count - 1];
   const struct CMUnitTest tests[] = {cmocka_unit_test(a_check_names_the_fixes),
                                      cmocka_unit_test(a_buffer_is_fixed_into_the_result),
+                                     cmocka_unit_test(a_fixed_model_is_compared_with_the_original),
                                      cmocka_unit_test(a_failed_save_gives_no_result)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -52,8 +52,10 @@ void note_unknown_shapes(const Op *op) {
 
 Breach op_require(Op *op, Breach breach, Condition condition) {
   Inference *inference = op->inference;
-  if (condition_is_met(condition) ||
-      (breach & LIMITED && !inference->settings->limited_by[breach / (2 * LIMITED)]))
+  if (condition_is_met(condition))
+    return 0;
+  inference->table->requirements.has_kernel_limit |= (breach & LIMITED) != 0;
+  if (breach & LIMITED && !inference->settings->limited_by[breach / (2 * LIMITED)])
     return 0;
   if (condition.refutation == REFUTED)
     return breach;
