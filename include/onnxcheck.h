@@ -323,6 +323,16 @@ ONNXCHECK_API const onnxcheck_graph_node *onnxcheck_value_producer(const onnxche
 ONNXCHECK_API onnxcheck_status onnxcheck_value_readers(const onnxcheck_value *value,
                                                        const onnxcheck_graph_node *const **readers,
                                                        size_t *count);
+/* Dense or sparse. False for an input that has a default. */
+ONNXCHECK_API bool onnxcheck_value_is_initializer(const onnxcheck_value *value);
+
+/* The node that its own place is, or is in; or NULL. */
+ONNXCHECK_API const onnxcheck_graph_node *onnxcheck_diagnostic_node(const onnxcheck_diagnostic *diagnostic);
+/* Which of that node's inputs or outputs the place is; or ONNXCHECK_UNKNOWN. */
+ONNXCHECK_API int64_t onnxcheck_diagnostic_operand(const onnxcheck_diagnostic *diagnostic,
+                                                   onnxcheck_side side);
+/* The value of the operand, declaration or initializer that the place is, or is in; or NULL. */
+ONNXCHECK_API const onnxcheck_value *onnxcheck_diagnostic_value(const onnxcheck_diagnostic *diagnostic);
 
 /* What `onnxcheck info` says */
 

@@ -136,6 +136,10 @@ const onnxcheck_graph_node *onnxcheck_value_producer(const onnxcheck_value *valu
                                                  : NULL;
 }
 
+bool onnxcheck_value_is_initializer(const onnxcheck_value *value) {
+  return VALUE(value)->kind == VALUE_INITIALIZER || VALUE(value)->kind == VALUE_SPARSE_INITIALIZER;
+}
+
 static void add_readers(ModelView *view, const Graph *graph) {
   for (size_t i = 0; i < graph->nodes.count; i++) {
     const Node *node = &graph->nodes.at[i];

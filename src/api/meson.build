@@ -3,6 +3,7 @@ library_sources += files(
   'conclude.c',
   'custom_operators.c',
   'describe.c',
+  'diagnostic_handles.c',
   'diagnostics.c',
   'excerpt.c',
   'fix.c',
