@@ -1,32 +1,9 @@
 // `onnxcheck info` for people.
 #include <inttypes.h>
 
-#include "report/report.h"
+#include "report/phrases.h"
 
 enum { LABEL_WIDTH = 14 };
-
-// 25,557,032
-static void add_grouped(Text *out, int64_t number) {
-  if (number < 1000) {
-    text_format(out, "%" PRId64, number);
-    return;
-  }
-  add_grouped(out, number / 1000);
-  text_format(out, ",%03d", (int)(number % 1000));
-}
-
-static void add_size(Text *out, int64_t bytes) {
-  static const char *const units[] = {"KiB", "MiB", "GiB", "TiB"};
-  if (bytes < 1024) {
-    text_format(out, "%" PRId64 " byte%s", bytes, PLURAL(bytes));
-    return;
-  }
-  double size = (double)bytes / 1024;
-  size_t unit = 0;
-  for (; size >= 1024 && unit + 1 < COUNT_OF(units); unit++)
-    size /= 1024;
-  text_format(out, "%.1f %s", size, units[unit]);
-}
 
 // Only the first row of a list has the label.
 static void begin_row(Stream *stream, const char *label, bool is_first) {

@@ -12,10 +12,12 @@ program_sources += files(
   'rules.c',
   'sarif.c',
   'schemas.c',
+  'size_words.c',
   'sizes.c',
   'source_files.c',
   'stream.c',
   'targets.c',
   'text.c',
   'values.c',
+  'verdict_words.c',
 )

@@ -22,6 +22,12 @@ Slice diagnostic_part(const onnxcheck_diagnostic *diagnostic, onnxcheck_diagnost
   return text;
 }
 
+Slice value_part(Heap *heap, const onnxcheck_value *value, onnxcheck_value_part part) {
+  Slice text = {0};
+  heap->exhausted |= onnxcheck_value_text(value, part, &text.data, &text.length) != ONNXCHECK_OK;
+  return text;
+}
+
 void add_place(Text *out, const onnxcheck_diagnostic *diagnostic) {
   escape_text(out, diagnostic_part(diagnostic, ONNXCHECK_PATH));
   Slice node = diagnostic_part(diagnostic, ONNXCHECK_NODE);
@@ -65,6 +71,28 @@ void add_anchored_message(Report *report, const Outcome *outcome, const onnxchec
     text_add(&report->scratch, ": ");
   }
   add_whole_message(report, &report->scratch, diagnostic, separator);
+}
+
+void add_grouped(Text *out, int64_t number) {
+  if (number < 1000) {
+    text_format(out, "%" PRId64, number);
+    return;
+  }
+  add_grouped(out, number / 1000);
+  text_format(out, ",%03d", (int)(number % 1000));
+}
+
+void add_size(Text *out, int64_t bytes) {
+  static const char *const units[] = {"KiB", "MiB", "GiB", "TiB"};
+  if (bytes < 1024) {
+    text_format(out, "%" PRId64 " byte%s", bytes, PLURAL(bytes));
+    return;
+  }
+  double size = (double)bytes / 1024;
+  size_t unit = 0;
+  for (; size >= 1024 && unit + 1 < COUNT_OF(units); unit++)
+    size /= 1024;
+  text_format(out, "%.1f %s", size, units[unit]);
 }
 
 void add_counts(Text *out, const Counts *counts) {

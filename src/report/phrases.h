@@ -8,6 +8,8 @@ size_t counts_total(const Counts *counts);
 
 // `data` is NULL if there is no such part.
 Slice diagnostic_part(const onnxcheck_diagnostic *diagnostic, onnxcheck_diagnostic_part part);
+// The same. The heap remembers if memory ran out.
+Slice value_part(Heap *heap, const onnxcheck_value *value, onnxcheck_value_part part);
 
 // These add printable text.
 
@@ -21,6 +23,10 @@ void add_whole_message(Report *report, Text *out, const onnxcheck_diagnostic *di
 // The same, into the scratch text, and after the model's path if the finding is shown in another file.
 void add_anchored_message(Report *report, const Outcome *outcome, const onnxcheck_diagnostic *diagnostic,
                           const char *separator);
+// 25,557,032
+void add_grouped(Text *out, int64_t number);
+// 97.5 MiB
+void add_size(Text *out, int64_t bytes);
 // 2 errors and 1 warning
 void add_counts(Text *out, const Counts *counts);
 // 2 errors and 1 warning in 3 files

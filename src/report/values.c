@@ -1,23 +1,17 @@
 // The values that `onnxcheck shapes` lists.
-#include "report/report.h"
-
-static Slice value_part(Stream *stream, const onnxcheck_value *value, onnxcheck_value_part part) {
-  Slice text = {0};
-  stream->text.heap->exhausted |= onnxcheck_value_text(value, part, &text.data, &text.length) != ONNXCHECK_OK;
-  return text;
-}
+#include "report/phrases.h"
 
 void values_add_text(Stream *stream, const Outcome *outcome) {
   size_t count = onnxcheck_value_count(outcome->result);
   size_t width = 0;
   for (size_t i = 0; i < count; i++)
-    width =
-        cell_width(width, value_part(stream, onnxcheck_value_at(outcome->result, i), ONNXCHECK_VALUE_NAME));
+    width = cell_width(
+        width, value_part(stream->text.heap, onnxcheck_value_at(outcome->result, i), ONNXCHECK_VALUE_NAME));
 
   Slice previous_graph = {0};
   for (size_t i = 0; i < count; i++) {
     const onnxcheck_value *value = onnxcheck_value_at(outcome->result, i);
-    Slice graph = value_part(stream, value, ONNXCHECK_VALUE_GRAPH);
+    Slice graph = value_part(stream->text.heap, value, ONNXCHECK_VALUE_GRAPH);
     if (!slice_equals(graph, previous_graph)) {
       stream_show(stream, STYLE_BOLD, slice_of(outcome->path));
       text_add(&stream->text, ": ");
@@ -25,9 +19,9 @@ void values_add_text(Stream *stream, const Outcome *outcome) {
       text_add(&stream->text, "\n");
       previous_graph = graph;
     }
-    Slice summary = value_part(stream, value, ONNXCHECK_VALUE_SUMMARY);
+    Slice summary = value_part(stream->text.heap, value, ONNXCHECK_VALUE_SUMMARY);
     text_add(&stream->text, "  ");
-    stream_show_cell(stream, STYLE_PLAIN, value_part(stream, value, ONNXCHECK_VALUE_NAME), width);
+    stream_show_cell(stream, STYLE_PLAIN, value_part(stream->text.heap, value, ONNXCHECK_VALUE_NAME), width);
     stream_show(stream, STYLE_PLAIN, summary.data ? summary : slice_of("?"));
     text_add(&stream->text, "\n");
     stream_flush_if_full(stream);
@@ -61,9 +55,9 @@ void values_write(Report *report, const onnxcheck_result *result) {
   for (size_t i = 0; result && (value = onnxcheck_value_at(result, i)); i++) {
     write_break(json, 4);
     write_object(json, NULL);
-    write_bytes(json, "graph", value_part(report->stream, value, ONNXCHECK_VALUE_GRAPH));
-    write_bytes(json, "name", value_part(report->stream, value, ONNXCHECK_VALUE_NAME));
-    write_bytes(json, "type", value_part(report->stream, value, ONNXCHECK_VALUE_TYPE));
+    write_bytes(json, "graph", value_part(report->arena->heap, value, ONNXCHECK_VALUE_GRAPH));
+    write_bytes(json, "name", value_part(report->arena->heap, value, ONNXCHECK_VALUE_NAME));
+    write_bytes(json, "type", value_part(report->arena->heap, value, ONNXCHECK_VALUE_TYPE));
     write_shape(json, value);
     write_end(json);
     stream_flush_if_full(report->stream);
