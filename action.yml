@@ -12,11 +12,14 @@ inputs:
     description: More options, such as --strict. Quotes group words; nothing is expanded
     default: ''
   format:
-    description: The report's format, which is github, sarif, junit, gitlab, json or text
+    description: The report's format, which is github, sarif, junit, gitlab, markdown, json or text
     default: github
   output:
     description: A file for the report, in which case the log gets the text
     default: ''
+  summary:
+    description: Whether to write the Markdown report to the job's summary, which is true or false
+    default: 'true'
 
 runs:
   using: composite
@@ -50,4 +53,5 @@ runs:
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_FORMAT: ${{ inputs.format }}
         INPUT_OUTPUT: ${{ inputs.output }}
+        INPUT_SUMMARY: ${{ inputs.summary }}
       run: '"$GITHUB_ACTION_PATH/tools/github-action" check'

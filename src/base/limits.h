@@ -94,6 +94,22 @@
 #define LIMIT_CALLS_SHOWN 8
 #define LIMIT_MEMBERS_SHOWN 16
 
+// Markdown.
+
+// GitHub refuses a comment of more than 65,536 characters. This leaves room for a bot's own words.
+#define LIMIT_MARKDOWN_BYTES 60000
+// Of one message, name or formula, so that no single one fills the report.
+#define LIMIT_MARKDOWN_TEXT 2000
+// Differences under one heading, and members of a list of `info`.
+#define LIMIT_MARKDOWN_ITEMS 25
+// GitLab draws so many pictures on a page, and so many characters of them, without asking. Mermaid's own
+// limits are 50,000 characters and 500 edges.
+#define LIMIT_PICTURES 50
+#define LIMIT_PICTURE_BYTES 2000
+// Inputs of a node, and bytes of a name, in a picture that is still legible at the width of a comment.
+#define LIMIT_PICTURE_INPUTS 6
+#define LIMIT_PICTURE_NAME 32
+
 // Targets.
 
 // Of a predicate in a profile.

@@ -113,15 +113,26 @@ static bool add_word(Program *program, Arguments *arguments, const char *word, i
                         "");
 }
 
+static bool check_format(Program *program, const Arguments *arguments) {
+  FormatId format = (FormatId)settings_number(&arguments->flags, OPTION_FORMAT);
+  if (!format_applies(format, arguments->command))
+    return program_fail(program, "'%s' has the formats %s, not %s", commands[arguments->command].name,
+                        format_applies(FORMAT_MARKDOWN, arguments->command) ? "text, json and markdown"
+                                                                            : "text and json",
+                        settings_text(&arguments->flags, OPTION_FORMAT));
+  if (format == FORMAT_MARKDOWN && arguments->command == COMMAND_TARGETS && !arguments->operands.count)
+    return program_fail(program, "without a model, 'targets' has the formats text and json, not markdown");
+  return true;
+}
+
 static bool check_flags(Program *program, const Arguments *arguments) {
   const char *command = commands[arguments->command].name;
   for (size_t i = 0; i < arguments->flags.count; i++)
     if (!option_applies(arguments->flags.at[i].option, arguments->command))
       return program_fail(program, "'%s' has no option --%s; `onnxcheck %s --help` lists its options",
                           command, options[arguments->flags.at[i].option].name, command);
-  if (settings_number(&arguments->flags, OPTION_FORMAT) > last_format_of(arguments->command))
-    return program_fail(program, "'%s' has the formats text and json, not %s", command,
-                        settings_text(&arguments->flags, OPTION_FORMAT));
+  if (!check_format(program, arguments))
+    return false;
   if (settings_find(&arguments->flags, OPTION_CONFIG) && settings_find(&arguments->flags, OPTION_NO_CONFIG))
     return program_fail(program, "--config and --no-config contradict each other; leave one out");
   if (settings_find(&arguments->flags, OPTION_SAVE) && settings_find(&arguments->flags, OPTION_IN_PLACE))

@@ -100,9 +100,9 @@ const Option options[OPTION_COUNT] = {
 
     [OPTION_FORMAT] = {"format",
                        .value = {ARGUMENT_CHOICE, "FORMAT",
-                                 CHOICES("text", "json", "sarif", "github", "gitlab", "junit")},
+                                 CHOICES("text", "json", "sarif", "github", "gitlab", "junit", "markdown")},
                        .section = writing, .commands = FOR_REPORTS, .scope = SCOPE_RUN,
-                       .help = "text or json; for check also sarif, github, gitlab or junit"},
+                       .help = "text, json, markdown, sarif, github, gitlab or junit"},
     [OPTION_OUTPUT] = {"output", .letter = 'o', .value = {ARGUMENT_FILE, "FILE", NULL}, .section = writing,
                        .commands = FOR_ALL, .scope = SCOPE_RUN, .help = "Write the report to FILE"},
     [OPTION_MAX_DIAGNOSTICS] = {"max-diagnostics", .value = {ARGUMENT_NUMBER, "N", NULL}, .section = writing,
@@ -131,6 +131,12 @@ const Option options[OPTION_COUNT] = {
     [OPTION_VERSION] = {"version", .letter = 'V', .section = running, .commands = FOR_ALL,
                         .help = "Show the version"},
 };
+
+bool format_applies(FormatId format, CommandId command) {
+  if (format == FORMAT_MARKDOWN)
+    return (FOR_MODELS & ~FOR_FIX) >> command & 1;
+  return format <= FORMAT_JSON || command == COMMAND_CHECK;
+}
 
 void add_operand_usage(Text *out, CommandId command) {
   text_format(out, commands[command].needs_operand ? "%s%s" : "[%s%s]", commands[command].operand.placeholder,

@@ -95,7 +95,15 @@ typedef struct {
   bool is_repeatable;
 } Option;
 
-typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_SARIF, FORMAT_GITHUB, FORMAT_GITLAB, FORMAT_JUNIT } FormatId;
+typedef enum {
+  FORMAT_TEXT,
+  FORMAT_JSON,
+  FORMAT_SARIF,
+  FORMAT_GITHUB,
+  FORMAT_GITLAB,
+  FORMAT_JUNIT,
+  FORMAT_MARKDOWN
+} FormatId;
 typedef enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
 typedef enum { GENERATE_BASH, GENERATE_ZSH, GENERATE_FISH, GENERATE_SCDOC } Generated;
 
@@ -110,10 +118,7 @@ static inline bool option_applies(OptionId option, CommandId command) {
   return options[option].commands >> command & 1;
 }
 
-// The last format that a command has.
-static inline FormatId last_format_of(CommandId command) {
-  return command == COMMAND_CHECK ? FORMAT_JUNIT : FORMAT_JSON;
-}
+bool format_applies(FormatId format, CommandId command);
 
 // PATH..., [OP]
 void add_operand_usage(Text *out, CommandId command);

@@ -7,6 +7,8 @@ static const Format *format_for(CommandId command, FormatId format) {
   static const Format *const formats[] = {
       [FORMAT_TEXT] = &text_report,     [FORMAT_JSON] = &json_report,     [FORMAT_SARIF] = &sarif_report,
       [FORMAT_GITHUB] = &github_report, [FORMAT_GITLAB] = &gitlab_report, [FORMAT_JUNIT] = &junit_report};
+  if (format == FORMAT_MARKDOWN)
+    return &markdown_report;
   if (command == COMMAND_INFO)
     return format == FORMAT_JSON ? &json_report_without_summary : &info_text_report;
   if (command == COMMAND_TARGETS)

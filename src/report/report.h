@@ -1,4 +1,4 @@
-// Reports, written file by file as results come, so that none is ever held whole.
+// Reports, written file by file as results come, so that none is held whole unless its size is bounded.
 #pragma once
 
 #include <onnxcheck.h>
@@ -78,6 +78,7 @@ typedef struct {
   Map repetitions;           // see report_repetition
   Map local_files;           // see source_files.h
   Text anchor_path;
+  struct Page *page; // see page.h
 } Report;
 
 typedef struct Format {
@@ -90,6 +91,8 @@ typedef struct Format {
 
 extern const Format text_report, json_report, sarif_report, github_report, gitlab_report, junit_report;
 extern const Format info_text_report, targets_text_report, json_report_without_summary;
+// For every command: it shows what the outcome has.
+extern const Format markdown_report;
 
 // For the text of `info` and `targets`. A file with no `content` gets its diagnostics in place of a table,
 // and then this returns false.

@@ -154,6 +154,7 @@ COMMANDS = [
     "models --write-baseline=out --format=gitlab -j1",
     "models --format=junit -j2",
     "models/a.onnx --format=github missing.onnx -j1",
+    "sizes models/a.onnx old.onnx missing.onnx --format=markdown -j1",
     "shapes - --format=json",
     "shapes old.onnx",
     "fix mendable.onnx --dim=n=2 --save=out",

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from cli_models import BROKEN, CLEAN, WARNED, with_faults
 
-FORMATS = ["text", "json", "sarif", "github", "gitlab", "junit"]
+FORMATS = ["text", "json", "sarif", "github", "gitlab", "junit", "markdown"]
 ODD_NAME = r"""::error::a\"'<&>%0A,\\ ]]> {0} [x](y) \x1b[2J\x00\r\n::stop-commands::x ##[error] ##vso[x] \xff\xc2\x9b\xef\xbf\xbfé"""  # noqa: E501
 ODD_MODEL = f"""
 <producer_name: "{ODD_NAME}">

@@ -299,7 +299,7 @@ def test_no_path_leads_out_of_the_working_folder(write_model, onnxcheck, tmp_pat
 # Traces are text from a model
 
 
-@pytest.mark.parametrize("name", ["text", "json", "sarif", "github", "gitlab", "junit"])
+@pytest.mark.parametrize("name", ["text", "json", "sarif", "github", "gitlab", "junit", "markdown"])
 def test_a_trace_stays_text(write_model, onnxcheck, name):
     odd = "::error::x ##[error] ##vso[x] \x1b[2J\r::warning::\0 %0A <&]]> \udcff \u202e"
     report = onnxcheck(f"--format={name}", write_model(traced(frame(f"{odd}.py", 42, odd)))).stdout_bytes.decode()
@@ -309,7 +309,7 @@ def test_a_trace_stays_text(write_model, onnxcheck, name):
         assert report.count("%250A") == 2
     elif name == "junit":
         assert "<&]]>" in ElementTree.fromstring(report).find(".//failure").text
-    elif name != "text":
+    elif name not in ("text", "markdown"):
         assert json.loads(report)
 
 

@@ -55,7 +55,7 @@ def long_options(text):
         (["--input-shape", "x=1,3,", "model.onnx"], "1,3,224,224"),
         (["--input-shape", "x=" + "1," * 64 + "1", "model.onnx"], "at most 64"),
         (["--opset=3", "model.onnx"], "'check' has no option --opset"),
-        (["info", "--format=sarif", "model.onnx"], "text and json"),
+        (["info", "--format=sarif", "model.onnx"], "text, json and markdown"),
         (["--config=a", "--no-config", "model.onnx"], "contradict"),
         (["--schemas=missing.json", "model.onnx"], "missing.json"),
         (["--schemas=", "model.onnx"], "--schemas takes FILE"),

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/limits.h"
 #include "report/report.h"
 #include "support.h"
 
@@ -70,7 +71,7 @@ static void write_report(const Outcome *outcome, size_t variant, Arena *arena) {
                  {&json_report, true},       {&sarif_report, true},
                  {&github_report, false},    {&gitlab_report, true},
                  {&info_text_report, false}, {&json_report_without_summary, true},
-                 {&junit_report, false}};
+                 {&junit_report, false},     {&markdown_report, false}};
   static int descriptor = -1;
   if (descriptor < 0)
     descriptor = open(scratch_write("report", "", 0), O_RDWR);
@@ -84,6 +85,7 @@ static void write_report(const Outcome *outcome, size_t variant, Arena *arena) {
   report_end(&report, &(Summary){.files = 1, .counts = outcome->counts});
   report_free(&report);
   text_free(&stream.text);
+  REQUIRE(report.format != &markdown_report || stream.written <= LIMIT_MARKDOWN_BYTES);
   check_report(descriptor, formats[choice].is_json, arena);
 }
 

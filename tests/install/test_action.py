@@ -27,6 +27,7 @@ def action(source, runner_temp, tmp_path):
         "GITHUB_ACTION_PATH": source,
         "GITHUB_OUTPUT": outputs,
         "GITHUB_PATH": runner_temp / "path",
+        "GITHUB_STEP_SUMMARY": tmp_path / "summary.md",
         "GITHUB_WORKSPACE": tmp_path,
         "RUNNER_TEMP": runner_temp,
     }
@@ -92,6 +93,28 @@ def test_inputs(action, tmp_path):
     assert [len(file["diagnostics"]) for file in report["files"]] == [0, 1]
 
 
+def test_the_summary_changes_nothing_else(action, tmp_path):
+    summary = tmp_path / "summary.md"
+    log = action(status=1, summary="false")
+    assert not summary.exists()
+    assert action(status=1) == log
+    assert "### `bad/broken.onnx`" in summary.read_text().replace("./", "")
+    assert "```mermaid" in summary.read_text()
+
+
+def test_the_summary_leaves_a_report_that_args_ask_for(action, tmp_path):
+    action(paths="good models", args="--format json -o report.json")
+    assert json.loads((tmp_path / "report.json").read_text())["files"]
+    assert "no problems" in (tmp_path / "summary.md").read_text()
+
+
+def test_actionlint_accepts_the_workflow_that_comments(tools, tmp_path):
+    blocks = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
+    (workflow,) = (block for block in blocks if "onnxcheck diff" in block)
+    (tmp_path / "comment.yml").write_text(workflow)
+    assert not run(tools / "actionlint", f"-shellcheck={tools / 'shellcheck'}", "comment.yml", cwd=tmp_path)
+
+
 def test_inputs_stay_text(action, tmp_path):
     name = "--$(echo a) `echo b` $HOME;*.onnx"
     shutil.copy(HEALTHY, tmp_path / name)
@@ -100,7 +123,13 @@ def test_inputs_stay_text(action, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("inputs", "words"), [({"args": "'open"}, "quote"), ({"paths": "absent"}, "absent"), ({"paths": ""}, "onnxcheck")]
+    ("inputs", "words"),
+    [
+        ({"args": "'open"}, "quote"),
+        ({"paths": "absent"}, "absent"),
+        ({"paths": ""}, "onnxcheck"),
+        ({"summary": "no"}, "true or false"),
+    ],
 )
 def test_bad_inputs_fail(action, inputs, words):
     assert words in action(status=2, **inputs)

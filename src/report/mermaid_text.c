@@ -1,0 +1,59 @@
+#include "report/mermaid_text.h"
+
+#include "base/utf8.h"
+
+enum { LIGATURE_FL = 0xfb02, PILCROW = 0xb6 };
+
+static bool is_alphanumeric(char byte) {
+  return (byte >= '0' && byte <= '9') || (ascii_lower(byte) >= 'a' && ascii_lower(byte) <= 'z');
+}
+
+// `text` ends in a NUL. Mermaid finds "www." and "direction TB" even between quotes.
+static bool is_inert(const char *text, size_t at) {
+  char byte = text[at];
+  if (is_alphanumeric(byte) || strchr("[],/?=", byte))
+    return true;
+  bool is_inner = at && is_alphanumeric(text[at - 1]) && is_alphanumeric(text[at + 1]);
+  return is_inner && (byte == '_' || byte == '-' || (byte == '.' && ascii_lower(text[at - 1]) != 'w'));
+}
+
+// Mermaid looks for these after it has decoded a label: math, line breaks, icons and its own marks for
+// entities.
+static bool acts_when_decoded(Slice rest, uint32_t code) {
+  return code == LIGATURE_FL || code == PILCROW || slice_starts_with(rest, "$$") ||
+         slice_starts_with(rest, ":fa-");
+}
+
+static void add_shortened(Text *out, Slice bytes, size_t longest) {
+  if (bytes.length <= longest) {
+    text_add_printable(out, bytes);
+    return;
+  }
+  size_t head = longest / 4, tail = bytes.length - (longest - head - 1);
+  for (int i = 0; i < 3 && utf8_is_continuation(bytes.data[head]); i++)
+    head--;
+  for (int i = 0; i < 3 && utf8_is_continuation(bytes.data[tail]); i++)
+    tail++;
+  text_add_printable(out, (Slice){bytes.data, head});
+  text_add(out, "\xe2\x80\xa6"); // an ellipsis
+  text_add_printable(out, (Slice){bytes.data + tail, bytes.length - tail});
+}
+
+void mermaid_add_label(Text *out, Slice bytes, size_t longest) {
+  Text shown = {.heap = out->heap};
+  add_shortened(&shown, bytes.length ? bytes : slice_of("\"\""), longest);
+  Slice text = text_slice(&shown);
+  for (size_t at = 0; at < text.length;) {
+    Slice rest = {text.data + at, text.length - at};
+    uint32_t code = '?';
+    size_t length = utf8_decode(rest, &code);
+    if (is_inert(text.data, at))
+      text_add_slice(out, (Slice){rest.data, 1});
+    else if (acts_when_decoded(rest, code))
+      text_format(out, code < 0x80 ? "#92;x%02x" : "#92;u%04x", (unsigned)code);
+    else
+      text_format(out, "#%u;", (unsigned)code);
+    at += length ? length : 1;
+  }
+  text_free(&shown);
+}
