@@ -107,7 +107,7 @@
 #define LIMIT_PICTURES 50
 #define LIMIT_PICTURE_BYTES 2000
 // Inputs of a node, and bytes of a name, in a picture that is still legible at the width of a comment.
-#define LIMIT_PICTURE_INPUTS 6
+#define LIMIT_PICTURE_INPUTS 8
 #define LIMIT_PICTURE_NAME 32
 
 // Targets.

@@ -37,6 +37,13 @@ static size_t find_box(const Picture *picture, BoxKind kind, const void *key) {
   return box;
 }
 
+// As in a message, which tells a name from an operator or a caption.
+static void add_quoted(Text *out, const char *before, Slice name) {
+  text_format(out, "%s'", before);
+  mermaid_add_label(out, name, LIMIT_PICTURE_NAME);
+  text_add(out, "'");
+}
+
 // A box is written where it is first met. `detail` may be empty.
 static size_t add_box(Picture *picture, PictureBox box, Slice title, Slice detail) {
   static const struct {
@@ -51,11 +58,12 @@ static size_t add_box(Picture *picture, PictureBox box, Slice title, Slice detai
   picture->boxes[picture->box_count++] = box;
   Text *out = picture->out;
   text_format(out, "n%zu%s\"%s", index, looks[box.kind].open, looks[box.kind].caption);
-  mermaid_add_label(out, title, LIMIT_PICTURE_NAME);
-  if (detail.length) {
-    text_add(out, "<br>");
-    mermaid_add_label(out, detail, LIMIT_PICTURE_NAME);
-  }
+  if (box.kind == BOX_NODE || box.kind == BOX_MORE)
+    mermaid_add_label(out, title, LIMIT_PICTURE_NAME);
+  else
+    add_quoted(out, "", title);
+  if (detail.length)
+    add_quoted(out, "<br>", detail);
   if (!index)
     text_format(out, "<br><b>%s</b>", diagnostic_part(picture->diagnostic, ONNXCHECK_RULE).data);
   text_format(out, "\"%s\n", looks[box.kind].close);

@@ -2,7 +2,7 @@
 
 #include "base/utf8.h"
 
-enum { LIGATURE_FL = 0xfb02, PILCROW = 0xb6 };
+enum { LIGATURE_FL = 0xfb02, PILCROW = 0xb6, WORD_JOINER = 0x2060 };
 
 static bool is_alphanumeric(char byte) {
   return (byte >= '0' && byte <= '9') || (ascii_lower(byte) >= 'a' && ascii_lower(byte) <= 'z');
@@ -17,11 +17,10 @@ static bool is_inert(const char *text, size_t at) {
   return is_inner && (byte == '_' || byte == '-' || (byte == '.' && ascii_lower(text[at - 1]) != 'w'));
 }
 
-// Mermaid looks for these after it has decoded a label: math, line breaks, icons and its own marks for
-// entities.
-static bool acts_when_decoded(Slice rest, uint32_t code) {
-  return code == LIGATURE_FL || code == PILCROW || slice_starts_with(rest, "$$") ||
-         slice_starts_with(rest, ":fa-");
+// Mermaid looks for math, line breaks and icons after it has decoded a label, so these get an invisible
+// character after their first.
+static bool acts_when_decoded(Slice rest) {
+  return slice_starts_with(rest, "$$") || slice_starts_with(rest, "\\n") || slice_starts_with(rest, ":fa-");
 }
 
 static void add_shortened(Text *out, Slice bytes, size_t longest) {
@@ -49,8 +48,10 @@ void mermaid_add_label(Text *out, Slice bytes, size_t longest) {
     size_t length = utf8_decode(rest, &code);
     if (is_inert(text.data, at))
       text_add_slice(out, (Slice){rest.data, 1});
-    else if (acts_when_decoded(rest, code))
-      text_format(out, code < 0x80 ? "#92;x%02x" : "#92;u%04x", (unsigned)code);
+    else if (code == LIGATURE_FL || code == PILCROW) // Mermaid's own marks for entities
+      text_format(out, "#92;u%04x", (unsigned)code);
+    else if (acts_when_decoded(rest))
+      text_format(out, "#%u;#%d;", (unsigned)code, WORD_JOINER);
     else
       text_format(out, "#%u;", (unsigned)code);
     at += length ? length : 1;

@@ -44,16 +44,17 @@ PICTURED = {
 }
 
 
-def named(name):
+def named(text):
     """A model with the name in each place that a report shows, and an undefined input."""
+    name = text.encode()
     model = onnx.ModelProto(ir_version=10, producer_name=name)
     model.opset_import.add(version=18)
     graph = model.graph
-    graph.name = "g"
-    for port in (graph.input.add(name=name), graph.output.add(name="y")):
+    graph.name = b"g"
+    for port in (graph.input.add(name=name), graph.output.add(name=b"y")):
         port.type.tensor_type.elem_type = 1
         port.type.tensor_type.shape.dim.add(dim_param=name)
-    graph.node.add(op_type="Relu", input=[name], output=[f"{name}2"])
-    graph.node.add(op_type="Add", name=name, input=[f"{name}2", f"{name}3"], output=["t"])
-    graph.node.add(op_type=name, input=["t"], output=["y"])
+    graph.node.add(op_type=b"Relu", input=[name], output=[name + b"2"])
+    graph.node.add(op_type=b"Add", name=name, input=[name + b"2", name + b"3"], output=[b"t"])
+    graph.node.add(op_type=name, input=[b"t"], output=[b"y"])
     return model

@@ -20,8 +20,8 @@ COMMENT_LIMIT, GITLAB_PICTURES, GITLAB_CHARACTERS = 65536, 50, 2000
 def parse(markdown):
     if not shutil.which("cmark-gfm"):
         pytest.skip("needs cmark-gfm")
-    extensions = [f"--extension={name}" for name in ("table", "autolink", "strikethrough", "tasklist", "footnotes")]
-    xml = subprocess.run(["cmark-gfm", "--to=xml", *extensions], input=markdown, capture_output=True, check=True)
+    extensions = [word for name in ("table", "autolink", "strikethrough", "tasklist") for word in ("-e", name)]
+    xml = subprocess.run(["cmark-gfm", "--to", "xml", *extensions], input=markdown, capture_output=True, check=True)
     document = ElementTree.fromstring(xml.stdout)
     for element in document.iter():
         element.tag = element.tag.partition("}")[2]
@@ -66,7 +66,7 @@ def test_a_finding_has_its_place_help_fix_and_picture(write_model, markdown):
     assert result.stdout.startswith("**onnxcheck: 1 error in 1 file**\n")
     for part in ["`unsorted-nodes`", "- at `graph.node[0].input[0] 'neg'`", "- help: ", "- fix: sort the nodes"]:
         assert part in result.stdout
-    assert 'n0["Neg<br>neg<br><b>unsorted-nodes</b>"]\nn1["Relu"]\nn1-->|"t<br>float[n]"|n0\n' in result.stdout
+    assert 'n0["Neg<br>\'neg\'<br><b>unsorted-nodes</b>"]\nn1["Relu"]\nn1-->|"t<br>float[n]"|n0\n' in result.stdout
     assert "\nlinkStyle 0 " in result.stdout
 
 
@@ -82,7 +82,7 @@ def test_a_file_that_is_no_model_has_no_picture(write_model, markdown):
 
 def test_a_wide_node_shows_the_input_at_fault(write_model, markdown):
     report = markdown(write_model(PICTURED["wide"])).stdout
-    assert '"undefined lost"' in report
+    assert "undefined 'lost'" in report
     assert '"and more inputs"' in report
 
 

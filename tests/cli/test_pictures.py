@@ -33,7 +33,7 @@ async function draw(source, index) {
     lines: all("foreignObject > div").flatMap(label => label.innerText.split("\\n")),
     tags: all("foreignObject *, a, image, script").map(element => element.localName),
     boxes: all("g.node").length,
-    arrows: all("path.flowchart-link").length,
+    arrows: all("path.flowchart-link[marker-end]").length, // a loop has three paths
     marked: all("g.node").filter(box => box.querySelector('[style*="stroke-width:3px"]')).length,
   };
   holder.remove();
@@ -84,4 +84,4 @@ def test_mermaid_draws_each_picture_with_its_names_as_text(write_model, onnxchec
         assert picture["boxes"] == len(re.findall(r"^n\d+[\[({]", source, re.MULTILINE)), source
         assert picture["arrows"] == len(re.findall(r"^n\d+-", source, re.MULTILINE)), source
         assert picture["marked"] == 1, source
-    assert HOSTILE[0] in pictures[len(PICTURED)]["lines"]
+    assert f"'{HOSTILE[0]}'" in pictures[len(PICTURED)]["lines"]
