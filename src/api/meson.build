@@ -5,6 +5,7 @@ library_sources += files(
   'costs.c',
   'custom_operators.c',
   'describe.c',
+  'diagnostic_handles.c',
   'diagnostics.c',
   'diff.c',
   'diff_summary.c',

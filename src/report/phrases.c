@@ -22,6 +22,12 @@ Slice diagnostic_part(const onnxcheck_diagnostic *diagnostic, onnxcheck_diagnost
   return text;
 }
 
+Slice value_part(Heap *heap, const onnxcheck_value *value, onnxcheck_value_part part) {
+  Slice text = {0};
+  heap->exhausted |= onnxcheck_value_text(value, part, &text.data, &text.length) != ONNXCHECK_OK;
+  return text;
+}
+
 void add_place(Text *out, const onnxcheck_diagnostic *diagnostic) {
   escape_text(out, diagnostic_part(diagnostic, ONNXCHECK_PATH));
   Slice node = diagnostic_part(diagnostic, ONNXCHECK_NODE);

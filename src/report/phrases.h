@@ -8,6 +8,8 @@ size_t counts_total(const Counts *counts);
 
 // `data` is NULL if there is no such part.
 Slice diagnostic_part(const onnxcheck_diagnostic *diagnostic, onnxcheck_diagnostic_part part);
+// The same. The heap remembers if memory ran out.
+Slice value_part(Heap *heap, const onnxcheck_value *value, onnxcheck_value_part part);
 
 // These add printable text.
 
