@@ -151,10 +151,11 @@ const onnxcheck_diff *results_diff(const onnxcheck_result *old, onnxcheck_result
   compare_interfaces(&differences, &old->model, &new->model, &broken);
   compare_contents(&differences, old->info, new->info);
   compare_nodes(&differences, old->outline, new->outline);
+  compare_functions(&differences, old->outline, new->outline);
   // Peak memory depends on the order of the nodes, which alone is no change.
-  if (count_between(&differences, TOPIC_CHANGED, TOPIC_ADDED) || differences.of[TOPIC_BREAKS].count ||
-      differences.of[TOPIC_INTERFACE].count)
-    compare_costs(&differences, old->info->cost, new->info->cost);
+  bool tells_memory = count_between(&differences, TOPIC_CHANGED, TOPIC_ADDED) ||
+                      differences.of[TOPIC_BREAKS].count || differences.of[TOPIC_INTERFACE].count;
+  compare_costs(&differences, old->info->cost, new->info->cost, tells_memory);
   compare_metadata(&differences, old->outline, new->outline);
   if (old->outline->unread_weights || new->outline->unread_weights) {
     text_format(&differences.words,

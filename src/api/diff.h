@@ -12,4 +12,5 @@ const onnxcheck_diff *results_diff(const onnxcheck_result *old, onnxcheck_result
 void compare_targets(Differences *differences, const onnxcheck_verdict *old, const onnxcheck_verdict *new);
 // Versions, weights by type, and operator counts.
 void compare_contents(Differences *differences, const onnxcheck_info *old, const onnxcheck_info *new);
-void compare_costs(Differences *differences, const onnxcheck_cost *old, const onnxcheck_cost *new);
+void compare_costs(Differences *differences, const onnxcheck_cost *old, const onnxcheck_cost *new,
+                   bool tells_memory);

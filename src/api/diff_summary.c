@@ -188,8 +188,9 @@ void compare_contents(Differences *differences, const onnxcheck_info *old, const
     differences_add(differences, TOPIC_OPERATORS, "node");
 }
 
-void compare_costs(Differences *differences, const onnxcheck_cost *old, const onnxcheck_cost *new) {
-  for (int is_memory = 0; old && new &&is_memory <= 1; is_memory++) {
+void compare_costs(Differences *differences, const onnxcheck_cost *old, const onnxcheck_cost *new,
+                   bool tells_memory) {
+  for (int is_memory = 0; old && new &&is_memory <= tells_memory; is_memory++) {
     int64_t was = is_memory ? old->sample_peak_bytes : old->sample_macs,
             is = is_memory ? new->sample_peak_bytes : new->sample_macs;
     const char *old_gap = is_memory ? old->memory_gap : old->macs_gap,

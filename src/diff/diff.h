@@ -45,6 +45,8 @@ static inline void differences_add(Differences *differences, Topic topic, const 
 
 // Nodes and their weights.
 void compare_nodes(Differences *differences, const Outline *old, const Outline *new);
+// The defaults and imports of the functions that both models have.
+void compare_functions(Differences *differences, const Outline *old, const Outline *new);
 // The changes to inputs and outputs that break no caller. `broken` has the addresses of the ports of the
 // newer model that do.
 void compare_interfaces(Differences *differences, const Model *old, const Model *new, const Map *broken);

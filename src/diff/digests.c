@@ -22,19 +22,24 @@ static bool has_chunk(Digester *digester) {
   return digester->chunk;
 }
 
-Digest digest_of_list(Digester *digester, List list, bool is_small) {
-  Digest digest = {mix(digester, list.kind, list.count), 0, is_small};
-  if ((!is_small && !digester->outline->has_weights) || !has_chunk(digester))
-    return digest;
+static uint64_t mix_items(Digester *digester, uint64_t hash, List list) {
+  if (!has_chunk(digester))
+    return 0;
+
   ListReader *reader = list_open(digester->outline->model, list, &digester->scratch);
-  digest.content = digest.form;
   Slice string;
   while (list.kind == LIST_STRINGS && list_read_string(reader, &string))
-    digest.content = mix_bytes(digester, digest.content, string.data, string.length);
+    hash = mix_bytes(digester, hash, string.data, string.length);
   for (size_t size = list_item_size(list), count;
        list.kind != LIST_STRINGS && (count = list_read(reader, digester->chunk, CHUNK_BYTES / size));)
-    digest.content = mix_bytes(digester, digest.content, digester->chunk, count * size);
-  return digest;
+    hash = mix_bytes(digester, hash, digester->chunk, count * size);
+  return hash;
+}
+
+Digest digest_of_list(Digester *digester, List list, bool is_small) {
+  uint64_t form = mix(digester, list.kind, list.count);
+  return (Digest){form, is_small || digester->outline->has_weights ? mix_items(digester, form, list) : 0,
+                  .is_small = is_small};
 }
 
 static bool is_small(const Tensor *tensor) {
@@ -45,10 +50,12 @@ static bool is_small(const Tensor *tensor) {
   return tensor_count(tensor, &count) && count <= (is_index ? LIMIT_COMPARED_ITEMS : 1);
 }
 
+static uint64_t form_of(const Digester *digester, int32_t data_type, const int64_t *dims, size_t rank) {
+  return mix_bytes(digester, (uint64_t)data_type, dims, rank * sizeof *dims);
+}
+
 static Digest read_tensor(Digester *digester, const Tensor *tensor, bool is_small) {
-  Digest digest = {
-      mix_bytes(digester, (uint64_t)tensor->data_type, tensor->dims, tensor->rank * sizeof *tensor->dims), 0,
-      is_small};
+  Digest digest = {form_of(digester, tensor->data_type, tensor->dims, tensor->rank), .is_small = is_small};
   if (tensor->payload_field == PAYLOAD_STRING) {
     digest.content = digest_of_list(digester, tensor->payload, is_small).content;
     return digest;
@@ -68,13 +75,37 @@ Digest digest_of_tensor(Digester *digester, const Tensor *tensor) {
   return read_tensor(digester, tensor, is_small(tensor));
 }
 
+Digest digest_of_setting(Digester *digester, const Tensor *tensor) {
+  int64_t count;
+  return read_tensor(digester, tensor, tensor_count(tensor, &count) && count <= LIMIT_COMPARED_ITEMS);
+}
+
+Digest digest_of_constant(Digester *digester, const Node *node) {
+  const Attribute *value = node->attributes;
+  bool is_list = value->type == ATTRIBUTE_INTS || value->type == ATTRIBUTE_FLOATS,
+       is_real = value->type == ATTRIBUTE_FLOAT || value->type == ATTRIBUTE_FLOATS;
+  if (!is_list && !is_real && value->type != ATTRIBUTE_INT)
+    return digest_of_attribute(digester, node, value);
+  int64_t count = is_list ? (int64_t)value->list.count : 1;
+  size_t size = is_real ? sizeof(float) : sizeof(int64_t);
+  Digest digest = {form_of(digester, is_real ? ELEMENT_FLOAT : ELEMENT_INT64, &count, is_list),
+                   .is_small = count <= (is_real ? 1 : LIMIT_COMPARED_ITEMS)};
+  if (!is_list)
+    digest.content =
+        mix_bytes(digester, digest.form, is_real ? (const void *)&value->real : &value->integer, size);
+  else if (digest.is_small || digester->outline->has_weights)
+    digest.content = mix_items(digester, digest.form, value->list);
+  return digest;
+}
+
 static Digest joined(const Digester *digester, Digest a, Digest b) {
   return (Digest){mix(digester, a.form, b.form),
-                  a.content && b.content ? mix(digester, a.content, b.content) : 0, a.is_small && b.is_small};
+                  a.content && b.content ? mix(digester, a.content, b.content) : 0,
+                  .is_small = a.is_small && b.is_small};
 }
 
 Digest digest_of_sparse_tensor(Digester *digester, const SparseTensor *sparse) {
-  Digest digest = {mix_bytes(digester, 0, sparse->dims, sparse->rank * sizeof *sparse->dims), 1, false};
+  Digest digest = {mix_bytes(digester, 0, sparse->dims, sparse->rank * sizeof *sparse->dims), .content = 1};
   if (sparse->values && sparse->indices)
     digest = joined(digester, joined(digester, digest, read_tensor(digester, sparse->values, false)),
                     read_tensor(digester, sparse->indices, false));
@@ -91,9 +122,26 @@ const Tensor *constant_tensor(const Value *value) {
              : NULL;
 }
 
-static bool is_default(const Node *node, const Attribute *attribute) {
+// The specification gives the defaults of a window in words, since they have one item for each axis.
+static bool is_plain_window(Digester *digester, const Attribute *attribute) {
+  Slice name = name_slice(attribute->name);
+  int64_t plain = slice_is(name, "strides") || slice_is(name, "dilations"), items[LIMIT_COMPARED_ITEMS];
+  if ((!plain && !slice_is(name, "pads") && !slice_is(name, "output_padding")) ||
+      attribute->list.count > COUNT_OF(items))
+    return false;
+  size_t count = list_read(list_open(digester->outline->model, attribute->list, &digester->scratch), items,
+                           COUNT_OF(items));
+  while (count && items[count - 1] == plain)
+    count--;
+  return !count;
+}
+
+static bool is_default(Digester *digester, const Node *node, const Attribute *attribute) {
   const AttributeSchema *schema =
-      node->schema ? schema_attribute(node->schema, name_slice(attribute->name)) : NULL;
+      node && node->schema ? schema_attribute(node->schema, name_slice(attribute->name)) : NULL;
+  if (schema && attribute->type == ATTRIBUTE_INTS)
+    return is_plain_window(digester, attribute);
+
   if (!schema || !schema->has_default || schema->type != attribute->type)
     return false;
   Constants preset = schema->default_value;
@@ -111,16 +159,15 @@ static Digest digest_of_type(const Digester *digester, const DeclaredType *type)
     for (size_t axis = 0; axis < type->dims.count; axis++)
       hash = mix(digester, hash, (uint64_t)type->dims.at[axis].size);
   }
-  return (Digest){hash, hash, true};
+  return (Digest){hash, hash, .is_small = true};
 }
 
-Digest digest_of_attribute(Digester *digester, const Node *node, const Attribute *attribute) {
+static Digest read_attribute(Digester *digester, const Attribute *attribute) {
   AttributeType type = attribute->type;
-  Digest digest = {mix(digester, type, attribute_graph_count(attribute)), 1, true};
+  Digest digest = {mix(digester, type, attribute_graph_count(attribute)), 1, .is_small = true};
   if (attribute->reference)
     digest.content = mix_bytes(digester, 0, attribute->reference->bytes, attribute->reference->length);
-  else if (is_default(node, attribute))
-    return (Digest){0};
+
   else if (type == ATTRIBUTE_INT)
     digest.content = mix(digester, 0, (uint64_t)attribute->integer);
   else if (type == ATTRIBUTE_FLOAT)
@@ -144,5 +191,11 @@ Digest digest_of_attribute(Digester *digester, const Node *node, const Attribute
        i < attribute->types.count;
        i++)
     digest = joined(digester, digest, digest_of_type(digester, &attribute->types.at[i]));
+  return digest;
+}
+
+Digest digest_of_attribute(Digester *digester, const Node *node, const Attribute *attribute) {
+  Digest digest = read_attribute(digester, attribute);
+  digest.is_default = !attribute->reference && is_default(digester, node, attribute);
   return digest;
 }

@@ -9,6 +9,9 @@ typedef struct {
   const char *noun;
   bool *is_paired; // by position in the newer model
   const Declaration *first;
+  const Declaration *last_old; // that has a namesake
+  bool is_reordered;
+
 } PortChanges;
 
 // Symbols are only names.
@@ -39,6 +42,10 @@ static void compare_port(void *context, const Declaration *old, const Declaratio
   PortChanges *changes = context;
   Differences *differences = changes->differences;
   changes->is_paired[new - changes->first] = slice_equals(name_slice(old->name), name_slice(new->name));
+  if (changes->is_paired[new - changes->first]) {
+    changes->is_reordered |= changes->last_old && old < changes->last_old;
+    changes->last_old = old;
+  }
   if (!changes->is_paired[new - changes->first] || are_alike(old->type, new->type) ||
       !is_worth_telling(changes, new))
     return;
@@ -52,11 +59,17 @@ void compare_interfaces(Differences *differences, const Model *old, const Model 
     const Declaration *ports = are_inputs ? new->graph->inputs.at : new->graph->outputs.at;
     size_t count = are_inputs ? new->graph->inputs.count : new->graph->outputs.count;
     PortChanges changes = {differences, broken, are_inputs ? "input" : "output",
-                           ARENA_NEW(differences->arena, bool, count), ports};
+                           ARENA_NEW(differences->arena, bool, count), .first = ports};
     if (!changes.is_paired)
       return;
     visit_ports((GraphPair){{old->graph, new->graph}}, are_inputs, differences->arena, compare_port,
                 &changes);
+    if (changes.is_reordered && !are_inputs) {
+      text_add(&differences->words,
+               "the outputs come in another order, which matters to callers who take them by position");
+      differences_add(differences, TOPIC_INTERFACE, changes.noun);
+    }
+
     for (size_t i = 0; i < count; i++) {
       if (changes.is_paired[i] || !is_worth_telling(&changes, &ports[i]) ||
           (are_inputs && input_is_weight(new, &ports[i])))

@@ -12,7 +12,6 @@ typedef struct {
 typedef struct {
   uint64_t key;
   const Node *node;
-
   int side;
 } KeyedNode;
 
@@ -223,15 +222,15 @@ static Bucket *bucket_for(Buckets buckets, uint64_t key) {
 }
 
 // How many nodes of each model a sign has to fit.
-typedef enum { ONE_EACH, AS_MANY, ANY_NUMBER } Fit;
+typedef enum { ONE_EACH, AS_MANY, ANY_NUMBER } BucketFit;
 
-static bool fits(const Bucket *bucket, Fit fit) {
+static bool fits(const Bucket *bucket, BucketFit fit) {
   return fit == ANY_NUMBER ||
          (bucket->counts[OLD] == bucket->counts[NEW] && (fit == AS_MANY || bucket->counts[OLD] == 1));
 }
 
 // In their order, from the last.
-static void pair_by(Matcher *matcher, Sign sign, Fit fit) {
+static void pair_by(Matcher *matcher, Sign sign, BucketFit fit) {
   const Outline *const *outlines = matcher->matching.outlines;
   if (!matcher->free_count)
     return;

@@ -1,1 +1,1 @@
-library_sources += files('digests.c', 'interface.c', 'match.c', 'nodes.c', 'outline.c', 'sizes.c')
+library_sources += files('changes.c', 'digests.c', 'functions.c', 'interface.c', 'match.c', 'nodes.c', 'outline.c', 'sizes.c')

@@ -1,10 +1,6 @@
 // The nodes that were added, removed or changed, and the weights whose values differ.
-#include <inttypes.h>
-
+#include "diff/changes.h"
 #include "diff/diff.h"
-#include "diff/match.h"
-#include "ir/attribute_text.h"
-#include "wire/tensor_reader.h"
 
 typedef struct {
   Differences *differences;
@@ -12,6 +8,8 @@ typedef struct {
   Arena *scratch;
   Text changes;      // of the node at hand
   bool *is_compared; // by the newer model's value index
+  bool *is_tied;     // the same: it is read in place of several weights
+  Map compared_pairs;
 } NodeComparison;
 
 static void add_node_name(Text *text, const Node *node) {
@@ -28,52 +26,17 @@ static Text *next_change(NodeComparison *comparison) {
   return &comparison->changes;
 }
 
-// The older model's file is closed by now, so only elements that are in memory are shown.
-static void add_elements(Text *text, const Model *model, const Tensor *tensor, Arena *scratch) {
-  int64_t count, integers[LIMIT_EXCERPT_ITEMS];
-  double reals[LIMIT_EXCERPT_ITEMS];
-  bool is_real = element_is_float(tensor_element(tensor));
-  if (!tensor_count(tensor, &count) || count > (is_real ? 1 : LIMIT_EXCERPT_ITEMS) || tensor->is_external ||
-      tensor->payload.is_stored ||
-      (!is_real && !element_is_integer(tensor_element(tensor)) && tensor_element(tensor) != ELEMENT_BOOL))
-    return;
-  TensorReader *reader = tensor_open(model, tensor, scratch);
-  size_t read = !reader   ? 0
-                : is_real ? tensor_read_reals(reader, reals, (size_t)count)
-                          : tensor_read_integers(reader, integers, (size_t)count);
-  for (size_t i = 0; i < read; i++) {
-    text_add(text, i ? "," : "{");
-    if (is_real)
-      text_format(text, tensor_element(tensor) == ELEMENT_DOUBLE ? "%.15g" : "%.7g", reals[i]);
-    else
-      text_format(text, "%" PRId64, integers[i]);
-  }
-  text_add(text, read ? "}" : "");
-  tensor_close(reader);
-}
-
-static void add_operand(NodeComparison *comparison, int side, const Value *value) {
-  Text *text = &comparison->changes;
-  const Outline *outline = comparison->matching.outlines[side];
-  const Tensor *tensor = constant_digest(outline, value) ? constant_tensor(value) : NULL;
-  if (tensor) {
-    add_tensor_type(text, tensor);
-    add_elements(text, outline->model, tensor, comparison->scratch);
-  } else if (constant_digest(outline, value) && value_producer(value)) {
-    add_attribute_value(text, value->producer->attributes);
-  } else {
-    text_format(text, value ? "'%s'" : "left out", value ? value->name->text : "");
-  }
-}
-
 static void compare_weights(NodeComparison *comparison, const Value *old, const Value *new) {
   const Outline *const *outlines = comparison->matching.outlines;
   Differences *differences = comparison->differences;
-  bool is_known = comparison->is_compared[new->index];
   comparison->is_compared[new->index] = true;
-  if (is_known ||
-      !contents_differ(*constant_digest(outlines[OLD], old), *constant_digest(outlines[NEW], new)))
+  if (!contents_differ(*constant_digest(outlines[OLD], old), *constant_digest(outlines[NEW], new)))
     return;
+  const Value *pair[] = {old, new};
+  void **slot = map_slot(&comparison->compared_pairs, (const void *)pair, sizeof pair);
+  if (!slot || *slot)
+    return;
+  *slot = comparison;
   text_format(&differences->words, "'%s' has other values", new->name->text);
   if (!slice_equals(name_slice(old->name), name_slice(new->name)))
     text_format(&differences->words, " than '%s' had", old->name->text);
@@ -86,6 +49,28 @@ static bool is_unpaired(const Matching *matching, int side, const Value *value) 
     return false;
   return value_producer(value) ? !partner_of(matching, side, value->producer)
                                : !matching->inputs[side][value->index];
+}
+
+// The value that enters a chain of such nodes, each with one input.
+static const Value *before_unpaired(const Matching *matching, int side, const Value *value) {
+  for (size_t step = 0;
+       step < LIMIT_COMPARED_ITEMS && is_unpaired(matching, side, value) && value_producer(value) &&
+       value->producer->input_count == 1 && node_inputs(value->producer)->value;
+       step++)
+    value = node_inputs(value->producer)->value;
+  return value;
+}
+
+// A node that was added or removed must not hide that another value now goes in.
+static void look_past_unpaired(const Matching *matching, const Value *values[static 2]) {
+  const Value *old = before_unpaired(matching, OLD, values[OLD]),
+              *new = before_unpaired(matching, NEW, values[NEW]);
+  const Digest *was = constant_digest(matching->outlines[OLD], old),
+               *is = constant_digest(matching->outlines[NEW], new);
+  if (was && is ? was->form == is->form : !was && !is) {
+    values[OLD] = old;
+    values[NEW] = new;
+  }
 }
 
 // False if the newer one is another value, or a constant of another shape or with other settings.
@@ -110,24 +95,52 @@ static bool compare_operands(NodeComparison *comparison, const Value *old, const
                              : matching->inputs[NEW][new->index] == old;
 }
 
-static void tell_operand(NodeComparison *comparison, const Value *old, const Value *new) {
-  text_add(&comparison->changes, " was ");
-  add_operand(comparison, OLD, old);
-  text_add(&comparison->changes, ", and is now ");
-  add_operand(comparison, NEW, new);
+static const Value *input_at(const Node *node, size_t position) {
+  return position < node->input_count ? node_inputs(node)[position].value : NULL;
+}
+
+// Where the values were read, they tell whether it matters.
+static bool is_newly_tied(const NodeComparison *comparison, const Value *old, const Value *new) {
+  const Outline *const *outlines = comparison->matching.outlines;
+  return new && comparison->is_tied[new->index] &&
+         !outlines[NEW]->has_weights &&constant_digest(outlines[OLD], old) &&
+         !slice_equals(name_slice(old->name), name_slice(new->name));
 }
 
 static void compare_inputs(NodeComparison *comparison, const Node *old, const Node *new) {
   for (size_t i = 0, told = 0; i < old->input_count || i < new->input_count; i++) {
-    const Value *was = i < old->input_count ? node_inputs(old)[i].value : NULL,
-                *is = i < new->input_count ? node_inputs(new)[i].value : NULL;
-    if (compare_operands(comparison, was, is) || told++ >= LIMIT_FOLDED_NAMES)
+    const Value *values[] = {input_at(old, i), input_at(new, i)};
+    look_past_unpaired(&comparison->matching, values);
+    bool is_alike = compare_operands(comparison, values[OLD], values[NEW]);
+    if ((is_alike && !is_newly_tied(comparison, values[OLD], values[NEW])) || told++ >= LIMIT_FOLDED_NAMES)
       continue;
-    const Digest *constant = constant_digest(comparison->matching.outlines[NEW], is);
-    text_format(next_change(comparison), "input %zu", i);
-    if (constant)
-      text_format(&comparison->changes, " ('%s')", is->name->text);
-    tell_operand(comparison, was, is);
+    Text *text = next_change(comparison);
+    text_format(text, "input %zu", i);
+    if (is_alike) {
+      text_format(text, " was '%s', and is now '%s', which it shares with another node",
+                  values[OLD]->name->text, values[NEW]->name->text);
+      continue;
+    }
+    if (constant_digest(comparison->matching.outlines[NEW], values[NEW]))
+      text_format(text, " ('%s')", values[NEW]->name->text);
+    add_operand_change(text, comparison->matching.outlines, values, comparison->scratch);
+  }
+}
+
+static void find_tied_weights(NodeComparison *comparison) {
+  const Matching *matching = &comparison->matching;
+  const Outline *outline = matching->outlines[NEW];
+  const Value **replaced = ARENA_NEW(comparison->scratch, const Value *, outline->model->values.count);
+  for (size_t n = 0; n < outline->order.count && !comparison->scratch->heap->exhausted; n++) {
+    const Node *node = outline->order.at[n], *partner = partner_of(matching, NEW, node);
+    for (size_t i = 0; partner && i < node->input_count; i++) {
+      const Value *old = input_at(partner, i), *new = input_at(node, i);
+      const Digest *is = constant_digest(outline, new);
+      if (!is || is->is_small || !constant_digest(matching->outlines[OLD], old))
+        continue;
+      comparison->is_tied[new->index] |= replaced[new->index] && replaced[new->index] != old;
+      replaced[new->index] = old;
+    }
   }
 }
 
@@ -135,40 +148,33 @@ static const Attribute *namesake(const Node *node, const Attribute *attribute) {
   return node->attribute_count <= LIMIT_SCHEMA_ITEMS ? node_attribute(node, attribute->name->bytes) : NULL;
 }
 
-static Digest attribute_digest(const Outline *outline, const Node *node, const Attribute *attribute) {
-  return attribute ? node_outline(outline, node)->attributes[attribute - node->attributes] : (Digest){0};
+static AttributeState state_of(const Outline *outline, const Node *node, const Attribute *attribute) {
+  return attribute ? (AttributeState){attribute,
+                                      node_outline(outline, node)->attributes[attribute - node->attributes]}
+                   : (AttributeState){0};
 }
 
 static void compare_attribute(NodeComparison *comparison, const Node *const nodes[static 2],
                               const Attribute *const attributes[static 2]) {
   const Outline *const *outlines = comparison->matching.outlines;
-  Digest was = attribute_digest(outlines[OLD], nodes[OLD], attributes[OLD]),
-         is = attribute_digest(outlines[NEW], nodes[NEW], attributes[NEW]);
-  if (was.form == is.form && !contents_differ(was, is))
-    return;
-  Text *text = next_change(comparison);
-  text_add(text, attributes[attributes[NEW] != NULL]->name->text);
-  if (was.form == is.form && !is.is_small) {
-    text_add(text, " has other values");
-    return;
-  }
-  for (int side = OLD; side <= NEW; side++) {
-    text_add(text, side == OLD ? " was " : ", and is now ");
-    if (!attributes[side]) {
-      text_add(text, "not set");
-      continue;
-    }
-    add_attribute_value(text, attributes[side]);
-    if (attributes[side]->type == ATTRIBUTE_TENSOR && attributes[side]->tensors.count)
-      add_elements(text, outlines[side]->model, attributes[side]->tensors.at, comparison->scratch);
-  }
+  AttributeState states[] = {state_of(outlines[OLD], nodes[OLD], attributes[OLD]),
+                             state_of(outlines[NEW], nodes[NEW], attributes[NEW])};
+  if (attributes_differ(states))
+    add_attribute_change(next_change(comparison), outlines, states, comparison->scratch);
+}
+
+static unsigned count_outputs(const Node *node) {
+  unsigned count = node->output_count;
+  while (count && !node_outputs(node)[count - 1].value)
+    count--;
+  return count;
 }
 
 static void compare_pair(NodeComparison *comparison, const Node *old, const Node *new) {
   const Node *const nodes[] = {old, new};
   const Outline *const *outlines = comparison->matching.outlines;
   bool may_differ = node_outline(outlines[OLD], old)->label != node_outline(outlines[NEW], new)->label ||
-                    outlines[NEW]->has_weights;
+                    outlines[NEW]->has_weights || old->opset != new->opset;
   for (size_t i = 0; may_differ && i < new->attribute_count &&i < LIMIT_SCHEMA_ITEMS; i++)
     compare_attribute(comparison, nodes,
                       (const Attribute *const[]){namesake(old, &new->attributes[i]), &new->attributes[i]});
@@ -176,9 +182,9 @@ static void compare_pair(NodeComparison *comparison, const Node *old, const Node
     if (!namesake(new, &old->attributes[i]))
       compare_attribute(comparison, nodes, (const Attribute *const[]){&old->attributes[i], NULL});
   compare_inputs(comparison, old, new);
-  if (old->output_count != new->output_count)
-    text_format(next_change(comparison), "it had %u output%s, and now has %u", old->output_count,
-                PLURAL(old->output_count), new->output_count);
+  if (count_outputs(old) != count_outputs(new))
+    text_format(next_change(comparison), "it had %u output%s, and now has %u", count_outputs(old),
+                PLURAL(count_outputs(old)), count_outputs(new));
   if (!comparison->changes.bytes.count)
     return;
   text_add(&comparison->differences->words, "changed ");
@@ -201,9 +207,8 @@ static void compare_outputs(void *context, const Declaration *old, const Declara
     text_add(words, ", and now from ");
     add_node_name(words, new->value->producer);
   } else {
-    tell_operand(comparison, old->value, new->value);
-    text_add_slice(words, text_slice(&comparison->changes));
-    text_clear(&comparison->changes);
+    add_operand_change(words, comparison->matching.outlines, (const Value *const[]){old->value, new->value},
+                       comparison->scratch);
   }
   differences_add(comparison->differences, TOPIC_CHANGED, "node");
 }
@@ -232,8 +237,11 @@ void compare_nodes(Differences *differences, const Outline *old, const Outline *
                                match_models(old, new, &scratch),
                                &scratch,
                                {.heap = scratch.heap},
-                               ARENA_NEW(&scratch, bool, new->model->values.count)};
+                               ARENA_NEW(&scratch, bool, new->model->values.count),
+                               ARENA_NEW(&scratch, bool, new->model->values.count),
+                               map_new(&scratch)};
   const Matching *matching = &comparison.matching;
+  find_tied_weights(&comparison);
   for (int side = OLD; side <= NEW; side++) {
     for (size_t i = 0; i < matching->outlines[side]->order.count && !scratch.heap->exhausted; i++) {
       const Node *node = matching->outlines[side]->order.at[i], *partner = partner_of(matching, side, node);

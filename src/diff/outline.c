@@ -22,6 +22,18 @@ static uint64_t above_of(const Outline *outline, const Value *value) {
   return value ? outline->values[value->index].above : 0;
 }
 
+// These floats decide a shape.
+static void outline_scales(Digester *digester, const Node *node) {
+  if (!slice_is(name_slice(node->op_type), "Resize") && !slice_is(name_slice(node->op_type), "Upsample"))
+    return;
+  for (size_t i = 1; i < node->input_count; i++) {
+    const Value *input = node_inputs(node)[i].value;
+    const Digest *constant = constant_digest(digester->outline, input);
+    if (constant && !constant->is_small && constant_tensor(input))
+      set_constant(digester->outline, input, digest_of_setting(digester, constant_tensor(input)));
+  }
+}
+
 static uint64_t outline_graph(Digester *digester, const Graph *graph, uint64_t place);
 
 static void outline_node(Digester *digester, const Node *node, uint64_t place) {
@@ -40,15 +52,18 @@ static void outline_node(Digester *digester, const Node *node, uint64_t place) {
   for (size_t i = 0; attributes && i < node->attribute_count; i++) {
     const Attribute *attribute = &node->attributes[i];
     Digest digest = attributes[i] = digest_of_attribute(digester, node, attribute);
-    if (digest.form)
-      label +=
-          mix_name(outline, mix(outline, digest.form, digest.is_small ? digest.content : 0), attribute->name);
+    if (digest.is_default)
+      continue;
+    label +=
+        mix_name(outline, mix(outline, digest.form, digest.is_small ? digest.content : 0), attribute->name);
+
     above += digest.content;
     for (size_t j = 0; j < attribute_graph_count(attribute); j++)
       above += outline_graph(digester, attribute->graphs.at[j],
                              mix_name(outline, mix(outline, kind, j), attribute->name));
   }
   uint64_t settings = label;
+  outline_scales(digester, node);
   for (size_t i = 0; i < node->input_count; i++) {
     const Value *input = node_inputs(node)[i].value;
     const Digest *constant = constant_digest(outline, input);
@@ -85,7 +100,7 @@ static uint64_t outline_graph(Digester *digester, const Graph *graph, uint64_t p
   for (size_t i = 0; i < graph->nodes.count; i++) {
     const Node *node = graph_node_in_order(graph, i);
     if (is_leaf(node))
-      set_constant(outline, node_outputs(node)->value, digest_of_attribute(digester, node, node->attributes));
+      set_constant(outline, node_outputs(node)->value, digest_of_constant(digester, node));
     else
       outline_node(digester, node, place);
   }
@@ -141,6 +156,11 @@ static void outline_notes(Digester *digester) {
   outline->doc = digest_of_list(digester, notes ? notes->doc : (List){0}, true);
 }
 
+uint64_t function_place(const Outline *outline, const Function *function) {
+  return mix_name(outline, mix_name(outline, mix_name(outline, 0, function->domain), function->name),
+                  function->overload);
+}
+
 const Outline *outline_of(const Model *model, HashKey key, bool reads_weights) {
   Arena *arena = model->arena;
   Outline outline = {model, key, reads_weights,
@@ -150,6 +170,7 @@ const Outline *outline_of(const Model *model, HashKey key, bool reads_weights) {
     outline.node_count += model->graphs.at[g]->nodes.count;
   }
   outline.nodes = ARENA_NEW(arena, NodeOutline, outline.node_count);
+  outline.defaults = ARENA_NEW(arena, const Digest *, model->functions.count);
   outline.values = ARENA_NEW(arena, ValueOutline, model->values.count + 1);
   if (!VECTOR_RESERVE(arena, outline.order, outline.node_count) || arena->heap->exhausted)
     return NULL;
@@ -157,10 +178,11 @@ const Outline *outline_of(const Model *model, HashKey key, bool reads_weights) {
   outline.whole = outline_graph(&digester, model->graph, 0);
   for (size_t i = 0; i < model->functions.count; i++) {
     const Function *function = &model->functions.at[i];
-    uint64_t place =
-        mix_name(&outline, mix_name(&outline, mix_name(&outline, 0, function->domain), function->name),
-                 function->overload);
-    outline.whole += outline_graph(&digester, function->body, place);
+    outline.whole += outline_graph(&digester, function->body, function_place(&outline, function));
+    Digest *defaults = ARENA_NEW(arena, Digest, function->defaults.count);
+    for (size_t j = 0; defaults && j < function->defaults.count; j++)
+      defaults[j] = digest_of_attribute(&digester, NULL, &function->defaults.at[j]);
+    outline.defaults[i] = defaults;
   }
   outline_notes(&digester);
   arena_free(&digester.scratch);

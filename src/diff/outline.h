@@ -7,6 +7,8 @@ typedef struct {
   uint64_t form;    // its type and shape
   uint64_t content; // 0 if it was not read
   bool is_small;    // a shape or a setting, and no weight
+  bool is_default;  // an attribute that might as well be left out
+
 } Digest;
 
 typedef struct {
@@ -14,7 +16,7 @@ typedef struct {
   uint64_t settings;        // with its attributes
   uint64_t label;           // with its constants too, but for the values of weights
   uint64_t above, below;    // with all that it follows from; with all that follows from it
-  const Digest *attributes; // by position; a zeroed one says what the default says
+  const Digest *attributes; // by position
 } NodeOutline;
 
 typedef struct {
@@ -39,6 +41,7 @@ typedef struct Outline {
   ValueOutline *values; // by index, and one more
   Reading *readings;
   uint64_t whole;
+  const Digest **defaults; // by function and position
   Digest doc;
   const Digest *metadata; // of the model's own entries
   size_t unread_weights;  // with `has_weights`: those whose data was not found
@@ -46,6 +49,9 @@ typedef struct Outline {
 
 // Two outlines can be compared if they have one key. NULL when memory runs out.
 const Outline *outline_of(const Model *model, HashKey key, bool reads_weights);
+
+// The same in two models for functions of one domain, name and overload.
+uint64_t function_place(const Outline *outline, const Function *function);
 
 static inline uint32_t node_number(const Outline *outline, const Node *node) {
   return outline->first_nodes[node->graph->index] + (uint32_t)(node - node->graph->nodes.at);
@@ -80,7 +86,11 @@ typedef struct {
 // The dense tensor that a constant is stored as, or NULL.
 const Tensor *constant_tensor(const Value *value);
 Digest digest_of_tensor(Digester *digester, const Tensor *tensor);
+// For one that is no weight, whatever its type.
+Digest digest_of_setting(Digester *digester, const Tensor *tensor);
+// The same for each attribute that a Constant may have its value in.
+Digest digest_of_constant(Digester *digester, const Node *node);
 Digest digest_of_sparse_tensor(Digester *digester, const SparseTensor *sparse);
 Digest digest_of_list(Digester *digester, List list, bool is_small);
-// That of a graph leaves out what the graph holds.
+// That of a graph leaves out what the graph holds. `node` is NULL for a function's default.
 Digest digest_of_attribute(Digester *digester, const Node *node, const Attribute *attribute);

@@ -81,6 +81,8 @@ void op_add_macs(Op *op, Dim macs) {
   if (own) {
     sum_add(&meter->ledger, own, 1, macs);
     amount_add(&meter->ledger, &meter->run->cost->macs, macs);
+    if (op->assumptions & ASSUMES_DECLARED)
+      leave_out(&meter->run->cost->macs_gap, (CostGap){COST_GAP_DECLARED, op->node});
   } else if (meter) {
     leave_out(&meter->run->cost->macs_gap, (CostGap){COST_GAP_SHAPE, op->node});
   }
@@ -222,6 +224,8 @@ static void allocate(Liveness *liveness, const Value *value) {
       leave_out(&liveness->run->cost->memory_gap, (CostGap){COST_GAP_SHAPE, value_producer(value)});
     return;
   }
+  if (fact_of(liveness->inference, value)->assumptions & ASSUMES_DECLARED)
+    leave_out(&liveness->run->cost->memory_gap, (CostGap){COST_GAP_DECLARED, value_producer(value)});
   sum_add(&meter->ledger, &liveness->live, 1, bytes);
   liveness->sizes[own] = bytes;
   if (last < liveness->run->graph->nodes.count) {

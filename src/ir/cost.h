@@ -4,7 +4,14 @@
 #include "ir/amount.h"
 #include "ir/model.h"
 
-typedef enum { COST_GAP_NONE, COST_GAP_OPERATOR, COST_GAP_SHAPE, COST_GAP_TRIPS, COST_GAP_LIMIT } CostGapKind;
+typedef enum {
+  COST_GAP_NONE,
+  COST_GAP_OPERATOR,
+  COST_GAP_SHAPE,
+  COST_GAP_DECLARED,
+  COST_GAP_TRIPS,
+  COST_GAP_LIMIT
+} CostGapKind;
 
 // Why a figure leaves something out.
 typedef struct {

@@ -139,7 +139,7 @@ static void add_costs(Page *page, const onnxcheck_cost *cost) {
       continue;
     add_qualified(row.out, part->domain, part->name);
     if (part->percent >= 0)
-      text_format(row.out, "%d%%, ", part->percent);
+      text_format(row.out, "%s%d%%, ", part->percent ? "" : "under ", part->percent ? part->percent : 1);
     if (part->macs.number != ONNXCHECK_UNKNOWN)
       add_magnitude(row.out, part->macs.number);
     else

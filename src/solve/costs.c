@@ -68,6 +68,8 @@ const char *cost_gap_text(Arena *arena, CostGap gap) {
     return arena_format(arena, "%s is not counted", node);
   case COST_GAP_SHAPE:
     return arena_format(arena, "a size is not known at %s", node);
+  case COST_GAP_DECLARED:
+    return arena_format(arena, "a size at %s is only declared, and could not be confirmed", node);
   case COST_GAP_TRIPS:
     return arena_format(arena, "the body of %s is counted once, since it is not known how often it runs",
                         node);
@@ -215,7 +217,7 @@ Excess find_excess(Analysis *analysis, Amount amount, int64_t limit) {
                   limit,
                   LIMIT_BUDGET_WORK,
                   {.point = free_point(analysis), .endless = NO_VARIABLE}};
-  if (solver->arena->heap->exhausted)
+  if (solver->arena->heap->exhausted || amount_ceiling(solver->algebra, amount, search.box) <= limit)
     return search.excess;
   take_sizes_of(solver, amount, search.box, search.excess.point);
   for (size_t i = 0; i < solver->count; i++) {

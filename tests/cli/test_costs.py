@@ -88,6 +88,8 @@ GAPS = {
     "g (float[4,4] x) => (float[] y) { y = Det(x) }": ("macs_gap", "Det 'y' is not counted"),
     '<opset_import: ["": 22, "x": 1]> g (float[4] x) => (float[4] y) { y = x.Foo(x) }': ("macs_gap", "Foo 'y'"),
     f"{IO} {W} {{ y = Loop<body = {BODY}>(three, c, x) }}": ("macs_gap", "how often it runs"),
+    "g (float[9] x, float[1,4] w) => (float[?,4] y) <float[1,1] t>"
+    " { a = NonZero(x) b = Cast<to=1>(a) t = Transpose(b) y = MatMul(t, w) }": ("macs_gap", "only declared"),
 }
 
 
@@ -138,3 +140,11 @@ def test_the_costliest_operators_come_first(onnxcheck):
     [report] = onnxcheck("info", "--format=json", "--input-shape=1,3,8,8", path).json["files"]
     assert [(each["name"], each["macs"]) for each in report["cost"]["operators"]] == [("Conv", 3456), ("Gemm", 80)]
     assert "  Costliest     Conv 98%, Gemm 2%\n" in onnxcheck("info", "--input-shape=1,3,8,8", path).stdout
+
+
+def test_a_bounded_cost_of_a_free_size_is_judged(write_model, onnxcheck):
+    path = write_model(
+        "g (float[n,8] x, float[8,8] w) => (float[?,8] y) <int64[1] s = {0}, int64[1] e = {4}>"
+        " { t = Slice(x, s, e) y = MatMul(t, w) }"
+    )
+    assert [onnxcheck(path, f"--budget=macs={limit}").returncode for limit in (256, 255)] == [0, 1]

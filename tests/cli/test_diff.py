@@ -24,10 +24,20 @@ TABLE = (
 )
 
 
+CONV = "g (float[1,1,4,4] x, float[1,1,1,1] k) => (float[1,1,4,4] y) { y = Conv%s(x, k) }"
+RESIZE = 'g (float[1,1,h,w] x) => (float[1,1,?,?] y) <float[4] s = {1,1,%s}> { y = Resize(x, "", s) }'
+LEAKY = CALL.replace("F (a)", "F <slope: float = %s> (a)").replace("%s(a)", "LeakyRelu<alpha: float = @slope>(a)")
+SOFTMAX = f'<opset_import: ["": %d]> {IO} {{ y = Softmax<axis=%d>(x) }}'
+SCALED = f"{IO} <float[] k = {{%s}}> {{ y = Mul(x, k) }}"
+
+
 def layers(names):
     weights = ", ".join(f'float[4,4] "layer.{name}.weight" = {{1...}}' for name in names)
     values = ["x", *(f"h{name}" for name in names[:-1]), "y"]
-    nodes = [f'[m{name}] {b} = MatMul({a}, "layer.{name}.weight")' for name, a, b in zip(names, values, values[1:])]
+    nodes = [
+        f'[m{name}] {b} = MatMul({a}, "layer.{name}.weight")'
+        for name, a, b in zip(names, values, values[1:], strict=False)
+    ]
     return f"{IO} <{weights}> {{ {' '.join(nodes)} }}"
 
 
@@ -75,6 +85,48 @@ NODES = {
         f"{IO} {{ k = Constant<value=float[]{{2}}>() y = Mul(x, k) }}",
         f"{IO} <float[] k = {{raw: 2}}> {{ y = Mul(x, k) }}",
         [],
+    ),
+    "a window's defaults": (CONV % "", CONV % "<strides=[1,1], pads=[0,0,0,0], dilations=[1,1]>", []),
+    "a Constant that is a list": (
+        RESHAPE % "2,3",
+        "g (float[6] x) => (float[?,?] y) { s = Constant<value_ints=[2,3]>() y = Reshape(x, s) }",
+        [],
+    ),
+    "a Constant that is a number": (SCALED % 2, f"{IO} {{ k = Constant<value_float=2.0>() y = Mul(x, k) }}", []),
+    "the last digit": (
+        SCALED % 1,
+        SCALED % 1.0000001,
+        ["changed Mul 'y': input 1 ('k') was float[]{1}, and is now float[]{1.00000012}"],
+    ),
+    "scales": (
+        RESIZE % "2,2",
+        RESIZE % "2,8",
+        ["changed Resize 'y': input 2 ('s') was float[4]{1,1,2,2}, and is now float[4]{1,1,2,8}"],
+    ),
+    "an attribute whose default has changed": (SOFTMAX % (12, 1), SOFTMAX % (13, 1), []),
+    "from one default to another": (
+        SOFTMAX % (12, 1),
+        SOFTMAX % (13, -1),
+        ["changed Softmax 'y': axis was 1, and is now -1"],
+    ),
+    "a function's default": (
+        LEAKY % 0.25,
+        LEAKY % 0.5,
+        ["changed function 'F': the default of slope was 0.25, and is now 0.5"],
+    ),
+    "tied weights": (
+        BASE,
+        BASE.replace("MatMul(x, v)", "MatMul(x, w)"),
+        ["changed MatMul 'first': input 1 was 'v', and is now 'w', which it shares with another node"],
+    ),
+    "operands that are swapped behind removed nodes": (
+        f"{TWO} {{ a = Identity(x) b = Identity(z) y = Sub(a, b) }}",
+        f"{TWO} {{ y = Sub(z, x) }}",
+        [
+            "changed Sub 'y': input 0 was 'x', and is now 'z'; input 1 was 'z', and is now 'x'",
+            "removed Identity 'a'",
+            "removed Identity 'b'",
+        ],
     ),
     "weights that are now dequantised": (
         BASE,
@@ -264,3 +316,21 @@ def test_the_git_driver_of_the_docs(write_model, binary, tmp_path):
     text = shell("git add -N . && git diff").stdout.decode()
     assert "model.onnx\nBreaks callers" in text
     assert "second.onnx\nadded or removed" in text
+
+
+def test_deep_sees_a_node_that_reads_another_weight(diff):
+    result = diff(BASE, BASE.replace("MatMul(b, w)", "MatMul(b, v)"), "--deep")
+    assert ("weight", "'v' has other values than 'w' had") in result.changes
+
+
+def test_the_order_of_the_outputs(diff):
+    model = "g (float[4] x) => (float[4] %s, float[4] %s) { y = Relu(x) z = Abs(x) }"
+    result = diff(model % ("y", "z"), model % ("z", "y"))
+    assert (result.returncode, [kind for kind, _ in result.changes]) == (0, ["output"])
+
+
+def test_a_functions_own_opset(diff):
+    model = CALL.replace('<domain: "local">', '<domain: "local", opset_import: ["": %d]>')
+    assert ("opset", "opset of ai.onnx in function 'F': 22 -> 14") in diff(
+        model % (22, "Relu"), model % (14, "Relu")
+    ).changes

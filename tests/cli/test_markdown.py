@@ -70,6 +70,34 @@ def test_a_finding_has_its_place_help_fix_and_picture(write_model, markdown):
     assert "\nlinkStyle 0 " in result.stdout
 
 
+@pytest.mark.parametrize("name", HOSTILE, ids=range(len(HOSTILE)))
+def test_names_stay_text_in_a_diff(write_model, markdown, name):
+    old, new = write_model(CLEAN, "old.onnx"), write_model(named(name), "new.onnx")
+    for pair in [(old, new), (new, old)]:
+        document = parse(markdown("diff", *pair).stdout_bytes)
+        assert {element.tag for element in document.iter()} <= OWN_ELEMENTS - {"html_inline", "html_block"}
+        assert [text.text for text in document.iter("text") if ACTIVE.search(text.text)] == []
+        assert list(document.iter("item"))
+
+
+def test_a_diff_leads_with_what_fails(write_model, markdown):
+    old = write_model("g (float[n] x) => (float[n] y) { y = Relu(x) }", "old.onnx")
+    new = write_model("g (float[n] x) => (float[n] z) { z = Tanh(x) }", "new.onnx")
+    result = markdown("diff", old, new)
+    assert result.returncode == 1
+    assert "of which 1 fails** (weights were not compared" in result.stdout
+    document = parse(result.stdout_bytes)
+    assert [words(heading) for heading in document.iter("heading")][:2] == [f"{old} to {new}", "Breaks callers"]
+    assert words(next(document.iter("item"))).startswith("fails: output 'y'")
+    assert markdown("diff", old, old, "--deep").stdout.endswith("**no changes**\n")
+
+
+def test_info_has_the_costs(write_model, markdown):
+    path = write_model("g (float[n,4] x) => (float[n,8] y) <float[4,8] w = {1...}> { y = MatMul(x, w) }")
+    assert dict(rows(markdown("info", path)))["Multiply-accumulates"].startswith("32*n")
+    assert dict(rows(markdown("info", path, "--dim=n=2")))["Costliest operators"] == "MatMul 100%, 64"
+
+
 def test_a_clean_model_gets_the_summary_alone(write_model, markdown):
     assert markdown(write_model(CLEAN), "--quiet").stdout == "**onnxcheck: no problems in 1 file**\n"
 

@@ -1,0 +1,76 @@
+// What a function says besides its nodes.
+#include <inttypes.h>
+
+#include "base/limits.h"
+#include "diff/changes.h"
+#include "diff/diff.h"
+
+static const OpsetImport *import_of(const OpsetImports *imports, const Name *domain) {
+  for (size_t i = 0; i < imports->count && i < LIMIT_SCHEMA_ITEMS; i++)
+    if (domain_is_default(domain) ? domain_is_default(imports->at[i].domain)
+                                  : slice_equals(name_slice(imports->at[i].domain), name_slice(domain)))
+      return &imports->at[i];
+  return NULL;
+}
+
+static bool follows_model(const Model *model, const OpsetImport *import) {
+  const OpsetImport *outer = import_of(&model->opsets, import->domain);
+  return outer && outer->version == import->version;
+}
+
+static void compare_imports(Differences *differences, const Outline *const outlines[static 2],
+                            const Function *const functions[static 2]) {
+  for (size_t i = 0; i < functions[NEW]->opsets.count && i < LIMIT_SCHEMA_ITEMS; i++) {
+    const OpsetImport *is = &functions[NEW]->opsets.at[i],
+                      *was = import_of(&functions[OLD]->opsets, is->domain);
+    if (!was || was->version == is->version ||
+        (follows_model(outlines[OLD]->model, was) && follows_model(outlines[NEW]->model, is)))
+      continue;
+    text_format(&differences->words, "opset of %s in function '%s': %" PRId64 " -> %" PRId64,
+                is->domain->length ? is->domain->text : "ai.onnx", functions[NEW]->name->text, was->version,
+                is->version);
+    differences_add(differences, TOPIC_OPSETS, "opset");
+  }
+}
+
+static AttributeState default_of(const Outline *outline, const Function *function, const Name *name) {
+  for (size_t i = 0; i < function->defaults.count && i < LIMIT_SCHEMA_ITEMS; i++)
+    if (slice_equals(name_slice(function->defaults.at[i].name), name_slice(name)))
+      return (AttributeState){&function->defaults.at[i],
+                              outline->defaults[function - outline->model->functions.at][i]};
+  return (AttributeState){0};
+}
+
+static void compare_defaults(Differences *differences, const Outline *const outlines[static 2],
+                             const Function *const functions[static 2]) {
+  for (int side = OLD; side <= NEW; side++) {
+    for (size_t i = 0; i < functions[side]->defaults.count && i < LIMIT_SCHEMA_ITEMS; i++) {
+      const Name *name = functions[side]->defaults.at[i].name;
+      AttributeState states[] = {default_of(outlines[OLD], functions[OLD], name),
+                                 default_of(outlines[NEW], functions[NEW], name)};
+      if ((side == OLD && states[NEW].attribute) || !attributes_differ(states))
+        continue;
+      text_format(&differences->words, "changed function '%s': the default of ", functions[NEW]->name->text);
+      add_attribute_change(&differences->words, outlines, states, differences->arena);
+      differences_add(differences, TOPIC_CHANGED, "node");
+    }
+  }
+}
+
+void compare_functions(Differences *differences, const Outline *old, const Outline *new) {
+  const Outline *const outlines[] = {old, new};
+  Map named = map_new(differences->arena);
+  for (int side = OLD; side <= NEW; side++) {
+    for (size_t i = 0; i < outlines[side]->model->functions.count; i++) {
+      const Function *function = &outlines[side]->model->functions.at[i];
+      uint64_t place = function_place(outlines[side], function);
+      void **slot = map_slot(&named, (const void *)&place, sizeof place);
+      if (slot && side == OLD) {
+        *slot = (void *)function;
+      } else if (slot && *slot) {
+        compare_imports(differences, outlines, (const Function *const[]){*slot, function});
+        compare_defaults(differences, outlines, (const Function *const[]){*slot, function});
+      }
+    }
+  }
+}
