@@ -74,13 +74,13 @@ if link.startswith('static') or (link == 'auto' and not is_inspected)
 endif
 
 # From the objects, since the archive `core` would bring its shared libraries along.
-program_objects = library_objects
+program_objects = library_objects + [front.extract_all_objects(recursive: true)]
 recompiled_sources = []
 program_c_args = []
 # Optimising across files saves 6% of a check. The libraries must hold plain objects, so the sources are compiled again.
 if get_option('whole_program') and not is_inspected and cc.get_id() == 'gcc'
   if cc.links('int main(void) { return 0; }', args: '-flto=auto', name: '-flto=auto')
-    recompiled_sources = library_sources
+    recompiled_sources = library_sources + program_sources
     program_objects = decoder_library.extract_all_objects(recursive: true)
     program_libraries += decoder.partial_dependency(includes: true, sources: true)
     program_c_args = ['-flto', version_argument] + plain_stores
@@ -90,7 +90,7 @@ endif
 
 onnxcheck = executable(
   'onnxcheck',
-  program_sources,
+  'src/cli/main.c',
   recompiled_sources,
   objects: program_objects,
   include_directories: includes,
@@ -135,4 +135,5 @@ if get_option('manual') and meson.can_run_host_binaries()
   endif
 endif
 
+subdir('python')
 subdir('tests')

@@ -140,8 +140,10 @@ ONNXCHECK_API onnxcheck_status onnxcheck_set_budget(onnxcheck_checker *checker, 
 
 ONNXCHECK_API onnxcheck_status onnxcheck_check_file(onnxcheck_checker *checker, const char *path,
                                                     onnxcheck_result **result);
-/* These two have no folder, so the files of external data go unchecked. The descriptor stays open, and the
- * buffer is not needed after the call. On any status but ONNXCHECK_OK, `*result` is NULL. */
+/* Where the external data is of a model that comes from a descriptor, a pipe or a buffer. */
+ONNXCHECK_API onnxcheck_status onnxcheck_set_data_folder(onnxcheck_checker *checker, const char *folder);
+/* Without that folder, these two leave the files of external data unchecked. The descriptor stays open, and
+ * the buffer is not needed after the call. On any status but ONNXCHECK_OK, `*result` is NULL. */
 ONNXCHECK_API onnxcheck_status onnxcheck_check_descriptor(onnxcheck_checker *checker, int descriptor,
                                                           onnxcheck_result **result);
 ONNXCHECK_API onnxcheck_status onnxcheck_check_buffer(onnxcheck_checker *checker, const void *data,
@@ -226,6 +228,11 @@ ONNXCHECK_API onnxcheck_status onnxcheck_fix_descriptor(onnxcheck_checker *check
 /* The fixed model is in the result. */
 ONNXCHECK_API onnxcheck_status onnxcheck_fix_buffer(onnxcheck_checker *checker, const void *data, size_t size,
                                                     onnxcheck_result **result);
+
+/* With a `destination`, it is written there instead. */
+ONNXCHECK_API onnxcheck_status onnxcheck_fix_buffer_into(onnxcheck_checker *checker, const void *data,
+                                                         size_t size, const char *destination,
+                                                         onnxcheck_result **result);
 
 /* One kind of fix, at all its places. */
 typedef struct onnxcheck_change {

@@ -29,6 +29,17 @@ core_dependency = declare_dependency(
 )
 library_objects = [core.extract_all_objects(recursive: true), decoder_library.extract_all_objects(recursive: true)]
 
+# The program but for its main(), which the Python package runs too.
+front = static_library(
+  'onnxcheck-front',
+  program_sources,
+  include_directories: includes,
+  dependencies: [jansson.partial_dependency(compile_args: true), threads],
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+  build_by_default: false,
+)
+
 if not get_option('library')
   subdir_done()
 endif

@@ -32,6 +32,7 @@ struct onnxcheck_checker {
   const onnxcheck_result *interface; // the older model, or NULL
   const onnxcheck_result *compared;  // the same, for a diff
   Budgets budgets;
+  const char *data_folder; // with its final slash; or NULL
 
   // Worked out by the first check that needs them, for all.
   const struct Layout *layout;

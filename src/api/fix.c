@@ -339,7 +339,12 @@ onnxcheck_status onnxcheck_fix_descriptor(onnxcheck_checker *checker, int descri
 
 onnxcheck_status onnxcheck_fix_buffer(onnxcheck_checker *checker, const void *data, size_t size,
                                       onnxcheck_result **result) {
-  return fix(checker, (ModelLocation){.buffer = {size ? data : "", size}}, NULL, result);
+  return onnxcheck_fix_buffer_into(checker, data, size, NULL, result);
+}
+
+onnxcheck_status onnxcheck_fix_buffer_into(onnxcheck_checker *checker, const void *data, size_t size,
+                                           const char *destination, onnxcheck_result **result) {
+  return fix(checker, (ModelLocation){.buffer = {size ? data : "", size}}, destination, result);
 }
 
 const onnxcheck_repair *onnxcheck_repair_of(const onnxcheck_result *result) {

@@ -7,6 +7,7 @@
 #include "lint/deep.h"
 #include "lint/interface.h"
 #include "lint/lint.h"
+#include "port/files.h"
 #include "wire/load.h"
 #include "json/results.h"
 
@@ -232,7 +233,7 @@ static onnxcheck_status load_older_model(onnxcheck_checker *checker, onnxcheck_r
   return ONNXCHECK_BAD_SETTING;
 }
 
-bool pipeline_open(onnxcheck_checker *checker, Source *source, ModelLocation input) {
+static bool open_location(onnxcheck_checker *checker, Source *source, ModelLocation input) {
   if (input.path)
     return source_open_path(source, input.path, &checker->cause);
   if (input.descriptor)
@@ -241,6 +242,12 @@ bool pipeline_open(onnxcheck_checker *checker, Source *source, ModelLocation inp
     return source_open_patchwork(source, input.patchwork, &checker->heap);
   source_open_buffer(source, input.buffer.data, input.buffer.length);
   return true;
+}
+
+bool pipeline_open(onnxcheck_checker *checker, Source *source, ModelLocation input) {
+  bool is_open = open_location(checker, source, input);
+  source->data_folder = checker->data_folder;
+  return is_open;
 }
 
 static onnxcheck_status run_passes(onnxcheck_checker *checker, onnxcheck_result *result, Passes passes) {
@@ -298,6 +305,16 @@ static onnxcheck_status run(onnxcheck_checker *checker, ModelLocation input, Pas
 onnxcheck_status onnxcheck_check_file(onnxcheck_checker *checker, const char *path,
                                       onnxcheck_result **result) {
   return run(checker, (ModelLocation){.path = path}, check_model, result);
+}
+
+onnxcheck_status onnxcheck_set_data_folder(onnxcheck_checker *checker, const char *folder) {
+  FileInfo file = file_info(folder);
+  if (file.kind != FILE_FOLDER)
+    return checker_refuse(checker, "cannot look for external data in '%s': %s", folder,
+                          file.error ? error_text(file.error).text : "it is no folder");
+  checker->data_folder =
+      arena_format(&checker->arena, "%s%s", folder, folder[path_folder_length(folder)] ? "/" : "");
+  return checker_conclude(checker, ONNXCHECK_OK);
 }
 
 onnxcheck_status onnxcheck_check_descriptor(onnxcheck_checker *checker, int descriptor,

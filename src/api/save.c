@@ -41,7 +41,7 @@ onnxcheck_status save_check_destination(const Saving *saving, const Model *model
     is_data |=
         is_destination(saving, model->data_files.at[i].path) ||
         is_destination(saving, beside(saving, saving->destination, model->data_files.at[i].location->bytes));
-  const char *origin = saving->original->path ? saving->original->path : saving->destination;
+  const char *origin = source_home(saving->original) ? source_home(saving->original) : saving->destination;
   for (size_t i = 0; i < model->lost_files.count; i++) {
     const char *location = model->lost_files.at[i]->bytes;
     is_data |= is_destination(saving, *location == '/' ? location : beside(saving, origin, location));
@@ -132,7 +132,7 @@ static onnxcheck_status bring_data_file(const Saving *saving, const ExternalFile
 }
 
 static onnxcheck_status bring_data(const Saving *saving, const Model *model, char *chunk) {
-  const char *origin = saving->original->path, *destination = saving->destination;
+  const char *origin = source_home(saving->original), *destination = saving->destination;
   FileKind kind = file_info(destination).kind;
   bool is_stream = path_is_descriptor(destination) || (kind && kind != FILE_REGULAR);
   // A model that came through a pipe has no folder to copy from.

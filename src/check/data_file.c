@@ -85,7 +85,7 @@ static ModelFolders *model_folders(Checker *checker) {
   if (checker->folders)
     return checker->folders;
   ModelFolders *folders = ARENA_NEW(&checker->arena, ModelFolders, 1);
-  const char *given = arena_string(&checker->arena, folder_of(checker->model->source->path));
+  const char *given = arena_string(&checker->arena, folder_of(source_home(checker->model->source)));
   if (!folders || !given)
     return NULL;
   folders->given = given;
@@ -104,7 +104,7 @@ static bool is_within(const char *path, const char *folder) {
 static const ModelFolders *resolved_folders(Checker *checker) {
   ModelFolders *folders = model_folders(checker);
   if (folders && !folders->is_resolved) {
-    const char *model = resolve(checker, checker->model->source->path);
+    const char *path = checker->model->source->path, *model = path ? resolve(checker, path) : NULL;
     folders->home = model ? arena_string(&checker->arena, folder_of(model)) : NULL;
     folders->is_shared_blob = is_shared_blob(model);
     folders->real = resolve(checker, folders->given);
@@ -121,7 +121,7 @@ static bool is_trusted(Checker *checker, const char *real_path) {
 
 // Whether a path that climbs out may lead back in. This goes by names, so that nothing outside is touched.
 static bool may_return(Checker *checker, const char *path) {
-  const ModelFolders *folders = checker->model->source->path ? resolved_folders(checker) : NULL;
+  const ModelFolders *folders = source_home(checker->model->source) ? resolved_folders(checker) : NULL;
   if (!folders || !folders->real || !folders->home || !is_within(folders->home, folders->real))
     return true;
   const char *own_name = strrchr(folders->real, '/');
@@ -239,10 +239,10 @@ static DataFile look_at(Checker *checker, const Name *location) {
     data.may_be_found = may_return(checker, location->bytes);
     return data;
   }
-  if (!checker->model->source->path)
+  if (!source_home(checker->model->source))
     return flawed(RULE_EXTERNAL_FILES_UNCHECKED,
                   "and any others went unchecked, since the model has no folder",
-                  "check the model by its path");
+                  "check the model by its path, or give --data-folder");
   const ModelFolders *folders = model_folders(checker);
   const char *path =
       folders ? arena_format(checker->model->arena, "%s%s", folders->given, location->bytes) : NULL;

@@ -41,11 +41,15 @@ static Slice option_name_in(const char *word) {
   return (Slice){name, strcspn(name, "=")};
 }
 
+static OptionId option_named(Slice name) {
+  OptionId id = 0;
+  while (id < OPTION_COUNT && !slice_is(name, options[id].name))
+    id++;
+  return id;
+}
+
 static bool is_option_name(Slice name) {
-  for (OptionId id = 0; id < OPTION_COUNT; id++)
-    if (slice_is(name, options[id].name))
-      return true;
-  return false;
+  return option_named(name) < OPTION_COUNT;
 }
 
 static bool refuse_unknown_option(Program *program, const char *word) {
@@ -96,6 +100,22 @@ static bool add_operand(Program *program, Arguments *arguments, const char *word
   return VECTOR_PUSH(&program->arena, arguments->operands, word);
 }
 
+static bool add_option(Program *program, Arguments *arguments, OptionId id, const char *value) {
+  if (!value && options[id].value.kind != ARGUMENT_NONE)
+    return program_fail(program, "--%s needs a value: %s", options[id].name, options[id].value.placeholder);
+  if (value && options[id].value.kind == ARGUMENT_NONE)
+    return program_fail(program, "--%s takes no value", options[id].name);
+  return settings_parse(program, &arguments->flags, id, value ? value : "", "");
+}
+
+bool arguments_add_option(Program *program, Arguments *arguments, const char *name, const char *value) {
+  OptionId id = option_named(slice_of(name));
+  if (id < OPTION_COUNT)
+    return add_option(program, arguments, id, value);
+  const char *word = arena_format(&program->arena, "--%s", name);
+  return word && refuse_unknown_option(program, word);
+}
+
 static bool add_word(Program *program, Arguments *arguments, const char *word, int code) {
   if (code == GOT_OPERAND)
     return add_operand(program, arguments, optarg);
@@ -105,12 +125,8 @@ static bool add_word(Program *program, Arguments *arguments, const char *word, i
   OptionId id = option_of(code == ':' || code == '?' ? optopt : code);
   if (id == OPTION_COUNT)
     return refuse_unknown_option(program, word);
-  if (code == ':')
-    return program_fail(program, "--%s needs a value: %s", options[id].name, options[id].value.placeholder);
-  if (code == '?')
-    return program_fail(program, "--%s takes no value", options[id].name);
-  return settings_parse(program, &arguments->flags, id, options[id].value.kind == ARGUMENT_NONE ? "" : optarg,
-                        "");
+  bool has_value = code == '?' || (code != ':' && options[id].value.kind != ARGUMENT_NONE);
+  return add_option(program, arguments, id, !has_value ? NULL : code == '?' ? word : optarg);
 }
 
 static bool check_format(Program *program, const Arguments *arguments) {
@@ -158,6 +174,10 @@ static bool check_operands(Program *program, const Arguments *arguments) {
   return program_fail(program, " (--help says more)");
 }
 
+bool arguments_check(Program *program, const Arguments *arguments) {
+  return check_flags(program, arguments) && check_operands(program, arguments);
+}
+
 bool arguments_parse(Program *program, Arguments *arguments, int count, char **words) {
   Grammar grammar;
   make_grammar(&grammar);
@@ -174,5 +194,5 @@ bool arguments_parse(Program *program, Arguments *arguments, int count, char **w
       return false;
   if (settings_find(&arguments->flags, OPTION_HELP) || settings_find(&arguments->flags, OPTION_VERSION))
     return true;
-  return check_flags(program, arguments) && check_operands(program, arguments);
+  return arguments_check(program, arguments);
 }

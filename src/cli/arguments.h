@@ -12,3 +12,7 @@ typedef struct {
 
 // Start with zeroed arguments.
 bool arguments_parse(Program *program, Arguments *arguments, int count, char **words);
+// For those who have no command line. `value` is NULL for a switch.
+bool arguments_add_option(Program *program, Arguments *arguments, const char *name, const char *value);
+// Whether the options and operands suit the command and each other.
+bool arguments_check(Program *program, const Arguments *arguments);

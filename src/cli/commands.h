@@ -4,6 +4,12 @@
 #include "cli/arguments.h"
 #include "report/stream.h"
 
+// commands.c
+
+Status run_command(Program *program, const Arguments *arguments);
+// All that the program does. It sets the process up for that, so it is for one call.
+Status run_command_line(int count, char **words);
+
 // run.c
 
 Status run_on_models(Program *program, const Arguments *arguments);

@@ -68,6 +68,11 @@ bool destination_open(Destination *destination, Program *program, const char *pa
   destination->stream.descriptor = destination->path ? open_descriptor(destination) : STANDARD_OUTPUT;
   if (destination->stream.descriptor < 0)
     return fail(destination, errno);
+  if (program->host && !destination->path) {
+    destination->stream.sink = &program->host->report;
+    destination->stream.has_colour = color == COLOR_ALWAYS;
+    return true;
+  }
   destination->stream.has_colour = wants_colour(color, destination);
   destination->stream.width = terminal_width(destination->stream.descriptor);
   return true;

@@ -36,6 +36,8 @@ bool fixing_check(const Setups *setups, const Inputs *inputs) {
 onnxcheck_status fixing_run(onnxcheck_checker *checker, const Input *input, onnxcheck_result **result) {
   const char *destination =
       fixing_takes_standard_output(&input->setup->settings) ? "/dev/stdout" : fixing_destination(input);
+  if (input->memory.data)
+    return onnxcheck_fix_buffer_into(checker, input->memory.data, input->memory.length, destination, result);
   return input_is_standard(input) ? onnxcheck_fix_descriptor(checker, STANDARD_INPUT, destination, result)
                                   : onnxcheck_fix_file(checker, input->path, destination, result);
 }

@@ -139,12 +139,22 @@ static bool add_operand(FolderSearch *search, const char *path) {
   return add(search, path, paths_absolute(paths, path_is_descriptor(path) ? "-" : path), NULL);
 }
 
+static bool add_memory(FolderSearch *search, const char *name, Slice memory) {
+  if (!add(search, name, paths_absolute(search->setups->paths, "-"), NULL))
+    return false;
+  search->inputs->at[search->inputs->count - 1].memory = memory;
+  return true;
+}
+
 bool inputs_find(Inputs *inputs, Setups *setups) {
   Arena *arena = &setups->program->arena;
   bool is_good = true;
   for (size_t i = 0; is_good && i < setups->arguments->operands.count; i++) {
     FolderSearch search = {.inputs = inputs, .setups = setups, .arena = arena, .visited = map_new(arena)};
-    is_good = add_operand(&search, setups->arguments->operands.at[i]);
+    const Host *host = setups->program->host;
+    const char *operand = setups->arguments->operands.at[i];
+    is_good = host && i < HOST_MODELS && host->models[i].data ? add_memory(&search, operand, host->models[i])
+                                                              : add_operand(&search, operand);
   }
   return is_good && !arena->heap->exhausted;
 }

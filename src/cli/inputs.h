@@ -8,6 +8,7 @@ typedef struct {
   const char *absolute; // for a pipe, "-" in the working folder
   const char *failure;  // why it cannot be checked, if that is known already
   const Setup *setup;
+  Slice memory;      // a host's model; else `data` is NULL
   bool is_baselined; // a baseline has its findings, or is about to get them
 } Input;
 
@@ -22,6 +23,8 @@ static inline bool input_is_standard(const Input *input) {
 
 static inline onnxcheck_status input_check(onnxcheck_checker *checker, const Input *input,
                                            onnxcheck_result **result) {
+  if (input->memory.data)
+    return onnxcheck_check_buffer(checker, input->memory.data, input->memory.length, result);
   return input_is_standard(input) ? onnxcheck_check_descriptor(checker, STANDARD_INPUT, result)
                                   : onnxcheck_check_file(checker, input->path, result);
 }

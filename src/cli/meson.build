@@ -2,6 +2,7 @@ program_sources += files(
   'arguments.c',
   'baseline.c',
   'budgets.c',
+  'commands.c',
   'completions.c',
   'config.c',
   'describe.c',
@@ -10,7 +11,7 @@ program_sources += files(
   'fixing.c',
   'help.c',
   'inputs.c',
-  'main.c',
+  
   'options.c',
   'outputs.c',
   'overwrite.c',

@@ -79,6 +79,8 @@ const Option options[OPTION_COUNT] = {
                         .commands = FOR_CHECKS | FOR_DIFF | FOR_INFO | FOR_FIX | FOR_TARGETS | FOR_SCHEMA,
                         .scope = SCOPE_MODEL, .is_repeatable = true,
                         .help = "Read the schemas of custom operators"},
+    [OPTION_DATA_FOLDER] = {"data-folder", .value = {ARGUMENT_FILE, "FOLDER", NULL}, .section = checking,
+                            .commands = FOR_MODELS, .help = "Find a piped model's external data in FOLDER"},
     [OPTION_INTERFACE] = {"interface", .value = {ARGUMENT_MODEL, "OLD.onnx", NULL}, .section = checking,
                           .commands = FOR_CHECKS | FOR_FIX, .scope = SCOPE_MODEL,
                           .help = "Also check that callers of OLD keep working"},

@@ -54,8 +54,15 @@ bool outputs_open(Outputs *outputs, Setups *setups, const Settings *settings, co
   if (!open_report(outputs, command, settings, (FormatId)settings_number(settings, OPTION_FORMAT),
                    report || has_standard_output ? report : "/dev/stderr"))
     return false;
-  return !has_standard_output || destination_is_standard_output(&outputs->reports[0].destination) ||
-         open_report(outputs, command, settings, FORMAT_TEXT, NULL);
+  if (has_standard_output && !destination_is_standard_output(&outputs->reports[0].destination) &&
+      !open_report(outputs, command, settings, FORMAT_TEXT, NULL))
+    return false;
+  if (!outputs->program->host)
+    return true;
+  Stream *facts = &outputs->reports[outputs->report_count].destination.stream;
+  bool is_open = open_report(outputs, command, settings, FORMAT_JSON, NULL);
+  facts->sink = &outputs->program->host->json;
+  return is_open;
 }
 
 bool outputs_add(Outputs *outputs, const Outcome *outcome) {

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
   Program *program;
-  ReportOutput reports[2];
+  ReportOutput reports[3]; // the last is a host's JSON
   size_t report_count;
   Baseline *baseline; // that is being written, or NULL
   Destination baseline_destination;

@@ -3,6 +3,26 @@
 #include "port/files.h"
 #include "report/escape.h"
 
+bool program_open(Program *program) {
+  *program = (Program){
+      .arena = {.heap = &program->heap}, .error = {.heap = &program->heap}, .cache = onnxcheck_cache_new()};
+  program->heap.exhausted = !program->cache;
+  return program->cache;
+}
+
+Status program_conclude(Program *program, Status status) {
+  if (!program->heap.exhausted && !program->error.bytes.count)
+    return status;
+  complain(program, program->heap.exhausted ? "out of memory" : text_string(&program->error));
+  return STATUS_TROUBLE;
+}
+
+void program_close(Program *program) {
+  onnxcheck_cache_free(program->cache);
+  text_free(&program->error);
+  arena_free(&program->arena);
+}
+
 onnxcheck_checker *program_new_checker(Program *program) {
   onnxcheck_checker *checker = onnxcheck_new_with_cache(program->cache);
   program->heap.exhausted |= !checker;
@@ -24,7 +44,12 @@ bool program_suggest(Program *program, const Suggestion *suggestion, const char 
   return suggestion->best.data != NULL;
 }
 
-void complain(const char *message) {
+void complain(const Program *program, const char *message) {
+  if (program->host) {
+    escape_text(&program->host->complaints, slice_of(message));
+    text_add(&program->host->complaints, "\n");
+    return;
+  }
   Heap heap = {0};
   Text line = {.heap = &heap};
   text_add(&line, "onnxcheck: ");

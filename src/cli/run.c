@@ -169,7 +169,7 @@ static void mention_unused_sizes(Run *run) {
                                options[setting->option].name, *setting->text ? setting->text : "(no name)")
                 : NULL;
     if (words)
-      complain(words);
+      complain(run->program, words);
   }
 }
 
@@ -193,7 +193,7 @@ static void mention_stand_ins(Run *run, const Slot *slot) {
                            target->name, target->judged_by)
             : NULL;
     if (words)
-      complain(words);
+      complain(run->program, words);
   }
 }
 
@@ -214,9 +214,11 @@ static bool report_input(void *context, size_t job) {
         is_refused(outcome_verdicts(&outcome), !settings_find(&run->setups.arguments->flags, OPTION_TARGET));
   const onnxcheck_repair *repair = outcome_repair(&outcome);
   run->is_refused |= repair && (repair->is_refused || (repair->had_errors && !repair->is_saved));
+  if (repair && repair->model.data && run->program->host)
+    text_add_slice(&run->program->host->fixed_model, slice_of_bytes(repair->model));
   progress_pause(&run->progress);
   if (outcome.failure)
-    complain(outcome.failure);
+    complain(run->program, outcome.failure);
   else
     mention_stand_ins(run, slot);
   bool is_written = outputs_add(&run->outputs, &outcome);
@@ -266,7 +268,7 @@ static bool execute(Run *run, const Arguments *arguments) {
     return false;
 
   mark_baselined(run);
-  if (!settings_number(settings, OPTION_QUIET))
+  if (!settings_number(settings, OPTION_QUIET) && !run->program->host)
     progress_start(&run->progress, &run->inputs);
 
   pool_run(&(Jobs){run->inputs.count, worker_count, run->slot_count, run, check_input, report_input},

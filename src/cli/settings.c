@@ -136,6 +136,8 @@ onnxcheck_status setting_apply(const Setting *setting, onnxcheck_checker *checke
     return onnxcheck_add_target(checker, setting->text);
   case OPTION_SCHEMAS:
     return onnxcheck_add_schemas(checker, setting->text);
+  case OPTION_DATA_FOLDER:
+    return onnxcheck_set_data_folder(checker, setting->text);
   case OPTION_INTERFACE:
     return onnxcheck_set_interface(checker, setting->text);
   case OPTION_BUDGET:

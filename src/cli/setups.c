@@ -48,7 +48,8 @@ bool setups_exclude(Setups *setups, const char *path, bool *is_excluded) {
   return config != NULL;
 }
 
-static bool takes_configured(const Arguments *arguments, OptionId option) {
+static bool takes_configured(const Setups *setups, OptionId option) {
+  const Arguments *arguments = setups->arguments;
   const Settings *flags = &arguments->flags;
   // A size that is configured for checking is not one to write into the model.
   if (arguments->command == COMMAND_FIX && (option == OPTION_DIM || option == OPTION_INPUT_SHAPE))
@@ -56,7 +57,7 @@ static bool takes_configured(const Arguments *arguments, OptionId option) {
   switch (option) {
   case OPTION_FORMAT:
   case OPTION_OUTPUT:
-    return arguments->command == COMMAND_CHECK;
+    return arguments->command == COMMAND_CHECK && !setups->program->host;
   case OPTION_NO_INFER: // would leave nothing of what was asked for
     return arguments->command != COMMAND_SHAPES && arguments->command != COMMAND_SIZES &&
            !settings_give_sizes(flags);
@@ -74,7 +75,7 @@ static bool takes_configured(const Arguments *arguments, OptionId option) {
 static void add_configured(const Setups *setups, Settings *settings, const Settings *configured) {
   for (size_t i = 0; i < configured->count; i++) {
     OptionId option = configured->at[i].option;
-    if (option_applies(option, setups->arguments->command) && takes_configured(setups->arguments, option))
+    if (option_applies(option, setups->arguments->command) && takes_configured(setups, option))
       (void)VECTOR_PUSH(&setups->program->arena, *settings, configured->at[i]);
   }
 }

@@ -210,7 +210,7 @@ void mention_overridden_sizes(Program *program, const Settings *flags) {
                            setting->dims ? "; a range such as 1..8 checks many" : "")
             : NULL;
     if (words)
-      complain(words);
+      complain(program, words);
     if (earlier)
       *earlier = (void *)setting;
   }

@@ -78,7 +78,9 @@ void stream_flush(Stream *stream) {
     return;
   if (!stream->error && stream->text.heap->exhausted)
     stream->error = ENOMEM;
-  if (!stream->error)
+  if (!stream->error && stream->sink)
+    text_add_slice(stream->sink, (Slice){all.data, length});
+  else if (!stream->error)
     stream->error = file_write(stream->descriptor, all.data, length);
   memmove(stream->text.bytes.at, all.data + length, all.length - length + 1);
   stream->text.bytes.count -= length;

@@ -6,7 +6,8 @@
 typedef struct {
   Text text; // not yet written
   int descriptor;
-  int error; // the errno of the first failed write, or 0
+  Text *sink; // takes it in place of the descriptor; or NULL
+  int error;  // the errno of the first failed write, or 0
   size_t written;
   bool has_colour;
   size_t width; // of the terminal, or 0

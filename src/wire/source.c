@@ -122,6 +122,7 @@ bool source_open_patchwork(Source *source, const Patchwork *patchwork, Heap *hea
   *source = (Source){.descriptor = -1,
                      .patchwork = patchwork,
                      .path = patchwork->original->path,
+                     .data_folder = patchwork->original->data_folder,
                      .is_cut = patchwork->original->is_cut};
   Text unread = {.heap = heap};
   bool is_open = use_file(source, patchwork->size, &unread);

@@ -11,7 +11,8 @@ typedef struct Source {
   const unsigned char *buffer;
   const struct Patchwork *patchwork; // or NULL
   int64_t size;
-  const char *path;        // NULL for a buffer or a stream, which have no folder to hold external data
+  const char *path;        // NULL for a buffer or a stream
+  const char *data_folder; // for those: where external data is, with a final slash; or NULL
   int read_error;          // the errno of the first failed read, or a SOURCE_ value; it voids the whole check
   const char *failed_path; // the file of external data that `read_error` is about, or NULL
 
@@ -23,6 +24,11 @@ typedef struct Source {
 } Source;
 
 enum { SOURCE_SHRANK = -1, SOURCE_CHANGED = -2 };
+
+// A path whose folder holds the external data, or NULL.
+static inline const char *source_home(const Source *source) {
+  return source->path ? source->path : source->data_folder;
+}
 
 // These return false with the cause in `error`. A pipe is first copied to somewhere that can seek.
 // Close the source either way. `path` and `data` must outlive it; `descriptor` stays the caller's.

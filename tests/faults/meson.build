@@ -18,7 +18,7 @@ executable(
 executable(
   'faulty-program',
   ['program.c', 'arena.c', 'inject.c'],
-  objects: onnxcheck.extract_objects(program_sources),
+  objects: [onnxcheck.extract_objects('src/cli/main.c'), front.extract_all_objects(recursive: true)],
   link_args: [wrapped, '-Wl,--wrap=main'],
   dependencies: [core_dependency, threads],
 )

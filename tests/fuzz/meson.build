@@ -1,10 +1,7 @@
 # libFuzzer targets, which need clang. tools/fuzz builds and runs them.
 fuzz_support = files('draft.c', 'exercise.c', 'grow.c', 'mutate.c', 'settings_files.c', 'support.c')
-foreach source : program_sources
-  if import('fs').name(source) != 'main.c'
-    fuzz_support += source
-  endif
-endforeach
+fuzz_support += program_sources
+
 fuzz_library = static_library('fuzz', fuzz_support, dependencies: core_dependency, build_by_default: false)
 
 foreach name : ['loader', 'check', 'fix', 'json']

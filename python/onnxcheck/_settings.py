@@ -1,0 +1,72 @@
+"""Spells keywords as the command line's options. The library judges them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typing import TypeAlias, TypedDict
+
+    Path: TypeAlias = str | os.PathLike[str]
+    Names: TypeAlias = str | Iterable[str]
+    Size: TypeAlias = int | range | str
+
+    class Settings(TypedDict, total=False):
+        save: Path | None
+        in_place: bool
+        unsafe: bool
+        no_infer: bool
+        deep: bool
+        input_shape: Mapping[str, Iterable[Size]] | None
+        dim: Mapping[str, Size] | None
+        input_value: Mapping[str, int | Iterable[int]] | None
+        target: Path | Iterable[Path] | None
+        schemas: Path | Iterable[Path] | None
+        data_folder: Path | None
+        interface: Path | None
+        budget: Mapping[str, int | str] | None
+        ignore: Names | None
+        warn: Names | None
+        error: Names | None
+        notes: bool
+        strict: bool
+        no_strict: bool
+        baseline: Path | None
+        write_baseline: Path | None
+        format: str | None
+        output: Path | None
+        max_diagnostics: int | None
+        color: str | None
+        quiet: bool
+        config: Path | None
+        no_config: bool
+        jobs: int | None
+
+
+def spelling(value: object) -> str:
+    if isinstance(value, (str, bytes, os.PathLike)):
+        return os.fsdecode(value)
+    if isinstance(value, range):
+        if value.step != 1:
+            raise ValueError(f"{value} has a step, which a range of sizes cannot have")
+        return f"{value.start}..{value.stop - 1}"
+    if hasattr(value, "tolist"):  # NumPy's arrays and numbers
+        return spelling(value.tolist())
+    if isinstance(value, Iterable):
+        return ",".join(map(spelling, value))
+    return str(value).lower()
+
+
+def options_of(settings: Mapping[str, object]) -> Iterator[tuple[str, str | None]]:
+    for keyword, value in settings.items():
+        name = keyword.replace("_", "-")
+        if value is True:
+            yield name, None
+        elif isinstance(value, Mapping):
+            yield from ((name, f"{key}={spelling(item)}") for key, item in value.items())
+        elif isinstance(value, Iterable) and not isinstance(value, (str, bytes)):
+            yield from ((name, spelling(item)) for item in value)
+        elif value is not None and value is not False:
+            yield name, spelling(value)

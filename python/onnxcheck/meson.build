@@ -1,0 +1,31 @@
+modules = ['__init__.py', '__main__.py', '_library.py', '_reports.py', '_settings.py', 'checker.py', 'py.typed']
+is_installed = get_option('python')
+is_tested = get_option('unit_tests').enabled()
+package_folder = ''
+if is_installed
+  python = import('python').find_installation(pure: false)
+  package_folder = python.get_install_dir() / 'onnxcheck'
+  python.install_sources(modules, subdir: 'onnxcheck')
+endif
+
+# Its own copies of jansson and protobuf-c stay hidden from any others in the process.
+shared_module(
+  'onnxcheck-python',
+  '../../src/binding/binding.c',
+  objects: library_objects + [front.extract_all_objects(recursive: true)],
+  include_directories: includes,
+  dependencies: [dependency('jansson', static: true), dependency('libprotobuf-c', static: true), libm, threads],
+  link_args: cc.get_supported_link_arguments('-Wl,--exclude-libs,ALL', '-Wl,-Bsymbolic'),
+  gnu_symbol_visibility: 'hidden',
+  name_prefix: 'lib',
+  build_by_default: is_installed or is_tested,
+  install: is_installed,
+  install_dir: package_folder,
+)
+
+# The tests import the package from the build folder.
+if is_tested
+  foreach module : modules
+    import('fs').copyfile(module)
+  endforeach
+endif

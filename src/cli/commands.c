@@ -1,0 +1,77 @@
+
+#include "cli/commands.h"
+#include "cli/destination.h"
+#include "cli/overwrite.h"
+#include "port/process.h"
+
+static bool generate(Program *program, const char *what, Text *out) {
+  int64_t choice;
+  if (!parse_choice(program, "kind of file", commands[COMMAND_GENERATE].operand.choices, what, &choice))
+    return false;
+  if (choice == GENERATE_SCDOC)
+    help_write_manual(out);
+  else
+    completions_write(out, (Generated)choice);
+  return true;
+}
+
+static ColorChoice color_of(const Arguments *arguments) {
+  return (ColorChoice)settings_number(&arguments->flags, OPTION_COLOR);
+}
+
+static Status introduce(Program *program, const Arguments *arguments) {
+  Destination destination;
+  (void)destination_open(&destination, program, NULL, color_of(arguments));
+  if (settings_find(&arguments->flags, OPTION_HELP))
+    help_show(&destination.stream, arguments->is_command_named ? arguments->command : COMMAND_COUNT);
+  else
+    text_format(&destination.stream.text, "onnxcheck %s\n", onnxcheck_version());
+  bool is_done = destination_commit(&destination);
+  destination_close(&destination);
+  return is_done ? STATUS_PASSED : STATUS_TROUBLE;
+}
+
+static Status run_without_models(Program *program, const Arguments *arguments) {
+  Destination destination = {0};
+  bool is_done = overwrite_check(program, &arguments->flags) &&
+                 destination_open(&destination, program, settings_text(&arguments->flags, OPTION_OUTPUT),
+                                  color_of(arguments)) &&
+                 (arguments->command == COMMAND_GENERATE
+                      ? generate(program, arguments->operands.at[0], &destination.stream.text)
+                      : describe(program, arguments, &destination.stream)) &&
+                 destination_commit(&destination);
+  destination_close(&destination);
+  return is_done ? STATUS_PASSED : STATUS_TROUBLE;
+}
+
+Status run_command(Program *program, const Arguments *arguments) {
+  if (settings_find(&arguments->flags, OPTION_HELP) || settings_find(&arguments->flags, OPTION_VERSION))
+    return introduce(program, arguments);
+  switch (arguments->command) {
+  case COMMAND_CHECK:
+  case COMMAND_SHAPES:
+  case COMMAND_SIZES:
+  case COMMAND_FIX:
+  case COMMAND_INFO:
+    return run_on_models(program, arguments);
+  case COMMAND_DIFF:
+    return run_diff(program, arguments);
+  case COMMAND_TARGETS:
+    return arguments->operands.count ? run_on_models(program, arguments)
+                                     : run_without_models(program, arguments);
+  default:
+    return run_without_models(program, arguments);
+  }
+}
+
+Status run_command_line(int count, char **words) {
+  process_prepare();
+  Program program;
+  Arguments arguments = {0};
+  Status status = program_open(&program) && arguments_parse(&program, &arguments, count, words)
+                      ? run_command(&program, &arguments)
+                      : STATUS_TROUBLE;
+  status = program_conclude(&program, status);
+  program_close(&program);
+  return status;
+}
