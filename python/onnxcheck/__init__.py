@@ -6,15 +6,14 @@ options, as in `check(model, target="onnxruntime-1.26", dim={"batch": 8})`.
 
 from __future__ import annotations
 
-import json
 import os
 import warnings
-from typing import TYPE_CHECKING
 
 from . import _library
 from ._reports import Diagnostic, Location, Record, Report
 from ._settings import options_of
 
+TYPE_CHECKING = False  # typing would take longer to import than all the rest
 if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Protocol, TypeAlias
@@ -105,6 +104,8 @@ def _operand(name: str, model: Model) -> tuple[str, bytes | None]:
 
 
 def _run(command: str, models: Mapping[str, Model], settings: Mapping[str, object]) -> Report:
+    import json  # here, so that importing the package is quick
+
     operands = [_operand(name, model) for name, model in models.items()]
     reply = _library.run(command, list(options_of(settings)), operands)
     if reply.status not in (_PASSED, _FAULTS):

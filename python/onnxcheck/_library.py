@@ -7,7 +7,6 @@ import functools
 import os
 import sys
 from ctypes import POINTER, c_char_p, c_int, c_size_t, c_void_p
-from typing import NamedTuple
 
 SUFFIX = {"win32": "dll", "darwin": "dylib"}.get(sys.platform, "so")
 
@@ -38,12 +37,11 @@ class RawReply(ctypes.Structure):
     _fields_ = (("parts", Slice * 4), ("status", c_int))
 
 
-class Reply(NamedTuple):
-    report: bytes
-    json: bytes
-    complaints: bytes
-    fixed_model: bytes
-    status: int
+class Reply:
+    def __init__(self, raw: RawReply) -> None:
+        parts = (ctypes.string_at(part.data, part.length) for part in raw.parts)
+        self.report, self.json, self.complaints, self.fixed_model = parts
+        self.status: int = raw.status
 
 
 @functools.lru_cache(maxsize=None)
@@ -77,8 +75,7 @@ def run(command: str, options: list[tuple[str, str | None]], models: list[tuple[
     if not reply:
         raise MemoryError
     try:
-        report, json, complaints, model = (ctypes.string_at(part.data, part.length) for part in reply.contents.parts)
-        return Reply(report, json, complaints, model, reply.contents.status)
+        return Reply(reply.contents)
     finally:
         load().onnxcheck_binding_free(reply)
 

@@ -8,12 +8,13 @@ from __future__ import annotations
 import functools
 import sys
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
 
-from . import Diagnostic, Error, Report, _library, check
+from . import Diagnostic, Error, Report, _library, _operand, check
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from typing import Any
 
     from . import Message, Model
 
@@ -85,8 +86,12 @@ def check_model(
     check_custom_domain: bool = False,
 ) -> None:
     """Raises ValidationError if the model has an error. `full_check` infers types and shapes too."""
+    data = _operand("", model)[1]
+    if data is not None and len(data) > MAXIMUM_PROTOBUF:
+        raise ValueError("a model in memory cannot pass 2 GiB; save it with external data, and give its path")
+
     _demand(
-        model,
+        model if data is None else data,
         no_infer=not full_check,
         ignore=["function-opset-mismatch"] if skip_opset_compatibility_check else [],
         error=["unchecked-operator"] if check_custom_domain else [],
@@ -158,7 +163,7 @@ def _check_attribute(attribute: bytes | Message, context: Any) -> None:
 def _check_part(fields: bytes, context: Any, ignored: Iterable[str] = ()) -> None:
     imports = b"".join(_import(domain, version) for domain, version in context.opset_imports.items())
     model = _field(_MODEL_IR_VERSION, context.ir_version) + imports + fields
-    _demand(model, no_infer=True, ignore=["lint", *ignored])
+    _demand(model, no_infer=True, ignore=["lint", "graph-without-outputs", *ignored])
 
 
 def _demand(model: Model, **settings: Any) -> None:

@@ -28,6 +28,8 @@ static bool read_request(Program *program, const BindingRequest *request, Argume
     if (!VECTOR_PUSH(&program->arena, arguments->operands, request->models[i].name))
       return false;
   }
+  if (settings_find(&arguments->flags, OPTION_HELP) || settings_find(&arguments->flags, OPTION_VERSION))
+    return program_fail(program, "--help and --version are for the command line");
   return arguments_check(program, arguments);
 }
 

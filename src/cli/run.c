@@ -134,7 +134,7 @@ static void add_to_summary(Summary *summary, const Outcome *outcome) {
   }
   const onnxcheck_repair *repair = outcome_repair(outcome);
   summary->is_after_fixes |= repair && repair->applied;
-  summary->is_forecast |= repair && repair->applied && !repair->is_saved;
+  summary->is_forecast |= repair && repair->applied && !repair_is_delivered(repair);
   summary->is_failed_by_strict |= outcome->is_strict && outcome->counts.of[ONNXCHECK_WARNING];
 }
 
@@ -213,7 +213,7 @@ static bool report_input(void *context, size_t job) {
     run->is_refused |=
         is_refused(outcome_verdicts(&outcome), !settings_find(&run->setups.arguments->flags, OPTION_TARGET));
   const onnxcheck_repair *repair = outcome_repair(&outcome);
-  run->is_refused |= repair && (repair->is_refused || (repair->had_errors && !repair->is_saved));
+  run->is_refused |= repair && (repair->is_refused || (repair->had_errors && !repair_is_delivered(repair)));
   if (repair && repair->model.data && run->program->host)
     text_add_slice(&run->program->host->fixed_model, slice_of_bytes(repair->model));
   progress_pause(&run->progress);

@@ -26,8 +26,8 @@ void repair_add_text(Stream *stream, const Outcome *outcome) {
   stream_show(stream, STYLE_BOLD, slice_of(outcome->path));
   text_add(out, repair->is_refused ? ": nothing is written, as the model would not pass with these sizes"
                 : !repair->applied ? (repair->withheld ? ": kept as it was" : ": nothing to fix")
-                : repair->is_saved ? ": fixed"
-                                   : ": --in-place or --save FILE would");
+                : repair_is_delivered(repair) ? ": fixed"
+                                              : ": --in-place or --save FILE would");
   if (repair->is_saved && outcome->destination != outcome->path) {
     text_add(out, "; saved as ");
     escape_text(out, slice_of(outcome->destination));

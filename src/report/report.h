@@ -41,6 +41,11 @@ static inline const onnxcheck_sizes *outcome_sizes(const Outcome *outcome) {
   return outcome->result ? onnxcheck_sizes_of(outcome->result) : NULL;
 }
 
+// Whether the fixed model has gone somewhere: into a file, or back to whoever gave it in memory.
+static inline bool repair_is_delivered(const onnxcheck_repair *repair) {
+  return repair->is_saved || repair->model.data;
+}
+
 static inline const onnxcheck_repair *outcome_repair(const Outcome *outcome) {
   return outcome->result ? onnxcheck_repair_of(outcome->result) : NULL;
 }

@@ -117,3 +117,22 @@ def test_a_piped_model_says_once_that_its_files_went_unchecked(write_model, onnx
     )
     result = onnxcheck(*OPTIONS, "-", input=path.read_bytes())
     assert result.rules == ["external-files-unchecked", "external-length-mismatch", "external-file-outside-folder"]
+
+
+def test_a_piped_model_finds_its_data_in_the_folder_that_is_named(write_model, onnxcheck, tmp_path):
+    path = write_model(
+        """g () => (float[2] a, float[2] b, float[2] c)
+          <float[2] a = ["location": "a.bin"], float[2] b = ["location": "b.bin"],
+           float[2] c = ["location": "../c.bin"]> {}""",
+        "in/model.onnx",
+    )
+    for name in ("in/a.bin", "c.bin"):
+        (tmp_path / name).write_bytes(bytes(8))
+    for folder in ("in", "in/"):
+        result = onnxcheck(*OPTIONS, "-", "--data-folder", folder, input=path.read_bytes())
+        assert result.rules == ["external-file-missing", "external-file-outside-folder"]
+    result = onnxcheck("-", "--data-folder=c.bin", input=path.read_bytes())
+    assert (result.returncode, result.stderr) == (
+        2,
+        "onnxcheck: cannot look for external data in 'c.bin': it is no folder\n",
+    )
