@@ -31,7 +31,17 @@ if cmocka.found()
     test(name, program, timeout: 120)
   endforeach
 
-  # These see the library as its users do, and get a model as their argument.
+    program = executable(
+    'binding',
+    'unit/binding.c',
+    '../src/binding/binding.c',
+    link_with: front,
+    dependencies: [core_dependency, cmocka, threads],
+    build_by_default: false,
+  )
+  test('binding', program, args: files('../testdata/edited.onnx'), timeout: 120)
+
+# These see the library as its users do, and get a model as their argument.
   # It is made when the test runs, so that building needs no Python modules.
   with_model = ['-c', '"$0" "$1" "$2.onnx" && exec "$2" "$2.onnx"', files('../tools/text-model')]
   foreach name : ['api', 'api_fix', 'api_model', 'api_sizes', 'custom_operators']
