@@ -114,6 +114,6 @@ def _run(command: str, models: Mapping[str, Model], settings: Mapping[str, objec
         warnings.warn(complaint, stacklevel=3)
     fixed = None
     if command == "fix" and operands[0][1] is not None and not settings.get("save"):
-        parse = getattr(models["<model>"], "FromString", bytes)
-        fixed = parse(reply.fixed_model or operands[0][1])
+        data = reply.fixed_model or (operands[0][1] if reply.status == _PASSED else None)
+        fixed = getattr(models["<model>"], "FromString", bytes)(data) if data else None
     return Report(reply.status == _PASSED, reply.report.decode(), json.loads(reply.json, object_hook=Record), fixed)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypeAlias, TypedDict
 
     Path: TypeAlias = str | os.PathLike[str]
-    Names: TypeAlias = str | Iterable[str]
+    Names: TypeAlias = str | Collection[str]
     Size: TypeAlias = int | range | str
 
     class Settings(TypedDict, total=False):
@@ -19,11 +19,11 @@ if TYPE_CHECKING:
         unsafe: bool
         no_infer: bool
         deep: bool
-        input_shape: Mapping[str, Iterable[Size]] | None
+        input_shape: Mapping[str, Sequence[Size | None]] | None
         dim: Mapping[str, Size] | None
-        input_value: Mapping[str, int | Iterable[int]] | None
-        target: Path | Iterable[Path] | None
-        schemas: Path | Iterable[Path] | None
+        input_value: Mapping[str, int | Sequence[int]] | None
+        target: Path | Collection[Path] | None
+        schemas: Path | Collection[Path] | None
         data_folder: Path | None
         interface: Path | None
         budget: Mapping[str, int | str] | None
@@ -45,28 +45,34 @@ if TYPE_CHECKING:
         jobs: int | None
 
 
+def plain(value: object) -> object:
+    """NumPy's arrays and numbers become Python's."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 def spelling(value: object) -> str:
+    value = plain(value)
     if isinstance(value, (str, bytes, os.PathLike)):
         return os.fsdecode(value)
+    if isinstance(value, (int, float)):
+        return str(value).lower()
     if isinstance(value, range):
         if value.step != 1:
             raise ValueError(f"{value} has a step, which a range of sizes cannot have")
         return f"{value.start}..{value.stop - 1}"
-    if hasattr(value, "tolist"):  # NumPy's arrays and numbers
-        return spelling(value.tolist())
-    if isinstance(value, Iterable):
-        return ",".join(map(spelling, value))
-    return str(value).lower()
+    if isinstance(value, Sequence):
+        return ",".join("?" if item is None else spelling(item) for item in value)
+    raise TypeError(f"a setting cannot be {type(value).__name__}")
 
 
 def options_of(settings: Mapping[str, object]) -> Iterator[tuple[str, str | None]]:
-    for keyword, value in settings.items():
-        name = keyword.replace("_", "-")
+    for keyword, given in settings.items():
+        name, value = keyword.replace("_", "-"), plain(given)
         if value is True:
             yield name, None
         elif isinstance(value, Mapping):
             yield from ((name, f"{key}={spelling(item)}") for key, item in value.items())
-        elif isinstance(value, Iterable) and not isinstance(value, (str, bytes)):
+        elif isinstance(value, Collection) and not isinstance(value, (str, bytes)):
             yield from ((name, spelling(item)) for item in value)
         elif value is not None and value is not False:
             yield name, spelling(value)

@@ -6,6 +6,7 @@ A part of a model is checked inside the least model that can hold it, so the pat
 from __future__ import annotations
 
 import functools
+import os
 import sys
 from types import SimpleNamespace
 
@@ -34,7 +35,7 @@ __all__ = [
     "check_value_info",
 ]
 
-MAXIMUM_PROTOBUF = 2**31 - 1
+MAXIMUM_PROTOBUF = 2**31
 
 # Field numbers and attribute types of onnx.proto.
 _MODEL_IR_VERSION, _MODEL_GRAPH, _MODEL_IMPORT, _MODEL_FUNCTION = 1, 7, 8, 25
@@ -86,7 +87,9 @@ def check_model(
     check_custom_domain: bool = False,
 ) -> None:
     """Raises ValidationError if the model has an error. `full_check` infers types and shapes too."""
-    data = _operand("", model)[1]
+    path, data = _operand("", model)
+    if os.path.isdir(path):
+        raise _error(f"{path!r} is a folder, not a model", None)
     if data is not None and len(data) > MAXIMUM_PROTOBUF:
         raise ValueError("a model in memory cannot pass 2 GiB; save it with external data, and give its path")
 
@@ -99,46 +102,52 @@ def check_model(
 
 
 def check_graph(graph: Message, ctx: Any = DEFAULT_CONTEXT, lexical_scope_ctx: Any = LEXICAL_SCOPE_CONTEXT) -> None:
-    _check_part(_field(_MODEL_GRAPH, graph), ctx)
+    _check_part(_field(_MODEL_GRAPH, _serialized(graph, "Graph")), ctx)
 
 
-def check_function(
-    function: Message, ctx: Any = DEFAULT_CONTEXT, lexical_scope_ctx: Any = LEXICAL_SCOPE_CONTEXT
-) -> None:
-    _check_part(_graph() + _field(_MODEL_FUNCTION, function), ctx)
+def check_function(function: Any, ctx: Any = None, lexical_scope_ctx: Any = LEXICAL_SCOPE_CONTEXT) -> None:
+    """Without a context, the function's own imports hold."""
+    fields = _graph() + _field(_MODEL_FUNCTION, _serialized(function, "Function"))
+    own = {each.domain: each.version for each in function.opset_import}
+    _check_part(fields, ctx or CheckerContext(DEFAULT_CONTEXT.ir_version, own))
 
 
 def check_node(node: Any, ctx: Any = DEFAULT_CONTEXT, lexical_scope_ctx: Any = LEXICAL_SCOPE_CONTEXT) -> None:
-    inputs = [_field(_GRAPH_INPUT, _field(_VALUE_NAME, name)) for name in dict.fromkeys(node.input) if name]
-    _check_part(_graph(*inputs, _field(_GRAPH_NODE, node)), ctx, ignored=["missing-type"])
+    fields = [_field(_GRAPH_NODE, _serialized(node, "Node"))]
+    fields += [_field(_GRAPH_INPUT, _field(_VALUE_NAME, name)) for name in dict.fromkeys(node.input) if name]
+    _check_part(_graph(*fields), ctx, ignored=["missing-type"])
 
 
 def check_value_info(value_info: Message, ctx: Any = DEFAULT_CONTEXT) -> None:
-    _check_part(_graph(_field(_GRAPH_INPUT, value_info)), ctx)
+    _check_part(_graph(_field(_GRAPH_INPUT, _serialized(value_info, "ValueInfo"))), ctx)
 
 
 def check_attribute(attr: Message, ctx: Any = DEFAULT_CONTEXT, lexical_scope_ctx: Any = LEXICAL_SCOPE_CONTEXT) -> None:
-    _check_attribute(attr, ctx)
+    _check_attribute(_serialized(attr, "Attribute"), ctx)
 
 
 def check_tensor(tensor: Message, ctx: Any = DEFAULT_CONTEXT) -> None:
-    _check_attribute(_attribute(_TENSOR, _ATTRIBUTE_TENSOR, tensor), ctx)
+    _check_attribute(_attribute(_TENSOR, _ATTRIBUTE_TENSOR, _serialized(tensor, "Tensor")), ctx)
 
 
 def check_sparse_tensor(sparse: Message, ctx: Any = DEFAULT_CONTEXT) -> None:
-    _check_attribute(_attribute(_SPARSE_TENSOR, _ATTRIBUTE_SPARSE_TENSOR, sparse), ctx)
+    _check_attribute(_attribute(_SPARSE_TENSOR, _ATTRIBUTE_SPARSE_TENSOR, _serialized(sparse, "SparseTensor")), ctx)
+
+
+def _serialized(part: Message, kind: str) -> bytes:
+    if type(part).__name__ != f"{kind}Proto":
+        raise TypeError(f"expected a {kind}Proto, not {type(part).__name__}")
+    return part.SerializeToString()
 
 
 def _varint(number: int) -> bytes:
     return bytes([number]) if number < 0x80 else bytes([number & 0x7F | 0x80]) + _varint(number >> 7)
 
 
-def _field(number: int, value: int | str | bytes | Message) -> bytes:
+def _field(number: int, value: int | str | bytes) -> bytes:
     if isinstance(value, int):
         return _varint(number << 3) + _varint(value % 2**64)
-    data = (
-        value.encode() if isinstance(value, str) else value if isinstance(value, bytes) else value.SerializeToString()
-    )
+    data = value.encode() if isinstance(value, str) else value
     return _varint(number << 3 | 2) + _varint(len(data)) + data
 
 
@@ -150,11 +159,11 @@ def _import(domain: str, version: int) -> bytes:
     return _field(_MODEL_IMPORT, _field(_IMPORT_DOMAIN, domain) + _field(_IMPORT_VERSION, version))
 
 
-def _attribute(kind: int, number: int, value: Message) -> bytes:
+def _attribute(kind: int, number: int, value: bytes) -> bytes:
     return _field(_ATTRIBUTE_NAME, "value") + _field(_ATTRIBUTE_TYPE, kind) + _field(number, value)
 
 
-def _check_attribute(attribute: bytes | Message, context: Any) -> None:
+def _check_attribute(attribute: bytes, context: Any) -> None:
     node = _field(_NODE_OUTPUT, _HOLDER_DOMAIN) + _field(_NODE_OP_TYPE, "Holder") + _field(_NODE_DOMAIN, _HOLDER_DOMAIN)
     graph = _graph(_field(_GRAPH_NODE, node + _field(_NODE_ATTRIBUTE, attribute)))
     _check_part(graph + _import(_HOLDER_DOMAIN, 1), context, ignored=["unchecked-operator"])

@@ -26,8 +26,8 @@ bool fixing_check(const Setups *setups, const Inputs *inputs) {
     return program_fail(program, "--save and --output name the same file");
   for (size_t i = 0; settings_find(flags, OPTION_IN_PLACE) && i < inputs->count; i++) {
     const Input *input = &inputs->at[i];
-    if (!input->failure && (input_is_standard(input) || path_is_descriptor(input->path) ||
-                            file_info(input->path).kind != FILE_REGULAR))
+    if (!input->failure && (input->memory.data || input_is_standard(input) ||
+                            path_is_descriptor(input->path) || file_info(input->path).kind != FILE_REGULAR))
       return program_fail(program, "'%s' is no file that could be replaced; use --save", input->path);
   }
   return true;

@@ -66,8 +66,12 @@ bool outputs_open(Outputs *outputs, Setups *setups, const Settings *settings, co
 }
 
 bool outputs_add(Outputs *outputs, const Outcome *outcome) {
+  // A limit on what is shown must not hide findings from a host.
+  Outcome whole = *outcome;
+  whole.has_cap = false;
   for (size_t i = 0; i < outputs->report_count; i++)
-    report_add(&outputs->reports[i].report, outcome);
+    report_add(&outputs->reports[i].report,
+               outputs->program->host && i + 1 == outputs->report_count ? &whole : outcome);
   return !outputs->reports[0].destination.stream.error;
 }
 

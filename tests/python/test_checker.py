@@ -70,7 +70,7 @@ def node(text):
 
 def function(body):
     return parse_model(
-        f'{LOCAL} {IO} {{}} <domain: "local", opset_import: ["": 27]> F (a) => (b) {{ {body} }}'
+        f'{LOCAL} {IO} {{}} <domain: "local", opset_import: ["": 6]> F (a) => (b) {{ {body} }}'
     ).functions[0]
 
 
@@ -108,3 +108,14 @@ def test_a_context_gives_the_versions():
     context.ir_version, context.opset_imports = 8, {"": 17}
     assert errors(checker.check_node, node("y = Gelu(x)")) == []
     assert len(errors(checker.check_node, node("y = Gelu(x)"), context)) == 1
+
+
+def test_a_part_of_another_kind():
+    with pytest.raises(TypeError, match="expected a GraphProto, not TensorProto"):
+        checker.check_graph(tensor(2))
+
+
+def test_a_folder_is_no_model(write_model, tmp_path):
+    write_model(f"{IO} {{ y = Neg(x) }}")
+    with pytest.raises(checker.ValidationError, match="is a folder"):
+        checker.check_model(tmp_path)

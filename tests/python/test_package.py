@@ -1,6 +1,7 @@
 """`import onnxcheck`."""
 
 import ast
+import io
 import json
 import pickle
 import re
@@ -116,6 +117,8 @@ def test_the_typed_settings_are_the_options(onnxcheck):
         (HEALTHY, {"help": True}, package.Error, "--help"),
         (HEALTHY, {"dim": {"batch": range(0, 8, 2)}}, ValueError, "has a step"),
         (f"{HEALTHY}\0", {}, ValueError, "null character"),
+        (HEALTHY, {"output": io.StringIO()}, TypeError, "cannot be StringIO"),
+        (HEALTHY, {"input_shape": {"image": {1, 3}}}, TypeError, "cannot be set"),
         (None, {}, TypeError, "not NoneType"),
     ],
 )
@@ -163,6 +166,27 @@ def test_fix_gives_a_model_back_as_it_came(form):
     assert type(report.model) is type(model) and model == form(EDITED.read_bytes())
     assert package.check(report.model).diagnostics == []
     assert package.fix(report.model).model == report.model
+
+
+def test_fix_gives_no_model_when_it_refuses():
+    report = package.fix((DATA / "detector.onnx").read_bytes(), dim={"height": 100})
+    assert (report.ok, report.model) == (False, None)
+
+
+def test_a_model_in_memory_is_not_replaced(tmp_path):
+    (tmp_path / "<model>").write_text("precious")
+    with pytest.raises(package.Error, match="no file that could be replaced"):
+        package.fix(EDITED.read_bytes(), in_place=True)
+
+
+def test_none_keeps_a_size():
+    report = package.shapes(HEALTHY, input_shape={"image": (2, 3, None, None)})
+    assert report.values[0].shape == [2, 3, "height", "width"]
+
+
+def test_a_limit_on_what_is_shown_hides_no_finding():
+    report = package.check(BROKEN, max_diagnostics=1)
+    assert (str(report).count("error["), len(report.diagnostics)) == (1, 3)
 
 
 def test_threads_share_nothing():
