@@ -44,7 +44,9 @@ onnxcheck_status save_check_destination(const Saving *saving, const Model *model
   const char *origin = saving->original->path ? saving->original->path : saving->destination;
   for (size_t i = 0; i < model->lost_files.count; i++) {
     const char *location = model->lost_files.at[i]->bytes;
-    is_data |= is_destination(saving, *location == '/' ? location : beside(saving, origin, location));
+    is_data |=
+        !path_quirk(location) &&
+        is_destination(saving, path_root_length(location) ? location : beside(saving, origin, location));
   }
   return is_data
              ? fail(saving, "'%s' is the model's external data, which is never changed; name another file",
@@ -137,7 +139,8 @@ static onnxcheck_status bring_data(const Saving *saving, const Model *model, cha
   bool is_stream = path_is_descriptor(destination) || (kind && kind != FILE_REGULAR);
   // A model that came through a pipe has no folder to copy from.
   for (size_t i = 0; !origin && !is_stream && i < model->lost_files.count; i++)
-    if (!file_info(beside(saving, destination, model->lost_files.at[i]->bytes)).kind)
+    if (path_quirk(model->lost_files.at[i]->bytes) ||
+        !file_info(beside(saving, destination, model->lost_files.at[i]->bytes)).kind)
       return fail(saving, "its external data '%s' is not there; give the model by its path",
                   model->lost_files.at[i]->text);
   if (!origin || !(model->data_files.count + model->lost_files.count))

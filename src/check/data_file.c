@@ -51,7 +51,12 @@ static bool is_shared_blob(const char *real_path) {
 static bool is_absolute(const Name *location) {
   const char *bytes = location->bytes;
   bool has_drive = location->length > 2 && bytes[1] == ':' && (bytes[2] == '\\' || bytes[2] == '/');
-  return bytes[0] == '/' || bytes[0] == '\\' || has_drive;
+  return bytes[0] == '/' || bytes[0] == '\\' || has_drive || path_root_length(bytes);
+}
+
+// Only Windows takes a backslash for a separator.
+static bool has_foreign_separator(const Name *location) {
+  return !strchr(PATH_SEPARATORS, '\\') && strchr(location->bytes, '\\');
 }
 
 // Whether the ".." components ever lead above where the path starts.
@@ -150,7 +155,7 @@ static DataFile stray_link(const Checker *checker, const char *real_path) {
 static DataFile unreachable(Checker *checker, const Name *location, int error, bool is_link) {
   if (error == ENOENT || error == ENOTDIR)
     return flawed(RULE_EXTERNAL_FILE_MISSING, is_link ? "is a link to nothing" : "does not exist",
-                  strchr(location->bytes, '\\')
+                  has_foreign_separator(location)
                       ? "write the location with '/', not '\\'"
                       : "keep the data file beside the model, under the name that it was saved with");
   return flawed(RULE_EXTERNAL_FILE_MISSING,
@@ -229,27 +234,44 @@ static DataFile inspect_below(Checker *checker, const Name *location, const char
   return path ? inspect(checker, location, path, link) : (DataFile){0};
 }
 
+static DataFile quirky(PathQuirk quirk) {
+  static const char help[] = "it was not opened; give the file a name that every system allows";
+  DataFile data = quirk == QUIRK_TRIMMED
+                      ? flawed(RULE_EXTERNAL_FILE_MISSING,
+                               "has a name that ends in a dot or a space, which Windows drops", help)
+                      : flawed(RULE_EXTERNAL_FILE_NOT_REGULAR,
+                               quirk == QUIRK_STREAM ? "is a stream on Windows, not a file"
+                                                     : "is a device on Windows, not a file",
+                               help);
+  data.may_be_found = true;
+  return data;
+}
+
 static DataFile look_at(Checker *checker, const Name *location) {
   if (strlen(location->bytes) != location->length)
     return flawed(RULE_INVALID_EXTERNAL_DATA, "has a NUL byte in its location", "correct the location");
   if (is_absolute(location))
     return outside("is an absolute path");
-  if (climbs_out(location->bytes)) {
+  char *way = arena_string(&checker->arena, slice_of(location->bytes));
+  if (!way)
+    return (DataFile){0};
+  path_use_slashes(way);
+  if (climbs_out(way)) {
     DataFile data = outside("is outside the model's folder");
-    data.may_be_found = may_return(checker, location->bytes);
+    data.may_be_found = may_return(checker, way);
     return data;
   }
+  if (path_quirk(way))
+    return quirky(path_quirk(way));
   if (!checker->model->source->path)
     return flawed(RULE_EXTERNAL_FILES_UNCHECKED,
                   "and any others went unchecked, since the model has no folder",
                   "check the model by its path");
   const ModelFolders *folders = model_folders(checker);
-  const char *path =
-      folders ? arena_format(checker->model->arena, "%s%s", folders->given, location->bytes) : NULL;
+  const char *path = folders ? arena_format(checker->model->arena, "%s%s", folders->given, way) : NULL;
   if (!path)
     return (DataFile){0};
-  return strchr(location->bytes, '/') ? inspect_below(checker, location, path)
-                                      : inspect(checker, location, path, NULL);
+  return strchr(way, '/') ? inspect_below(checker, location, path) : inspect(checker, location, path, NULL);
 }
 
 const ExternalFile *data_file_at(Checker *checker, const Name *location, const Tensor *tensor,
@@ -257,7 +279,7 @@ const ExternalFile *data_file_at(Checker *checker, const Name *location, const T
   void **slot = pair_slot(&checker->data_files, location, NULL);
   if (slot && !*slot) {
     DataFile found = look_at(checker, location);
-    found.may_be_found |= found.rule == RULE_EXTERNAL_FILE_MISSING && strchr(location->bytes, '\\');
+    found.may_be_found |= found.rule == RULE_EXTERNAL_FILE_MISSING && has_foreign_separator(location);
     if (!found.file)
       (void)VECTOR_PUSH(checker->model->arena, checker->model->lost_files, location);
     *slot = arena_copy(&checker->arena, &found, 1, sizeof found);

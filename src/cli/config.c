@@ -69,7 +69,7 @@ static bool is_link(const char *path) {
 // A configuration can come with a downloaded model, so it must not be able to replace any file it likes.
 static bool check_output(Reader *reader, const char *name, const char *path) {
   Arena *arena = &reader->program->arena;
-  bool is_inside = *name != '/' && !strstr(name, "..") && !is_link(path);
+  bool is_inside = !path_root_length(name) && !path_quirk(name) && !strstr(name, "..") && !is_link(path);
   for (const char *rest = name; is_inside && strchr(rest, '/');) {
     rest = path_folder(arena, rest);
     is_inside = !is_link(path_join(arena, reader->folder, rest));

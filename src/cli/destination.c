@@ -17,7 +17,7 @@ static const char *variable(const char *name) {
 
 bool is_capable_terminal(int descriptor) {
   const char *terminal = getenv("TERM");
-  return is_terminal(descriptor) && !(terminal && strcmp(terminal, "dumb") == 0);
+  return terminal_takes_escapes(descriptor) && !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
 static bool wants_colour(ColorChoice color, const Destination *destination) {
@@ -58,7 +58,7 @@ static int open_descriptor(Destination *destination) {
     return -1;
   destination->folder = path_folder(arena, destination->replaced);
   int spool = file_open_temporary(destination->folder);
-  return spool < 0 && file.kind ? file_open_temporary(temporary_folder()) : spool;
+  return spool < 0 && file.kind ? file_open_temporary(temporary_folder().text) : spool;
 }
 
 bool destination_open(Destination *destination, Program *program, const char *path, ColorChoice color) {

@@ -144,7 +144,7 @@ bool inputs_find(Inputs *inputs, Setups *setups) {
   bool is_good = true;
   for (size_t i = 0; is_good && i < setups->arguments->operands.count; i++) {
     FolderSearch search = {.inputs = inputs, .setups = setups, .arena = arena, .visited = map_new(arena)};
-    is_good = add_operand(&search, setups->arguments->operands.at[i]);
+    is_good = add_operand(&search, path_with_slashes(arena, setups->arguments->operands.at[i]));
   }
   return is_good && !arena->heap->exhausted;
 }

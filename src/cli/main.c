@@ -64,9 +64,7 @@ static Status run_command(Program *program, const Arguments *arguments) {
   }
 }
 
-int main(int count, char **words) {
-  process_prepare();
-
+static int run_program(int count, char **words) {
   Program program = {
       .arena = {.heap = &program.heap}, .error = {.heap = &program.heap}, .cache = onnxcheck_cache_new()};
   program.heap.exhausted = !program.cache;
@@ -82,4 +80,8 @@ int main(int count, char **words) {
   text_free(&program.error);
   arena_free(&program.arena);
   return (int)status;
+}
+
+int main(int count, char **words) {
+  return process_run(count, words, run_program);
 }

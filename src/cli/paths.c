@@ -1,6 +1,5 @@
 #include "cli/paths.h"
 
-#include <stdlib.h>
 #include <strings.h>
 
 #include "base/text.h"
@@ -19,9 +18,16 @@ Paths paths_new(Arena *arena) {
                  .resolved_folders = map_new(arena)};
 }
 
+const char *path_with_slashes(Arena *arena, const char *path) {
+  char *changed = strchr(path, '\\') ? arena_string(arena, slice_of(path)) : NULL;
+  if (changed)
+    path_use_slashes(changed);
+  return changed ? changed : path;
+}
+
 const char *path_join(Arena *arena, const char *folder, const char *name) {
   Text path = {.heap = arena->heap};
-  if (*folder && *name != '/') {
+  if (*folder && !path_root_length(name)) {
     text_add(&path, folder);
     text_add(&path, folder[strlen(folder) - 1] == '/' ? "" : "/");
   }
@@ -30,8 +36,8 @@ const char *path_join(Arena *arena, const char *folder, const char *name) {
 }
 
 static Slice folder_of(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? (Slice){path, slash == path ? 1 : (size_t)(slash - path)} : slice_of(".");
+  size_t length = path_folder_length(path);
+  return length ? (Slice){path, length - (length > path_root_length(path))} : slice_of(".");
 }
 
 const char *path_folder(Arena *arena, const char *path) {
@@ -39,7 +45,8 @@ const char *path_folder(Arena *arena, const char *path) {
 }
 
 const char *path_below(const char *folder, const char *path) {
-  size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+  size_t length = strlen(folder);
+  length -= length && length == path_root_length(folder) && folder[length - 1] == '/';
   if (strncmp(folder, path, length) != 0 || (path[length] && path[length] != '/'))
     return NULL;
   return path + length + (path[length] == '/');
@@ -47,9 +54,11 @@ const char *path_below(const char *folder, const char *path) {
 
 const char *path_relative(Arena *arena, const char *folder, const char *path) {
   Text way = {.heap = arena->heap};
-  for (; !path_below(folder, path) && strlen(folder) > 1; folder = path_folder(arena, folder))
+  for (; !path_below(folder, path) && !path_is_root(folder); folder = path_folder(arena, folder))
     text_add(&way, "../");
   const char *rest = path_below(folder, path);
+  if (!rest)
+    text_clear(&way);
   text_add(&way, rest ? rest : path);
   return text_finish(&way, arena);
 }
@@ -63,18 +72,21 @@ bool path_has_suffix(const char *path, const char *suffix_in_any_case) {
 // Drops `.` and repeated slashes, and resolves `..` by name.
 static const char *normalise(Arena *arena, const char *absolute) {
   Text path = {.heap = arena->heap};
-  for (const char *rest = absolute; *(rest += strspn(rest, "/"));) {
+  size_t root = path_root_length(absolute);
+  root -= root && absolute[root - 1] == '/';
+  text_add_slice(&path, (Slice){absolute, root});
+  for (const char *rest = absolute + root; *(rest += strspn(rest, "/"));) {
     Slice part = {rest, strcspn(rest, "/")};
     rest += part.length;
     if (slice_is(part, "..")) {
-      while (path.bytes.count && path.bytes.at[--path.bytes.count] != '/')
+      while (path.bytes.count > root && path.bytes.at[--path.bytes.count] != '/')
         continue;
     } else if (!slice_is(part, ".")) {
       text_add(&path, "/");
       text_add_slice(&path, part);
     }
   }
-  text_add(&path, path.bytes.count ? "" : "/");
+  text_add(&path, path.bytes.count > root ? "" : "/");
   return text_finish(&path, arena);
 }
 
@@ -93,8 +105,7 @@ const char *paths_absolute(Paths *paths, const char *path) {
     return "";
   if (!*resolved)
     *resolved = (void *)resolve_folder(paths, copy(paths->arena, folder));
-  const char *slash = strrchr(path, '/');
-  return path_join(paths->arena, *resolved, slash ? slash + 1 : path);
+  return path_join(paths->arena, *resolved, path + path_folder_length(path));
 }
 
 const char *paths_anchor(Paths *paths, const char *path) {
@@ -105,16 +116,17 @@ const char *paths_anchor(Paths *paths, const char *path) {
 }
 
 static const char *find_repository(Paths *paths) {
-  for (const char *folder = paths->working_folder; strlen(folder) > 1;
+  for (const char *folder = paths->working_folder; !path_is_root(folder);
        folder = path_folder(paths->arena, folder))
     if (file_info(path_join(paths->arena, folder, ".git")).kind)
       return folder;
   // In an image without git, the runners unpack an archive instead.
   static const char *const variables[] = {"GITHUB_WORKSPACE", "CI_PROJECT_DIR"};
   for (size_t i = 0; i < COUNT_OF(variables); i++) {
-    const char *folder = getenv(variables[i]);
-    if (folder && *folder == '/' && path_below(folder, paths->working_folder))
-      return folder;
+    char folder[PATH_BYTES];
+    if (path_of_variable(variables[i], folder) && path_root_length(folder) &&
+        path_below(folder, paths->working_folder))
+      return copy(paths->arena, slice_of(folder));
   }
   return paths->working_folder;
 }

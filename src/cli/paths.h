@@ -25,11 +25,13 @@ const char *paths_in_repository(Paths *paths, const char *absolute);
 // The same for the working folder; empty if it is the root.
 const char *paths_working_folder_in_repository(Paths *paths);
 
+// For a path that a user wrote. All else here knows only slashes.
+const char *path_with_slashes(Arena *arena, const char *path);
 // `name` alone if it is absolute.
 const char *path_join(Arena *arena, const char *folder, const char *name);
 const char *path_folder(Arena *arena, const char *path);
 // What follows `folder` in `path`, or NULL if it is not below it. Both are absolute.
 const char *path_below(const char *folder, const char *path);
-// The way from `folder` to `path`, both absolute.
+// The way from `folder` to `path`, both absolute; `path` itself if it is on another drive.
 const char *path_relative(Arena *arena, const char *folder, const char *path);
 bool path_has_suffix(const char *path, const char *suffix_in_any_case);

@@ -46,6 +46,7 @@ bool parse_choice(Program *program, const char *what, const char *const *choices
 bool settings_parse(Program *program, Settings *settings, OptionId option, const char *value,
                     const char *folder) {
   Setting setting = {.option = option, .number = 1};
+  value = value_takes_files(&options[option].value) ? path_with_slashes(&program->arena, value) : value;
   const char *rest = value;
   switch (options[option].value.kind) {
   case ARGUMENT_RULES:

@@ -23,7 +23,7 @@ bool setups_open(Setups *setups, Program *program, Paths *paths, const Arguments
 
 static const Config *config_above(Setups *setups, const char *path) {
   const char *slash = strrchr(path, '/');
-  if (setups->fixed || !slash || !path[1])
+  if (setups->fixed || !slash || path_is_root(path))
     return setups->fixed ? setups->fixed : &setups->none;
   size_t folder_length = (size_t)(slash - path);
   const Config *config = map_get(&setups->config_by_folder, path, folder_length);

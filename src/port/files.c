@@ -1,196 +1,40 @@
-#include "port/files.h"
-
-#include <dirent.h>
+// What is the same for the files of every system.
 #include <errno.h>
-#include <fcntl.h>
-#include <fnmatch.h>
-#include <limits.h>
-#include <poll.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-_Static_assert(PATH_BYTES >= PATH_MAX, "realpath() needs that much room");
-
-static FileInfo info_of(int outcome, const struct stat *status) {
-  if (outcome != 0)
-    return (FileInfo){.error = errno};
-  FileKind kind = S_ISREG(status->st_mode)    ? FILE_REGULAR
-                  : S_ISDIR(status->st_mode)  ? FILE_FOLDER
-                  : S_ISLNK(status->st_mode)  ? FILE_LINK
-                  : S_ISFIFO(status->st_mode) ? FILE_PIPE
-                  : S_ISSOCK(status->st_mode) ? FILE_SOCKET
-                                              : FILE_DEVICE;
-  return (FileInfo){kind,
-                    0,
-                    status->st_size,
-                    status->st_nlink > 1,
-                    {status->st_dev, status->st_ino},
-                    {status->st_ctim.tv_sec, status->st_ctim.tv_nsec}};
-}
-
-FileInfo file_info(const char *path) {
-  struct stat status;
-  return info_of(stat(path, &status), &status);
-}
-
-FileInfo file_info_unfollowed(const char *path) {
-  struct stat status;
-  return info_of(lstat(path, &status), &status);
-}
-
-FileInfo descriptor_info(int descriptor) {
-  struct stat status;
-  return info_of(fstat(descriptor, &status), &status);
-}
-
-int file_open(const char *path, OpenMode mode) {
-  static const int flags[] = {[OPEN_READ] = O_RDONLY,
-                              [OPEN_READ_AT_ONCE] = O_RDONLY | O_NONBLOCK,
-                              [OPEN_APPEND] = O_WRONLY | O_APPEND};
-  return open(path, flags[mode] | O_CLOEXEC | O_NOCTTY);
-}
-
-void file_close(int descriptor) {
-  if (descriptor >= 0)
-    (void)close(descriptor);
-}
-
-// Node.js, which runs many CI steps, hands down non-blocking pipes.
-static bool is_worth_retrying(int descriptor, short event) {
-  if (errno != EAGAIN)
-    return errno == EINTR;
-  (void)poll(&(struct pollfd){.fd = descriptor, .events = event}, 1, -1);
-  return true;
-}
-
-// A negative offset reads on from where the descriptor stands.
-ptrdiff_t file_read_at(int descriptor, void *bytes, size_t size, int64_t offset) {
-  size_t done = 0;
-  while (done < size) {
-    ssize_t count = offset < 0 ? read(descriptor, (char *)bytes + done, size - done)
-                               : pread(descriptor, (char *)bytes + done, size - done, offset + (int64_t)done);
-    if (count == 0)
-      break;
-    if (count > 0)
-      done += (size_t)count;
-    else if (!is_worth_retrying(descriptor, POLLIN))
-      return -1;
-  }
-  return (ptrdiff_t)done;
-}
+#include "port/system.h"
 
 ptrdiff_t file_read(int descriptor, void *bytes, size_t size) {
   return file_read_at(descriptor, bytes, size, -1);
 }
 
-int file_write(int descriptor, const void *bytes, size_t size) {
-  for (size_t done = 0; done < size;) {
-    ssize_t written = write(descriptor, (const char *)bytes + done, size - done);
-    if (written >= 0)
-      done += (size_t)written;
-    else if (!is_worth_retrying(descriptor, POLLOUT))
-      return errno;
-  }
-  return 0;
+bool path_is_root(const char *path) {
+  return !*path || !path[1] || !path[path_root_length(path)];
 }
 
-bool file_is_at_start(int descriptor) {
-  return lseek(descriptor, 0, SEEK_CUR) == 0;
-}
-
-bool file_is_writable(const char *path) {
-  return access(path, W_OK) == 0;
-}
-
-bool path_resolve(const char *path, char real[static PATH_BYTES]) {
-  return realpath(path, real) != NULL;
+void path_use_slashes(char *path) {
+  while ((path = strpbrk(path, PATH_SEPARATORS)))
+    *path++ = '/';
 }
 
 size_t path_folder_length(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? (size_t)(slash - path) + 1 : 0;
-}
-
-bool path_follow_links(const char *path, char followed[static PATH_BYTES]) {
-  enum { MOST_LINKS = 40 };
-  char target[PATH_BYTES];
-  size_t kept = 0;
-  for (int links = 0; links <= MOST_LINKS; links++) {
-    errno = ENAMETOOLONG;
-    if (kept + strlen(path) >= PATH_BYTES)
-      return false;
-    memcpy(followed + kept, path, strlen(path) + 1);
-    ssize_t length = readlink(followed, target, PATH_BYTES - 1);
-    if (length <= 0)
-      return true;
-    target[length] = '\0';
-    path = target;
-    kept = *target == '/' ? 0 : path_folder_length(followed);
-  }
-  errno = ELOOP;
-  return false;
+  size_t length = path_root_length(path);
+  for (const char *separator; (separator = strpbrk(path + length, PATH_SEPARATORS));)
+    length = (size_t)(separator - path) + 1;
+  return length;
 }
 
 int folders_make(const char *file) {
   char path[PATH_BYTES];
   if (snprintf(path, sizeof path, "%s", file) >= PATH_BYTES)
     return ENAMETOOLONG;
-  for (char *slash = path; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
+  path_use_slashes(path);
+  for (char *slash = path + path_root_length(path); (slash = strchr(slash, '/')); *slash++ = '/') {
     *slash = '\0';
-    if (!file_info(path).kind && mkdir(path, S_IRWXU | S_IRWXG | S_IRWXO) != 0 && errno != EEXIST)
-      return errno;
+    int error = file_info(path).kind ? 0 : folder_make(path);
+    if (error && error != EEXIST)
+      return error;
   }
   return 0;
-}
-
-bool path_is_descriptor(const char *path) {
-  return strstr(path, "/dev/fd/") == path || strstr(path, "/dev/std") == path ||
-         strstr(path, "/proc/self/fd/") == path;
-}
-
-bool name_matches(const char *pattern, const char *name) {
-  return fnmatch(pattern, name, 0) == 0;
-}
-
-static int compare_entries(const struct dirent **a, const struct dirent **b) {
-  return strcmp((*a)->d_name, (*b)->d_name);
-}
-
-int folder_visit(const char *folder, bool (*visit)(void *context, const char *name), void *context) {
-  struct dirent **entries;
-  int count = scandir(folder, &entries, NULL, compare_entries);
-  if (count < 0)
-    return errno;
-  bool goes_on = true;
-  for (int i = 0; i < count; i++) {
-    const char *name = entries[i]->d_name;
-    if (goes_on && strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
-      goes_on = visit(context, name);
-    free(entries[i]);
-  }
-  free(entries);
-  return 0;
-}
-
-int folder_lock(const char *folder) {
-  int descriptor = file_open(folder, OPEN_READ);
-  while (descriptor >= 0 && flock(descriptor, LOCK_EX) != 0 && errno == EINTR)
-    continue;
-  return descriptor;
-}
-
-const char *temporary_folder(void) {
-  const char *folder = getenv("TMPDIR");
-  return folder && *folder ? folder : "/tmp";
-}
-
-ErrorText error_text(int error) {
-  ErrorText words;
-  if (strerror_r(error, words.text, sizeof words.text) != 0)
-    (void)snprintf(words.text, sizeof words.text, "error %d", error);
-  return words;
 }

@@ -6,10 +6,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// For a program, before it opens anything.
-void process_prepare(void);
+// Well above what the library's recursion needs, and the same on every system.
+enum { STACK_BYTES = 4 << 20 };
+
+// For main(), before it opens anything: prepares the process, and calls `work` with the arguments, which on
+// Windows are in UTF-8. Returns what that returns.
+int process_run(int count, char **words, int (*work)(int count, char **words));
 
 bool is_terminal(int descriptor);
+// Whether it is a terminal that acts on escape sequences. Windows is asked to.
+bool terminal_takes_escapes(int descriptor);
 // In columns; 0 if it is no terminal.
 size_t terminal_width(int descriptor);
 // Whether another job has the terminal.

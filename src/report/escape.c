@@ -1,5 +1,6 @@
 #include "report/escape.h"
 
+#include "port/files.h"
 static Slice slice_from(Slice slice, size_t start) {
   return (Slice){slice.data + start, slice.length - start};
 }
@@ -71,7 +72,7 @@ void escape_xml(Text *out, Slice bytes) {
   escape_markup(out, start);
 }
 
-void escape_uri(Text *out, Slice path) {
+static void escape_uri(Text *out, Slice path) {
   static const char unreserved[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/";
   for (size_t at = 0; at < path.length; at++) {
     if (memchr(unreserved, path.data[at], sizeof unreserved - 1))
@@ -79,4 +80,13 @@ void escape_uri(Text *out, Slice path) {
     else
       text_format(out, "%%%02X", (unsigned char)path.data[at]);
   }
+}
+
+void escape_file_uri(Text *out, const char *path) {
+  size_t root = path_root_length(path);
+  // On Windows, a drive keeps its colon and a share's server is the URI's host.
+  size_t drive = root && *path != '/' ? 2 : 0;
+  text_add(out, !root ? "" : drive ? "file:///" : root > 1 ? "file:" : "file://");
+  text_add_slice(out, (Slice){path, drive});
+  escape_uri(out, slice_of(path + drive));
 }

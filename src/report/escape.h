@@ -8,8 +8,8 @@
 void escape_text(Text *out, Slice bytes);
 // For an attribute's value or an element's content.
 void escape_xml(Text *out, Slice bytes);
-// The path of a URI.
-void escape_uri(Text *out, Slice path);
+// A relative reference, or for an absolute path a file: URI.
+void escape_file_uri(Text *out, const char *path);
 
 // Replaces each of `characters`, from the offset `start` on, by the spelling at the same position.
 void escape_characters(Text *out, size_t start, const char *characters, const char *const *spellings);

@@ -38,8 +38,7 @@ static void write_locations(Report *report, const char *key, Anchor anchor, Slic
   JsonWriter *json = &report->json;
   unsigned depth = json->depth;
   text_clear(&report->scratch);
-  text_add(&report->scratch, anchor.path[0] == '/' ? "file://" : "");
-  escape_uri(&report->scratch, slice_of(anchor.path));
+  escape_file_uri(&report->scratch, anchor.path);
   write_list(json, key);
   write_object(json, NULL);
   write_object(json, "physicalLocation");

@@ -19,6 +19,8 @@ static void add_names(Text *tail, const char *path) {
 
 // Leaves `path` as it was.
 static bool is_file_below(char *path) {
+  if (path_root_length(path) || path_quirk(path))
+    return false;
   for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
     *slash = '\0';
     FileKind kind = file_info_unfollowed(path).kind;

@@ -96,7 +96,7 @@ static const Target *open_file(Catalog *catalog, const char *path, Text *error) 
 
 static bool is_path(const char *word) {
   FileKind kind = file_info(word).kind;
-  return strchr(word, '/') || strstr(word, ".json") || (kind && kind != FILE_FOLDER);
+  return strpbrk(word, PATH_SEPARATORS) || strstr(word, ".json") || (kind && kind != FILE_FOLDER);
 }
 
 static const Target *open_between(Catalog *catalog, const char *name, Text *error) {

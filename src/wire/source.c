@@ -43,7 +43,8 @@ static void use_buffer(Source *source, const void *data, size_t size) {
 }
 
 static bool fail_to_spool(Text *error, int number) {
-  text_format(error, "cannot copy the stream to a temporary file in %s (set TMPDIR): ", temporary_folder());
+  text_format(error,
+              "cannot copy the stream to a temporary file in %s (set TMPDIR): ", temporary_folder().text);
   return fail(error, error_text(number).text);
 }
 
@@ -58,7 +59,7 @@ static bool use_stream(Source *source, int stream, Text *error) {
     return true;
   }
 
-  source->descriptor = file_open_temporary(temporary_folder());
+  source->descriptor = file_open_temporary(temporary_folder().text);
   source->owns_descriptor = true;
   if (source->descriptor < 0)
     return fail_to_spool(error, errno);

@@ -1,4 +1,5 @@
-#define _GNU_SOURCE // NOLINT: for sched_getaffinity and madvise, where there are such
+#define _GNU_SOURCE      // NOLINT: for sched_getaffinity and madvise, where there are such
+#define _DARWIN_C_SOURCE // NOLINT: for the count of cores and the size of a terminal
 #include "port/process.h"
 
 #include <fcntl.h>
@@ -7,17 +8,15 @@
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
-#include <time.h>
 #include <unistd.h>
 
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
 
-// The stack is well above what the library's recursion needs, and the same on every system.
-enum { STACK_BYTES = 4 << 20, HUGE_PAGE = 2 << 20, NANOSECONDS = 1000000000 };
+enum { HUGE_PAGE = 2 << 20 };
 
-void process_prepare(void) {
+static void prepare(void) {
   // A closed pipe or a file past its size limit is a failed write like any other.
   (void)signal(SIGPIPE, SIG_IGN);
   (void)signal(SIGXFSZ, SIG_IGN);
@@ -32,8 +31,17 @@ void process_prepare(void) {
 #endif
 }
 
+int process_run(int count, char **words, int (*work)(int count, char **words)) {
+  prepare();
+  return work(count, words);
+}
+
 bool is_terminal(int descriptor) {
   return isatty(descriptor);
+}
+
+bool terminal_takes_escapes(int descriptor) {
+  return is_terminal(descriptor);
 }
 
 size_t terminal_width(int descriptor) {
@@ -54,28 +62,6 @@ size_t core_count(void) {
 #endif
   long online = sysconf(_SC_NPROCESSORS_ONLN);
   return online > 1 ? (size_t)online : 1;
-}
-
-bool thread_start(pthread_t *thread, void *(*work)(void *), void *argument) {
-  pthread_attr_t attributes;
-  if (pthread_attr_init(&attributes) != 0)
-    return false;
-  pthread_attr_setstacksize(&attributes, STACK_BYTES);
-  bool is_started = pthread_create(thread, &attributes, work, argument) == 0;
-  pthread_attr_destroy(&attributes);
-  return is_started;
-}
-
-uint64_t clock_nanoseconds(void) {
-  struct timespec now = {0};
-  (void)clock_gettime(CLOCK_REALTIME, &now);
-  return (uint64_t)now.tv_sec * NANOSECONDS + (uint64_t)now.tv_nsec;
-}
-
-void wait_at_most(pthread_cond_t *condition, pthread_mutex_t *lock, long milliseconds) {
-  uint64_t end = clock_nanoseconds() + (uint64_t)milliseconds * (NANOSECONDS / 1000);
-  struct timespec deadline = {.tv_sec = (time_t)(end / NANOSECONDS), .tv_nsec = (long)(end % NANOSECONDS)};
-  pthread_cond_timedwait(condition, lock, &deadline);
 }
 
 void *pages_allocate(size_t size) {

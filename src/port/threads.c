@@ -1,0 +1,27 @@
+#include <time.h>
+
+#include "port/process.h"
+
+enum { NANOSECONDS = 1000000000 };
+
+bool thread_start(pthread_t *thread, void *(*work)(void *), void *argument) {
+  pthread_attr_t attributes;
+  if (pthread_attr_init(&attributes) != 0)
+    return false;
+  pthread_attr_setstacksize(&attributes, STACK_BYTES);
+  bool is_started = pthread_create(thread, &attributes, work, argument) == 0;
+  pthread_attr_destroy(&attributes);
+  return is_started;
+}
+
+uint64_t clock_nanoseconds(void) {
+  struct timespec now = {0};
+  (void)clock_gettime(CLOCK_REALTIME, &now);
+  return (uint64_t)now.tv_sec * NANOSECONDS + (uint64_t)now.tv_nsec;
+}
+
+void wait_at_most(pthread_cond_t *condition, pthread_mutex_t *lock, long milliseconds) {
+  uint64_t end = clock_nanoseconds() + (uint64_t)milliseconds * (NANOSECONDS / 1000);
+  struct timespec deadline = {.tv_sec = (time_t)(end / NANOSECONDS), .tv_nsec = (long)(end % NANOSECONDS)};
+  pthread_cond_timedwait(condition, lock, &deadline);
+}
