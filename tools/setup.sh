@@ -94,9 +94,28 @@ need() {
   apt_install $missing
 }
 
+# need_conda FOLDER PACKAGE...: an environment from conda-forge.
+need_conda() (
+  folder=$1 verb=create
+  shift
+  [ "$(cat "$folder/pins" 2>/dev/null)" != "$*" ] || return 0
+  have micromamba || fail "This needs micromamba, to install from conda-forge: $*"
+  [ ! -d "$folder/conda-meta" ] || verb=install
+  quietly micromamba "$verb" --yes --prefix "$folder" --override-channels --channel conda-forge "$@"
+  echo "$*" >"$folder/pins"
+)
+
 # The environment with the onnx and ONNX Runtime of tools/pins.
 cache=${HOME-}/.cache/onnxcheck
 peers=${ONNXCHECK_PEERS:-$cache/peers}
+
+zig=$cache/zig
+
+# need_zig: the compiler for macOS. Debian 12's meson does not know its linker, so a later one goes first on PATH.
+need_zig() {
+  need_conda "$zig" zig=0.15.2 'meson>=1.6'
+  PATH=$zig/bin:$PATH
+}
 
 # exec_with_peers ARGUMENT...: becomes that environment's Python.
 exec_with_peers() {
