@@ -118,7 +118,7 @@ static bool spell(Text *out, const json_t *value, bool takes_booleans) {
   if (json_is_string(value))
     text_add(out, json_string_value(value));
   if (json_is_integer(value))
-    text_format(out, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    text_format(out, "%lld", (long long)json_integer_value(value));
   if (json_is_boolean(value))
     text_add(out, json_is_true(value) ? "1" : "0");
   for (size_t i = 0; i < json_array_size(value); i++) {

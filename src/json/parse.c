@@ -1,10 +1,10 @@
 #include "json/parse.h"
 
 #include <errno.h>
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/limits.h"
+#include "base/reals.h"
 #include "base/utf8.h"
 #include "json/text.h"
 

@@ -1,8 +1,9 @@
 // The range of float16, under rounding to the nearest value.
 #pragma once
 
-#include <math.h>
 #include <stdbool.h>
+
+#include "base/reals.h"
 
 // From this magnitude on a number becomes infinite, and up to this one it becomes 0.
 #define HALF_OVERFLOW 65520.0

@@ -1,6 +1,5 @@
 // Resize and Upsample.
-#include <math.h>
-
+#include "base/reals.h"
 #include "ops/operators.h"
 
 // A scale is exact for symbolic sizes if it is a fraction of numbers up to this, over a power of two: floats

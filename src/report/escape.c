@@ -1,6 +1,7 @@
 #include "report/escape.h"
 
 #include "port/files.h"
+
 static Slice slice_from(Slice slice, size_t start) {
   return (Slice){slice.data + start, slice.length - start};
 }

@@ -4,12 +4,15 @@ import functools
 import json
 import os
 import re
+import shlex
 import subprocess
 from pathlib import Path
 
 from .proto import ROOT
 
 BINARY = Path(os.environ.get("ONNXCHECK", ROOT / "build" / "onnxcheck")).resolve()
+# What runs a program of another platform, such as `wine`.
+COMMAND = [*shlex.split(os.environ.get("ONNXCHECK_RUNNER", "")), BINARY]
 IS_SANITIZED = BINARY.exists() and bool(re.search(rb"__[at]san_init", BINARY.read_bytes()))
 STATUSES = (0, 1, 2)
 HANG_SECONDS = 120
@@ -57,7 +60,7 @@ def run(*arguments, env=None, **options):
     defaults = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": HANG_SECONDS}
     if "stdin" not in options:
         defaults["input"] = b""
-    command = [BINARY, *(word if isinstance(word, bytes) else str(word) for word in arguments)]
+    command = [*COMMAND, *(word if isinstance(word, bytes) else str(word) for word in arguments)]
     try:
         result = Result(subprocess.run(command, env=ENVIRONMENT | (env or {}), check=False, **defaults | options))
     except (OSError, subprocess.TimeoutExpired) as error:

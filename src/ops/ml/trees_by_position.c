@@ -1,7 +1,7 @@
 // TreeEnsemble, which lists branches and leaves apart and refers to both by position.
 #include <inttypes.h>
-#include <math.h>
 
+#include "base/reals.h"
 #include "ops/ml/forest.h"
 #include "ops/ml/rows.h"
 #include "ops/operators.h"

@@ -29,7 +29,6 @@ static int errno_of(DWORD error) {
     return EEXIST;
   case ERROR_DISK_FULL:
   case ERROR_HANDLE_DISK_FULL:
-  case ERROR_DISK_QUOTA_EXCEEDED:
     return ENOSPC;
   case ERROR_FILE_TOO_LARGE:
     return EFBIG;
