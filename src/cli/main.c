@@ -67,9 +67,9 @@ static Status run_command(Program *program, const Arguments *arguments) {
 static int run_program(int count, char **words) {
   Program program = {
       .arena = {.heap = &program.heap}, .error = {.heap = &program.heap}, .cache = onnxcheck_cache_new()};
-  program.heap.exhausted = !program.cache;
+  program.heap.exhausted = !program.cache || !words;
   Arguments arguments = {0};
-  Status status = program.cache && arguments_parse(&program, &arguments, count, words)
+  Status status = !program.heap.exhausted && arguments_parse(&program, &arguments, count, words)
                       ? run_command(&program, &arguments)
                       : STATUS_TROUBLE;
   if (program.heap.exhausted || program.error.bytes.count) {

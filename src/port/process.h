@@ -6,11 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// Well above what the library's recursion needs, and the same on every system.
-enum { STACK_BYTES = 4 << 20 };
-
 // For main(), before it opens anything: prepares the process, and calls `work` with the arguments, which on
-// Windows are in UTF-8. Returns what that returns.
+// Windows are in UTF-8, or NULL if memory ran out. Returns what that returns.
 int process_run(int count, char **words, int (*work)(int count, char **words));
 
 bool is_terminal(int descriptor);

@@ -2,7 +2,8 @@
 
 #include "port/process.h"
 
-enum { NANOSECONDS = 1000000000 };
+// The stack is well above what the library's recursion needs, and the same on every system.
+enum { STACK_BYTES = 4 << 20, NANOSECONDS = 1000000000 };
 
 bool thread_start(pthread_t *thread, void *(*work)(void *), void *argument) {
   pthread_attr_t attributes;
