@@ -16,6 +16,8 @@ from harness import ROOT
         ("ir/a.c", "base/text.h", ""),
         ("wire/a.c", "wire/decode.h", ""),
         ("report/a.c", "onnxcheck.h", ""),
+        ("cli/a.c", "windows.h", "only port/ may call the operating system"),
+        ("cli/a.c", "port/system.h", "only port/ may call the operating system"),
         ("base/a.h", "ir/type.h", "base/ may not use ir/"),
         ("check/a.c", "lint/a.h", "check/ may not use lint/"),
         ("report/a.c", "api/result.h", "report/ may not use api/"),

@@ -12,7 +12,7 @@ HANDLE descriptor_handle(int descriptor) {
   // A process that has no standard streams gets -2 for them.
   intptr_t handle = descriptor < 0 ? -1 : _get_osfhandle(descriptor);
   if (handle > 0)
-    return (HANDLE)handle;
+    return (HANDLE)handle; // NOLINT(performance-no-int-to-ptr): that is how the C library gives it
   errno = EBADF;
   return INVALID_HANDLE_VALUE;
 }

@@ -48,16 +48,22 @@ static FileInfo info_of(HANDLE handle, bool may_be_link) {
 
 FileInfo descriptor_info(int descriptor) {
   HANDLE handle = descriptor_handle(descriptor);
-  return handle == INVALID_HANDLE_VALUE ? (FileInfo){.error = errno} : info_of(handle, false);
+  if (handle == INVALID_HANDLE_VALUE)
+    return (FileInfo){.error = errno};
+  FileInfo info = info_of(handle, false);
+  // Of a file that its host has opened for us, Wine tells only the size.
+  LARGE_INTEGER size;
+  if (info.error && GetFileSizeEx(handle, &size))
+    return (FileInfo){FILE_REGULAR, .size = size.QuadPart, .identity = {by_handle, (uintptr_t)handle}};
+  return info;
 }
 
-// It is not opened: that would use up a pipe's connection, and can have effects on a device.
-static FileInfo device_info(FileKind kind, const wchar_t *name) {
+static FileInfo known_by_name(FileInfo info, const wchar_t *name) {
   enum { MULTIPLIER = 65599 };
-  FileInfo device = {kind, .identity = {by_name}};
-  for (; *name; name++)
-    device.identity[1] = device.identity[1] * MULTIPLIER + *name;
-  return device;
+  info.identity[0] = by_name;
+  for (info.identity[1] = 0; *name; name++)
+    info.identity[1] = info.identity[1] * MULTIPLIER + *name;
+  return info;
 }
 
 static FileInfo path_info(const char *path, DWORD flags) {
@@ -66,15 +72,18 @@ static FileInfo path_info(const char *path, DWORD flags) {
   WidePath wide;
   if (!path_widen(path, &wide))
     return (FileInfo){.error = errno};
+  // These are not opened: that would use up a pipe's connection, and can have effects on a device.
   FileKind device = wide_path_device(&wide);
   if (device)
-    return device_info(device, wide.text);
+    return known_by_name((FileInfo){.kind = device}, wide.text);
   HANDLE handle = handle_for_asking(&wide, flags);
   if (handle == INVALID_HANDLE_VALUE)
     return (FileInfo){.error = errno};
   FileInfo info = info_of(handle, flags != 0);
   CloseHandle(handle);
-  return info;
+  // Some network drives number no files, and would make them all seem to be one.
+  bool is_numbered = info.identity[1] && info.identity[1] != UINT64_MAX;
+  return is_numbered || info.error ? info : known_by_name(info, wide.text);
 }
 
 FileInfo file_info(const char *path) {
