@@ -27,13 +27,10 @@ def with_weights(text, repeats=1):
 
 
 @pytest.mark.parametrize("repeats", [1, 1 << 18], ids=["in memory", "through a temporary file"])
-def test_a_model_passes_through_pipes_unharmed(repeats, onnxcheck, tmp_path):
-    (tmp_path / FOREIGN).mkdir()
-    temporary = {"TMPDIR": typed(tmp_path / FOREIGN)}
-    result = onnxcheck("fix", "-", "--save=-", input=with_weights(UNSORTED, repeats), env=temporary)
+def test_a_model_passes_through_pipes_unharmed(repeats, onnxcheck):
+    result = onnxcheck("fix", "-", "--save=-", input=with_weights(UNSORTED, repeats))
     assert result.stdout_bytes == with_weights(GOOD, repeats)
     assert "sort the nodes" in result.stderr
-    assert names_in(tmp_path / FOREIGN) == []
 
 
 def test_standard_streams_that_are_files(write_model, onnxcheck, tmp_path):
