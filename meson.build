@@ -6,10 +6,14 @@ project(
   default_options: ['c_std=c11', 'warning_level=3', 'buildtype=release'],
 )
 
+protoc = find_program('protoc', required: false)
+protoc_plugin = find_program('protoc-gen-c', required: false)
+protoc_c = find_program('protoc-c', required: false)
+
 # Meson would stop at the first thing that is missing, and name no package. Users of pip see nothing else.
 if not (
   add_languages('c', native: false, required: false)
-  and find_program('protoc-c', 'protoc-gen-c', required: false).found()
+  and (protoc_c.found() or (protoc.found() and protoc_plugin.found()))
   and dependency('jansson', required: false).found()
   and dependency('libprotobuf-c', required: false).found()
 )

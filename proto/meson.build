@@ -1,11 +1,15 @@
-# protobuf-c 1.5 deprecates its own compiler in favour of a plug-in for protoc.
-protoc_c = find_program('protoc-c', 'protoc')
+# From 1.5 on, protobuf-c's compiler is a plug-in for protoc. Before, it could do without protoc.
+if protoc.found() and protoc_plugin.found()
+  compile_proto = [protoc, '--plugin=protoc-gen-c=' + protoc_plugin.full_path()]
+else
+  compile_proto = [protoc_c]
+endif
 
 decoder_sources = custom_target(
   'onnx.pb-c',
   input: 'onnx.proto',
   output: ['onnx.pb-c.c', 'onnx.pb-c.h'],
-  command: [protoc_c, '--proto_path=@CURRENT_SOURCE_DIR@', '--c_out=@OUTDIR@', '@INPUT@'],
+  command: [compile_proto, '--proto_path=@CURRENT_SOURCE_DIR@', '--c_out=@OUTDIR@', '@INPUT@'],
 )
 
 # Generated code is exempt from our warnings.

@@ -18,13 +18,14 @@ is_debian() {
 if is_debian; then python=${PYTHON:-/usr/bin/python3}; else python=${PYTHON:-python3}; fi
 
 # A row for each thing that we need. `probe` takes the first two columns; the rest name its package on
-# Debian, Fedora, Arch, Alpine and Homebrew, with + between several.
+# Debian, Fedora, Arch, Alpine and Homebrew, with + between several. Either of two commands will do, as in a,b.
 build_needs='
 command cc             gcc+libc6-dev     gcc              gcc        build-base     gcc
 command meson          meson             meson            meson      meson          meson
 command ninja          ninja-build       ninja-build      ninja      samurai        ninja
 command pkg-config     pkgconf           pkgconf          pkgconf    pkgconf        pkgconf
-command protoc-c       protobuf-c-compiler protobuf-c-compiler protobuf-c protobuf-c-compiler protobuf-c
+command protoc-c,protoc-gen-c protobuf-c-compiler protobuf-c-compiler protobuf-c protobuf-c-compiler protobuf-c
+command protoc-c,protoc protobuf-compiler protobuf-compiler protobuf protoc         protobuf
 library libprotobuf-c  libprotobuf-c-dev protobuf-c-devel protobuf-c protobuf-c-dev protobuf-c
 library jansson        libjansson-dev    jansson-devel    jansson    jansson-dev    jansson'
 test_needs='
@@ -38,7 +39,7 @@ module  jsonschema      python3-jsonschema python3-jsonschema python-jsonschema 
 
 probe() {
   case $1 in
-  command) have "$2" ;;
+  command) have "${2%,*}" || have "${2#*,}" ;;
   library) pkg-config --exists "$2" ;;
   module) "$python" -c "import $2" ;;
   package) dpkg-query -W -f '${Status}' "$2" | grep -q 'ok installed' ;;
