@@ -28,6 +28,9 @@ add_project_arguments(
   cc.get_supported_arguments(
     '-Wconversion',
     '-Wno-sign-conversion',
+    # Enumerators serve as plain constants, which clang's -Wconversion would forbid.
+    '-Wno-enum-enum-conversion',
+    '-Wno-enum-float-conversion',
     '-Wformat=2',
     '-Wmissing-prototypes',
     '-Wshadow',
