@@ -51,7 +51,6 @@ includes = include_directories('include', 'src')
 # On x86, gcc clears a struct with `rep stos`, which takes longer to start than a few stores take to finish.
 plain_stores = cc.get_supported_arguments('-mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign')
 
-subdir('notices')
 subdir('proto')
 subdir('src')
 
@@ -144,4 +143,5 @@ if get_option('manual') and meson.can_run_host_binaries()
 endif
 
 subdir('python')
+subdir('notices')
 subdir('tests')

@@ -13,7 +13,8 @@ elif cc.get_id() == 'gcc' or host_machine.system() == 'linux'
   linked += 'gcc.txt'
 endif
 
-notices_folder = get_option('datadir') / 'doc/onnxcheck'
+# Old versions of meson-python put no more than one licence in a wheel's metadata.
+notices_folder = get_option('python') ? package_folder / 'licenses' : get_option('datadir') / 'doc/onnxcheck'
 install_data('../LICENSE', '../NOTICE', install_dir: notices_folder)
 custom_target(
   input: linked,

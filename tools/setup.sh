@@ -125,6 +125,10 @@ exec_with_peers() {
   exec "$peers/bin/python" -B "$@"
 }
 
+project_version() {
+  sed -n "s/^  version: '\(.*\)',$/\1/p" "$root/meson.build"
+}
+
 # quietly COMMAND...: shows the output only on failure.
 quietly() {
   output=$("$@" 2>&1 </dev/null) || fail "$output" "This command failed: $*"

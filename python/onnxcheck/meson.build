@@ -3,9 +3,16 @@ is_installed = get_option('python')
 is_tested = get_option('unit_tests').enabled()
 package_folder = ''
 if is_installed
-  python = import('python').find_installation(pure: false)
+  # meson-python would tag a wheel with anything in platlib for one version of Python.
+  python = import('python').find_installation(pure: true)
   package_folder = python.get_install_dir() / 'onnxcheck'
   python.install_sources(modules, subdir: 'onnxcheck')
+endif
+
+link_arguments = cc.get_supported_link_arguments('-Wl,--exclude-libs,ALL', '-Wl,-Bsymbolic')
+if host_machine.system() == 'windows'
+  # Windows has neither libgcc nor winpthreads.
+  link_arguments += '-static'
 endif
 
 # Its own copies of jansson and protobuf-c stay hidden from any others in the process.
@@ -15,7 +22,7 @@ shared_module(
   objects: library_objects + [front.extract_all_objects(recursive: true)],
   include_directories: includes,
   dependencies: [dependency('jansson', static: true), dependency('libprotobuf-c', static: true), libm, threads],
-  link_args: cc.get_supported_link_arguments('-Wl,--exclude-libs,ALL', '-Wl,-Bsymbolic'),
+  link_args: link_arguments,
   gnu_symbol_visibility: 'hidden',
   name_prefix: 'lib',
   build_by_default: is_installed or is_tested,
