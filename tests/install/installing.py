@@ -17,6 +17,12 @@ MANUAL = {
     "share/onnxcheck/onnxcheck.schema.json",
     "share/zsh/site-functions/_onnxcheck",
 }
+NOTICES = {
+    "LICENSE": ["Apache License"],
+    "NOTICE": ["ONNX Project Contributors", "Microsoft Corporation"],
+    "THIRD-PARTY-NOTICES": ["Jansson", "protobuf-c authors", "GNU LESSER GENERAL PUBLIC", "GCC RUNTIME LIBRARY"],
+}
+DOCUMENTS = {f"share/doc/onnxcheck/{name}" for name in NOTICES}
 
 
 def run(*command, status=0, env=None, **options):
@@ -61,6 +67,7 @@ def assert_static(program):
     assert not {"INTERP", "DYNAMIC"} & set(segments)
 
 
-def assert_notices(text):
-    for words in ("Jansson", "protobuf-c authors", "GNU LESSER GENERAL PUBLIC LICENSE", "GCC RUNTIME LIBRARY"):
-        assert words in text
+def assert_notices(folder):
+    for name, phrases in NOTICES.items():
+        text = (folder / name).read_text(encoding="utf-8")
+        assert [phrase for phrase in phrases if phrase not in text] == []

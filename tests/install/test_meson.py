@@ -6,7 +6,7 @@ import shlex
 import shutil
 
 import pytest
-from installing import BROKEN, MANUAL, assert_checks_models, assert_static, files_below, run
+from installing import BROKEN, DOCUMENTS, MANUAL, assert_checks_models, assert_notices, assert_static, files_below, run
 
 CLIENT = """
 #include <onnxcheck.h>
@@ -32,7 +32,8 @@ def test_what_is_installed(prefix):
     version = run(prefix / "bin/onnxcheck", "--version").split()[1]
     libraries = {f"lib/libonnxcheck.{end}" for end in ("a", "so", f"so.{version.split('.')[0]}", f"so.{version}")}
     others = {"bin/onnxcheck", "include/onnxcheck.h", "lib/pkgconfig/onnxcheck.pc"}
-    assert files_below(prefix) == MANUAL | libraries | others
+    assert files_below(prefix) == MANUAL | DOCUMENTS | libraries | others
+    assert_notices(prefix / "share/doc/onnxcheck")
     assert all("strict" in (prefix / name).read_text() for name in MANUAL)
 
 
@@ -83,6 +84,18 @@ def test_without_an_archive_only_a_demand_for_static_fails(source, tmp_path):
 def test_unit_tests_are_built_on_request(source, tmp_path, options, has_tests):
     run("meson", "setup", tmp_path, source, *options)
     assert bool(json.loads(run("meson", "introspect", "--tests", tmp_path))) == has_tests
+
+
+@pytest.mark.parametrize("compilers", [["protoc-c"], ["protoc", "protoc-gen-c"]], ids=["1.4", "1.5"])
+def test_either_compiler_of_protobuf_c_will_do(source, tmp_path, compilers):
+    for name in ("meson", "ninja", "cc", "as", "ld", "ar", "pkg-config", "sh", "cat", *compilers):
+        (tmp_path / name).symlink_to(shutil.which(name, path=os.defpath))
+    environment = {"PATH": tmp_path}
+    run("meson", "setup", "build", source, "-Dlibrary=false", cwd=tmp_path, env=environment)
+    run("ninja", "-C", "build", "proto/onnx.pb-c.h", cwd=tmp_path, env=environment)
+    assert "Onnx__ModelProto" in (tmp_path / "build/proto/onnx.pb-c.h").read_text()
+    probe = '. tools/setup.sh && echo "$build_needs" | while read -r kind name _; do probe $kind $name || exit; done'
+    run("sh", "-c", probe, cwd=source, env=environment)
 
 
 def test_all_missing_packages_are_named_at_once(source, tmp_path):
