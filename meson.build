@@ -6,10 +6,14 @@ project(
   default_options: ['c_std=c11', 'warning_level=3', 'buildtype=release'],
 )
 
+protoc = find_program('protoc', required: false)
+protoc_plugin = find_program('protoc-gen-c', required: false)
+protoc_c = find_program('protoc-c', required: false)
+
 # Meson would stop at the first thing that is missing, and name no package. Users of pip see nothing else.
 if not (
   add_languages('c', native: false, required: false)
-  and find_program('protoc-c', 'protoc-gen-c', required: false).found()
+  and (protoc_c.found() or (protoc.found() and protoc_plugin.found()))
   and dependency('jansson', required: false).found()
   and dependency('libprotobuf-c', required: false).found()
 )
@@ -24,6 +28,9 @@ add_project_arguments(
   cc.get_supported_arguments(
     '-Wconversion',
     '-Wno-sign-conversion',
+    # Enumerators serve as plain constants, which clang's -Wconversion would forbid.
+    '-Wno-enum-enum-conversion',
+    '-Wno-enum-float-conversion',
     '-Wformat=2',
     '-Wmissing-prototypes',
     '-Wshadow',
@@ -74,13 +81,13 @@ if link.startswith('static') or (link == 'auto' and not is_inspected)
 endif
 
 # From the objects, since the archive `core` would bring its shared libraries along.
-program_objects = library_objects
+program_objects = library_objects + [front.extract_all_objects(recursive: true)]
 recompiled_sources = []
 program_c_args = []
 # Optimising across files saves 6% of a check. The libraries must hold plain objects, so the sources are compiled again.
 if get_option('whole_program') and not is_inspected and cc.get_id() == 'gcc'
   if cc.links('int main(void) { return 0; }', args: '-flto=auto', name: '-flto=auto')
-    recompiled_sources = library_sources
+    recompiled_sources = library_sources + program_sources
     program_objects = decoder_library.extract_all_objects(recursive: true)
     program_libraries += decoder.partial_dependency(includes: true, sources: true)
     program_c_args = ['-flto', version_argument] + plain_stores
@@ -90,7 +97,7 @@ endif
 
 onnxcheck = executable(
   'onnxcheck',
-  program_sources,
+  'src/cli/main.c',
   recompiled_sources,
   objects: program_objects,
   include_directories: includes,
@@ -135,4 +142,6 @@ if get_option('manual') and meson.can_run_host_binaries()
   endif
 endif
 
+subdir('python')
+subdir('notices')
 subdir('tests')
