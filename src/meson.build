@@ -48,6 +48,7 @@ shared = shared_library(
   'onnxcheck',
   link_whole: core,
   dependencies: [jansson, protobuf_c, libm, threads],
+  link_args: port_link_args,
   version: meson.project_version(),
   install: true,
 )

@@ -1,5 +1,8 @@
 library_sources += files('files.c', 'replace.c', 'threads.c')
+port_link_args = []
 if host_machine.system() == 'windows'
+  # A DLL would need MinGW's own for threads and arithmetic, which Windows does not have.
+  port_link_args += '-static'
   library_sources += files(
     'windows/console.c',
     'windows/descriptors.c',
