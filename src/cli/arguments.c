@@ -125,8 +125,9 @@ static bool add_word(Program *program, Arguments *arguments, const char *word, i
   OptionId id = option_of(code == ':' || code == '?' ? optopt : code);
   if (id == OPTION_COUNT)
     return refuse_unknown_option(program, word);
-  bool has_value = code == '?' || (code != ':' && options[id].value.kind != ARGUMENT_NONE);
-  return add_option(program, arguments, id, !has_value ? NULL : code == '?' ? word : optarg);
+  // For a value that is not wanted, glibc gives '?', but MinGW and macOS give ':'.
+  bool is_refused = code == ':' || code == '?', takes_value = options[id].value.kind != ARGUMENT_NONE;
+  return add_option(program, arguments, id, is_refused == takes_value ? NULL : is_refused ? word : optarg);
 }
 
 static bool check_format(Program *program, const Arguments *arguments) {

@@ -35,6 +35,22 @@ def test_the_cases_of(name, tmp_path):
     assert {title: differences for title, differences in found.items() if differences} == {}
 
 
+@pytest.mark.parametrize(
+    ("word", "complaint"),
+    [
+        ("--strict=false", "--strict takes no value"),
+        ("--format", "--format needs a value"),
+        ("-o", "--output needs a value"),
+        ("--stric", "unknown option '--stric'"),
+        ("-Z", "unknown option '-Z'"),
+    ],
+)
+def test_each_c_library_refuses_the_same_options(word, complaint, write_model, onnxcheck):
+    result = onnxcheck(write_model(GOOD).name, word)
+    assert result.returncode == 2
+    assert complaint in result.stderr
+
+
 def test_diff(write_model, onnxcheck):
     write_model(GOOD, "old/m.onnx")
     write_model(GOOD.replace("Relu(h)", "LeakyRelu<alpha=1e-5>(h)").replace("n,4", "n,5000000000"), "new/m.onnx")
