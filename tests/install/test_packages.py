@@ -30,7 +30,8 @@ def test_tarball(source, tmp_path):
         assert {(member.uid, member.mode) for member in archive} == {(0, 0o644), (0, 0o755)}
     prefix = tmp_path / "prefix"
     prefix.mkdir()
-    run("sh", "-ec", example("sh", "tar -x").replace("/usr/local", str(prefix)), cwd=tarball.parent)
+    unpack = example("sh", "tar -x").replace("/usr/local", str(prefix)).replace("x86_64", platform.machine())
+    run("sh", "-ec", unpack, cwd=tarball.parent)
     assert files_below(prefix) == MANUAL | DOCUMENTS | {"bin/onnxcheck"}
     assert_notices(prefix / "share/doc/onnxcheck")
     assert_static(prefix / "bin/onnxcheck")
