@@ -65,10 +65,10 @@ Status run_command(Program *program, const Arguments *arguments) {
 }
 
 Status run_command_line(int count, char **words) {
-  process_prepare();
   Program program;
   Arguments arguments = {0};
-  Status status = program_open(&program) && arguments_parse(&program, &arguments, count, words)
+  program.heap.exhausted = !program_open(&program) || !words;
+  Status status = !program.heap.exhausted && arguments_parse(&program, &arguments, count, words)
                       ? run_command(&program, &arguments)
                       : STATUS_TROUBLE;
   status = program_conclude(&program, status);

@@ -153,8 +153,9 @@ bool inputs_find(Inputs *inputs, Setups *setups) {
     FolderSearch search = {.inputs = inputs, .setups = setups, .arena = arena, .visited = map_new(arena)};
     const Host *host = setups->program->host;
     const char *operand = setups->arguments->operands.at[i];
-    is_good = host && i < HOST_MODELS && host->models[i].data ? add_memory(&search, operand, host->models[i])
-                                                              : add_operand(&search, operand);
+    is_good = host && i < HOST_MODELS && host->models[i].data
+                  ? add_memory(&search, operand, host->models[i])
+                  : add_operand(&search, path_with_slashes(arena, operand));
   }
   return is_good && !arena->heap->exhausted;
 }
