@@ -94,6 +94,11 @@
 #define LIMIT_CALLS_SHOWN 8
 #define LIMIT_MEMBERS_SHOWN 16
 
+// SARIF.
+
+// GitHub refuses a run with more results.
+#define LIMIT_SARIF_RESULTS 25000
+
 // Markdown.
 
 // GitHub refuses a comment of more than 65,536 characters. This leaves room for a bot's own words.

@@ -20,6 +20,7 @@ program_sources += files(
   'report.c',
   'rules.c',
   'sarif.c',
+  'sarif_backlog.c',
   'schemas.c',
   'size_words.c',
   'sizes.c',

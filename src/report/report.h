@@ -78,7 +78,8 @@ typedef struct {
   Map repetitions;           // see report_repetition
   Map local_files;           // see source_files.h
   Text anchor_path;
-  struct Page *page; // see page.h
+  struct Page *page;       // see page.h
+  struct Backlog *backlog; // see sarif_backlog.h
 } Report;
 
 typedef struct Format {

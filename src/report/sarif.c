@@ -1,13 +1,16 @@
 // SARIF 2.1.0, with what GitHub's code scanning asks for. The results come before the tool's description, so
-// that they can stream and it can list only the rules that they use.
+// that it can list only the rules that they use.
+#include "base/limits.h"
 #include "report/escape.h"
 #include "report/phrases.h"
 #include "report/report.h"
+#include "report/sarif_backlog.h"
 #include "report/source_files.h"
 
 enum { IN_RUN = 3 }; // the writer's depth
 
 static void begin(Report *report) {
+  report->backlog = ARENA_NEW(report->arena, Backlog, 1);
   JsonWriter *json = &report->json;
   write_object(json, NULL);
   write_string(json, "$schema",
@@ -33,7 +36,7 @@ static void write_message(Report *report, const char *key) {
   text_clear(text);
 }
 
-// GitHub wants a line even in a binary file.
+// Line 0 stands for the whole file.
 static void write_locations(Report *report, const char *key, Anchor anchor, Slice place) {
   JsonWriter *json = &report->json;
   unsigned depth = json->depth;
@@ -46,8 +49,10 @@ static void write_locations(Report *report, const char *key, Anchor anchor, Slic
   write_object(json, "artifactLocation");
   write_bytes(json, "uri", text_slice(&report->scratch));
   write_end(json);
-  write_object(json, "region");
-  write_integer(json, "startLine", anchor.line);
+  if (anchor.line) {
+    write_object(json, "region");
+    write_integer(json, "startLine", anchor.line);
+  }
   write_end_to(json, depth + 2);
   if (place.length) {
     write_list(json, "logicalLocations");
@@ -76,6 +81,10 @@ static void write_result(Report *report, const Outcome *outcome, const onnxcheck
   write_message(report, "message");
   Slice place = diagnostic_part(diagnostic, ONNXCHECK_PATH);
   Anchor anchor = anchor_of(report, outcome, diagnostic);
+  // Given a line, GitHub's uploader would hash the whole model, and warn that our fingerprint is not that
+  // hash.
+  if (!anchor.is_source)
+    anchor.line = 0;
   write_locations(report, "locations", anchor, place);
   if (anchor.is_source)
     write_locations(report, "relatedLocations", anchor_of(report, outcome, NULL), place);
@@ -84,11 +93,33 @@ static void write_result(Report *report, const Outcome *outcome, const onnxcheck
   write_end_to(json, IN_RUN + 1);
 }
 
+static void hold_result(Report *report, const Outcome *outcome, const onnxcheck_diagnostic *diagnostic) {
+  onnxcheck_severity severity = onnxcheck_diagnostic_severity(diagnostic);
+  if (!backlog_admit(report->backlog, severity))
+    return;
+  Text text = {.heap = report->arena->heap};
+  JsonWriter to_stream = report->json;
+  report->json.out = &text;
+  report->json.has_item = true;
+  write_result(report, outcome, diagnostic);
+  report->json = to_stream;
+  backlog_add(report->backlog, report->arena, severity, text_slice(&text));
+  text_free(&text);
+}
+
 static void add_file(Report *report, const Outcome *outcome) {
+  if (!report->backlog)
+    return;
+  for (size_t severity = 0; severity < COUNT_OF(report->omitted.of); severity++)
+    report->backlog->over_cap.of[severity] += report->omitted.of[severity];
+  bool wants_all = outcome->has_cap && !outcome->cap;
   if (outcome->failure)
     (void)VECTOR_PUSH(report->arena, report->unchecked, *outcome);
   for (size_t i = 0; i < report->shown.count; i++) {
-    write_result(report, outcome, report->shown.at[i]);
+    if (wants_all)
+      write_result(report, outcome, report->shown.at[i]);
+    else
+      hold_result(report, outcome, report->shown.at[i]);
     stream_flush_if_full(report->stream);
   }
 }
@@ -111,8 +142,28 @@ static void write_descriptor(Report *report, const onnxcheck_rule *rule) {
   write_end_to(json, json->depth - 3);
 }
 
+// `limit` is that of the whole report, or 0 if --max-diagnostics is the cause.
+static void write_omission(Report *report, const Counts *omitted, int limit) {
+  if (!counts_total(omitted))
+    return;
+  JsonWriter *json = begin_entry(report);
+  write_string(json, "level", "warning");
+  text_add(&report->scratch, "this report leaves out ");
+  add_counts(&report->scratch, omitted);
+  if (limit)
+    text_format(&report->scratch, ", since GitHub refuses more than %d results", limit);
+  text_add(&report->scratch, "; --max-diagnostics 0 gives them all");
+  write_message(report, "message");
+  write_object(json, "properties");
+  write_integer(json, "omittedResults", (int64_t)counts_total(omitted));
+  write_end_to(json, json->depth - 2);
+}
+
 static void end(Report *report, const Summary *summary) {
+  if (!report->backlog)
+    return;
   JsonWriter *json = &report->json;
+  backlog_write(report->backlog, report);
   write_end(json);
   write_break(json, 1);
   write_object(json, "tool");
@@ -135,6 +186,8 @@ static void end(Report *report, const Summary *summary) {
     write_locations(report, "locations", anchor_of(report, &report->unchecked.at[i], NULL), (Slice){0});
     write_end(json);
   }
+  write_omission(report, &report->backlog->over_cap, 0);
+  write_omission(report, &report->backlog->over_limit, LIMIT_SARIF_RESULTS);
   write_end_to(json, 0);
 }
 

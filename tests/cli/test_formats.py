@@ -160,7 +160,7 @@ def test_sarif(odd_report):
     assert all(rule[key]["text"] for key in ("shortDescription", "fullDescription", "help"))
     location = result["locations"][0]["physicalLocation"]
     assert unquote_to_bytes(location["artifactLocation"]["uri"]) == os.fsencode(ODD_PATH)
-    assert location["region"] == {"startLine": 1}
+    assert "region" not in location
     assert r"{{0}} \[x\](y)" in result["message"]["text"]
     (invocation,) = run["invocations"]
     assert (invocation["executionSuccessful"], len(invocation["toolExecutionNotifications"])) == (False, 1)
