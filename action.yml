@@ -28,7 +28,7 @@ runs:
       shell: bash
       run: '"$GITHUB_ACTION_PATH/tools/github-action" locate'
 
-    - uses: actions/cache/restore@v4
+    - uses: actions/cache/restore@v6
       with:
         path: ${{ steps.locate.outputs.bin }}
         key: ${{ steps.locate.outputs.key }}
@@ -40,7 +40,7 @@ runs:
       run: '"$GITHUB_ACTION_PATH/tools/github-action" install'
 
     # Before the check, since a job that fails would save nothing at its end.
-    - uses: actions/cache/save@v4
+    - uses: actions/cache/save@v6
       if: steps.install.outputs.built
       with:
         path: ${{ steps.locate.outputs.bin }}

@@ -108,11 +108,20 @@ def test_the_summary_leaves_a_report_that_args_ask_for(action, tmp_path):
     assert "no problems" in (tmp_path / "summary.md").read_text()
 
 
-def test_actionlint_accepts_the_workflow_that_comments(tools, tmp_path):
+@pytest.mark.parametrize("words", ["--format github", "upload-sarif", "onnxcheck diff"])
+def test_actionlint_accepts_the_recipes(tools, tmp_path, words):
     blocks = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
-    (workflow,) = (block for block in blocks if "onnxcheck diff" in block)
-    (tmp_path / "comment.yml").write_text(workflow)
-    assert not run(tools / "actionlint", f"-shellcheck={tools / 'shellcheck'}", "comment.yml", cwd=tmp_path)
+    (workflow,) = (block for block in blocks if words in block)
+    (tmp_path / "recipe.yml").write_text(workflow)
+    assert not run(tools / "actionlint", f"-shellcheck={tools / 'shellcheck'}", "recipe.yml", cwd=tmp_path)
+
+
+def test_no_action_is_of_a_major_that_runs_on_node_20():
+    oldest = {"actions/checkout": 5, "actions/cache": 5, "github/codeql-action": 4}
+    text = "".join(path.read_text() for path in (ROOT / "action.yml", ROOT / "README.md", *ROOT.glob("docs/*.md")))
+    uses = re.findall(r"uses: ([\w-]+/[\w-]+)\S*@v(\d+)", text)
+    assert {name for name, _ in uses} == set(oldest)
+    assert not [(name, major) for name, major in uses if int(major) < oldest[name]]
 
 
 def test_inputs_stay_text(action, tmp_path):
