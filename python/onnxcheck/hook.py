@@ -166,20 +166,20 @@ def say(line: str) -> None:
     print(re.sub(r"#(?=#(vso)?\[)", r"\\x23", shown), file=sys.stderr, flush=True)
 
 
-def report_unstaged(repository: Repository, model: str, files: set[str]) -> bool:
-    """Whether there are any. The check itself reports a file that does not exist."""
+def describe_unstaged(repository: Repository, model: str, files: set[str]) -> list[str]:
+    """The lines of an error, or none. The check itself reports a file that does not exist."""
     unstaged = {path for path in files if os.path.isfile(path) and not repository.holds(path)}
     ignored = set(git("check-ignore", "-z", "--stdin", paths=unstaged, may_fail=True)) if unstaged else set()
     # DVC has Git ignore each file that it keeps.
     unstaged -= {path for path in ignored if repository.has_dvc(path)}
     if not unstaged:
-        return False
-    say(f"error: a fresh clone could not load '{model}', because Git does not have its external data")
-    for path in sorted(unstaged):
-        say(f"  --> '{path}' is {'ignored by Git' if path in ignored else 'not staged'}")
-    say(f"   = help: stage the data with `git add{' --force' if unstaged & ignored else ''}`")
-    say(f"   = help: to keep it out of Git on purpose, give it the attribute `-{ATTRIBUTE}` in .gitattributes")
-    return True
+        return []
+    return [
+        f"error: a fresh clone could not load '{model}', because Git does not have its external data",
+        *(f"  --> '{path}' is {'ignored by Git' if path in ignored else 'not staged'}" for path in sorted(unstaged)),
+        f"   = help: stage the data with `git add{' --force' if unstaged & ignored else ''}`",
+        f"   = help: to keep it out of Git on purpose, give it the attribute `-{ATTRIBUTE}` in .gitattributes",
+    ]
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -195,13 +195,16 @@ def run(arguments: Sequence[str]) -> int:
     if not given and not affected:
         return 0
     added = [f"./{model}" if model.startswith("-") else model for model in affected]
-    status = subprocess.run([find_program("onnxcheck"), "check", *arguments, *added], check=False).returncode
+    in_git = filter(repository.holds, named + affected)
+    errors = [line for model in in_git for line in describe_unstaged(repository, model, data.get(model, set()))]
+    # The summary might say "no problems".
+    quiet = ["--quiet"] if errors else []
+    status = subprocess.run([find_program("onnxcheck"), "check", *quiet, *arguments, *added], check=False).returncode
     for model in affected if status else ():
         say(f"note: '{model}' was checked because its external data changed")
-    for model in named + affected:
-        if repository.holds(model) and report_unstaged(repository, model, data.get(model, set())):
-            status = status or 1
-    return status
+    for line in errors:
+        say(line)
+    return status or int(bool(errors))
 
 
 def main() -> int:

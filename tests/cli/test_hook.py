@@ -121,6 +121,8 @@ def test_data_must_be_staged(write, git, hook):
     assert UNSTAGED not in hook("m/a.onnx"), "the model is not in Git either"
     git("add", "m/a.onnx")
     assert re.search(r"'m/a.onnx'.*\n.*'m/w.bin' is not staged\n.*`git add`", hook("m/a.onnx", status=1))
+    assert "no problems" not in hook("m/a.onnx", status=1)
+    assert UNSTAGED in hook("--quiet", "m/a.onnx", status=1)
     write(".gitignore", "*.bin")
     assert re.search(r"is ignored by Git\n.*`git add --force`", hook("m/a.onnx", status=1))
     git("add", "--force", "m/w.bin")
