@@ -1,4 +1,4 @@
-modules = ['__init__.py', '__main__.py', '_library.py', '_reports.py', '_settings.py', 'checker.py', 'py.typed']
+modules = ['__init__.py', '__main__.py', '_library.py', '_reports.py', '_settings.py', 'checker.py', 'hook.py', 'py.typed']
 is_installed = get_option('python')
 is_tested = get_option('unit_tests').enabled()
 package_folder = ''
