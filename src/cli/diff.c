@@ -82,7 +82,7 @@ static bool report(DiffRun *run) {
 
 Status run_diff(Program *program, const Arguments *arguments) {
   DiffRun run = {.program = program, .paths = paths_new(&program->arena)};
-  bool is_done = find_models(&run, arguments) && set_up(&run) &&
+  bool is_done = find_models(&run, arguments) && run.settings && run.inputs.at && set_up(&run) &&
                  outputs_open(&run.outputs, &run.setups, run.settings, &run.inputs) && check_both(&run) &&
                  report(&run);
   const onnxcheck_difference *first = is_done ? onnxcheck_diff_of(run.results[1])->differences : NULL;

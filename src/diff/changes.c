@@ -62,17 +62,19 @@ bool attributes_differ(const AttributeState states[static 2]) {
 void add_attribute_change(Text *text, const Outline *const outlines[static 2],
                           const AttributeState states[static 2], Arena *scratch) {
   Text sides[] = {{.heap = text->heap}, {.heap = text->heap}};
+  const char *name = "";
   for (int side = OLD; side <= NEW; side++) {
     const Attribute *attribute = states[side].attribute;
     if (!attribute) {
       text_add(&sides[side], "not set");
       continue;
     }
+    name = attribute->name->text;
     add_attribute_value(&sides[side], attribute);
     if (attribute->type == ATTRIBUTE_TENSOR && attribute->tensors.count && states[side].digest.is_small)
       add_elements(&sides[side], outlines[side]->model, attribute->tensors.at, scratch);
   }
-  text_add(text, states[states[NEW].attribute != NULL].attribute->name->text);
+  text_add(text, name);
   add_both(text, sides, " has other values");
 }
 

@@ -241,6 +241,10 @@ void compare_nodes(Differences *differences, const Outline *old, const Outline *
                                ARENA_NEW(&scratch, bool, new->model->values.count),
                                map_new(&scratch)};
   const Matching *matching = &comparison.matching;
+  if (!comparison.is_compared || !comparison.is_tied) {
+    arena_free(&scratch);
+    return;
+  }
   find_tied_weights(&comparison);
   for (int side = OLD; side <= NEW; side++) {
     for (size_t i = 0; i < matching->outlines[side]->order.count && !scratch.heap->exhausted; i++) {

@@ -269,7 +269,7 @@ void meter_leave(Inference *inference, OpenRun *run) {
                          ARENA_NEW(&run->scratch, Dim, graph->values.count),
                          ARENA_NEW(&run->scratch, uint32_t, graph->nodes.count),
                          ARENA_NEW(&run->scratch, uint32_t, graph->values.count)};
-    if (!run->scratch.heap->exhausted)
+    if (liveness.sizes && liveness.freed && liveness.next && !run->scratch.heap->exhausted)
       find_peak(&liveness);
     settle(meter, &run->cost->memory_gap, NULL);
     (void)algebra_take_overflow(meter->ledger.algebra);

@@ -38,8 +38,10 @@ static int64_t level_period(Estimate a, Estimate b) {
 
 // The same line over a multiple of its period. False on overflow.
 static bool stretch(Estimate *estimate, int64_t period) {
-  if (!period || period == estimate->period)
-    return period;
+  if (!period || !estimate->period)
+    return false;
+  if (period == estimate->period)
+    return true;
   int64_t times = period / estimate->period;
   estimate->error = bounds_multiply(estimate->error, only(times));
   estimate->period = period;
