@@ -7,7 +7,7 @@
 // commands.c
 
 Status run_command(Program *program, const Arguments *arguments);
-// All that the program does. It sets the process up for that, so it is for one call.
+// All that the program does. It uses getopt, so it is for one call.
 Status run_command_line(int count, char **words);
 
 // run.c

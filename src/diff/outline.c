@@ -172,7 +172,8 @@ const Outline *outline_of(const Model *model, HashKey key, bool reads_weights) {
   outline.nodes = ARENA_NEW(arena, NodeOutline, outline.node_count);
   outline.defaults = ARENA_NEW(arena, const Digest *, model->functions.count);
   outline.values = ARENA_NEW(arena, ValueOutline, model->values.count + 1);
-  if (!outline.first_nodes || !VECTOR_RESERVE(arena, outline.order, outline.node_count) || arena->heap->exhausted)
+  if (!outline.first_nodes || !VECTOR_RESERVE(arena, outline.order, outline.node_count) ||
+      arena->heap->exhausted)
     return NULL;
   Digester digester = {&outline, {.heap = arena->heap}, NULL};
   outline.whole = outline_graph(&digester, model->graph, 0);

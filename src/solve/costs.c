@@ -217,7 +217,8 @@ Excess find_excess(Analysis *analysis, Amount amount, int64_t limit) {
                   limit,
                   LIMIT_BUDGET_WORK,
                   {.point = free_point(analysis), .endless = NO_VARIABLE}};
-  if (!search.box || solver->arena->heap->exhausted || amount_ceiling(solver->algebra, amount, search.box) <= limit)
+  if (!search.box || solver->arena->heap->exhausted ||
+      amount_ceiling(solver->algebra, amount, search.box) <= limit)
     return search.excess;
   take_sizes_of(solver, amount, search.box, search.excess.point);
   for (size_t i = 0; i < solver->count; i++) {
