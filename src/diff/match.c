@@ -272,8 +272,8 @@ static void pair_functions(Matcher *matcher) {
   Text key = {.heap = matcher->arena->heap};
   for (int side = OLD; side <= NEW; side++) {
     const Model *model = matcher->matching.outlines[side]->model;
-    for (const Function *function = model->functions.at;
-         function < model->functions.at + model->functions.count; function++) {
+    for (size_t i = 0; i < model->functions.count; i++) {
+      const Function *function = &model->functions.at[i];
       text_clear(&key);
       text_format(&key, "%s %s %s", function->domain->bytes, function->name->bytes,
                   function->overload->bytes);
