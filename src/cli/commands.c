@@ -1,8 +1,6 @@
-
 #include "cli/commands.h"
 #include "cli/destination.h"
 #include "cli/overwrite.h"
-#include "port/process.h"
 
 static bool generate(Program *program, const char *what, Text *out) {
   int64_t choice;

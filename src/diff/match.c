@@ -269,22 +269,18 @@ static void pair_by(Matcher *matcher, Sign sign, BucketFit fit) {
 
 static void pair_functions(Matcher *matcher) {
   Map bodies = map_new(matcher->arena);
-  Text key = {.heap = matcher->arena->heap};
   for (int side = OLD; side <= NEW; side++) {
     const Model *model = matcher->matching.outlines[side]->model;
     for (size_t i = 0; i < model->functions.count; i++) {
       const Function *function = &model->functions.at[i];
-      text_clear(&key);
-      text_format(&key, "%s %s %s", function->domain->bytes, function->name->bytes,
-                  function->overload->bytes);
-      void **slot = map_slot(&bodies, text_string(&key), key.bytes.count);
+      uint64_t place = function_place(matcher->matching.outlines[side], function);
+      void **slot = map_slot(&bodies, (const void *)&place, sizeof place);
       if (slot && *slot && side == NEW)
         pair_graphs(matcher, *slot, function->body);
       if (slot)
         *slot = side == OLD ? function->body : NULL;
     }
   }
-  text_free(&key);
 }
 
 Matching match_models(const Outline *old, const Outline *new, Arena *arena) {

@@ -95,10 +95,6 @@ static bool compare_operands(NodeComparison *comparison, const Value *old, const
                              : matching->inputs[NEW][new->index] == old;
 }
 
-static const Value *input_at(const Node *node, size_t position) {
-  return position < node->input_count ? node_inputs(node)[position].value : NULL;
-}
-
 // Where the values were read, they tell whether it matters.
 static bool is_newly_tied(const NodeComparison *comparison, const Value *old, const Value *new) {
   const Outline *const *outlines = comparison->matching.outlines;
@@ -109,7 +105,7 @@ static bool is_newly_tied(const NodeComparison *comparison, const Value *old, co
 
 static void compare_inputs(NodeComparison *comparison, const Node *old, const Node *new) {
   for (size_t i = 0, told = 0; i < old->input_count || i < new->input_count; i++) {
-    const Value *values[] = {input_at(old, i), input_at(new, i)};
+    const Value *values[] = {input_value(old, i), input_value(new, i)};
     look_past_unpaired(&comparison->matching, values);
     bool is_alike = compare_operands(comparison, values[OLD], values[NEW]);
     if ((is_alike && !is_newly_tied(comparison, values[OLD], values[NEW])) || told++ >= LIMIT_FOLDED_NAMES)
@@ -134,7 +130,7 @@ static void find_tied_weights(NodeComparison *comparison) {
   for (size_t n = 0; n < outline->order.count && !comparison->scratch->heap->exhausted; n++) {
     const Node *node = outline->order.at[n], *partner = partner_of(matching, NEW, node);
     for (size_t i = 0; partner && i < node->input_count; i++) {
-      const Value *old = input_at(partner, i), *new = input_at(node, i);
+      const Value *old = input_value(partner, i), *new = input_value(node, i);
       const Digest *is = constant_digest(outline, new);
       if (!is || is->is_small || !constant_digest(matching->outlines[OLD], old))
         continue;

@@ -151,6 +151,11 @@ static inline bool node_is_constant(const Node *node) {
   return name_is(node->op_type, "Constant") && domain_is_default(node->domain);
 }
 
+// NULL if it is left out or undefined.
+static inline const Value *input_value(const Node *node, size_t index) {
+  return index < node->input_count ? node_inputs(node)[index].value : NULL;
+}
+
 // NULL unless a node computes it.
 static inline const Node *value_producer(const Value *value) {
   return value && value->kind == VALUE_NODE_OUTPUT ? value->producer : NULL;

@@ -36,11 +36,6 @@ Numbers constant_read(ConstantReader *reader, const TracedConstant *constant);
 // Releases all the numbers that were read.
 void constants_forget(ConstantReader *reader);
 
-// NULL if it is left out or undefined.
-static inline const Value *input_value(const Node *node, size_t index) {
-  return index < node->input_count ? node_inputs(node)[index].value : NULL;
-}
-
 // NULL unless a node computes it.
 static inline const Node *producer_of(const Value *value) {
   return value && value->kind == VALUE_NODE_OUTPUT && !value->is_redefined ? value->producer : NULL;

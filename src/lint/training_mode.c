@@ -4,7 +4,7 @@
 
 // The initializer or Constant behind an input, or NULL. A caller can override a default.
 static const Tensor *constant_input(const Node *node, size_t index) {
-  const Value *value = index < node->input_count ? node_inputs(node)[index].value : NULL;
+  const Value *value = input_value(node, index);
   if (!value || value->kind != VALUE_NODE_OUTPUT)
     return value && value->kind == VALUE_INITIALIZER ? value->initializer : NULL;
   const Attribute *held =
