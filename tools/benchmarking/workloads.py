@@ -1,39 +1,30 @@
-"""Write the benchmark models: python workloads.py OUT [name...]
+"""Write the benchmark models: python -m benchmarking.workloads OUT [name...]
 
 Every model is deterministic, and all but one pass onnx.checker.check_model(full_check=True).
 """
 
 import math
 import random
-import struct
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from onnx import (
     AttributeProto,
     FunctionProto,
     GraphProto,
     ModelProto,
-    NodeProto,
     OperatorSetIdProto,
     TensorProto,
-    ValueInfoProto,
     helper,
 )
 
-FLOAT, INT64, BOOL = TensorProto.FLOAT, TensorProto.INT64, TensorProto.BOOL
+from benchmarking.builder import BOOL, FLOAT, INT64, Builder, Shape, value, weight
+from benchmarking.exports import decoder_torchscript, encoder_dynamo
+
 IR_VERSION = 10
 LAYERS = 225  # about 20,000 nodes
 OPSET = helper.make_opsetid("", 18)
-value = helper.make_tensor_value_info
-Shape = list[str | int]
-
-
-def weight(name: str, dims: Sequence[int]) -> TensorProto:
-    data = struct.pack("<f", 0.5) * math.prod(dims)
-    return TensorProto(name=name, data_type=FLOAT, dims=dims, raw_data=data)
 
 
 def save(
@@ -50,43 +41,6 @@ def save(
         functions=functions,
     )
     path.write_bytes(model.SerializeToString())
-
-
-class Builder:
-    """Collects nodes and weights, and names them as the PyTorch exporter does."""
-
-    def __init__(self, scope: str = "") -> None:
-        self.scope = scope
-        self.nodes: list[NodeProto] = []
-        self.weights: list[TensorProto] = []
-        self.counts: dict[str, int] = {}
-
-    def op(self, op_type: str, *inputs: str, **attributes: Any) -> str:
-        stem = f"{self.scope}/{op_type}"
-        count = self.counts[stem] = self.counts.get(stem, -1) + 1
-        name = f"{stem}_{count}" if count else stem
-        output = f"{name}_output_0"
-        self.nodes.append(helper.make_node(op_type, inputs, [output], name, **attributes))
-        return output
-
-    def constant(self, data_type: int, dims: list[int], data: bytes) -> str:
-        return self.op("Constant", value=TensorProto(data_type=data_type, dims=dims, raw_data=data))
-
-    def index(self, number: int) -> str:
-        return self.constant(INT64, [], struct.pack("<q", number))
-
-    def ints(self, number: int) -> str:
-        return self.constant(INT64, [1], struct.pack("<q", number))
-
-    def scalar(self, number: float) -> str:
-        return self.constant(FLOAT, [], struct.pack("<f", number))
-
-    def weight(self, name: str, *dims: int) -> str:
-        self.weights.append(weight(f"{self.scope[1:].replace('/', '.')}.{name}", dims))
-        return self.weights[-1].name
-
-    def graph(self, name: str, inputs: list[ValueInfoProto], outputs: list[ValueInfoProto]) -> GraphProto:
-        return helper.make_graph(self.nodes, name, inputs, outputs, self.weights)
 
 
 def encoder(layers: int, hidden: int = 16, heads: int = 2) -> GraphProto:
@@ -320,6 +274,8 @@ WORKLOADS = {
     make.__name__.replace("_", "-"): make
     for make in (
         tiny,
+        decoder_torchscript,
+        encoder_dynamo,
         transformer,
         transformer_x10,
         weights,
@@ -335,7 +291,7 @@ WORKLOADS = {
 
 def main(arguments: list[str]) -> None:
     if not arguments or not set(arguments[1:]) <= set(WORKLOADS):
-        sys.exit(f"usage: workloads.py OUT [name...]\nnames: {' '.join(WORKLOADS)}")
+        sys.exit(f"usage: python -m benchmarking.workloads OUT [name...]\nnames: {' '.join(WORKLOADS)}")
     out = Path(arguments[0])
     out.mkdir(parents=True, exist_ok=True)
     for name in arguments[1:] or WORKLOADS:
