@@ -14,9 +14,7 @@ typedef struct {
 } BindingCall;
 
 static bool read_request(Program *program, const BindingRequest *request, Arguments *arguments) {
-  while (arguments->command < COMMAND_COUNT &&
-         strcmp(commands[arguments->command].name, request->command) != 0)
-    arguments->command++;
+  arguments->command = command_named(request->command);
   if (arguments->command == COMMAND_COUNT || request->model_count > HOST_MODELS)
     return program_fail(program, "there is no command '%s' for %zu models", request->command,
                         request->model_count);
@@ -28,7 +26,7 @@ static bool read_request(Program *program, const BindingRequest *request, Argume
     if (!VECTOR_PUSH(&program->arena, arguments->operands, request->models[i].name))
       return false;
   }
-  if (settings_find(&arguments->flags, OPTION_HELP) || settings_find(&arguments->flags, OPTION_VERSION))
+  if (arguments_ask_help_or_version(arguments))
     return program_fail(program, "--help and --version are for the command line");
   return arguments_check(program, arguments);
 }

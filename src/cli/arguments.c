@@ -41,18 +41,11 @@ static Slice option_name_in(const char *word) {
   return (Slice){name, strcspn(name, "=")};
 }
 
-static OptionId option_named(Slice name) {
-  OptionId id = 0;
-  while (id < OPTION_COUNT && !slice_is(name, options[id].name))
-    id++;
-  return id;
-}
-
 static bool is_option_name(Slice name) {
   return option_named(name) < OPTION_COUNT;
 }
 
-static bool refuse_unknown_option(Program *program, const char *word) {
+static bool refuse_unknown_option(Program *program, CommandId command, const char *word) {
   Slice name = option_name_in(word);
   Suggestion suggestion = suggestion_for(name);
   for (OptionId id = 0; id < OPTION_COUNT; id++)
@@ -64,7 +57,7 @@ static bool refuse_unknown_option(Program *program, const char *word) {
   }
   program_fail(program, "unknown option '%.*s'", (int)strcspn(word, "="), word);
   if (!program_suggest(program, &suggestion, "--"))
-    program_fail(program, "; `onnxcheck --help` lists the options");
+    program_fail(program, "; `onnxcheck %s --help` lists the options", commands[command].name);
   return false;
 }
 
@@ -87,12 +80,11 @@ static bool check_first_path(Program *program, const char *word) {
 
 static bool add_operand(Program *program, Arguments *arguments, const char *word) {
   if (!arguments->is_command_named && !arguments->operands.count) {
-    for (CommandId id = 0; id < COMMAND_COUNT; id++) {
-      if (strcmp(word, commands[id].name) == 0) {
-        arguments->command = id;
-        arguments->is_command_named = true;
-        return true;
-      }
+    CommandId command = command_named(word);
+    if (command < COMMAND_COUNT) {
+      arguments->command = command;
+      arguments->is_command_named = true;
+      return true;
     }
     if (!check_first_path(program, word))
       return false;
@@ -113,7 +105,7 @@ bool arguments_add_option(Program *program, Arguments *arguments, const char *na
   if (id < OPTION_COUNT)
     return add_option(program, arguments, id, value);
   const char *word = arena_format(&program->arena, "--%s", name);
-  return word && refuse_unknown_option(program, word);
+  return word && refuse_unknown_option(program, arguments->command, word);
 }
 
 static bool add_word(Program *program, Arguments *arguments, const char *word, int code) {
@@ -121,10 +113,10 @@ static bool add_word(Program *program, Arguments *arguments, const char *word, i
     return add_operand(program, arguments, optarg);
   // getopt_long takes abbreviations, which a new option could make ambiguous.
   if (word[1] == '-' && !is_option_name(option_name_in(word)))
-    return refuse_unknown_option(program, word);
+    return refuse_unknown_option(program, arguments->command, word);
   OptionId id = option_of(code == ':' || code == '?' ? optopt : code);
   if (id == OPTION_COUNT)
-    return refuse_unknown_option(program, word);
+    return refuse_unknown_option(program, arguments->command, word);
   // For a value that is not wanted, glibc gives '?', but MinGW and macOS give ':'.
   bool is_refused = code == ':' || code == '?', takes_value = options[id].value.kind != ARGUMENT_NONE;
   return add_option(program, arguments, id, is_refused == takes_value ? NULL : is_refused ? word : optarg);
@@ -132,11 +124,11 @@ static bool add_word(Program *program, Arguments *arguments, const char *word, i
 
 static bool check_format(Program *program, const Arguments *arguments) {
   FormatId format = (FormatId)settings_number(&arguments->flags, OPTION_FORMAT);
-  if (!format_applies(format, arguments->command))
-    return program_fail(program, "'%s' has the formats %s, not %s", commands[arguments->command].name,
-                        format_applies(FORMAT_MARKDOWN, arguments->command) ? "text, json and markdown"
-                                                                            : "text and json",
-                        settings_text(&arguments->flags, OPTION_FORMAT));
+  if (!format_applies(format, arguments->command)) {
+    program_fail(program, "'%s' has the formats ", commands[arguments->command].name);
+    add_format_names(&program->error, arguments->command, " and ");
+    return program_fail(program, ", not %s", settings_text(&arguments->flags, OPTION_FORMAT));
+  }
   if (format == FORMAT_MARKDOWN && arguments->command == COMMAND_TARGETS && !arguments->operands.count)
     return program_fail(program, "without a model, 'targets' has the formats text and json, not markdown");
   return true;
@@ -193,7 +185,7 @@ bool arguments_parse(Program *program, Arguments *arguments, int count, char **w
   for (int after_dashes = optind; after_dashes < count; after_dashes++)
     if (!VECTOR_PUSH(&program->arena, arguments->operands, words[after_dashes]))
       return false;
-  if (settings_find(&arguments->flags, OPTION_HELP) || settings_find(&arguments->flags, OPTION_VERSION))
+  if (arguments_ask_help_or_version(arguments))
     return true;
   return arguments_check(program, arguments);
 }

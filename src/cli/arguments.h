@@ -16,3 +16,7 @@ bool arguments_parse(Program *program, Arguments *arguments, int count, char **w
 bool arguments_add_option(Program *program, Arguments *arguments, const char *name, const char *value);
 // Whether the options and operands suit the command and each other.
 bool arguments_check(Program *program, const Arguments *arguments);
+
+static inline bool arguments_ask_help_or_version(const Arguments *arguments) {
+  return settings_find(&arguments->flags, OPTION_HELP) || settings_find(&arguments->flags, OPTION_VERSION);
+}

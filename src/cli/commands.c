@@ -7,7 +7,7 @@ static bool generate(Program *program, const char *what, Text *out) {
   if (!parse_choice(program, "kind of file", commands[COMMAND_GENERATE].operand.choices, what, &choice))
     return false;
   if (choice == GENERATE_SCDOC)
-    help_write_manual(out);
+    manual_write(out);
   else
     completions_write(out, (Generated)choice);
   return true;
@@ -17,13 +17,15 @@ static ColorChoice color_of(const Arguments *arguments) {
   return (ColorChoice)settings_number(&arguments->flags, OPTION_COLOR);
 }
 
-static Status introduce(Program *program, const Arguments *arguments) {
+static Status show_help_or_version(Program *program, const Arguments *arguments) {
   Destination destination;
   (void)destination_open(&destination, program, NULL, color_of(arguments));
-  if (settings_find(&arguments->flags, OPTION_HELP))
-    help_show(&destination.stream, arguments->is_command_named ? arguments->command : COMMAND_COUNT);
-  else
+  if (!settings_find(&arguments->flags, OPTION_HELP))
     text_format(&destination.stream.text, "onnxcheck %s\n", onnxcheck_version());
+  else if (arguments->is_command_named)
+    help_show_command(&destination.stream, arguments->command);
+  else
+    help_show_program(&destination.stream);
   bool is_done = destination_commit(&destination);
   destination_close(&destination);
   return is_done ? STATUS_PASSED : STATUS_TROUBLE;
@@ -43,8 +45,8 @@ static Status run_without_models(Program *program, const Arguments *arguments) {
 }
 
 Status run_command(Program *program, const Arguments *arguments) {
-  if (settings_find(&arguments->flags, OPTION_HELP) || settings_find(&arguments->flags, OPTION_VERSION))
-    return introduce(program, arguments);
+  if (arguments_ask_help_or_version(arguments))
+    return show_help_or_version(program, arguments);
   switch (arguments->command) {
   case COMMAND_CHECK:
   case COMMAND_SHAPES:

@@ -24,10 +24,12 @@ bool describe(Program *program, const Arguments *arguments, Stream *stream);
 
 // help.c
 
-// `command` is COMMAND_COUNT for the program as a whole.
-void help_show(Stream *stream, CommandId command);
-// The man page, for scdoc.
-void help_write_manual(Text *out);
+void help_show_program(Stream *stream);
+void help_show_command(Stream *stream, CommandId command);
+
+// manual.c
+
+void manual_write(Text *out);
 
 // completions.c
 

@@ -140,8 +140,7 @@ static bool read_sizes(Reader *reader, Member member, OptionId option, Settings 
     const char *value = text_finish(&text, &reader->program->arena);
     if (!is_spelt)
       return refuse_type(reader, size, WHOLE_MEMBER,
-                         option == OPTION_DIM ? "a whole number or a range such as \"1..8\""
-
+                         option == OPTION_DIM           ? "a whole number or a range such as \"1..8\""
                          : option == OPTION_BUDGET      ? "a whole number or an amount such as \"50MB\""
                          : option == OPTION_INPUT_SHAPE ? "a list of whole numbers"
                                                         : "true, false, or whole numbers");
@@ -218,10 +217,9 @@ static bool read_options(Reader *reader, json_t *object, OptionScope scope, cons
 
   Member member = {.parent = object};
   json_object_foreach(object, member.key, member.value) {
-    for (OptionId id = 0; id < OPTION_COUNT; id++)
-      if (options[id].scope >= scope && strcmp(member.key, options[id].name) == 0 &&
-          !read_option(reader, member, id, settings))
-        return false;
+    OptionId id = option_named(slice_of(member.key));
+    if (id < OPTION_COUNT && options[id].scope >= scope && !read_option(reader, member, id, settings))
+      return false;
   }
   return order_severities(reader, settings);
 }

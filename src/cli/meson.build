@@ -8,10 +8,11 @@ program_sources += files(
   'describe.c',
   'destination.c',
   'diff.c',
+  'examples.c',
   'fixing.c',
   'help.c',
   'inputs.c',
-  
+  'manual.c',
   'options.c',
   'outputs.c',
   'overwrite.c',

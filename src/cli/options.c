@@ -4,14 +4,13 @@
 
 const Command commands[COMMAND_COUNT] = {
     [COMMAND_CHECK] = {"check", .operand = {ARGUMENT_MODEL, "PATH", NULL}, .needs_operand = true,
-                       .takes_many = true,
-                       .summary = "Check files, folders, or - for standard input (the default)"},
+                       .takes_many = true, .summary = "Check files, folders, or - for stdin (the default)"},
     [COMMAND_SHAPES] = {"shapes", .operand = {ARGUMENT_MODEL, "MODEL", NULL}, .needs_operand = true,
                         .takes_many = true, .summary = "Check, and list the type and shape of every value"},
     [COMMAND_SIZES] = {"sizes", .operand = {ARGUMENT_MODEL, "MODEL", NULL}, .needs_operand = true,
                        .takes_many = true, .summary = "Check, and say which input sizes the model accepts"},
     [COMMAND_FIX] = {"fix", .operand = {ARGUMENT_MODEL, "MODEL", NULL}, .needs_operand = true,
-                     .takes_many = true, .summary = "List what can be mended, or mend it"},
+                     .takes_many = true, .summary = "List what can be fixed, or fix it"},
     [COMMAND_DIFF] = {"diff", .operand = {ARGUMENT_MODEL, "OLD NEW", NULL}, .needs_operand = true,
                       .summary = "Say what has changed, and whether callers break"},
     [COMMAND_INFO] = {"info", .operand = {ARGUMENT_MODEL, "MODEL", NULL}, .needs_operand = true,
@@ -27,7 +26,7 @@ const Command commands[COMMAND_COUNT] = {
     [COMMAND_GENERATE] = {"generate",
                           .operand = {ARGUMENT_CHOICE, "WHAT", CHOICES("bash", "zsh", "fish", "scdoc")},
                           .needs_operand = true,
-                          .summary = "Print completions (bash, zsh, fish) or the man page (scdoc)"},
+                          .summary = "Print completions (bash, zsh, fish) or man page (scdoc)"},
 };
 
 enum {
@@ -45,9 +44,8 @@ enum {
 static const char fixing[] = "Fixing";
 static const char checking[] = "What to check";
 static const char judging[] = "What to report";
-static const char writing[] = "Output";
 static const char selecting[] = "Choosing a schema";
-static const char running[] = "General";
+static const char general[] = "General";
 
 const Option options[OPTION_COUNT] = {
     [OPTION_SAVE] = {"save", .value = {ARGUMENT_MODEL, "FILE", NULL}, .section = fixing, .commands = FOR_FIX,
@@ -56,6 +54,11 @@ const Option options[OPTION_COUNT] = {
                          .help = "Replace each model that has something to fix"},
     [OPTION_UNSAFE] = {"unsafe", .section = fixing, .commands = FOR_FIX,
                        .help = "Also apply fixes that callers may notice"},
+
+    [OPTION_OPSET] = {"opset", .value = {ARGUMENT_NUMBER, "N", NULL}, .section = selecting,
+                      .commands = FOR_SCHEMA, .help = "Show the version that this opset has"},
+    [OPTION_DOMAIN] = {"domain", .value = {ARGUMENT_TEXT, "DOMAIN", NULL}, .section = selecting,
+                       .commands = FOR_SCHEMA, .help = "Show only operators of this domain"},
 
     [OPTION_NO_INFER] = {"no-infer", .section = checking, .commands = FOR_CHECKS, .scope = SCOPE_MODEL,
                          .help = "Check structure and schemas only"},
@@ -98,7 +101,7 @@ const Option options[OPTION_COUNT] = {
                       .commands = FOR_CHECKS | FOR_DIFF | FOR_FIX, .scope = SCOPE_MODEL,
                       .is_repeatable = true, .help = "Report these rules or groups as errors"},
     [OPTION_NOTES] = {"notes", .section = judging, .commands = FOR_CHECKS | FOR_FIX, .scope = SCOPE_MODEL,
-                      .help = "Also report advice"},
+                      .help = "Also report notes, which are advice"},
     [OPTION_STRICT] = {"strict", .section = judging, .commands = FOR_CHECKS, .scope = SCOPE_MODEL,
                        .help = "Fail on warnings too"},
     [OPTION_NO_STRICT] = {"no-strict", .section = judging, .commands = FOR_CHECKS,
@@ -113,41 +116,62 @@ const Option options[OPTION_COUNT] = {
     [OPTION_FORMAT] = {"format",
                        .value = {ARGUMENT_CHOICE, "FORMAT",
                                  CHOICES("text", "json", "sarif", "github", "gitlab", "junit", "markdown")},
-                       .section = writing, .commands = FOR_REPORTS, .scope = SCOPE_RUN,
+                       .section = general, .commands = FOR_REPORTS, .scope = SCOPE_RUN,
                        .help = "text, json, markdown, sarif, github, gitlab or junit"},
-    [OPTION_OUTPUT] = {"output", .letter = 'o', .value = {ARGUMENT_FILE, "FILE", NULL}, .section = writing,
+    [OPTION_OUTPUT] = {"output", .letter = 'o', .value = {ARGUMENT_FILE, "FILE", NULL}, .section = general,
                        .commands = FOR_ALL, .scope = SCOPE_RUN, .help = "Write the report to FILE"},
-    [OPTION_MAX_DIAGNOSTICS] = {"max-diagnostics", .value = {ARGUMENT_NUMBER, "N", NULL}, .section = writing,
+    [OPTION_MAX_DIAGNOSTICS] = {"max-diagnostics", .value = {ARGUMENT_NUMBER, "N", NULL}, .section = general,
                                 .commands = FOR_CHECKS | FOR_DIFF | FOR_FIX, .scope = SCOPE_MODEL,
                                 .help = "Show at most N for each file; 0 shows all"},
     [OPTION_COLOR] = {"color", .value = {ARGUMENT_CHOICE, "WHEN", CHOICES("auto", "always", "never")},
-                      .section = writing, .commands = FOR_ALL, .scope = SCOPE_RUN,
+                      .section = general, .commands = FOR_ALL, .scope = SCOPE_RUN,
                       .help = "Use colour: auto, always or never"},
-    [OPTION_QUIET] = {"quiet", .letter = 'q', .section = writing, .commands = FOR_ALL, .scope = SCOPE_RUN,
+    [OPTION_QUIET] = {"quiet", .letter = 'q', .section = general, .commands = FOR_ALL, .scope = SCOPE_RUN,
                       .help = "Print no summary and no progress"},
-
-    [OPTION_OPSET] = {"opset", .value = {ARGUMENT_NUMBER, "N", NULL}, .section = selecting,
-                      .commands = FOR_SCHEMA, .help = "Show the version that this opset has"},
-    [OPTION_DOMAIN] = {"domain", .value = {ARGUMENT_TEXT, "DOMAIN", NULL}, .section = selecting,
-                       .commands = FOR_SCHEMA, .help = "Show only operators of this domain"},
-
-    [OPTION_CONFIG] = {"config", .value = {ARGUMENT_FILE, "FILE", NULL}, .section = running,
+    [OPTION_CONFIG] = {"config", .value = {ARGUMENT_FILE, "FILE", NULL}, .section = general,
                        .commands = FOR_MODELS, .help = "Use FILE instead of the nearest .onnxcheck.json"},
-    [OPTION_NO_CONFIG] = {"no-config", .section = running, .commands = FOR_ALL,
+    [OPTION_NO_CONFIG] = {"no-config", .section = general, .commands = FOR_ALL,
                           .help = "Use no configuration file"},
-    [OPTION_JOBS] = {"jobs", .letter = 'j', .value = {ARGUMENT_NUMBER, "N", NULL}, .section = running,
+    [OPTION_JOBS] = {"jobs", .letter = 'j', .value = {ARGUMENT_NUMBER, "N", NULL}, .section = general,
                      .commands = FOR_MODELS, .scope = SCOPE_RUN,
                      .help = "Check N files at once (default: one for each core)"},
-    [OPTION_HELP] = {"help", .letter = 'h', .section = running, .commands = FOR_ALL,
-                     .help = "Show the usage"},
-    [OPTION_VERSION] = {"version", .letter = 'V', .section = running, .commands = FOR_ALL,
+    [OPTION_HELP] = {"help", .letter = 'h', .section = general, .commands = FOR_ALL,
+                     .help = "Show this help"},
+    [OPTION_VERSION] = {"version", .letter = 'V', .section = general, .commands = FOR_ALL,
                         .help = "Show the version"},
 };
+
+CommandId command_named(const char *name) {
+  CommandId id = 0;
+  while (id < COMMAND_COUNT && strcmp(name, commands[id].name) != 0)
+    id++;
+  return id;
+}
+
+OptionId option_named(Slice name) {
+  OptionId id = 0;
+  while (id < OPTION_COUNT && !slice_is(name, options[id].name))
+    id++;
+  return id;
+}
 
 bool format_applies(FormatId format, CommandId command) {
   if (format == FORMAT_MARKDOWN)
     return (FOR_MODELS & ~FOR_FIX) >> command & 1;
   return format <= FORMAT_JSON || command == COMMAND_CHECK;
+}
+
+void add_format_names(Text *out, CommandId command, const char *last_separator) {
+  FormatId last = FORMAT_COUNT - 1;
+  while (!format_applies(last, command))
+    last--;
+  for (FormatId format = 0; format <= last; format++)
+    if (format_applies(format, command))
+      text_format(out, "%s%s",
+                  !format          ? ""
+                  : format == last ? last_separator
+                                   : ", ",
+                  options[OPTION_FORMAT].value.choices[format]);
 }
 
 void add_operand_usage(Text *out, CommandId command) {

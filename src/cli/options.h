@@ -52,6 +52,8 @@ typedef enum {
   OPTION_SAVE,
   OPTION_IN_PLACE,
   OPTION_UNSAFE,
+  OPTION_OPSET,
+  OPTION_DOMAIN,
   OPTION_NO_INFER,
   OPTION_DEEP,
   OPTION_INPUT_SHAPE,
@@ -75,8 +77,6 @@ typedef enum {
   OPTION_MAX_DIAGNOSTICS,
   OPTION_COLOR,
   OPTION_QUIET,
-  OPTION_OPSET,
-  OPTION_DOMAIN,
   OPTION_CONFIG,
   OPTION_NO_CONFIG,
   OPTION_JOBS,
@@ -106,7 +106,8 @@ typedef enum {
   FORMAT_GITHUB,
   FORMAT_GITLAB,
   FORMAT_JUNIT,
-  FORMAT_MARKDOWN
+  FORMAT_MARKDOWN,
+  FORMAT_COUNT
 } FormatId;
 typedef enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
 typedef enum { GENERATE_BASH, GENERATE_ZSH, GENERATE_FISH, GENERATE_SCDOC } Generated;
@@ -122,7 +123,13 @@ static inline bool option_applies(OptionId option, CommandId command) {
   return options[option].commands >> command & 1;
 }
 
+// COMMAND_COUNT or OPTION_COUNT if there is none of that name.
+CommandId command_named(const char *name);
+OptionId option_named(Slice name);
+
 bool format_applies(FormatId format, CommandId command);
+// text, json and markdown
+void add_format_names(Text *out, CommandId command, const char *last_separator);
 
 // PATH..., [OP]
 void add_operand_usage(Text *out, CommandId command);

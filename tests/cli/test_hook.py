@@ -196,7 +196,8 @@ def test_options_are_not_taken_for_models(data, git, commit, hook, options):
 
 def test_the_hook_knows_which_options_take_a_value(onnxcheck):
     operands = runpy.run_path(str(HOOK))["operands"]
-    options = re.findall(r"^  (?:(-\w), )?(--[\w-]+)( \S+)?  ", onnxcheck("check", "--help").stdout, re.MULTILINE)
+    usage = onnxcheck("--help").stdout + onnxcheck("check", "--help").stdout
+    options = re.findall(r"^  (?:(-\w), )?(--[\w-]+)( \S+)?  ", usage, re.MULTILINE)
     assert len(options) > 20
     for letter, name, value in options:
         for option in filter(None, (letter, name)):

@@ -15,6 +15,19 @@ def long_options(text):
     return set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", text))
 
 
+@pytest.fixture
+def helps(onnxcheck):
+    """The --help of each command, and under "" that of the program."""
+    whole = onnxcheck("--help").stdout
+    commands = re.findall(r"^  (\w+) ", whole.split("Commands\n")[1].split("\n\n")[0], re.MULTILINE)
+    return {"": whole} | {command: onnxcheck(command, "--help").stdout for command in commands}
+
+
+@pytest.fixture
+def all_options(helps):
+    return long_options("".join(helps.values()))
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
@@ -25,7 +38,8 @@ def long_options(text):
         (["--max-diag=3", "model.onnx"], "did you mean '--max-diagnostics'"),
         (["--no", "model.onnx"], "unknown option '--no'"),
         (["-strict", "model.onnx"], "did you mean '--strict'"),
-        (["-Z", "model.onnx"], "unknown option '-Z'"),
+        (["-Z", "model.onnx"], "unknown option '-Z'; `onnxcheck check --help` lists"),
+        (["fix", "-Z", "model.onnx"], "`onnxcheck fix --help` lists"),
         (["--format=jsno", "model.onnx"], "did you mean 'json'"),
         (["--format=yaml", "model.onnx"], "text, json, sarif, github, gitlab, junit"),
         (["--ignore=undefined-nmae", "model.onnx"], "did you mean 'undefined-name'"),
@@ -163,18 +177,27 @@ def test_version(onnxcheck):
     assert re.fullmatch(r"onnxcheck \d+\.\d+\.\d+\n", onnxcheck("--version").stdout)
 
 
-def test_help_fits_a_terminal_and_narrows_to_a_command(onnxcheck):
-    assert max(map(len, onnxcheck("--help").stdout.splitlines())) <= 80
-    narrowed = long_options(onnxcheck("schema", "-h").stdout)
-    assert "--opset" in narrowed
-    assert "--deep" not in narrowed
+def test_help_fits_a_screen(helps):
+    assert len(helps) == 12
+    for command, text in helps.items():
+        lines = text.splitlines()
+        assert len(lines) <= (40 if command in ("check", "shapes", "sizes", "fix", "diff") else 24), command
+        assert max(map(len, lines)) <= 80, command
 
 
-def test_the_docs_have_every_option_and_command(onnxcheck):
-    usage = onnxcheck("--help").stdout
+def test_a_command_s_help_has_its_own_options_formats_and_examples(helps):
+    assert "--opset" in helps["schema"] and "--deep" not in helps["schema"]
+    assert "text, json, sarif, github, gitlab, junit or markdown\n" in helps["check"]
+    assert "text, json or markdown\n" in helps["info"]
+    assert "text or json\n" in helps["fix"]
+    for command in helps.keys() - {"", "check"}:
+        assert f"\n  onnxcheck {command} " in helps[command].split("\nExamples\n")[1]
+
+
+def test_the_docs_have_every_option_and_command(helps, all_options):
     page = (ROOT / "docs/command-line.md").read_text()
-    assert long_options(page) == long_options(usage)
-    for command in re.findall(r"^  (\w+) ", usage.split("Commands\n")[1].split("\n\n")[0], re.MULTILINE):
+    assert long_options(page) == all_options
+    for command in filter(None, helps):
         assert re.search(rf"\| `onnxcheck \[?{command}", page)
 
 
@@ -189,9 +212,9 @@ def needs(program):
 
 
 @needs("scdoc")
-def test_the_man_page_builds_and_has_every_option(onnxcheck):
+def test_the_man_page_builds_and_has_every_option(onnxcheck, all_options):
     page = subprocess.check_output(["scdoc"], input=onnxcheck("generate", "scdoc").stdout, text=True)
-    assert long_options(re.sub(r"\\f[A-Z]|\\", "", page)) == long_options(onnxcheck("--help").stdout)
+    assert long_options(re.sub(r"\\f[A-Z]|\\", "", page)) == all_options
 
 
 COMPLETIONS = [
@@ -228,10 +251,10 @@ def test_fish_completes(write_model, onnxcheck, tmp_path, line, expected):
 
 
 @needs("zsh")
-def test_the_zsh_script_parses_and_has_every_option(onnxcheck):
+def test_the_zsh_script_parses_and_has_every_option(onnxcheck, all_options):
     script = onnxcheck("generate", "zsh").stdout
     subprocess.run(["zsh", "-n"], input=script, text=True, check=True)
-    assert long_options(script) == long_options(onnxcheck("--help").stdout)
+    assert long_options(script) == all_options
 
 
 @pytest.mark.parametrize(("node", "is_advised"), [("Concat(x, x)", False), ("Resize(x, x)", True)])

@@ -101,7 +101,7 @@ def test_the_typed_settings_are_the_options(onnxcheck):
     tree = ast.parse((FOLDER / "onnxcheck" / "_settings.py").read_text())
     settings = next(node for node in ast.walk(tree) if isinstance(node, ast.ClassDef))
     helps = "".join(onnxcheck(command, "--help").stdout for command in ("check", "fix", "diff", "info", "targets"))
-    options = set(re.findall(r"^ +(?:-\w, )?--([\w-]+)", helps, re.MULTILINE)) - {"help", "version"}
+    options = set(re.findall(r"^ +(?:-\w, )?--([\w-]+)", helps, re.MULTILINE))
     assert {field.target.id.replace("_", "-") for field in settings.body} == options
 
 

@@ -1,0 +1,25 @@
+#include "cli/examples.h"
+
+const Example examples[] = {
+    {COMMAND_CHECK, "Check a model, and every *.onnx below a folder", "model.onnx models/"},
+    {COMMAND_CHECK, "Will it work at each batch up to 8, in this runtime?",
+     "--dim batch=1..8 --target onnxruntime-1.26 model.onnx"},
+    {COMMAND_CHECK, "Accept today's findings", "--write-baseline baseline.json models/"},
+    {COMMAND_CHECK, "In CI, fail on any new one and keep a report",
+     "--baseline baseline.json --strict --format sarif -o ci.sarif models/"},
+    {COMMAND_SHAPES, "Follow the shapes for one input size",
+     "shapes --input-shape image=1x3x224x224 model.onnx"},
+    {COMMAND_SIZES, "See which input sizes a model accepts, and which node needs what", "sizes model.onnx"},
+    {COMMAND_FIX, "Write a copy with the safe fixes applied", "fix model.onnx --save fixed.onnx"},
+    {COMMAND_FIX, "Give a model the batch size that it is deployed with",
+     "fix --dim batch=1 --in-place model.onnx"},
+    {COMMAND_DIFF, "Review a change to a model", "diff <(git show HEAD:model.onnx) model.onnx"},
+    {COMMAND_INFO, "See what a model takes, yields, weighs and costs", "info model.onnx"},
+    {COMMAND_TARGETS, "See which runtimes run a model, and why the others do not", "targets model.onnx"},
+    {COMMAND_SCHEMA, "Look up Resize as opset 13 has it", "schema Resize --opset 13"},
+    {COMMAND_RULES, "List the lints", "rules lint"},
+    {COMMAND_EXPLAIN, "Understand a finding", "explain shape-mismatch"},
+    {COMMAND_GENERATE, "Install completions for fish",
+     "generate fish -o ~/.config/fish/completions/onnxcheck.fish"},
+    {0},
+};
