@@ -6,8 +6,11 @@ static void add_change(Stream *stream, const onnxcheck_change *change) {
   Text *out = &stream->text;
   text_add(out, change->reason ? "  withheld: " : "  ");
   stream_show(stream, change->reason ? STYLE_WARNING : STYLE_PLAIN, slice_of(change->fix->message));
-  if (change->name)
-    text_format(out, ": '%s'", change->name);
+  if (change->name) {
+    text_add(out, ": '");
+    escape_text(out, slice_of(change->name));
+    text_add(out, "'");
+  }
   if (change->count > 1)
     text_format(out, change->name ? " and %zu more" : ": %zu places", change->count - (change->name != NULL));
   stream_style(stream, STYLE_FAINT);

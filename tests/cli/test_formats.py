@@ -111,6 +111,11 @@ def test_json_keeps_odd_names(odd_report):
     assert name in [diagnostic["location"].get("node") for diagnostic in file["diagnostics"]]
 
 
+def test_a_name_in_the_list_of_fixes_is_no_command_to_a_runner(write_model, onnxcheck):
+    path = write_model('g (float[2] x) => (float[2] y) <float[20] "##[error]a" = {1...}> { y = Relu(x) }')
+    assert "remove the unused initializer: '\\x23#[error]a'" in onnxcheck("fix", path).stdout
+
+
 def test_github(odd_report):
     *annotations, summary = odd_report("--format=github").stdout.splitlines()
     assert summary.startswith("::notice title=onnxcheck::1 error")
