@@ -31,7 +31,7 @@ static bool read_request(Program *program, const BindingRequest *request, Argume
   return arguments_check(program, arguments);
 }
 
-static void *serve(void *context) {
+static void serve(void *context) {
   BindingCall *call = context;
   Program program;
   Arguments arguments = {.is_command_named = true};
@@ -43,7 +43,6 @@ static void *serve(void *context) {
   call->heap.exhausted |= program.heap.exhausted;
   call->reply.status = (int)program_conclude(&program, status);
   program_close(&program);
-  return NULL;
 }
 
 BindingReply *onnxcheck_binding_run(const BindingRequest *request) {
@@ -53,9 +52,12 @@ BindingReply *onnxcheck_binding_run(const BindingRequest *request) {
   Host *host = &call->host;
   call->request = request;
   host->report = host->json = host->complaints = host->fixed_model = (Text){.heap = &call->heap};
-  // The caller's stack may be too small for a deeply nested model.
-  pthread_t thread;
-  if (!thread_start(&thread, serve, call) || pthread_join(thread, NULL) != 0 || call->heap.exhausted) {
+  // The caller's stack may be too small for a deeply nested model, and its locale would show in messages.
+  Thread thread;
+  bool is_started = thread_start(&thread, serve, call);
+  if (is_started)
+    thread_join(&thread);
+  if (!is_started || call->heap.exhausted) {
     onnxcheck_binding_free(&call->reply);
     return NULL;
   }

@@ -30,7 +30,7 @@ static void finish_ready_jobs(Pool *pool) {
   pool->is_finishing = false;
 }
 
-static void *work(void *argument) {
+static void work(void *argument) {
   Pool *pool = argument;
   const Jobs *jobs = pool->jobs;
   pthread_mutex_lock(&pool->lock);
@@ -48,7 +48,6 @@ static void *work(void *argument) {
       finish_ready_jobs(pool);
   }
   pthread_mutex_unlock(&pool->lock);
-  return NULL;
 }
 
 void pool_run(const Jobs *jobs, Heap *heap) {
@@ -56,14 +55,14 @@ void pool_run(const Jobs *jobs, Heap *heap) {
                .lock = PTHREAD_MUTEX_INITIALIZER,
                .slot_freed = PTHREAD_COND_INITIALIZER,
                .is_ready = heap_array(heap, jobs->slot_count, sizeof(bool))};
-  pthread_t *threads = heap_array(heap, jobs->worker_count - 1, sizeof(pthread_t));
+  Thread *threads = heap_array(heap, jobs->worker_count - 1, sizeof(Thread));
   if (pool.is_ready && threads) {
     size_t thread_count = 0;
     while (thread_count + 1 < jobs->worker_count && thread_start(&threads[thread_count], work, &pool))
       thread_count++;
     work(&pool);
     for (size_t i = 0; i < thread_count; i++)
-      pthread_join(threads[i], NULL);
+      thread_join(&threads[i]);
   }
   free(threads);
   free(pool.is_ready);

@@ -25,7 +25,7 @@ static void draw(Progress *progress, unsigned seconds) {
   text_free(&line);
 }
 
-static void *tick(void *argument) {
+static void tick(void *argument) {
   Progress *progress = argument;
   pthread_mutex_lock(&progress->lock);
   for (unsigned ticks = 0; !progress->is_stopping; ticks++) {
@@ -34,7 +34,6 @@ static void *tick(void *argument) {
     wait_at_most(&progress->stopped, &progress->lock, 1000 / TICKS_PER_SECOND);
   }
   pthread_mutex_unlock(&progress->lock);
-  return NULL;
 }
 
 void progress_start(Progress *progress, const Inputs *inputs) {
@@ -68,6 +67,6 @@ void progress_stop(Progress *progress) {
   progress->is_stopping = true;
   pthread_cond_signal(&progress->stopped);
   pthread_mutex_unlock(&progress->lock);
-  pthread_join(progress->thread, NULL);
+  thread_join(&progress->thread);
   progress->is_running = false;
 }

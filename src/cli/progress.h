@@ -10,7 +10,7 @@
 // A zeroed one does nothing.
 typedef struct {
   const Inputs *inputs;
-  pthread_t thread;
+  Thread thread;
   pthread_mutex_t lock;
   pthread_cond_t stopped;
   size_t done_count;

@@ -20,7 +20,17 @@ bool is_in_background(int descriptor);
 
 // How many cores this process may use.
 size_t core_count(void);
-bool thread_start(pthread_t *thread, void *(*work)(void *), void *argument);
+
+typedef struct {
+  pthread_t handle;
+  void (*work)(void *argument);
+  void *argument;
+} Thread;
+
+// The work runs in the C locale, whichever one a host such as Python has set. `*thread` must stay where it is
+// until it is joined.
+bool thread_start(Thread *thread, void (*work)(void *argument), void *argument);
+void thread_join(Thread *thread);
 void wait_at_most(pthread_cond_t *condition, pthread_mutex_t *lock, long milliseconds);
 uint64_t clock_nanoseconds(void);
 

@@ -3,8 +3,10 @@
 import ast
 import io
 import json
+import locale
 import pickle
 import re
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -95,6 +97,26 @@ def test_shapes_and_values_of_inputs():
     )
     report = package.shapes(model, input_shape={"x": (2, 3)}, input_value={"c": True})
     assert [value.shape for value in report.values if value.name == "y"] == [[3, 2]]
+
+
+@pytest.fixture
+def decimal_comma(tmp_path, monkeypatch):
+    command = ["localedef", "-i", "de_DE", "-f", "ISO-8859-1", tmp_path / "de_DE"]
+    if not shutil.which("localedef") or subprocess.run(command, capture_output=True, check=False).returncode:
+        pytest.skip("needs localedef and the sources of the locales")
+    monkeypatch.setenv("LOCPATH", str(tmp_path))
+    before = locale.setlocale(locale.LC_NUMERIC)
+    locale.setlocale(locale.LC_NUMERIC, "de_DE")
+    yield
+    locale.setlocale(locale.LC_NUMERIC, before)
+
+
+@pytest.mark.usefixtures("decimal_comma")
+def test_numbers_do_not_follow_the_locale(write_model, tmp_path):
+    for number in range(32):
+        write_model("g (float[2] x) => (float[2] y) { y = LeakyRelu<alpha=0.5>(z) }", f"{number}.onnx")
+    assert str(package.check(tmp_path, jobs=4)).count("alpha=0.5") == 32
+    assert locale.str(0.5) == "0,5"
 
 
 def test_the_typed_settings_are_the_options(onnxcheck):

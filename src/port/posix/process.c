@@ -3,6 +3,7 @@
 #include "port/process.h"
 
 #include <fcntl.h>
+#include <locale.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -13,6 +14,11 @@
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
+
+#include "port/system.h"
 
 enum { HUGE_PAGE = 2 << 20 };
 
@@ -34,6 +40,14 @@ static void prepare(void) {
 int process_run(int count, char **words, int (*work)(int count, char **words)) {
   prepare();
   return work(count, words);
+}
+
+void run_in_c_locale(void (*work)(void *argument), void *argument) {
+  locale_t c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0), before = uselocale(c_locale);
+  work(argument);
+  uselocale(before);
+  if (c_locale)
+    freelocale(c_locale);
 }
 
 bool is_terminal(int descriptor) {

@@ -43,6 +43,11 @@ int process_run(int count, char **words, int (*work)(int count, char **words)) {
   return status;
 }
 
+// Python has another C library than ours, so the locale that it sets is not seen here.
+void run_in_c_locale(void (*work)(void *argument), void *argument) {
+  work(argument);
+}
+
 size_t core_count(void) {
   DWORD_PTR allowed, all;
   if (GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all) && allowed)
