@@ -9,11 +9,7 @@ if is_installed
   python.install_sources(modules, subdir: 'onnxcheck')
 endif
 
-link_arguments = cc.get_supported_link_arguments('-Wl,--exclude-libs,ALL', '-Wl,-Bsymbolic')
-if host_machine.system() == 'windows'
-  # Windows has neither libgcc nor winpthreads.
-  link_arguments += '-static'
-endif
+link_arguments = cc.get_supported_link_arguments('-Wl,--exclude-libs,ALL', '-Wl,-Bsymbolic') + port_link_args
 
 # Its own copies of jansson and protobuf-c stay hidden from any others in the process.
 shared_module(

@@ -3,6 +3,7 @@ port_link_args = []
 if host_machine.system() == 'windows'
   # A DLL would need MinGW's own for threads and arithmetic, which Windows does not have.
   port_link_args += '-static'
+  port_link_args += '-Wl,--version-script=' + meson.current_source_dir() / 'windows/exports.map'
   library_sources += files(
     'windows/console.c',
     'windows/descriptors.c',
