@@ -194,7 +194,6 @@ void baseline_record(Baseline *baseline, const char *model, const Diagnostics *d
   if (!known)
     return;
   known->is_recorded = true;
-
   for (size_t i = 0; i < diagnostics->count; i++) {
     Accepted found = entry_for(name, diagnostics->at[i]);
     add(baseline, &found);

@@ -3,7 +3,6 @@
 #include "cli/destination.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "cli/paths.h"
@@ -33,8 +32,9 @@ static bool wants_colour(ColorChoice color, const Destination *destination) {
 
 static bool fail(const Destination *destination, int error) {
   if (!destination->path)
-    return program_fail(destination->program, "cannot write to standard output: %s", strerror(error));
-  return program_fail(destination->program, "cannot write '%s': %s", destination->path, strerror(error));
+    return program_fail(destination->program, "cannot write to standard output: %s", error_text(error).text);
+  return program_fail(destination->program, "cannot write '%s': %s", destination->path,
+                      error_text(error).text);
 }
 
 // Returns -1 and sets errno on failure.

@@ -15,17 +15,10 @@ typedef struct {
   onnxcheck_result *results[2];
 } DiffRun;
 
-static bool find_models(DiffRun *run, const Arguments *arguments) {
+static bool has_no_folder(Program *program, const Arguments *arguments) {
   for (size_t i = 0; i < arguments->operands.count; i++)
     if (file_info(arguments->operands.at[i]).kind == FILE_FOLDER)
-      return program_fail(run->program, "'%s' is a folder; diff takes two models", arguments->operands.at[i]);
-  if (!setups_open(&run->setups, run->program, &run->paths, arguments) ||
-      !inputs_find(&run->inputs, &run->setups))
-    return false;
-  for (size_t i = 0; i < run->inputs.count; i++)
-    if (run->inputs.at[i].failure)
-      return program_fail(run->program, "%s", run->inputs.at[i].failure);
-  run->settings = &run->inputs.at[1].setup->settings;
+      return program_fail(program, "'%s' is a folder; diff takes two models", arguments->operands.at[i]);
   return true;
 }
 
@@ -80,11 +73,22 @@ static bool report(DiffRun *run) {
   return outputs_commit(&run->outputs, &(Summary){.files = 1});
 }
 
+static bool execute(DiffRun *run, const Arguments *arguments) {
+  if (!has_no_folder(run->program, arguments) ||
+      !setups_open(&run->setups, run->program, &run->paths, arguments) ||
+      !inputs_find(&run->inputs, &run->setups))
+    return false;
+  for (size_t i = 0; i < 2; i++)
+    if (run->inputs.at[i].failure)
+      return program_fail(run->program, "%s", run->inputs.at[i].failure);
+  run->settings = &run->inputs.at[1].setup->settings;
+  return set_up(run) && outputs_open(&run->outputs, &run->setups, run->settings, &run->inputs) &&
+         check_both(run) && report(run);
+}
+
 Status run_diff(Program *program, const Arguments *arguments) {
   DiffRun run = {.program = program, .paths = paths_new(&program->arena)};
-  bool is_done = find_models(&run, arguments) && run.settings && run.inputs.at && set_up(&run) &&
-                 outputs_open(&run.outputs, &run.setups, run.settings, &run.inputs) && check_both(&run) &&
-                 report(&run);
+  bool is_done = execute(&run, arguments);
   const onnxcheck_difference *first = is_done ? onnxcheck_diff_of(run.results[1])->differences : NULL;
   Status status = !is_done ? STATUS_TROUBLE : first && first->fails ? STATUS_FAULTS : STATUS_PASSED;
   outputs_close(&run.outputs);

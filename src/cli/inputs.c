@@ -56,7 +56,7 @@ static bool visit_entry(FolderSearch *search, const char *path, const char *abso
     return search_folder(search, path, absolute);
   if (file.kind != FILE_REGULAR)
     return add_failure(search, path, absolute,
-                       file.error ? strerror(file.error) : "it is not a regular file");
+                       file.error ? error_text(file.error).text : "it is not a regular file");
   return add(search, path, absolute, NULL);
 }
 
@@ -92,7 +92,7 @@ static bool search_folder(FolderSearch *search, const char *folder, const char *
   FolderListing listing = {search, {folder, absolute}, {.heap = search->arena->heap}, true};
   int error = folder_visit(folder, visit_name, &listing);
   arena_free(&listing.scratch);
-  return error ? add_failure(search, folder, absolute, strerror(error)) : listing.is_good;
+  return error ? add_failure(search, folder, absolute, error_text(error).text) : listing.is_good;
 }
 
 static int compare_inputs(const void *a, const void *b) {
@@ -133,7 +133,7 @@ static bool add_operand(FolderSearch *search, const char *path) {
     return add(search, path, paths_absolute(paths, "-"), refuse_standard_input(search->inputs));
   FileInfo file = file_info(path);
   if (file.error)
-    return add_failure(search, path, paths_absolute(paths, path), strerror(file.error));
+    return add_failure(search, path, paths_absolute(paths, path), error_text(file.error).text);
   if (file.kind == FILE_FOLDER)
     return add_folder(search, path);
   return add(search, path, paths_absolute(paths, path_is_descriptor(path) ? "-" : path), NULL);

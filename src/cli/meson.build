@@ -13,6 +13,7 @@ program_sources += files(
   'help.c',
   'inputs.c',
   'manual.c',
+  'notices.c',
   'options.c',
   'outputs.c',
   'overwrite.c',

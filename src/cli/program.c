@@ -13,7 +13,7 @@ bool program_open(Program *program) {
 Status program_conclude(Program *program, Status status) {
   if (!program->heap.exhausted && !program->error.bytes.count)
     return status;
-  complain(program, program->heap.exhausted ? "out of memory" : text_string(&program->error));
+  complain(program, "%s", program->heap.exhausted ? "out of memory" : text_string(&program->error));
   return STATUS_TROUBLE;
 }
 
@@ -44,18 +44,22 @@ bool program_suggest(Program *program, const Suggestion *suggestion, const char 
   return suggestion->best.data != NULL;
 }
 
-void complain(const Program *program, const char *message) {
-  if (program->host) {
-    escape_text(&program->host->complaints, slice_of(message));
-    text_add(&program->host->complaints, "\n");
-    return;
-  }
+void complain(Program *program, const char *format, ...) {
   Heap heap = {0};
-  Text line = {.heap = &heap};
-  text_add(&line, "onnxcheck: ");
-  escape_text(&line, slice_of(message));
+  Text message = {.heap = &heap}, line = {.heap = &heap};
+  va_list arguments;
+  va_start(arguments, format);
+  text_vformat(&message, format, arguments);
+  va_end(arguments);
+  text_add(&line, program->host ? "" : "onnxcheck: ");
+  escape_text(&line, text_slice(&message));
   text_add(&line, "\n");
+  program->heap.exhausted |= heap.exhausted;
   Slice words = heap.exhausted ? slice_of("onnxcheck: out of memory\n") : text_slice(&line);
-  (void)file_write(STANDARD_ERROR, words.data, words.length);
+  if (program->host)
+    text_add_slice(&program->host->complaints, words);
+  else
+    (void)file_write(STANDARD_ERROR, words.data, words.length);
+  text_free(&message);
   text_free(&line);
 }

@@ -39,4 +39,4 @@ bool program_fail(Program *program, const char *format, ...) PRINTF_LIKE(2);
 // Adds "; did you mean" to the error if the suggestion has found a name. Returns whether it had.
 bool program_suggest(Program *program, const Suggestion *suggestion, const char *prefix);
 // Prints a line on standard error.
-void complain(const Program *program, const char *message);
+void complain(Program *program, const char *format, ...) PRINTF_LIKE(2);

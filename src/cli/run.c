@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "cli/fixing.h"
+#include "cli/notices.h"
 #include "cli/outputs.h"
 #include "cli/overwrite.h"
 #include "cli/pool.h"
@@ -31,8 +32,7 @@ typedef struct {
   size_t slot_count;
   Diagnostics diagnostics; // of the file that is being reported
   Summary summary;
-  Map sizes;       // from the name of each size that is configured to its Setting, until a model has it
-  Map stand_ins;   // the setups, and the releases without a profile, that have been mentioned
+  Notices notices;
   bool is_refused; // `targets` has met a model that will not load, or `fix` has left one as it should not be
 } Run;
 
@@ -138,89 +138,40 @@ static void add_to_summary(Summary *summary, const Outcome *outcome) {
   summary->is_failed_by_strict |= outcome->is_strict && outcome->counts.of[ONNXCHECK_WARNING];
 }
 
-// By one of the targets, or with `needs_all` by each.
-static bool is_refused(const onnxcheck_verdict *verdict, bool needs_all) {
-  while (verdict && (verdict->effect == ONNXCHECK_REFUSES) == needs_all)
-    verdict = verdict->next;
-  return !verdict == needs_all;
-}
-
-static void note_sizes(Run *run, const Setup *setup, const onnxcheck_result *result) {
-  for (size_t i = 0; setup->has_optional_sizes && i < setup->settings.count; i++) {
-    const Setting *setting = &setup->settings.at[i];
-    size_t known = run->sizes.values.count;
-    void **slot = setting_is_optional_size(setting)
-                      ? map_slot(&run->sizes, setting->text, strlen(setting->text))
-                      : NULL;
-    if (slot && onnxcheck_size_was_used(result, setting->text))
-      *slot = NULL;
-    else if (slot && run->sizes.values.count > known)
-      *slot = (void *)setting;
+// With --target, one refusal fails `targets`; in the table of all, only that of each.
+static bool is_refused(const Run *run, const Outcome *outcome) {
+  size_t count = 0, refusals = 0;
+  for (const onnxcheck_verdict *verdict = outcome_verdicts(outcome); verdict; verdict = verdict->next) {
+    count++;
+    refusals += verdict->effect == ONNXCHECK_REFUSES;
   }
-}
-
-// It may be misspelt, or meant for models outside this run.
-static void mention_unused_sizes(Run *run) {
-  for (size_t i = 0; i < run->sizes.values.count; i++) {
-    const Setting *setting = run->sizes.values.at[i];
-    const char *words =
-        setting ? arena_format(&run->program->arena,
-                               "warning: the configured %s '%s' fits no model that was checked",
-                               options[setting->option].name, *setting->text ? setting->text : "(no name)")
-                : NULL;
-    if (words)
-      complain(run->program, words);
-  }
-}
-
-static bool is_first_mention(Run *run, const void *key, size_t size) {
-  size_t known = run->stand_ins.values.count;
-  return map_slot(&run->stand_ins, key, size) && run->stand_ins.values.count > known;
-}
-
-// The table of `targets` says so itself.
-static void mention_stand_ins(Run *run, const Slot *slot) {
-  const onnxcheck_target *target;
-  if (!slot->setup || run->command == COMMAND_TARGETS ||
-      !settings_find(&slot->setup->settings, OPTION_TARGET) ||
-      !is_first_mention(run, &slot->setup, sizeof(const Setup *)) ||
-      onnxcheck_list_targets(slot->checker, &target) != ONNXCHECK_OK)
-    return;
-  for (; target; target = target->next) {
-    const char *words =
-        target->judged_by && is_first_mention(run, target->name, strlen(target->name))
-            ? arena_format(&run->program->arena, "note: %s has no profile, so it is judged by %s",
-                           target->name, target->judged_by)
-            : NULL;
-    if (words)
-      complain(run->program, words);
-  }
+  if (refusals && (refusals == count || settings_find(&run->setups.arguments->flags, OPTION_TARGET)))
+    return true;
+  const onnxcheck_repair *repair = outcome_repair(outcome);
+  return repair && (repair->is_refused || (repair->had_errors && !repair_is_delivered(repair)));
 }
 
 static bool report_input(void *context, size_t job) {
   Run *run = context;
+  const Input *input = &run->inputs.at[job];
   Slot *slot = &run->slots[job % run->slot_count];
   const Settings *settings = &run->inputs.at[0].setup->settings;
-  if (slot->status == ONNXCHECK_OK
-          ? !overwrite_check_data(run->program, settings, slot->result)
-          : !overwrite_check_data_of(run->program, settings, run->inputs.at[job].path))
+  if (slot->status == ONNXCHECK_OK ? !overwrite_check_data(run->program, settings, slot->result)
+                                   : !overwrite_check_data_of(run->program, settings, input->path))
     return false;
-  Outcome outcome = outcome_of(run, &run->inputs.at[job], slot);
+  Outcome outcome = outcome_of(run, input, slot);
   add_to_summary(&run->summary, &outcome);
   if (outcome.result)
-    note_sizes(run, run->inputs.at[job].setup, outcome.result);
-  if (outcome_verdicts(&outcome))
-    run->is_refused |=
-        is_refused(outcome_verdicts(&outcome), !settings_find(&run->setups.arguments->flags, OPTION_TARGET));
+    notices_add_sizes(&run->notices, input->setup, outcome.result);
+  run->is_refused |= is_refused(run, &outcome);
   const onnxcheck_repair *repair = outcome_repair(&outcome);
-  run->is_refused |= repair && (repair->is_refused || (repair->had_errors && !repair_is_delivered(repair)));
   if (repair && repair->model.data && run->program->host)
     text_add_slice(&run->program->host->fixed_model, slice_of_bytes(repair->model));
   progress_pause(&run->progress);
   if (outcome.failure)
-    complain(run->program, outcome.failure);
-  else
-    mention_stand_ins(run, slot);
+    complain(run->program, "%s", outcome.failure);
+  else if (slot->setup && run->command != COMMAND_TARGETS) // whose table says so itself
+    notices_mention_stand_ins(&run->notices, slot->setup, slot->checker);
   bool is_written = outputs_add(&run->outputs, &outcome);
   progress_resume(&run->progress, job + 1);
   onnxcheck_result_free(slot->result);
@@ -270,11 +221,10 @@ static bool execute(Run *run, const Arguments *arguments) {
   mark_baselined(run);
   if (!settings_number(settings, OPTION_QUIET) && !run->program->host)
     progress_start(&run->progress, &run->inputs);
-
   pool_run(&(Jobs){run->inputs.count, worker_count, run->slot_count, run, check_input, report_input},
            &run->program->heap);
   progress_stop(&run->progress);
-  mention_unused_sizes(run);
+  notices_mention_unused_sizes(&run->notices);
   return !run->program->heap.exhausted && !run->program->error.bytes.count &&
          outputs_commit(&run->outputs, &run->summary);
 }
@@ -291,8 +241,7 @@ Status run_on_models(Program *program, const Arguments *arguments) {
   Run run = {.program = program,
              .command = arguments->command,
              .paths = paths_new(&program->arena),
-             .stand_ins = map_new(&program->arena),
-             .sizes = map_new(&program->arena)};
+             .notices = notices_new(program)};
   bool is_done = execute(&run, arguments);
   run_free(&run);
   if (!is_done || run.summary.unchecked)

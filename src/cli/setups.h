@@ -18,7 +18,6 @@ typedef struct {
   const Arguments *arguments;
   Config none;
   const Config *fixed; // by --config or --no-config
-
   Map config_by_folder;
   Map setup_by_sources;
   Map baseline_by_path;

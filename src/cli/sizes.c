@@ -7,8 +7,8 @@
 #include "base/limits.h"
 #include "base/map.h"
 
-static bool is_digit(char letter) {
-  return letter >= '0' && letter <= '9';
+static bool is_digit(char byte) {
+  return byte >= '0' && byte <= '9';
 }
 
 bool read_number(const char **text, int64_t *number) {
@@ -197,20 +197,16 @@ static bool say_the_same(const Setting *a, const Setting *b) {
 }
 
 void mention_overridden_sizes(Program *program, const Settings *flags) {
-  Map firsts = map_new(&program->arena);
+  Map latest = map_new(&program->arena);
   for (size_t i = 0; i < flags->count; i++) {
     const Setting *setting = &flags->at[i];
     const char *flag = setting_is_size(setting) ? arena_format(&program->arena, "--%s gives '%s'",
                                                                options[setting->option].name, setting->text)
                                                 : NULL;
-    void **earlier = flag ? map_slot(&firsts, flag, strlen(flag)) : NULL;
-    const char *words =
-        earlier && *earlier && !say_the_same(*earlier, setting)
-            ? arena_format(&program->arena, "warning: %s two values, and only the last is checked%s", flag,
-                           setting->dims ? "; a range such as 1..8 checks many" : "")
-            : NULL;
-    if (words)
-      complain(program, words);
+    void **earlier = flag ? map_slot(&latest, flag, strlen(flag)) : NULL;
+    if (earlier && *earlier && !say_the_same(*earlier, setting))
+      complain(program, "warning: %s two values, and only the last is checked%s", flag,
+               setting->dims ? "; a range such as 1..8 checks many" : "");
     if (earlier)
       *earlier = (void *)setting;
   }
