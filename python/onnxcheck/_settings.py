@@ -45,13 +45,13 @@ if TYPE_CHECKING:
         jobs: int | None
 
 
-def plain(value: object) -> object:
+def as_builtin(value: object) -> object:
     """NumPy's arrays and numbers become Python's."""
     return value.tolist() if hasattr(value, "tolist") else value
 
 
 def spelling(value: object) -> str:
-    value = plain(value)
+    value = as_builtin(value)
     if isinstance(value, (str, bytes, os.PathLike)):
         return os.fsdecode(value)
     if isinstance(value, (int, float)):
@@ -67,7 +67,7 @@ def spelling(value: object) -> str:
 
 def options_of(settings: Mapping[str, object]) -> Iterator[tuple[str, str | None]]:
     for keyword, given in settings.items():
-        name, value = keyword.replace("_", "-"), plain(given)
+        name, value = keyword.replace("_", "-"), as_builtin(given)
         if value is True:
             yield name, None
         elif isinstance(value, Mapping):

@@ -5,7 +5,6 @@
 
 #include "base/limits.h"
 #include "cli/paths.h"
-#include "report/phrases.h"
 #include "json/file.h"
 
 enum { BASELINE_VERSION = 1 };

@@ -137,12 +137,12 @@ static bool read_text(JsonParser *parser, json_t **value) {
 // Spelt without a decimal point, a number means the same to strtod in every locale.
 static double real_of(Heap *heap, Slice whole, Slice fraction, const char *exponent) {
   double power = exponent ? (double)strtoll(exponent, NULL, 10) : 0;
-  Text plain = {.heap = heap};
-  text_add_slice(&plain, whole);
-  text_add_slice(&plain, fraction);
-  text_format(&plain, "e%.0f", power - (double)fraction.length);
-  double real = strtod(text_string(&plain), NULL);
-  text_free(&plain);
+  Text number = {.heap = heap};
+  text_add_slice(&number, whole);
+  text_add_slice(&number, fraction);
+  text_format(&number, "e%.0f", power - (double)fraction.length);
+  double real = strtod(text_string(&number), NULL);
+  text_free(&number);
   return real;
 }
 

@@ -70,7 +70,7 @@ JsonPosition json_text_position(Slice text, size_t offset) {
     bool is_before_feed = at + 1 < text.length && text.data[at + 1] == '\n';
     if (text.data[at] == '\n' || (text.data[at] == '\r' && !is_before_feed))
       position = (JsonPosition){position.line + 1, 1};
-    else if ((text.data[at] & 0xc0) != 0x80)
+    else if (!utf8_is_continuation(text.data[at]))
       position.column++;
   }
   return position;

@@ -6,20 +6,20 @@ enum { INDENT = 2 };
 
 // Returns the first under the next heading.
 static const onnxcheck_difference *add_section(Stream *stream, const onnxcheck_difference *first,
-                                               size_t cap) {
+                                               size_t most) {
   stream_show(stream, first->fails ? STYLE_ERROR : STYLE_BOLD, slice_of(first->heading));
   const onnxcheck_difference *difference = first;
   size_t count = 0;
   for (; difference && strcmp(difference->heading, first->heading) == 0; difference = difference->next) {
-    if (++count > cap && cap)
+    if (++count > most)
       continue;
     text_format(&stream->text, "\n%*s", INDENT, "");
     stream_fit(stream, STYLE_PLAIN, slice_of(difference->message), INDENT, 2 * (size_t)INDENT);
     stream_flush_if_full(stream);
   }
-  if (cap && count > cap)
+  if (count > most)
     text_format(&stream->text, "\n%*s... and %zu more; --max-diagnostics=0 shows all", INDENT, "",
-                count - cap);
+                count - most);
   text_add(&stream->text, "\n");
   return difference;
 }
@@ -28,10 +28,9 @@ static void add_text(Report *report, const Outcome *outcome) {
   Stream *stream = report->stream;
   const onnxcheck_diff *diff = outcome_diff(outcome);
   for (const onnxcheck_difference *difference = diff->differences; difference;)
-    difference = add_section(stream, difference,
-                             outcome->has_cap    ? outcome->cap
-                             : difference->fails ? LIMIT_DIAGNOSTICS_SHOWN
-                                                 : LIMIT_DIFFERENCES_SHOWN);
+    difference = add_section(
+        stream, difference,
+        outcome_most_shown(outcome, difference->fails ? LIMIT_DIAGNOSTICS_SHOWN : LIMIT_DIFFERENCES_SHOWN));
   if (report->is_quiet)
     return;
   if (!diff->differences)

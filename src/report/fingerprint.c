@@ -4,8 +4,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "report/phrases.h"
-
 // FNV-1a, which unlike the tables' hash is the same in every run and release.
 static uint64_t digest(const char *path, Slice key) {
   uint64_t hash = 0xcbf29ce484222325;

@@ -1,5 +1,4 @@
 // The report for scripts: a line for each file, diagnostic and value.
-#include "report/phrases.h"
 #include "report/report.h"
 #include "report/source_files.h"
 

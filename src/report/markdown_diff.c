@@ -27,9 +27,7 @@ static void add_totals(Page *page, const onnxcheck_diff *diff) {
 static const onnxcheck_difference *add_group(Page *page, const onnxcheck_difference *difference) {
   Text *out = page->draft;
   const char *heading = difference->heading;
-  size_t most = !page->outcome->has_cap ? LIMIT_MARKDOWN_ITEMS
-                : page->outcome->cap    ? page->outcome->cap
-                                        : SIZE_MAX;
+  size_t most = outcome_most_shown(page->outcome, LIMIT_MARKDOWN_ITEMS);
   text_add(out, "\n#### ");
   markdown_add_prose(out, slice_of(heading));
   text_add(out, "\n\n");

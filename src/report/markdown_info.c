@@ -5,7 +5,6 @@
 #include "base/quantity.h"
 #include "report/markdown.h"
 #include "report/markdown_text.h"
-#include "report/phrases.h"
 
 typedef struct {
   Page *page;
@@ -138,8 +137,7 @@ static void add_costs(Page *page, const onnxcheck_cost *cost) {
     if (!begin_item(&row, "<br>"))
       continue;
     add_qualified(row.out, part->domain, part->name);
-    if (part->percent >= 0)
-      text_format(row.out, "%s%d%%, ", part->percent ? "" : "under ", part->percent ? part->percent : 1);
+    text_format(row.out, "%s%d%%, ", part->percent ? "" : "under ", part->percent ? part->percent : 1);
     if (part->macs.number != ONNXCHECK_UNKNOWN)
       add_magnitude(row.out, part->macs.number);
     else

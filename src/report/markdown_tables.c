@@ -1,7 +1,6 @@
 // The tables of `sizes`, `targets` and `shapes` in Markdown.
 #include "report/markdown.h"
 #include "report/markdown_text.h"
-#include "report/phrases.h"
 #include "report/size_words.h"
 #include "report/verdict_words.h"
 

@@ -2,7 +2,8 @@
 
 #include "base/limits.h"
 #include "report/mermaid_text.h"
-#include "report/phrases.h"
+#include "report/outcome.h"
+#include "json/results.h"
 
 enum { MOST_PRODUCERS_TRACED = 3, TRACED_INPUTS = 2, MOST_BOXES = 64, MOST_ARROWS = 64 };
 

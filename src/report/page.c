@@ -3,7 +3,6 @@
 #include "base/limits.h"
 #include "report/markdown_text.h"
 #include "report/mermaid.h"
-#include "report/phrases.h"
 
 // Text leaves a share to pictures, so that a long report still has some.
 enum { CLOSING_BYTES = 512, PICTURE_SHARE = LIMIT_MARKDOWN_BYTES / 4 };

@@ -12,22 +12,6 @@ Style severity_style(onnxcheck_severity severity) {
                                          : STYLE_NOTE;
 }
 
-size_t counts_total(const Counts *counts) {
-  return counts->of[ONNXCHECK_ERROR] + counts->of[ONNXCHECK_WARNING] + counts->of[ONNXCHECK_NOTE];
-}
-
-Slice diagnostic_part(const onnxcheck_diagnostic *diagnostic, onnxcheck_diagnostic_part part) {
-  Slice text = {0};
-  text.data = onnxcheck_diagnostic_text(diagnostic, part, &text.length);
-  return text;
-}
-
-Slice value_part(Heap *heap, const onnxcheck_value *value, onnxcheck_value_part part) {
-  Slice text = {0};
-  heap->exhausted |= onnxcheck_value_text(value, part, &text.data, &text.length) != ONNXCHECK_OK;
-  return text;
-}
-
 void add_place(Text *out, const onnxcheck_diagnostic *diagnostic) {
   escape_text(out, diagnostic_part(diagnostic, ONNXCHECK_PATH));
   Slice node = diagnostic_part(diagnostic, ONNXCHECK_NODE);
@@ -113,9 +97,4 @@ void add_fixable(Text *out, const Summary *summary) {
                 summary->safe_fixes ? "" : " --unsafe");
   if (summary->safe_fixes && summary->unsafe_fixes)
     text_format(out, ", and %zu more with --unsafe", summary->unsafe_fixes);
-}
-
-void end_json(Report *report, const Summary *summary) {
-  (void)summary;
-  write_end_to(&report->json, 0);
 }

@@ -4,12 +4,6 @@
 #include "report/report.h"
 
 Style severity_style(onnxcheck_severity severity);
-size_t counts_total(const Counts *counts);
-
-// `data` is NULL if there is no such part.
-Slice diagnostic_part(const onnxcheck_diagnostic *diagnostic, onnxcheck_diagnostic_part part);
-// The same. The heap remembers if memory ran out.
-Slice value_part(Heap *heap, const onnxcheck_value *value, onnxcheck_value_part part);
 
 // These add printable text.
 
@@ -30,6 +24,3 @@ void add_summary(Text *out, const Summary *summary);
 
 // 2 findings can be fixed with `onnxcheck fix`; nothing if none can
 void add_fixable(Text *out, const Summary *summary);
-
-// Ends a report that has nothing after its list.
-void end_json(Report *report, const Summary *summary);

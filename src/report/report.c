@@ -13,8 +13,7 @@ void report_begin(Report *report) {
 
 // Errors take the room under the cap first, then warnings, then notes.
 static void choose_shown(Report *report, const Outcome *outcome) {
-  size_t cap = outcome->has_cap ? outcome->cap : report->format->default_cap;
-  size_t room = cap ? cap : SIZE_MAX;
+  size_t room = outcome_most_shown(outcome, report->format->default_cap);
   Counts quota = {0};
   for (onnxcheck_severity severity = ONNXCHECK_ERROR; severity > ONNXCHECK_OFF; severity--) {
     size_t count = outcome->counts.of[severity];
@@ -45,4 +44,9 @@ void report_end(Report *report, const Summary *summary) {
 void report_free(Report *report) {
   text_free(&report->scratch);
   text_free(&report->anchor_path);
+}
+
+void end_json(Report *report, const Summary *summary) {
+  (void)summary;
+  write_end_to(&report->json, 0);
 }

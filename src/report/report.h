@@ -1,68 +1,10 @@
 // Reports, written file by file as results come, so that none is held whole unless its size is bounded.
 #pragma once
 
-#include <onnxcheck.h>
-
 #include "base/map.h"
+#include "report/outcome.h"
 #include "report/stream.h"
 #include "json/results.h"
-
-typedef struct {
-  size_t of[ONNXCHECK_ERROR + 1]; // by severity
-} Counts;
-
-typedef VECTOR(const onnxcheck_diagnostic *) Diagnostics;
-
-// What became of one path.
-typedef struct {
-  const char *path;               // as typed
-  const char *repository_path;    // from the repository's root; absolute outside it
-  const char *working_folder;     // from the repository's root; empty if it is the root
-  const char *failure;            // why it went unchecked, or NULL
-  const char *destination;        // of the fixed model, as typed; or NULL
-  const char *older_path;         // of the model that it is compared with, as typed; or NULL
-  const onnxcheck_result *result; // NULL after a failure, or if nothing in it is to be reported
-  Diagnostics diagnostics;
-  Counts counts;
-  bool is_strict;
-  bool has_cap; // without one, each format has its own
-  size_t cap;   // 0 for none
-} Outcome;
-
-static inline const onnxcheck_info *outcome_info(const Outcome *outcome) {
-  return outcome->result ? onnxcheck_info_of(outcome->result) : NULL;
-}
-
-static inline const onnxcheck_verdict *outcome_verdicts(const Outcome *outcome) {
-  return outcome->result ? onnxcheck_verdicts_of(outcome->result) : NULL;
-}
-
-static inline const onnxcheck_sizes *outcome_sizes(const Outcome *outcome) {
-  return outcome->result ? onnxcheck_sizes_of(outcome->result) : NULL;
-}
-
-// Whether the fixed model has gone somewhere: into a file, or back to whoever gave it in memory.
-static inline bool repair_is_delivered(const onnxcheck_repair *repair) {
-  return repair->is_saved || repair->model.data;
-}
-
-static inline const onnxcheck_repair *outcome_repair(const Outcome *outcome) {
-  return outcome->result ? onnxcheck_repair_of(outcome->result) : NULL;
-}
-
-static inline const onnxcheck_diff *outcome_diff(const Outcome *outcome) {
-  return outcome->result ? onnxcheck_diff_of(outcome->result) : NULL;
-}
-
-typedef struct {
-  size_t files, unchecked;
-  Counts counts;
-  size_t baselined;                 // findings that a baseline hid
-  size_t outdated;                  // findings in a baseline that were not found
-  size_t safe_fixes, unsafe_fixes;  // findings that have one
-  bool is_after_fixes, is_forecast; // the counts are of what is left; or of what would be
-  bool is_failed_by_strict;
-} Summary;
 
 typedef struct {
   const struct Format *format;
@@ -110,6 +52,8 @@ void report_begin(Report *report);
 void report_add(Report *report, const Outcome *outcome);
 void report_end(Report *report, const Summary *summary);
 void report_free(Report *report);
+// The `end` of a format that has nothing after its list.
+void end_json(Report *report, const Summary *summary);
 
 // values.c
 

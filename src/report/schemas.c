@@ -1,5 +1,4 @@
 // `onnxcheck schema` for people.
-
 #include "report/describe.h"
 #include "json/writer.h"
 

@@ -46,10 +46,11 @@ static void add_own_rule(Text *text, const onnxcheck_variable *variable) {
 }
 
 static void add_failing(Text *text, const onnxcheck_variable *variable) {
+  if (variable->failing == ONNXCHECK_UNKNOWN)
+    return;
   int64_t below = variable->failing - (variable->failing - variable->low) % variable->multiple;
-  if (variable->failing != ONNXCHECK_UNKNOWN)
-    text_format(text, "; %" PRId64 " fails, %" PRId64 " and %" PRId64 " work", variable->failing, below,
-                below + variable->multiple);
+  text_format(text, "; %" PRId64 " fails, %" PRId64 " and %" PRId64 " work", variable->failing, below,
+              below + variable->multiple);
 }
 
 static void add_row(SizeRows *rows, const char *name) {

@@ -57,7 +57,8 @@ static const char *find_file(Arena *arena, const onnxcheck_source *source) {
   return found;
 }
 
-const char *source_local_file(Report *report, const onnxcheck_source *source) {
+// The file's path from the working folder, or NULL if it is not below that.
+static const char *local_file(Report *report, const onnxcheck_source *source) {
   size_t known = report->local_files.values.count;
   void **slot = map_slot(&report->local_files, source->file, strlen(source->file));
   if (slot && report->local_files.values.count > known)
@@ -66,13 +67,13 @@ const char *source_local_file(Report *report, const onnxcheck_source *source) {
 }
 
 const char *source_shown_file(Report *report, const onnxcheck_source *source) {
-  const char *local = source_local_file(report, source);
+  const char *local = local_file(report, source);
   return local ? local : source->package_file ? source->package_file : source->file;
 }
 
 Anchor anchor_of(Report *report, const Outcome *outcome, const onnxcheck_diagnostic *diagnostic) {
   const onnxcheck_source *source = diagnostic ? onnxcheck_diagnostic_source(diagnostic) : NULL;
-  const char *local = source ? source_local_file(report, source) : NULL;
+  const char *local = source ? local_file(report, source) : NULL;
   if (!local)
     return (Anchor){outcome->repository_path, 1, false};
   Text *path = &report->anchor_path;

@@ -3,10 +3,8 @@
 
 #include "report/report.h"
 
-// The file's path from the working folder, or NULL if it is not below that. Nothing is opened, and no link is
-// followed.
-const char *source_local_file(Report *report, const onnxcheck_source *source);
-// What to call the file: its local path, else that in its package, else the recorded one.
+// What to call the file: its local path, else that in its package, else the recorded one. Nothing is opened,
+// and no link is followed.
 const char *source_shown_file(Report *report, const onnxcheck_source *source);
 
 // Where a CI system is to show a finding.

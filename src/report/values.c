@@ -1,5 +1,5 @@
 // The values that `onnxcheck shapes` lists.
-#include "report/phrases.h"
+#include "report/report.h"
 
 void values_add_text(Stream *stream, const Outcome *outcome) {
   size_t count = onnxcheck_value_count(outcome->result);
