@@ -247,8 +247,8 @@ typedef struct onnxcheck_change {
 typedef struct {
   const onnxcheck_change *applied;
   const onnxcheck_change *withheld; /* each would have brought a finding that the original had not */
-  bool is_refused; /* the sizes are among those, so nothing is applied, and the diagnostics are for those
-                      sizes */
+  /* The sizes are among those, so nothing is applied, and the diagnostics are for those sizes. */
+  bool is_refused;
   bool is_saved;
   bool had_errors;
   onnxcheck_bytes model; /* from onnxcheck_fix_buffer(), if anything was applied */
@@ -530,8 +530,8 @@ ONNXCHECK_API onnxcheck_status onnxcheck_compare_with(onnxcheck_checker *checker
 
 typedef struct onnxcheck_difference {
   const struct onnxcheck_difference *next;
-  const char
-      *kind; /* "input", "output", "opset", "node", "weight", "sizes", "cost", "target" or "metadata" */
+  /* "input", "output", "opset", "node", "weight", "sizes", "cost", "target" or "metadata" */
+  const char *kind;
   const char *heading; /* "Breaks callers"; those with the same one follow each other */
   const char *message; /* printable */
   bool fails;          /* it breaks callers, or passes a budget */

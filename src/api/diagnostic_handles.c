@@ -35,29 +35,11 @@ static const onnxcheck_value *operand_value(const onnxcheck_diagnostic *diagnost
   return value;
 }
 
-static const Name *name_in_graph(Place place) {
-  const Graph *graph = place.graph;
-  if (is_in_list(place, "initializer", graph->initializers.count))
-    return graph->initializers.at[place.steps[0].index].name;
-  bool is_declaration = is_in_list(place, "input", graph->inputs.count) ||
-                        is_in_list(place, "output", graph->outputs.count) ||
-                        is_in_list(place, "value_info", graph->value_infos.count);
-  const Declaration *declaration = is_declaration ? place_declaration(place) : NULL;
-  if (declaration)
-    return declaration->name;
-  if (is_in_list(place, "sparse_initializer", graph->sparse_initializers.count))
-    for (size_t i = 0; i < graph->values.count; i++)
-      if (graph->values.at[i].kind == VALUE_SPARSE_INITIALIZER &&
-          graph->values.at[i].position == (uint32_t)place.steps[0].index)
-        return graph->values.at[i].name;
-  return NULL;
-}
-
 const onnxcheck_value *onnxcheck_diagnostic_value(const onnxcheck_diagnostic *diagnostic) {
   Place place = viewed_place(diagnostic);
   if (place.node)
     return operand_value(diagnostic);
-  const Name *name = place.graph ? name_in_graph(place) : NULL;
+  const Name *name = value_name_at(place);
   return name ? onnxcheck_this_or_ancestor_graph_has((const onnxcheck_graph *)place.graph, name->bytes,
                                                      name->length)
               : NULL;

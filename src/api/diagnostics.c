@@ -51,13 +51,11 @@ void result_add_diagnostics(onnxcheck_result *result, bool wants_excerpts) {
     diagnostic->identity = identity_of(&result->model, finding, &taken);
     add_locations(&result->arena, diagnostic);
     diagnostic->source = source_lines_find(&lines, finding);
-
     if (wants_excerpts && finding->place.node) {
       excerpt_add(&text, &result->table, finding->place);
       diagnostic->excerpt = text_finish(&text, &result->arena);
     }
   }
-
   source_lines_free(&lines);
   arena_free(&scratch);
 }

@@ -67,7 +67,12 @@ static void add_graph(Sha1 *sha, const Graph *graph) {
 
 #define NAME_AT(list, index, member) ((index) < (list).count ? (list).at[index].member : NULL)
 
-static const Name *name_in_graph(const Graph *graph, Slice field, size_t index) {
+const Name *value_name_at(Place place) {
+  const Graph *graph = place.graph;
+  if (!graph || place.node)
+    return NULL;
+  Slice field = slice_if(place.steps[0].field);
+  size_t index = (size_t)place.steps[0].index;
   if (slice_is(field, "input"))
     return NAME_AT(graph->inputs, index, name);
   if (slice_is(field, "output"))
@@ -91,7 +96,7 @@ static const Name *first_item_name(const Model *model, Place place) {
                : NULL;
   if (slice_is(field, "opset_import"))
     return NAME_AT(*(place.graph ? graph_opsets(model, place.graph) : &model->opsets), index, domain);
-  return place.graph ? name_in_graph(place.graph, field, index) : NULL;
+  return value_name_at(place);
 }
 
 // Identities have always taken a name in its printable form, up to any apostrophe.

@@ -14,3 +14,5 @@ typedef struct {
 
 // `taken` starts empty and is shared by one model's findings, which then all get different identities.
 Identity identity_of(const Model *model, const Finding *finding, Map *taken);
+// Of the declaration or initializer that the place is, or is in; or NULL.
+const Name *value_name_at(Place place);

@@ -3,6 +3,7 @@ library_sources += files(
   'checker.c',
   'conclude.c',
   'costs.c',
+  'custom_node.c',
   'custom_operators.c',
   'describe.c',
   'diagnostic_handles.c',
@@ -23,6 +24,8 @@ library_sources += files(
   'source_lines.c',
   'stack_trace.c',
   'tally.c',
+  'targets.c',
   'values.c',
   'verdicts.c',
+  'wording.c',
 )

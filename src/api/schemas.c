@@ -85,7 +85,6 @@ onnxcheck_status onnxcheck_list_schemas(onnxcheck_checker *checker, const char *
   *schemas = NULL;
   bool has_any = schemas_select(&checker->schemas, domain, name, opset, list_schema,
                                 &(SchemaListing){&checker->descriptions, schemas}, &checker->cause);
-
   *schemas = checker->heap.exhausted ? NULL : *schemas;
   return checker_conclude(checker, has_any ? ONNXCHECK_OK : ONNXCHECK_BAD_SETTING);
 }

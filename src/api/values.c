@@ -1,5 +1,4 @@
 // A result's values.
-
 #include "api/result.h"
 #include "ir/place.h"
 

@@ -64,12 +64,6 @@ static const onnxcheck_device_use *describe_device(Arena *arena, DeviceUse use) 
   return arena_copy(arena, &device, 1, sizeof device);
 }
 
-const char *target_judged_by(Arena *arena, const Target *target) {
-  if (target->older && target->newer)
-    return arena_format(arena, "%s and %s", target->older->name, target->newer->name);
-  return target->older ? target->older->name : target->newer ? target->newer->name : NULL;
-}
-
 static onnxcheck_verdict verdict_of(const Target *target, Candidate candidate, const Findings *limited,
                                     Arena *scratch) {
   Arena *arena = candidate.earlier->arena;
