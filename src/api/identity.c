@@ -1,5 +1,6 @@
 #include "api/identity.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <strings.h>
 
@@ -21,16 +22,13 @@ static void add_number(Sha1 *sha, size_t number) {
   add_word(sha, digits);
 }
 
-static bool is_digit(char c) {
-  return c >= '0' && c <= '9';
-}
-
 // "Conv_12", "node_Conv_12", "n12": a counter that runs through the graph, and shifts when a node is added.
 static bool is_named_by_position(const Node *node) {
   Slice stem = slice_of(node->name->text);
-  if (!stem.length || !is_digit(stem.data[stem.length - 1]))
+  if (!stem.length || !isdigit((unsigned char)stem.data[stem.length - 1]))
     return false;
-  while (stem.length && (is_digit(stem.data[stem.length - 1]) || stem.data[stem.length - 1] == '_'))
+  while (stem.length &&
+         (isdigit((unsigned char)stem.data[stem.length - 1]) || stem.data[stem.length - 1] == '_'))
     stem.length--;
   if (!stem.length || slice_is(stem, "n") || slice_is(stem, "node") || slice_starts_with(stem, "node_"))
     return true;

@@ -15,6 +15,8 @@
 //                ~~~~~~~~ <--- HERE
 #include "api/stack_trace.h"
 
+#include <ctype.h>
+
 #include "api/python_files.h"
 #include "base/limits.h"
 #include "base/macros.h"
@@ -57,7 +59,7 @@ static bool take_prefix(Slice *rest, const char *prefix) {
 // 0 if there is none, or it is too large.
 static int32_t take_number(Slice *rest) {
   int64_t number = 0;
-  for (; rest->length && rest->data[0] >= '0' && rest->data[0] <= '9'; *rest = after(*rest, 1)) {
+  for (; rest->length && isdigit((unsigned char)rest->data[0]); *rest = after(*rest, 1)) {
     number = number * 10 + (rest->data[0] - '0');
     if (number > INT32_MAX)
       return 0;

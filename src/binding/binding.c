@@ -76,8 +76,21 @@ void onnxcheck_binding_free(BindingReply *reply) {
   free(call);
 }
 
+typedef struct {
+  int count;
+  char **words;
+  Status status;
+} BindingMain;
+
+static void run_main(void *context) {
+  BindingMain *call = context;
+  call->status = run_command_line(call->count, call->words);
+}
+
 int onnxcheck_binding_main(int count, char **words) {
-  return (int)run_command_line(count, words);
+  BindingMain call = {count, words, STATUS_TROUBLE};
+  run_in_c_locale(run_main, &call);
+  return (int)call.status;
 }
 
 int onnxcheck_binding_newest_ir(void) {

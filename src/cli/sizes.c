@@ -7,13 +7,9 @@
 #include "base/limits.h"
 #include "base/map.h"
 
-static bool is_digit(char byte) {
-  return byte >= '0' && byte <= '9';
-}
-
 bool read_number(const char **text, int64_t *number) {
   const char *start = *text;
-  for (*number = 0; is_digit(**text); ++*text)
+  for (*number = 0; isdigit((unsigned char)**text); ++*text)
     if (!checked_multiply(*number, 10, number) || !checked_add(*number, **text - '0', number))
       return false;
   return *text != start;
@@ -76,8 +72,8 @@ bool parse_dims(Program *program, Settings *settings, const char *value) {
 // name.
 static size_t symbol_length(const char *text) {
   size_t length = *text == '?';
-  while (*text != '?' &&
-         (isalpha((unsigned char)text[length]) || text[length] == '_' || (length && is_digit(text[length]))))
+  while (*text != '?' && (isalpha((unsigned char)text[length]) || text[length] == '_' ||
+                          (length && isdigit((unsigned char)text[length]))))
     length++;
   return strchr(",;])", *after_spaces(text + length)) ? length : 0;
 }
@@ -104,8 +100,9 @@ static const char *read_shape(const char *text, ShapeReading *shape) {
   text = after_spaces(text);
   const char *closing = *text == '[' ? "]" : *text == '(' ? ")" : "";
   const char *next = text = after_spaces(text + strlen(closing));
-  for (shape->rank = 0; (is_digit(*next) || ((!shape->rank || *text == ',') && symbol_length(next))) &&
-                        shape->rank <= LIMIT_RANK;) {
+  for (shape->rank = 0;
+       (isdigit((unsigned char)*next) || ((!shape->rank || *text == ',') && symbol_length(next))) &&
+       shape->rank <= LIMIT_RANK;) {
     if (!read_dim(shape, &next))
       return NULL;
     text = after_spaces(next);

@@ -10,6 +10,9 @@
 // Windows are in UTF-8, or NULL if memory ran out. Returns what that returns.
 int process_run(int count, char **words, int (*work)(int count, char **words));
 
+// The program never sets a locale, but a host such as Python may have.
+void run_in_c_locale(void (*work)(void *argument), void *argument);
+
 bool is_terminal(int descriptor);
 // Whether it is a terminal that acts on escape sequences. Windows is asked to.
 bool terminal_takes_escapes(int descriptor);
@@ -27,8 +30,7 @@ typedef struct {
   void *argument;
 } Thread;
 
-// The work runs in the C locale, whichever one a host such as Python has set. `*thread` must stay where it is
-// until it is joined.
+// The work runs in the C locale. `*thread` must stay where it is until it is joined.
 bool thread_start(Thread *thread, void (*work)(void *argument), void *argument);
 void thread_join(Thread *thread);
 void wait_at_most(pthread_cond_t *condition, pthread_mutex_t *lock, long milliseconds);

@@ -1,4 +1,4 @@
-// What port/ asks of posix/ and windows/, and offers them, beyond files.h. An int is 0 or an errno.
+// What port/ asks of posix/ and windows/, and offers them, beyond files.h. Each returns 0 or an errno.
 #pragma once
 
 #include "port/files.h"
@@ -11,5 +11,3 @@ int folder_make(const char *folder);
 
 // All of file_replace() but holding interrupts back.
 int file_replace_unguarded(const char *path, int content);
-
-void run_in_c_locale(void (*work)(void *argument), void *argument);

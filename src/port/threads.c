@@ -1,7 +1,6 @@
 #include <time.h>
 
 #include "port/process.h"
-#include "port/system.h"
 
 // The stack is well above what the library's recursion needs, and the same on every system.
 enum { STACK_BYTES = 4 << 20, NANOSECONDS = 1000000000 };

@@ -1,5 +1,7 @@
 #include "report/markdown_text.h"
 
+#include <ctype.h>
+
 #include "base/limits.h"
 #include "base/utf8.h"
 #include "report/escape.h"
@@ -35,28 +37,21 @@ void markdown_add_code(Text *out, Slice bytes) {
   text_free(&text);
 }
 
-static bool is_digit(char byte) {
-  return byte >= '0' && byte <= '9';
-}
-
-static bool is_letter(char byte) {
-  return ascii_lower(byte) >= 'a' && ascii_lower(byte) <= 'z';
-}
-
 // As in "well-formed", "node's" and "1,024.5".
 static bool is_joint(const char *at) {
-  return ((*at == '-' || *at == '\'') && is_letter(at[-1]) && is_letter(at[1])) ||
-         ((*at == '.' || *at == ',') && is_digit(at[-1]) && is_digit(at[1]));
+  unsigned char before = (unsigned char)at[-1], after = (unsigned char)at[1];
+  return ((*at == '-' || *at == '\'') && isalpha(before) && isalpha(after)) ||
+         ((*at == '.' || *at == ',') && isdigit(before) && isdigit(after));
 }
 
 static bool is_ordinary(Slice word) {
   size_t hex_run = 0;
   for (size_t at = 0; at < word.length; at++) {
-    char byte = ascii_lower(word.data[at]);
-    hex_run = is_digit(byte) || (byte >= 'a' && byte <= 'f') ? hex_run + 1 : 0;
+    unsigned char byte = (unsigned char)word.data[at];
+    hex_run = isxdigit(byte) ? hex_run + 1 : 0;
     bool is_last = at + 1 == word.length;
-    bool is_harmless = is_letter(byte) || is_digit(byte) ||
-                       (at && (is_last ? byte == '%' || byte == '\'' : is_joint(word.data + at)));
+    bool is_harmless =
+        isalnum(byte) || (at && (is_last ? byte == '%' || byte == '\'' : is_joint(word.data + at)));
     if (!is_harmless || hex_run == SHORTEST_COMMIT ||
         slice_starts_with((Slice){word.data + at, word.length - at}, "www"))
       return false;
@@ -86,7 +81,7 @@ void markdown_add_prose(Text *out, Slice bytes) {
   bool is_open = false;
   while (*at) {
     Slice word = {at, strcspn(at, " ")}, core = core_of(word);
-    bool is_list_marker = at == first && is_digit(*at) && strchr(".)", at[word.length - 1]);
+    bool is_list_marker = at == first && isdigit((unsigned char)*at) && strchr(".)", at[word.length - 1]);
     core = is_list_marker ? word : core;
     bool is_code = is_list_marker || !is_ordinary(core) || (is_open && core.data[core.length - 1] == '\'');
     if (is_code && !is_open) {

@@ -1,19 +1,17 @@
 #include "report/mermaid_text.h"
 
+#include <ctype.h>
+
 #include "base/utf8.h"
 
 enum { LIGATURE_FL = 0xfb02, PILCROW = 0xb6, WORD_JOINER = 0x2060 };
 
-static bool is_alphanumeric(char byte) {
-  return (byte >= '0' && byte <= '9') || (ascii_lower(byte) >= 'a' && ascii_lower(byte) <= 'z');
-}
-
 // `text` ends in a NUL. Mermaid finds "www." and "direction TB" even between quotes.
 static bool is_inert(const char *text, size_t at) {
   char byte = text[at];
-  if (is_alphanumeric(byte) || strchr("[],/?=", byte))
+  if (isalnum((unsigned char)byte) || strchr("[],/?=", byte))
     return true;
-  bool is_inner = at && is_alphanumeric(text[at - 1]) && is_alphanumeric(text[at + 1]);
+  bool is_inner = at && isalnum((unsigned char)text[at - 1]) && isalnum((unsigned char)text[at + 1]);
   return is_inner && (byte == '_' || byte == '-' || (byte == '.' && ascii_lower(text[at - 1]) != 'w'));
 }
 

@@ -18,8 +18,6 @@
 #include <xlocale.h>
 #endif
 
-#include "port/system.h"
-
 enum { HUGE_PAGE = 2 << 20 };
 
 static void prepare(void) {
