@@ -52,6 +52,7 @@ def use(onnxcheck: ModuleType) -> None:
     assert onnxcheck.check(onnxcheck.fix(healthy).model).ok
     with concurrent.futures.ThreadPoolExecutor(4) as threads:
         assert [found.ok for found in threads.map(onnxcheck.check, [healthy, broken] * 8)] == [True, False] * 8
+    assert not hasattr(importlib.import_module("onnxcheck._library").load(), "arena_free"), "internals are exported"
 
     checker = importlib.import_module("onnxcheck.checker")
     checker.check_model(healthy, full_check=True)
