@@ -18,10 +18,35 @@ static bool is_single(Extents extents) {
   return dim_same(extents.at[0].least, extents.at[0].greatest);
 }
 
-static void lose_if_sized(Op *op) {
-  for (size_t i = 0; i < op_input_count(op); i++)
+static bool any_follows_sizes(Op *op, size_t first) {
+  for (size_t i = first; i < op_input_count(op); i++)
     if (op_follows_sizes(op, i))
-      op_set_extents(op, 0, extents_lost());
+      return true;
+  return false;
+}
+
+static void lose_if_sized(Op *op) {
+  if (any_follows_sizes(op, 0))
+    op_set_extents(op, 0, extents_lost());
+}
+
+// Whether the output's integers may be too narrow for it. A formula is taken to fit 32 signed bits.
+static bool may_wrap(Op *op, Extent extent) {
+  Element element = type_element(op_output_type(op, 0));
+  if (!element_is_integer(element) || element == ELEMENT_INT64)
+    return false;
+  if (element == ELEMENT_INT32)
+    return op_always_less(op, dim_of(INT32_MAX), extent.greatest) ||
+           op_always_less(op, extent.least, dim_of(INT32_MIN));
+  const ElementInfo *info = element_info(element);
+  bool is_signed = info->number_class == NUMBER_SIGNED;
+  int64_t limit = INT64_C(1) << ((info->bits < 32 ? info->bits : 32) - is_signed);
+  return !op_always_at_least(op, extent.least, dim_of(is_signed ? -limit : 0)) ||
+         (element != ELEMENT_UINT64 && !op_always_at_least(op, dim_of(limit - 1), extent.greatest));
+}
+
+static void set_unless_wrapped(Op *op, Extents extents) {
+  op_set_extents(op, 0, extents.count && may_wrap(op, extents.at[0]) ? extents_lost() : extents);
 }
 
 // Operators that move values
@@ -34,8 +59,15 @@ static Extents moved(Op *op, bool keeps_last_axis) {
 }
 
 static void keep_order(Op *op) {
-  op_set_length(op, 0, op_length(op, 0));
   op_set_extents(op, 0, moved(op, true));
+}
+
+static void identity(Op *op) {
+  const Type *type = op_type(op, 0);
+  if (type && type->kind == KIND_SEQUENCE)
+    op_set_length(op, 0, op_length(op, 0));
+  else
+    keep_order(op);
 }
 
 static void keep_values(Op *op) {
@@ -79,13 +111,6 @@ static Extents union_of(Op *op, size_t first, bool keeps_members) {
   return keeps_members && op_input_count(op) <= LIMIT_EXTENTS ? all : op_merge_extents(op, all);
 }
 
-static bool any_follows_sizes(Op *op, size_t first) {
-  for (size_t i = first; i < op_input_count(op); i++)
-    if (op_follows_sizes(op, i))
-      return true;
-  return false;
-}
-
 // Sizes that are set leave numbers, which may be too many to compute.
 static bool is_worth_bounding(Op *op) {
   bool are_known = element_is_integer(op_element(op, 0));
@@ -110,10 +135,8 @@ static void where(Op *op) {
 
 static void cast(Op *op) {
   Element to = type_element(op_output_type(op, 0));
-  Extent extent = to == ELEMENT_INT32 ? whole_of(op, 0).at[0] : (Extent){0};
-  bool wraps = op_always_less(op, dim_of(INT32_MAX), extent.greatest) ||
-               op_always_less(op, extent.least, dim_of(INT32_MIN));
-  if (to == ELEMENT_INT64 || (to == ELEMENT_INT32 && !wraps) || to == ELEMENT_FLOAT || to == ELEMENT_DOUBLE)
+  if (to == ELEMENT_INT64 || to == ELEMENT_FLOAT || to == ELEMENT_DOUBLE ||
+      (to == ELEMENT_INT32 && !may_wrap(op, whole_of(op, 0).at[0])))
     keep_order(op);
   else if (to != ELEMENT_BOOL)
     lose_if_sized(op);
@@ -162,7 +185,11 @@ static Extent quotient(Op *op, Extent a, Extent b) {
   return (Extent){op_floor_divide(op, a.least, b.greatest), op_floor_divide(op, a.greatest, b.least)};
 }
 
-// A bound from one side is worth having, as that of a table's last row.
+static bool has_both_ends(Extent extent) {
+  return dim_is_known(extent.least) && dim_is_known(extent.greatest);
+}
+
+// A bound from one side is worth having, as that of a table's last row. No value need reach it.
 static Dim either_end(Op *op, Dim (*pick)(const Op *, Dim, Dim), Dim a, Dim b) {
   return dim_is_known(a) && dim_is_known(b) ? pick(op, a, b) : op_better(op, a, b);
 }
@@ -183,14 +210,15 @@ static void combine(Op *op, Extent (*operation)(Op *, Extent, Extent)) {
   Extents a = whole_of(op, 0), b = whole_of(op, 1);
   Extent extent = operation(op, a.at[0], b.at[0]);
   bool is_shift = is_single(a) || is_single(b);
-  Extents result =
-      extents_between(extent.least, extent.greatest,
-                      a.is_reached && b.is_reached &&
-                          (is_shift || (are_independent(op) && !(a.is_per_iteration && b.is_per_iteration))));
+  bool do_ends_meet = is_shift || (are_independent(op) && !(a.is_per_iteration && b.is_per_iteration));
+  bool is_one_sided =
+      (operation == least || operation == greatest) && !(has_both_ends(a.at[0]) && has_both_ends(b.at[0]));
+  Extents result = extents_between(extent.least, extent.greatest,
+                                   a.is_reached && b.is_reached && do_ends_meet && !is_one_sided);
   result.is_per_iteration = a.is_per_iteration || b.is_per_iteration;
   result.is_consecutive = (operation == sum || operation == difference) && a.is_consecutive &&
                           dim_is(op_count(op, 1), 1) && is_single(b);
-  op_set_extents(op, 0, result);
+  set_unless_wrapped(op, result);
 }
 
 static void add(Op *op) {
@@ -221,7 +249,7 @@ static void negate(Op *op) {
   Extents extents = moved(op, false);
   extents.at[0] = negated(op, extents.at[0]);
   extents.is_consecutive = false;
-  op_set_extents(op, 0, extents);
+  set_unless_wrapped(op, extents);
 }
 
 static void absolute(Op *op) {
@@ -229,16 +257,17 @@ static void absolute(Op *op) {
   Extent a = extents.at[0];
   if (extents.count && !is_never_negative(op, a))
     extents = extents_between(dim_of(0), op_max(op, a.greatest, negated(op, a).greatest), false);
-  op_set_extents(op, 0, extents);
+  set_unless_wrapped(op, extents);
 }
 
 static void clip(Op *op) {
   Extents extents = moved(op, false);
   for (size_t bound = 1; extents.count && bound <= 2; bound++) {
     Extents limit = whole_of(op, bound);
-    if (op_has_input(op, bound))
+    if (op_has_input(op, bound)) {
+      extents.is_reached &= has_both_ends(extents.at[0]) && is_single(limit);
       extents.at[0] = (bound == 1 ? greatest : least)(op, extents.at[0], limit.at[0]);
-    extents.is_reached &= !op_has_input(op, bound) || is_single(limit);
+    }
     extents.is_consecutive = false;
   }
   op_set_extents(op, 0, op_version(op) >= 11 || !extents.count ? extents : extents_lost());
@@ -281,7 +310,7 @@ static void accumulate(Op *op) {
   Dim value = extents.at[0].least;
   if (op_is(op, "CumSum") && !op_int(op, "exclusive") && is_single(extents) &&
       is_never_negative(op, extents.at[0]))
-    op_set_extents(op, 0, extents_between(value, op_multiply(op, value, count), true));
+    set_unless_wrapped(op, extents_between(value, op_multiply(op, value, count), true));
   else if (!dims_are_numbers(dims_of_shape(op_shape(op, 0))))
     op_set_extents(op, 0, extents_lost());
   else
@@ -302,7 +331,7 @@ static void non_zero(Op *op) {
 
 // clang-format off
 static const Operator operators[] = {
-    {"Flatten", 25, keep_order}, {"Identity", 25, keep_order}, {"Reshape", 25, keep_order},
+    {"Flatten", 25, keep_order}, {"Identity", 25, identity}, {"Reshape", 25, keep_order},
     {"Squeeze", 25, keep_order}, {"Unsqueeze", 25, keep_order}, {"Cast", 25, cast}, {"CastLike", 25, cast},
     {"Expand", 13, keep_values}, {"Tile", 13, keep_values}, {"Transpose", 25, keep_values},
     {"Compress", 11, pick_values}, {"Gather", 13, pick_values}, {"GatherElements", 13, pick_values},
