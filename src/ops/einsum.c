@@ -1,15 +1,6 @@
 // Einsum.
+#include "ops/equation.h"
 #include "ops/operators.h"
-
-enum { LETTERS = 128 };
-
-// One operand's part of the equation, such as "b...ij".
-typedef struct {
-  Slice text;
-  int letter_count;
-  int ellipsis; // how many letters come before it; -1 if there is none
-  bool is_malformed;
-} Subscripts;
 
 typedef struct {
   Dim sizes[LETTERS];
@@ -18,49 +9,6 @@ typedef struct {
   Shape ellipsis;             // what all the ellipses broadcast to
   int ellipsis_rank;          // of the last one; RANK_UNKNOWN before the first
 } Labels;
-
-static bool is_letter(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
-static Slice without_spaces(Op *op, Slice text) {
-  char *kept = arena_allocate(op_scratch(op), text.length);
-  size_t length = 0;
-  for (size_t i = 0; kept && i < text.length; i++)
-    if (text.data[i] != ' ')
-      kept[length++] = text.data[i];
-  return (Slice){kept ? kept : "", length};
-}
-
-// Cuts `rest` at the first `separator` and returns what came before. Without one, `rest` ends up with no
-// data.
-static Slice take_until(Slice *rest, const char *separator) {
-  Slice whole = *rest;
-  size_t skipped = strlen(separator);
-  for (size_t i = 0; i < whole.length; i++) {
-    if (slice_starts_with((Slice){whole.data + i, whole.length - i}, separator)) {
-      *rest = (Slice){whole.data + i + skipped, whole.length - i - skipped};
-      return (Slice){whole.data, i};
-    }
-  }
-  *rest = (Slice){0};
-  return whole;
-}
-
-static Subscripts read_term(Slice text) {
-  Subscripts term = {text, 0, -1, false};
-  for (size_t i = 0; i < text.length; i++) {
-    if (is_letter(text.data[i])) {
-      term.letter_count++;
-    } else if (term.ellipsis < 0 && slice_starts_with((Slice){text.data + i, text.length - i}, "...")) {
-      term.ellipsis = term.letter_count;
-      i += 2;
-    } else {
-      term.is_malformed = true;
-    }
-  }
-  return term;
-}
 
 static void fail_equation(Op *op, Breach breach, const char *problem, Slice part) {
   op_fail_on(op, breach, RULE_INVALID_ATTRIBUTE_VALUE, op_slice_text(op, op_string(op, "equation")),
@@ -111,12 +59,8 @@ static void label_input(Op *op, Labels *labels, size_t input, Subscripts term) {
                           term.ellipsis < 0 ? term.letter_count : LIMIT_RANK);
   int seen = 0;
   for (size_t i = 0; i < term.text.length; i++) {
-    if (is_letter(term.text.data[i])) {
-      bool is_after_ellipsis = term.ellipsis >= 0 && seen >= term.ellipsis;
-      label(op, labels, term.text.data[i],
-            shape_dim(shape, is_after_ellipsis ? seen - term.letter_count : seen));
-      seen++;
-    }
+    if (is_subscript(term.text.data[i]))
+      label(op, labels, term.text.data[i], shape_dim(shape, subscripts_axis(term, seen++)));
   }
   if (term.ellipsis >= 0) {
     Shape hidden = shape_slice(shape, term.ellipsis, (int64_t)shape.rank - term.letter_count + term.ellipsis);
@@ -144,7 +88,7 @@ static Shape explicit_output(Op *op, const Labels *labels, Subscripts term) {
   int seen = 0;
   for (size_t i = 0; i < term.text.length; i++) {
     char letter = term.text.data[i];
-    if (!is_letter(letter))
+    if (!is_subscript(letter))
       continue;
     if (is_taken[(int)letter] || !labels->uses[(int)letter]) {
       fail_equation(op, UNRUNNABLE, is_taken[(int)letter] ? "comes twice in the output" : "is in no input",
@@ -164,7 +108,8 @@ static Shape explicit_output(Op *op, const Labels *labels, Subscripts term) {
 }
 
 static void einsum(Op *op) {
-  Slice output = without_spaces(op, op_string(op, "equation")), inputs = take_until(&output, "->");
+  Equation equation = equation_read(op);
+  Slice inputs = equation.inputs, output = equation.output;
   size_t term_count = 1;
   for (size_t i = 0; i < inputs.length; i++)
     term_count += inputs.data[i] == ',';
@@ -177,9 +122,9 @@ static void einsum(Op *op) {
   }
 
   Labels labels = {.ellipsis = shape_scalar(), .ellipsis_rank = RANK_UNKNOWN};
-  Subscripts result = read_term(output), malformed = result;
+  Subscripts result = subscripts_read(output), malformed = result;
   for (size_t i = 0; i < term_count; i++) {
-    Subscripts term = read_term(take_until(&inputs, ","));
+    Subscripts term = equation_take_input(&equation);
     malformed = term.is_malformed ? term : malformed;
     label_input(op, &labels, i, term);
   }

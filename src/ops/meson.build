@@ -8,6 +8,7 @@ library_sources += files(
   'convolution.c',
   'einsum.c',
   'elementwise.c',
+  'equation.c',
   'extents.c',
   'generators.c',
   'image.c',

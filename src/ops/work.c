@@ -1,4 +1,5 @@
 // Multiply-accumulates. An operator counts alike in every domain that has its name.
+#include "ops/equation.h"
 #include "ops/operators.h"
 
 static Dim output_count(Op *op) {
@@ -36,35 +37,34 @@ static void product(Op *op) {
   for_each_output(op, op_dim(op, 0, !is_transposed ? -1 : op_int_or(op, "transBatchA", 0) ? 0 : -2));
 }
 
-// The size of each letter that is summed over, for one or two operands.
-static void einsum(Op *op) {
-  Slice equation = op_string(op, "equation");
-  Dim sizes[128] = {0}, terms = dim_of(1);
-  int counts[COUNT_OF(sizes)] = {0};
-  size_t input = 0, at = 0;
-  for (int axis = 0; at < equation.length && equation.data[at] != '-'; at++) {
-    unsigned char letter = (unsigned char)equation.data[at] % COUNT_OF(sizes);
-    if (letter == ',') {
-      input++;
-      axis = 0;
-    } else if (letter == '.' && axis >= 0) {
-      // The letters after the ellipsis count from the end.
-      axis = 0;
-      for (size_t rest = at; rest < equation.length && !strchr(",-", equation.data[rest]); rest++)
-        axis -= !strchr(". ", equation.data[rest]);
-    } else if (letter != ' ' && letter != '.') {
-      Dim size = op_dim(op, input, axis++);
-      sizes[letter] = !counts[letter]++ || dim_is(sizes[letter], 1) ? size : sizes[letter];
+// The product of the sizes of the letters that are summed over.
+static Dim summed_count(Op *op) {
+  Equation equation = equation_read(op);
+  Dim sizes[LETTERS] = {0}, terms = dim_of(1);
+  size_t uses[LETTERS] = {0};
+  for (size_t input = 0; input < op_input_count(op); input++) {
+    Subscripts term = equation_take_input(&equation);
+    int seen = 0;
+    for (size_t i = 0; i < term.text.length; i++) {
+      if (!is_subscript(term.text.data[i]))
+        continue;
+      unsigned char letter = (unsigned char)term.text.data[i];
+      Dim size = op_dim(op, input, subscripts_axis(term, seen++));
+      sizes[letter] = !uses[letter]++ || dim_is(sizes[letter], 1) ? size : sizes[letter];
     }
   }
-  for (size_t letter = 0; letter < COUNT_OF(sizes); letter++)
-    if (at < equation.length
-            ? counts[letter] && !memchr(equation.data + at, (int)letter, equation.length - at)
-            : counts[letter] > 1)
+  Slice output = equation.output;
+  for (int letter = 0; letter < LETTERS; letter++)
+    if (output.data ? uses[letter] && !memchr(output.data, letter, output.length) : uses[letter] > 1)
       terms = op_multiply(op, terms, sizes[letter]);
-  if (input == 1)
-    for_each_output(op, terms);
-  else if (input > 1)
+  return terms;
+}
+
+// With more than two operands, the work depends on the order in which a runtime takes them.
+static void einsum(Op *op) {
+  if (op_input_count(op) == 2)
+    for_each_output(op, summed_count(op));
+  else if (op_input_count(op) > 2)
     op_leave_uncounted(op);
 }
 

@@ -182,6 +182,11 @@ def test_repeated_work(check, dims, last):
     assert_gives_up(check(function_chain(40, FORK, last, dims)), "REPEATED_WORK")
 
 
+def test_the_cost_of_a_long_equation(write_model, onnxcheck):
+    path = write_model(f'g (float[2] x) => (float[2] y) {{ y = Einsum<equation="{"." * 1_000_000},...">(x, x) }}')
+    assert onnxcheck("info", "--format=json", path, preexec_fn=caps()).json["files"][0]["info"]["cost"]["macs"] == 2
+
+
 BOTH_BRANCHES = "If<then_branch: graph = @g, else_branch: graph = @g>(c)"
 
 
