@@ -138,9 +138,10 @@ static Shape stated_output_sizes(Op *op, Shape sizes, int axis_count) {
   // onnx.checker ends the shape at the first size that is smaller than the input's.
   int seen = stated.rank;
   for (int i = stated.rank - 1; i >= 0; i--) {
-    if (dim_is_number(shape_dim(sizes, i)) && stated.dims[i].number < shape_dim(sizes, i).number)
+    int64_t size = shape_dim(stated, i).number;
+    if (dim_is_number(shape_dim(sizes, i)) && size < shape_dim(sizes, i).number)
       seen = i;
-    if (stated.dims[i].number < 0)
+    if (size < 0)
       stated = op_with_dim(op, stated, i, dim_unknown());
   }
   return op_disputed_shape(op, stated, shape_slice(stated, 0, seen));

@@ -60,9 +60,8 @@ static void variadic(Op *op) {
   Shape shape = op_shape(op, 0);
   bool broadcasts = op_version(op) >= 8;
   for (size_t i = 1; i < op_input_count(op); i++)
-    shape = broadcasts ? op_broadcast(op, rejected_if(broadcasts), shape, op_shape(op, i))
-                       : op_require_shape(op, rejected_if(broadcasts), i, shape,
-                                          "that of the others, before opset 8");
+    shape = broadcasts ? op_broadcast(op, REJECTED, shape, op_shape(op, i))
+                       : op_require_shape(op, UNRUNNABLE, i, shape, "that of the others, before opset 8");
   op_set_shape(op, 0, broadcasts || !op_is_reference(op) ? shape : op_shape(op, 0));
 }
 

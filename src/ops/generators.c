@@ -75,10 +75,10 @@ static void require_fill_value(Op *op, const Tensor *value) {
   if (value->rank == 1 && value->dims[0] == 1)
     return;
   if (value->rank == 1)
-    op_fail_on(op, rejected_if(value->rank != 1), RULE_INVALID_ATTRIBUTE_VALUE, "value",
+    op_fail_on(op, UNRUNNABLE, RULE_INVALID_ATTRIBUTE_VALUE, "value",
                "attribute 'value' has %s elements, but needs 1", op_dim_text(op, dim_of(value->dims[0])));
   else
-    op_fail_on(op, rejected_if(value->rank != 1), RULE_INVALID_ATTRIBUTE_VALUE, "value",
+    op_fail_on(op, REJECTED, RULE_INVALID_ATTRIBUTE_VALUE, "value",
                "attribute 'value' has %u dimensions, but needs 1", value->rank);
   op_help(op, "give 'value' the shape [1]");
 }

@@ -15,7 +15,8 @@ static bool may_be_scalar(const Op *op, size_t input) {
   return op_rank(op, input) <= 0 || (op_rank(op, input) == 1 && may_be_single(op, input));
 }
 
-void quantization_require_pair(Op *op, size_t scale, size_t zero_point) {
+// A zero point has the shape of its scale.
+static void require_pair(Op *op, size_t scale, size_t zero_point) {
   if (may_be_scalar(op, scale) && may_be_scalar(op, zero_point))
     return;
   bool may_broadcast = may_be_single(op, scale) || may_be_single(op, zero_point) ||
@@ -53,7 +54,7 @@ static void require_per_line(Op *op, size_t input, Shape matrix, int kept) {
                           meaning);
 }
 
-void quantization_require_per_row(Op *op, size_t input, Shape matrix) {
+static void require_per_row(Op *op, size_t input, Shape matrix) {
   require_per_line(op, input, matrix, -2);
 }
 
@@ -65,19 +66,19 @@ void quantization_require_linear(Op *op, Shape shape, size_t scale, size_t zero_
   int64_t block_size = op_int(op, "block_size");
   if (block_size || !may_be_scalar(op, scale)) {
     // A single scale can be applied whatever the attributes say.
-    op_require_at_least(op, may_be_single(op, scale) ? TOLERATED : UNRUNNABLE, "block_size", 0);
-    int axis =
-        op_axis(op, may_be_single(op, scale) ? TOLERATED : UNRUNNABLE, op_int_or(op, "axis", 1), shape.rank);
+    Breach breach = may_be_single(op, scale) ? TOLERATED : UNRUNNABLE;
+    op_require_at_least(op, breach, "block_size", 0);
+    int axis = op_axis(op, breach, op_int_or(op, "axis", 1), shape.rank);
     Dim size = shape_dim(shape, axis);
     if (block_size > 0)
-      op_require_shape(op, may_be_single(op, scale) ? TOLERATED : UNRUNNABLE, scale,
+      op_require_shape(op, breach, scale,
                        op_with_dim(op, shape, axis, op_ceil_divide(op, size, dim_of(block_size))),
                        "the input's, with a value for each block along 'axis'");
     else
-      op_require_shape(op, may_be_single(op, scale) ? TOLERATED : UNRUNNABLE, scale, SHAPE(size),
+      op_require_shape(op, breach, scale, SHAPE(size),
                        "a scalar's, or a vector's as long as the input's dimension 'axis'");
   }
-  quantization_require_pair(op, scale, zero_point);
+  require_pair(op, scale, zero_point);
 }
 
 // Undefined if it is absent or 0.
@@ -130,7 +131,7 @@ static void dynamic_quantize_linear(Op *op) {
 static void matmul_integer(Op *op) {
   Shape a = op_shape(op, 0), b = op_shape(op, 1);
   op_set_shape(op, 0, matrix_product(op, a, b));
-  quantization_require_per_row(op, 2, a);
+  require_per_row(op, 2, a);
   quantization_require_per_column(op, 3, b);
 }
 
@@ -145,17 +146,17 @@ static void conv_integer(Op *op) {
 enum { X, X_SCALE, X_ZERO_POINT, W, W_SCALE, W_ZERO_POINT, Y_SCALE, Y_ZERO_POINT, BIAS };
 
 static void require_pairs(Op *op) {
-  quantization_require_pair(op, X_SCALE, X_ZERO_POINT);
-  quantization_require_pair(op, W_SCALE, W_ZERO_POINT);
-  quantization_require_pair(op, Y_SCALE, Y_ZERO_POINT);
+  require_pair(op, X_SCALE, X_ZERO_POINT);
+  require_pair(op, W_SCALE, W_ZERO_POINT);
+  require_pair(op, Y_SCALE, Y_ZERO_POINT);
 }
 
 static void qlinear_matmul(Op *op) {
   Shape a = op_shape(op, X), b = op_shape(op, W), product = matrix_product(op, a, b);
   for (size_t i = 0; i < 2; i++) {
-    quantization_require_per_row(op, X_SCALE + i, a);
+    require_per_row(op, X_SCALE + i, a);
     quantization_require_per_column(op, W_SCALE + i, b);
-    quantization_require_per_row(op, Y_SCALE + i, product);
+    require_per_row(op, Y_SCALE + i, product);
   }
   require_pairs(op);
   op_set_shape(op, 0, product);

@@ -82,8 +82,12 @@ static void read_target(Op *op, Reshaping *reshaping, bool copies_zeros) {
     multiply_in(op, &reshaping->from, dim_unknown());
 }
 
+static Dim whole_count(const Op *op, const Reshaping *reshaping, Product product) {
+  return op_multiply(op, total(op, product), total(op, reshaping->copied));
+}
+
 static const char *count_text(Op *op, const Reshaping *reshaping, Product product) {
-  Dim count = op_multiply(op, total(op, product), total(op, reshaping->copied));
+  Dim count = whole_count(op, reshaping, product);
   if (dim_origin(op_algebra(op), count) != ORIGIN_UNNAMED)
     return op_dim_text(op, count);
   const char *text =
@@ -96,8 +100,8 @@ static void fail_count(Op *op, Breach breach, RuleId rule, const Reshaping *resh
   const char *from = count_text(op, reshaping, reshaping->from),
              *to = count_text(op, reshaping, reshaping->to);
   op_fail(op, breach, rule, "cannot turn the %s element%s of %s into the shape %s, which holds %s%s", from,
-          strcmp(from, "1") == 0 ? "" : "s", op_input_text(op, 0), op_dims_text(op, reshaping->target),
-          reshaping->open < 0 ? "" : "a multiple of ", to);
+          dim_plural(whole_count(op, reshaping, reshaping->from)), op_input_text(op, 0),
+          op_dims_text(op, reshaping->target), reshaping->open < 0 ? "" : "a multiple of ", to);
   op_help(op,
           "the number of elements cannot change; if the target was fixed for other input sizes, compute it "
           "from Shape or write -1 for the size that varies");

@@ -77,7 +77,7 @@ static void require_steps(Op *op, Breach breach, const SliceOperands *operands) 
 }
 
 // Before opset 10, onnx.checker works out only what runs forwards from a start inside the axis.
-static bool is_plain_stretch(const SliceOperands *operands, size_t index, Dim size) {
+static bool runs_forwards(const SliceOperands *operands, size_t index, Dim size) {
   int64_t start = dims_at(operands->starts, index).number, end = dims_at(operands->ends, index).number;
   start += start < 0 ? size.number : 0;
   end += end < 0 ? size.number : 0;
@@ -101,7 +101,7 @@ static Shape sliced(Op *op, Shape shape, const SliceOperands *operands, bool is_
     if (!dim_is_known(taken) && is_constant && dim_is_number(*size) &&
         dim_is_negative(dims_at(operands->steps, i)))
       taken = op_disputed(op, taken, dim_of(0));
-    bool is_seen = dim_is_number(*size) && (op_version(op) >= 10 || is_plain_stretch(operands, i, *size));
+    bool is_seen = dim_is_number(*size) && (op_version(op) >= 10 || runs_forwards(operands, i, *size));
     *size = is_seen ? taken : op_unless_reference(op, taken);
   }
   return (Shape){dims, shape.rank};

@@ -9,10 +9,10 @@ enum { FIRST_TENSOR = 2, STATELESS_GROUPS = 2 };
 // onnx.checker does not, so only what both agree on is kept.
 static void set_update(Op *op, size_t output, size_t input, Shape broadcast) {
   const Type *before = op_type(op, input), *after = type_with_shape(op_types(op), before, broadcast);
-  const Type *shared = type_shapes_conflict(before, after) ? type_union(op_types(op), before, after) : before;
+  const Type *agreed = type_shapes_conflict(before, after) ? type_union(op_types(op), before, after) : before;
   op_set_type(
       op, output,
-      type_with_shape(op_types(op), before, op_disputed_shape(op, type_shape(shared), type_shape(before))));
+      type_with_shape(op_types(op), before, op_disputed_shape(op, type_shape(agreed), type_shape(before))));
 }
 
 static void update_tensor(Op *op, size_t index, size_t tensors, size_t states) {

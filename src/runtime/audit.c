@@ -1,8 +1,6 @@
 // Holding a model against one target: its versions, then its nodes, then its element types.
 #include "runtime/audit.h"
 
-#include <inttypes.h>
-
 #include "ir/place.h"
 #include "runtime/likes.h"
 #include "runtime/references.h"
@@ -13,7 +11,6 @@ typedef struct {
   Map functions;         // by domain and name; filled when first needed
   Provision *provisions; // by schema id
   bool *is_taken;        // by class of like nodes, with no obstacle at all
-  bool has_refused_opset;
   References references;
   Partition partition;
 
@@ -22,97 +19,6 @@ typedef struct {
   const OpsetImport *import;
   bool is_domain_refused;
 } NodeAudit;
-
-static bool takes_ir(Audit *audit, const Target *target, const Refusal *refusal) {
-  (void)refusal;
-  return !target->newest_ir || audit->candidate.model->ir_version <= target->newest_ir;
-}
-
-static void check_ir(Audit *audit) {
-  const Model *model = audit->candidate.model;
-  Refusal refusal = {.rule = RULE_TARGET_IR_VERSION,
-                     .place = place_field(place_of_model(), "ir_version"),
-                     .kind = REFUSED_IR,
-                     .is_taken_by = takes_ir};
-  if (takes_ir(audit, audit->target, &refusal) || !refusal_start(audit, &refusal))
-    return;
-  int64_t newest = audit->target->newest_ir;
-  text_format(&audit->message, "reads IR versions up to %" PRId64 ", but the model has %" PRId64, newest,
-              model->ir_version);
-  text_format(&audit->help, "set model.ir_version = %" PRId64 ", if the model uses nothing newer", newest);
-  refusal_finish(audit, &refusal);
-}
-
-static bool takes_import(const Target *target, const OpsetImport *import) {
-  const OpsetRange *range = target_opsets(target, name_slice(import->domain));
-  return !range || import->version < 1 ||
-         (import->version >= range->oldest && import->version <= range->newest);
-}
-
-static bool takes_refused_import(Audit *audit, const Target *target, const Refusal *refusal) {
-  (void)audit;
-  return takes_import(target, refusal->import);
-}
-
-// `function` is NULL for one of the model's own imports.
-static void report_import(Audit *audit, const Function *function, const OpsetImport *import) {
-  size_t index = (size_t)(import - (function ? function->opsets.at : audit->candidate.model->opsets.at));
-  Place owner = function ? place_of_graph(function->body) : place_of_model();
-  Refusal refusal = {.rule = RULE_TARGET_OPSET_VERSION,
-                     .place = place_at(place_item(owner, "opset_import", index), import->offset),
-                     .kind = REFUSED_IMPORT,
-                     .detail = (uint64_t)import->version,
-                     .is_taken_by = takes_refused_import,
-                     .import = import};
-  if (!refusal_start(audit, &refusal))
-    return;
-  const OpsetRange *range = target_opsets(audit->target, name_slice(import->domain));
-  bool is_too_new = import->version > range->newest;
-  int64_t limit = is_too_new ? range->newest : range->oldest;
-  text_format(&audit->message, "supports '%s' %s opset %" PRId64 ", but %s imports %" PRId64,
-              import->domain->length ? import->domain->text : "ai.onnx", is_too_new ? "up to" : "from", limit,
-              function ? "a function" : "the model", import->version);
-  text_format(&audit->help, "export or convert the model to opset %" PRId64, limit);
-  refusal_finish(audit, &refusal);
-}
-
-// Of several imports of a domain, runtimes keep the last.
-static void check_imports(NodeAudit *walk) {
-  const OpsetImports *imports = &walk->audit->candidate.model->opsets;
-  for (size_t i = 0; i < imports->count; i++) {
-    Slice domain = schema_domain_key(name_slice(imports->at[i].domain));
-    void **slot = map_slot(&walk->imports, domain.data, domain.length);
-    if (slot)
-      *slot = &imports->at[i];
-  }
-  for (size_t i = 0; i < walk->imports.values.count; i++) {
-    const OpsetImport *import = walk->imports.values.at[i];
-    if (import && !takes_import(walk->audit->target, import)) {
-      report_import(walk->audit, NULL, import);
-      walk->has_refused_opset = true;
-    }
-  }
-}
-
-// Runtimes check the imports of every function, called or not.
-static void check_functions(NodeAudit *walk) {
-  const Model *model = walk->audit->candidate.model;
-  const OpsetImport *recent[16] = {0};
-  for (size_t i = 0; i < model->functions.count; i++) {
-    const Function *function = &model->functions.at[i];
-
-    for (size_t j = 0; j < function->opsets.count; j++) {
-      const OpsetImport *import = &function->opsets.at[j],
-                        **taken = &recent[import->domain->id % COUNT_OF(recent)];
-      if (*taken && (*taken)->domain == import->domain && (*taken)->version == import->version)
-        continue;
-      if (takes_import(walk->audit->target, import))
-        *taken = import;
-      else
-        report_import(walk->audit, function, import);
-    }
-  }
-}
 
 // Runtimes differ on a call whose overload is missing, and unknown-overload reports it.
 static bool calls_function(NodeAudit *walk, const Node *node) {
@@ -272,9 +178,7 @@ static void check_element(Audit *audit, const Value *value) {
 
 static void walk_model(NodeAudit *walk) {
   const Model *model = walk->audit->candidate.model;
-  check_ir(walk->audit);
-  check_imports(walk);
-  check_functions(walk);
+  bool takes_opsets = check_versions(walk->audit, &walk->imports);
   for (size_t i = 0; i < model->graphs.count; i++) {
     const Graph *graph = model->graphs.at[i];
     size_t count = graph_is_loaded(graph) ? graph->nodes.count : 0;
@@ -282,7 +186,7 @@ static void walk_model(NodeAudit *walk) {
       check_node(walk, &graph->nodes.at[j]);
   }
   keep_proofs(walk);
-  bool may_lack_elements = !walk->has_refused_opset && walk->audit->target->elements != UINT64_MAX;
+  bool may_lack_elements = takes_opsets && walk->audit->target->elements != UINT64_MAX;
   for (size_t i = 0; may_lack_elements && i < model->values.count; i++)
     check_element(walk->audit, &model->values.at[i]);
 }

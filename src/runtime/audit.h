@@ -64,6 +64,12 @@ void add_subject(Text *text, const Audit *audit, const Refusal *refusal);
 void add_operator(Text *text, const Node *node);
 void add_refused_types(Text *text, const Refusal *refusal);
 
+// versions.c
+
+// Fills the map from each domain to the model's last import of it. False if the target refuses one of those.
+bool check_versions(Audit *audit, Map *last_imports);
+bool takes_import(const Target *target, const OpsetImport *import);
+
 // mismatch.c
 
 void report_mismatch(Audit *audit, const NodeUse *use, const Obstacle *obstacle);

@@ -2,17 +2,11 @@
 // declared alike. If the declaration is too small, every run fails. This looks only for the case that holds
 // in any order of the nodes, and whatever the optimiser fuses.
 #include "runtime/audit.h"
-
-static bool is_any_of(const Node *node, const char *const *names) {
-  while (*names && !name_is(node->op_type, *names))
-    names++;
-  return *names && domain_is_default(node->domain);
-}
+#include "runtime/node_kinds.h"
 
 // The optimiser removes arithmetic with a constant 0 or 1.
 static bool is_arithmetic_with_constant(const Node *node) {
-  static const char *const names[] = {"Add", "Div", "Mul", "Sub", NULL};
-  for (size_t i = 0; is_any_of(node, names) && i < node->input_count; i++) {
+  for (size_t i = 0; node_is_arithmetic(node) && i < node->input_count; i++) {
     const Value *input = node_inputs(node)[i].value;
     if (input && value_is_stored(input))
       return true;
@@ -23,13 +17,13 @@ static bool is_arithmetic_with_constant(const Node *node) {
 static bool has_own_buffer(const Node *node) {
   static const char *const views[] = {"Cast",    "Constant", "Dropout", "Expand",    "Flatten",   "Identity",
                                       "Reshape", "Slice",    "Squeeze", "Transpose", "Unsqueeze", NULL};
-  return node->schema && !is_any_of(node, views) && !is_arithmetic_with_constant(node);
+  return node->schema && !node_is_among(node, views) && !is_arithmetic_with_constant(node);
 }
 
 // No fusion takes a value out that one of these writes or reads.
 static bool is_never_fused(const Node *node) {
   static const char *const names[] = {"Concat", "Softmax", NULL};
-  return is_any_of(node, names);
+  return node_is_among(node, names);
 }
 
 static bool reads(const Node *node, const Value *value) {
@@ -95,7 +89,7 @@ static const DeclaredType *planned_type(const ValueTable *table, const Value *va
       return value->declaration->type;
     const Node *node = value_producer(value);
     const Value *input =
-        node && node->input_count && !is_any_of(node, reshapers) ? node_inputs(node)->value : NULL;
+        node && node->input_count && !node_is_among(node, reshapers) ? node_inputs(node)->value : NULL;
     value = value_type(table, input) == value_type(table, value) ? input : NULL;
   }
   return NULL;
@@ -103,7 +97,8 @@ static const DeclaredType *planned_type(const ValueTable *table, const Value *va
 
 // The last value before this one that the plan takes to be of its type.
 static const Value *earlier_like(const ValueTable *table, const Value *value) {
-  for (const Node *node = value->producer; node-- > value->graph->nodes.at;) {
+  for (const Node *node = value->producer; node > value->graph->nodes.at;) {
+    node--;
     const Value *other = node->output_count ? node_outputs(node)->value : NULL;
     const DeclaredType *planned = planned_type(table, other);
     if (planned && declared_types_are_identical(planned, value->declaration->type))

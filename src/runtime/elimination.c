@@ -1,6 +1,7 @@
 // Every guess here errs towards an elimination, which turns an error into a warning.
 #include "runtime/elimination.h"
 
+#include "runtime/node_kinds.h"
 #include "wire/tensor_reader.h"
 
 typedef struct ValueFate {
@@ -13,19 +14,6 @@ typedef struct GraphFate {
   bool always_runs;
   uint32_t calls_left; // of a function's body: those not yet analysed
 } GraphFate;
-
-static bool is_standard(const Node *node, const char *name) {
-  return name_is(node->op_type, name) && domain_is_default(node->domain);
-}
-
-bool node_reads_only_shape(const Node *node) {
-  return is_standard(node, "Shape") || is_standard(node, "Size");
-}
-
-bool node_is_random(const Node *node) {
-  return (slice_starts_with(name_slice(node->op_type), "Random") && domain_is_default(node->domain)) ||
-         is_standard(node, "Bernoulli") || is_standard(node, "Multinomial");
-}
 
 static bool may_be_constant(const Optimiser *optimiser, const Value *value) {
   if (!value || value->kind == VALUE_INITIALIZER || value->kind == VALUE_SPARSE_INITIALIZER ||
@@ -110,7 +98,7 @@ static void mark_needs(Optimiser *optimiser, const Graph *graph, Elimination of_
                 of_subgraphs = elimination;
     if (!elimination && target_prunes(optimiser->target, PRUNES_SHAPE_SOURCES) && node_reads_only_shape(node))
       of_inputs = ELIMINATION_SHAPE_SOURCE;
-    if (!elimination && target_prunes(optimiser->target, PRUNES_BRANCHES) && is_standard(node, "If") &&
+    if (!elimination && target_prunes(optimiser->target, PRUNES_BRANCHES) && node_is_standard(node, "If") &&
         !count_variable_inputs(optimiser, node))
       of_subgraphs = ELIMINATION_BRANCH;
     for (size_t j = 0; j < node->input_count; j++)
@@ -173,11 +161,6 @@ static bool joins_input_to_output(const Optimiser *optimiser, const Node *node) 
   return false;
 }
 
-static bool is_arithmetic(const Node *node) {
-  return is_standard(node, "Add") || is_standard(node, "Sub") || is_standard(node, "Mul") ||
-         is_standard(node, "Div");
-}
-
 // True also if its elements are not known.
 static bool may_be_lone(const Optimiser *optimiser, const Value *value, double number) {
   const Tensor *tensor =
@@ -201,7 +184,7 @@ static bool may_be_lone(const Optimiser *optimiser, const Value *value, double n
 }
 
 static bool has_neutral_operand(const Optimiser *optimiser, const Node *node) {
-  double neutral = is_standard(node, "Mul") || is_standard(node, "Div");
+  double neutral = node_is_standard(node, "Mul") || node_is_standard(node, "Div");
   for (size_t i = 0; i < node->input_count; i++) {
     const Value *input = node_inputs(node)[i].value;
     if (may_be_constant(optimiser, input) && may_be_lone(optimiser, input, neutral))
@@ -213,7 +196,7 @@ static bool has_neutral_operand(const Optimiser *optimiser, const Node *node) {
 // Arithmetic does nothing only with a lone 0 or 1.
 static bool may_do_nothing(const Optimiser *optimiser, const Node *node) {
   return count_variable_inputs(optimiser, node) <= 1 &&
-         (!is_arithmetic(node) || has_neutral_operand(optimiser, node));
+         (!node_is_arithmetic(node) || has_neutral_operand(optimiser, node));
 }
 
 static Elimination find_elimination(const Optimiser *optimiser, const Node *node) {
@@ -253,12 +236,12 @@ bool optimiser_may_fold(Optimiser *optimiser, const Value *value) {
 }
 
 bool optimiser_may_skip_arithmetic(Optimiser *optimiser, const Node *node) {
-  return is_arithmetic(node) && (!analyse(optimiser) || has_neutral_operand(optimiser, node));
+  return node_is_arithmetic(node) && (!analyse(optimiser) || has_neutral_operand(optimiser, node));
 }
 
 bool optimiser_may_merge(const Optimiser *optimiser, const Node *node) {
-  if (!node->input_count || !node->output_count || is_standard(node, "Pad") ||
-      is_standard(node, "QuantizeLinear") || is_standard(node, "DequantizeLinear"))
+  if (!node->input_count || !node->output_count || node_is_standard(node, "Pad") ||
+      node_is_standard(node, "QuantizeLinear") || node_is_standard(node, "DequantizeLinear"))
     return true;
   const Type *input = value_type(optimiser->table, node_inputs(node)->value);
   return !input || input == value_type(optimiser->table, node_outputs(node)->value);

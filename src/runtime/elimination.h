@@ -41,7 +41,6 @@ bool optimiser_may_skip(Optimiser *optimiser, const Graph *graph);
 bool optimiser_may_merge(const Optimiser *optimiser, const Node *node);
 // Whether the node is arithmetic with what may be a lone 0 or 1.
 bool optimiser_may_skip_arithmetic(Optimiser *optimiser, const Node *node);
-bool node_is_random(const Node *node);
-bool node_reads_only_shape(const Node *node);
+
 // Completes "it loads only if".
 const char *elimination_condition(Elimination elimination);

@@ -13,10 +13,8 @@ static bool is_import_supplied(const Target *target, const TargetOperator *op, c
 
 // How many members the list has; -1 if the node has none of that name.
 static int64_t list_length(const Node *node, const char *name) {
-  for (size_t i = 0; i < node->attribute_count; i++)
-    if (name_is(node->attributes[i].name, name) && node->attributes[i].type == ATTRIBUTE_INTS)
-      return node->attributes[i].list.count;
-  return -1;
+  const Attribute *list = node_attribute(node, name);
+  return list && list->type == ATTRIBUTE_INTS ? (int64_t)list->list.count : -1;
 }
 
 // A convolution's spatial axes, as far as the model states them; else negative.
@@ -51,14 +49,12 @@ static const Value *output_at(Place place) {
                                                     : NULL;
 }
 
-// Whether it is an output of the model that no node reads.
+// Whether it is declared as an output of the model, and no node reads it.
 static bool is_final(const Value *value) {
   if (!value || value->graph->role != GRAPH_MAIN || value->use_count != 1)
     return false;
-  for (size_t i = 0; i < value->graph->outputs.count; i++)
-    if (value->graph->outputs.at[i].value == value)
-      return true;
-  return false;
+  uintptr_t offset = (uintptr_t)value->declaration - (uintptr_t)value->graph->outputs.at;
+  return offset < value->graph->outputs.count * sizeof(Declaration);
 }
 
 bool may_be_refused(const Target *target, const TargetOperator *op, const Candidate *candidate,

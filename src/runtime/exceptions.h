@@ -1,4 +1,4 @@
-// A profile's stance on a rule is about its usual findings. These are the ones on which runtimes differ from
+// A profile's verdict on a rule is about its usual findings. These are the ones on which runtimes differ from
 // that.
 #pragma once
 

@@ -1,6 +1,7 @@
 // The nodes that a target's device leaves to the CPU, and how often the data moves for them.
 #include "ir/place.h"
 #include "runtime/audit.h"
+#include "runtime/node_kinds.h"
 
 // The nodes of one operator that fall back for one reason.
 typedef struct {

@@ -7,10 +7,9 @@ static Place place_of_member(const Node *node, const char *name) {
   if (attribute)
     return place_of_attribute(node, attribute);
   const OperandSchemas *inputs = &node->schema->inputs;
-  for (size_t i = 0; name && i < inputs->count && i < node->input_count; i++)
-    if (strcmp(inputs->at[i].name, name) == 0)
-      return place_of_input(node, i);
-  return place_of_node(node);
+  const OperandSchema *input = name ? schema_operand_named(inputs, name) : NULL;
+  size_t index = input ? (size_t)(input - inputs->at) : SIZE_MAX;
+  return index < node->input_count ? place_of_input(node, index) : place_of_node(node);
 }
 
 void add_limit(Text *text, const Limit *limit) {

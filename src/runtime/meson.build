@@ -57,4 +57,5 @@ library_sources += files(
   'target.c',
   'terms.c',
   'verdict.c',
+  'versions.c',
 )

@@ -29,28 +29,3 @@ bool words_have(Words words, const Name *name) {
       return true;
   return false;
 }
-
-static int parameter_of_operand(const OperandSchemas *operands, const char *name) {
-  for (size_t i = 0; i < operands->count; i++)
-    if (strcmp(operands->at[i].name, name) == 0)
-      return operands->at[i].type;
-  return -1;
-}
-
-int schema_parameter_for(const Schema *schema, const char *key) {
-  for (int i = 0; i < schema->type_count; i++)
-    if (schema->types[i].name && strcmp(schema->types[i].name, key) == 0)
-      return i;
-  int parameter = parameter_of_operand(&schema->inputs, key);
-  return parameter >= 0 ? parameter : parameter_of_operand(&schema->outputs, key);
-}
-
-const char *schema_operand_with(const Schema *schema, int parameter) {
-  for (size_t i = 0; i < schema->inputs.count; i++)
-    if (schema->inputs.at[i].type == parameter)
-      return schema->inputs.at[i].name;
-  for (size_t i = 0; i < schema->outputs.count; i++)
-    if (schema->outputs.at[i].type == parameter)
-      return schema->outputs.at[i].name;
-  return "";
-}

@@ -1,4 +1,4 @@
-// What a target loads, as read from its profile. docs/targets.md describes the file.
+// What a target loads, as read from its profile. docs/profiles.md describes the file.
 #pragma once
 
 #include "diag/rules.h"
@@ -118,10 +118,6 @@ const OpsetRange *target_opsets(const Target *target, Slice domain);
 int target_operator_compare(const void *left, const void *right);
 
 bool words_have(Words words, const Name *name);
-// The type parameter that a TypeLimit's key stands for, or -1.
-int schema_parameter_for(const Schema *schema, const char *key);
-// The name of the first operand that has the parameter.
-const char *schema_operand_with(const Schema *schema, int parameter);
 
 // Reading. Every function that returns a bool returns false with the cause in the file's error, or when
 // memory runs out.

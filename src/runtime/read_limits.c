@@ -6,16 +6,9 @@ typedef struct {
   const TargetOperator *op;
 } LimitOwner;
 
-static bool has_operand(const OperandSchemas *operands, const char *name) {
-  for (size_t i = 0; i < operands->count; i++)
-    if (strcmp(operands->at[i].name, name) == 0)
-      return true;
-  return false;
-}
-
 static bool has_member(const Schema *schema, const char *name) {
-  return schema_attribute(schema, slice_of(name)) || has_operand(&schema->inputs, name) ||
-         has_operand(&schema->outputs, name);
+  return schema_attribute(schema, slice_of(name)) || schema_operand_named(&schema->inputs, name) ||
+         schema_operand_named(&schema->outputs, name);
 }
 
 static bool is_misspelt(const Expression *part, const void *context) {

@@ -13,7 +13,7 @@ static Cause cause_of(const Audit *audit, const Refusal *refusal) {
 }
 
 // A release that has no profile surely refuses only what both its neighbours do.
-static bool is_in_doubt(Audit *audit, const Refusal *refusal) {
+static bool depends_on_release(Audit *audit, const Refusal *refusal) {
   const Target *target = audit->target;
   if (!target->older && !target->newer)
     return false;
@@ -35,7 +35,7 @@ bool refusal_start(Audit *audit, Refusal *refusal) {
   text_clear(&audit->help);
   if (audit->target->verdicts[refusal->rule] == VERDICT_LOADS)
     return false;
-  refusal->is_unsure |= is_in_doubt(audit, refusal) || may_never_run(audit, refusal);
+  refusal->is_unsure |= depends_on_release(audit, refusal) || may_never_run(audit, refusal);
   if (!findings_repeat(audit->findings, cause_of(audit, refusal), refusal->place))
     return true;
   findings_last(audit->findings)->restated = refusal->fault;

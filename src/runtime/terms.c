@@ -15,10 +15,8 @@ typedef struct {
 
 static const Operand *operand_named(const OperandSchemas *formals, const Operand *operands, size_t count,
                                     const char *name) {
-  for (size_t i = 0; i < formals->count && i < count; i++)
-    if (strcmp(formals->at[i].name, name) == 0)
-      return &operands[i];
-  return NULL;
+  const OperandSchema *formal = schema_operand_named(formals, name);
+  return formal && (size_t)(formal - formals->at) < count ? &operands[formal - formals->at] : NULL;
 }
 
 static Referent member_of(const Node *node, const Attribute *attributes, Slice name) {

@@ -73,7 +73,7 @@ static Verdict stated_verdict(const Target *target, const TargetOperator *op, co
   return verdict ? verdict : is_error ? VERDICT_UNSURE : VERDICT_LOADS;
 }
 
-// The exceptions for these are ONNX Runtime's, so a user's stance on one holds without them.
+// The exceptions for these are ONNX Runtime's, so a user's verdict on one holds without them.
 static bool is_taken_as_stated(const Target *target, RuleId rule) {
   return target->is_users_verdict[rule] &&
          (is_about_elements(rule) || rule == RULE_MISSING_OPSET_IMPORT || rule == RULE_MISSING_NAME ||

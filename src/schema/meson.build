@@ -2,6 +2,7 @@ library_sources += files(
   'builtin.c',
   'custom.c',
   'describe.c',
+  'link.c',
   'read_attributes.c',
   'read_operator.c',
   'reader.c',

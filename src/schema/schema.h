@@ -96,6 +96,13 @@ static inline const OperandSchema *schema_operand(const OperandSchemas *operands
 
 const AttributeSchema *schema_attribute(const Schema *schema, Slice name);
 
+// NULL if there is none.
+const OperandSchema *schema_operand_named(const OperandSchemas *operands, const char *name);
+// The type parameter of that name, or else that of the operand of that name; -1 if there is neither.
+int schema_parameter_for(const Schema *schema, const char *key);
+// The name of the first operand that has the parameter.
+const char *schema_operand_with(const Schema *schema, int parameter);
+
 // Tools keep their own notes in such attributes, and every operator takes them.
 static inline bool schema_attribute_is_internal(Slice name) {
   return slice_starts_with(name, "__");

@@ -1,6 +1,5 @@
 #include "schema/schema_json.h"
 
-#include "base/utf8.h"
 #include "schema/schema_file.h"
 
 const OperandKeys schema_input_keys = {"inputs", "min_inputs", "max_inputs", "input_counts"};
@@ -16,22 +15,6 @@ OperandSchemas schema_implied_counts(OperandSchemas operands) {
     implied.most = operands.at[i].option == OPERAND_VARIADIC ? SCHEMA_UNBOUNDED : i + 1;
   }
   return implied;
-}
-
-AttributeType schema_constant_type(AttributeType type) {
-  switch (type) {
-  case ATTRIBUTE_INT:
-  case ATTRIBUTE_INTS:
-    return ATTRIBUTE_INT;
-  case ATTRIBUTE_FLOAT:
-  case ATTRIBUTE_FLOATS:
-    return ATTRIBUTE_FLOAT;
-  case ATTRIBUTE_STRING:
-  case ATTRIBUTE_STRINGS:
-    return ATTRIBUTE_STRING;
-  default:
-    return ATTRIBUTE_UNDEFINED;
-  }
 }
 
 static void write_flag(JsonWriter *writer, const char *key, bool is_set) {
@@ -120,29 +103,6 @@ static void write_attribute(JsonWriter *writer, const AttributeSchema *attribute
   if (attribute->listed_count && attribute->allowed.count > attribute->listed_count)
     write_constants(writer, "tolerated", type, attribute->allowed, attribute->listed_count);
   write_end(writer);
-}
-
-// "ai.onnx.ml" has its pages under "onnx_aionnxml_". In the default domain each version has an anchor.
-static void add_standard_link(Text *link, const Schema *schema) {
-  text_add(link, "https://onnx.ai/onnx/operators/onnx_");
-  for (const char *letter = schema->domain; *letter; letter++)
-    text_add_slice(link, (Slice){letter, *letter != '.'});
-  text_format(link, "_%s.html", schema->name);
-  if (*schema->domain)
-    return;
-  text_add(link, "#");
-  for (const char *letter = schema->name; *letter; letter++)
-    text_format(link, "%c", ascii_lower(*letter));
-  text_format(link, "-%d", (int)schema->since);
-}
-
-// ONNX Runtime publishes no page for its layout domains, or for what it adds to the default one.
-void schema_add_link(Text *link, const Schema *schema) {
-  if (schema->origin == SCHEMA_STANDARD)
-    add_standard_link(link, schema);
-  else if (schema->origin == SCHEMA_VENDOR && strcmp(schema->domain, "com.microsoft") == 0)
-    text_format(link, "https://github.com/microsoft/onnxruntime/blob/main/docs/ContribOperators.md#%s.%s",
-                schema->domain, schema->name);
 }
 
 void schema_write(JsonWriter *writer, const Schema *schema, bool is_substance) {

@@ -11,7 +11,7 @@ Dim contrib_require_vector(Op *op, Breach breach, size_t input, Dim size, const 
   return shape_dim(op_require_shape(op, breach, input, SHAPE(size), meaning), 0);
 }
 
-void vendor_require_quantized(Op *op, size_t scale) {
+void contrib_require_quantized(Op *op, size_t scale) {
   quantization_require_per_tensor(op, scale);
   quantization_require_per_tensor(op, scale + 1);
 }

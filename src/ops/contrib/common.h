@@ -14,6 +14,6 @@ Shape contrib_ranked(Op *op, Breach breach, size_t input, int rank);
 // A vector with a value for each place along an axis of that size. Returns what is then known of the size.
 Dim contrib_require_vector(Op *op, Breach breach, size_t input, Dim size, const char *meaning);
 // The scale and, in the next input, the zero point of a tensor that is quantised as a whole.
-void vendor_require_quantized(Op *op, size_t scale);
+void contrib_require_quantized(Op *op, size_t scale);
 // `shape` with another last dimension.
 Shape contrib_with_last(Op *op, Shape shape, Dim last);

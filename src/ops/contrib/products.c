@@ -80,10 +80,10 @@ static void quantized_gemm(Op *op) {
   enum { A_SCALE = 1, WEIGHTS = 3, B_SCALE, B_ZERO_POINT, C, Y_SCALE, Y_ZERO_POINT };
   Element element = op_has_input(op, Y_ZERO_POINT) ? op_element(op, Y_ZERO_POINT) : ELEMENT_FLOAT;
   Dim columns = shape_dim(general_product(op, WEIGHTS, C, element), 1);
-  vendor_require_quantized(op, A_SCALE);
+  contrib_require_quantized(op, A_SCALE);
   quantization_require_per_channel(op, B_SCALE, columns);
   quantization_require_per_channel(op, B_ZERO_POINT, columns);
-  vendor_require_quantized(op, Y_SCALE);
+  contrib_require_quantized(op, Y_SCALE);
 }
 
 static void ordered_matmul(Op *op) {

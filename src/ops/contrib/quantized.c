@@ -34,8 +34,8 @@ static void dequantize_blocks(Op *op) {
 
 static void require_unary_scales(Op *op) {
   enum { X_SCALE = 1, Y_SCALE = 3 };
-  vendor_require_quantized(op, X_SCALE);
-  vendor_require_quantized(op, Y_SCALE);
+  contrib_require_quantized(op, X_SCALE);
+  contrib_require_quantized(op, Y_SCALE);
 }
 
 static void unary(Op *op) {
@@ -60,9 +60,9 @@ static void reduce_mean(Op *op) {
 static void binary(Op *op) {
   enum { A, A_SCALE, B = 3, B_SCALE, C_SCALE = 6 };
   op_set_shape(op, 0, op_broadcast(op, UNRUNNABLE, op_shape(op, A), op_shape(op, B)));
-  vendor_require_quantized(op, A_SCALE);
-  vendor_require_quantized(op, B_SCALE);
-  vendor_require_quantized(op, C_SCALE);
+  contrib_require_quantized(op, A_SCALE);
+  contrib_require_quantized(op, B_SCALE);
+  contrib_require_quantized(op, C_SCALE);
 }
 
 static void multiply_integers(Op *op) {

@@ -48,10 +48,10 @@ enum { X_SCALE = 1, QUANTIZED_W = 3, W_SCALE, W_ZERO_POINT, Y_SCALE, QUANTIZED_B
 
 static void convolve_quantized(Op *op, bool is_last) {
   Shape result = convolution_shape(op, image_of(op, is_last), op_shape(op, QUANTIZED_W));
-  vendor_require_quantized(op, X_SCALE);
+  contrib_require_quantized(op, X_SCALE);
   quantization_require_per_channel(op, W_SCALE, shape_dim(result, 1));
   quantization_require_per_channel(op, W_ZERO_POINT, shape_dim(result, 1));
-  vendor_require_quantized(op, Y_SCALE);
+  contrib_require_quantized(op, Y_SCALE);
   convolution_require_bias(op, QUANTIZED_BIAS, result);
   set_image(op, is_last, result);
 }
