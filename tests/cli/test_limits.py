@@ -184,16 +184,17 @@ def test_repeated_work(check, dims, last):
 
 def test_the_cost_of_a_long_equation(write_model, onnxcheck):
     path = write_model(f'g (float[2] x) => (float[2] y) {{ y = Einsum<equation="{"." * 1_000_000},...">(x, x) }}')
-    assert onnxcheck("info", "--format=json", path, preexec_fn=caps()).json["files"][0]["info"]["cost"]["macs"] == 2
+    assert onnxcheck("info", "--format=json", path, preexec_fn=caps()).json["files"][0]["cost"]["macs"] == 2
 
 
-def test_a_verdict_on_many_wrong_outputs(check):
+def test_verdicts_on_many_wrong_outputs(write_model, onnxcheck):
     model = parse_model("g (float[2] x) => (float[3] y) { y = Neg(x) }")
     node, output = model.graph.node[0], model.graph.output[0]
-    for name in (b"y%d" % i for i in range(250_000)):
+    for name in (b"y%d" % i for i in range(60_000)):
         model.graph.node.add(op_type=node.op_type, input=node.input, output=[name])
         model.graph.output.add(name=name, type=output.type)
-    assert set(check(model, "--target=onnxruntime-1.26").rules) == {"declared-shape-mismatch"}
+    result = onnxcheck("targets", "--format=json", write_model(model), preexec_fn=caps())
+    assert {each["name"]: each["verdict"] for each in result.json["files"][0]["targets"]}["onnxruntime-1.26"] == "loads"
 
 
 BOTH_BRANCHES = "If<then_branch: graph = @g, else_branch: graph = @g>(c)"

@@ -89,15 +89,15 @@ def contradicts(one: Shape | None, other: Shape) -> bool:
     return any(a is not None and b is not None and a != b for a, b in sizes)
 
 
-def is_vaguer(ours: Shape | None, theirs: Shape, has_body: bool) -> bool:
+def is_vaguer(reported: Shape | None, expected: Shape, has_body: bool) -> bool:
     """A number that a body declares is only a claim, where the size follows from the inputs."""
-    if ours is None or len(ours) != len(theirs):
-        return ours is None
+    if reported is None or len(reported) != len(expected):
+        return reported is None
     return any(
         (a is None if has_body else not isinstance(a, int))
         if isinstance(b, int)
         else a is None and size_at_run_time(b) is not None
-        for a, b in zip(ours, theirs, strict=True)
+        for a, b in zip(reported, expected, strict=True)
         if not isinstance(b, int) or b >= 0
     )
 
@@ -108,9 +108,11 @@ def bare(type_: str | None) -> str | None:
 
 
 def is_contradicted(value: dict[str, Any], answer: Answer) -> bool:
-    ours, theirs = bare(value["type"]), bare(answer.types.get(value["name"]))
+    reported, expected = bare(value["type"]), bare(answer.types.get(value["name"]))
     shapes = answer.shapes.get(value["name"], [])
-    return bool(ours and theirs and ours != theirs) or any(contradicts(value["shape"], shape) for shape in shapes)
+    return bool(reported and expected and reported != expected) or any(
+        contradicts(value["shape"], shape) for shape in shapes
+    )
 
 
 def judge_value(trial: Trial, value: dict[str, Any], opinions: Opinions) -> Iterator[Disagreement]:

@@ -19,6 +19,7 @@ from workers.questions import question_for
 from workers.record import Record
 
 NAMES: list[str] = [entry.name for entry in ENTRIES]
+RELEASES = [entry.name for entry in ENTRIES if entry.family == "onnxruntime"]  # of the CPU provider, oldest first
 CRASH = "the runtime crashed or hung"
 LEVELS = ("disabled", "basic", "extended", "all")
 MOST_CHARACTERS = 1000

@@ -198,13 +198,16 @@ def first_standard_versions() -> dict[tuple[str, str], int]:
     return {(source.domain, source.name): source.since_version for source in newest_first}
 
 
+def before_standard(records: list[Record]) -> list[Record]:
+    """Those of a runtime's schemas that ONNX does not have at their opset."""
+    first = first_standard_versions()
+    return [each for each in records if each["since"] < first.get((each["domain"], each["name"]), UNBOUNDED)]
+
+
 def all_schemas() -> list[Schema]:
     """Sorted by domain, name and version."""
     schemas = [standard_schema(source) for source in onnx.defs.get_all_schemas_with_history()]
-    first_standard = first_standard_versions()
-    for record in vendor_records():
-        if record["since"] < first_standard.get((record["domain"], record["name"]), UNBOUNDED):
-            schemas.append(vendor_schema(record))
+    schemas += map(vendor_schema, before_standard(vendor_records()))
     return sorted(schemas, key=lambda schema: (schema.domain, schema.name, schema.since))
 
 

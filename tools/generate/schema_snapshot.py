@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import onnx
 from onnx import helper
-from schema_facts import UNBOUNDED, Judge, default_of, first_standard_versions, probe_any_attribute, probe_arity
+from schema_facts import Judge, before_standard, default_of, probe_any_attribute, probe_arity
 from schema_vendor import SNAPSHOT, Record
 
 WORKER = Path(__file__).with_name("schema_worker.py")
@@ -54,12 +54,8 @@ def main() -> None:
             print(probe_model(node, opset).SerializeToString().hex(), file=questions, flush=True)
             return str(json.loads(answers.readline()))
 
-        registry, first_standard = json.loads(answers.readline()), first_standard_versions()
-        records = [
-            record
-            for record in registry["schemas"]
-            if record["since"] < first_standard.get((record["domain"], record["name"]), UNBOUNDED)
-        ]
+        registry = json.loads(answers.readline())
+        records = before_standard(registry["schemas"])
         for record in records:
             complete(record, judge)
     records.sort(key=lambda record: (record["domain"], record["name"], record["since"]))

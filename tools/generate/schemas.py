@@ -70,9 +70,9 @@ def flags(**named: bool) -> list[str]:
 
 
 def form_and_element(type_name: str) -> tuple[str, str]:
-    plain = re.sub(r",\s*(tensor\()?", ",", type_name).rstrip(")")
-    element = re.split(r"[(,]", plain)[-1]
-    return FORMS[plain.removesuffix(element)], element.upper()
+    opened = re.sub(r",\s*(tensor\()?", ",", type_name).rstrip(")")
+    element = re.split(r"[(,]", opened)[-1]
+    return FORMS[opened.removesuffix(element)], element.upper()
 
 
 class Tables:

@@ -33,7 +33,7 @@ REPEATED_ATTRIBUTE = "g (float[2] x) => (float[2] y) { y = Elu<alpha = 1.0, alph
 WRONG_SHAPE = "g (float[2] x) => (float[3] y) { y = Neg(x) }"
 WHOLE_OUTPUT_SHAPE = """g (float[1,1,4,4] x, float[1,1,2,2] w) => (float[1,1,8,8] y) {
     y = ConvTranspose<output_shape = [1, 1, 8, 8], strides = [2, 2]>(x, w) }"""
-# By rule: a graph with the fault, and the stances if it loads and if it does not.
+# By rule: a graph with the fault, and the verdicts if it loads and if it does not.
 FAULTS = {
     "unsorted-nodes": (UNSORTED, "loads", "refuses"),
     "missing-opset-import": (UNIMPORTED, "loads", "unsure"),
@@ -78,8 +78,8 @@ def data_refusal(trials: Trials, entries: dict[str, str]) -> str:
         return trials.runtime.refusal(model)
 
 
-def fault_stances(trials: Trials) -> dict[str, str]:
-    faults = {rule: stance for stance, rules in NOTES["faults"].items() for rule in rules}
+def fault_verdicts(trials: Trials) -> dict[str, str]:
+    faults = {rule: verdict for verdict, rules in NOTES["faults"].items() for rule in rules}
     for rule, (text, if_loaded, if_refused) in FAULTS.items():
         faults[rule] = if_refused if trials.graph_refusal(onnx.parser.parse_graph(text), OPSETS) else if_loaded
     if refusal := data_refusal(trials, {"location": "w.bin"}):
@@ -100,5 +100,5 @@ def behaviour(trials: Trials) -> dict[str, Any]:
         "prunes": [name for name, text in PRUNINGS.items() if not refusal(text)],
         "removes": NOTES["removes"],
         "restrictions": confirmed_restrictions(trials),
-        "faults": fault_stances(trials),
+        "faults": fault_verdicts(trials),
     }

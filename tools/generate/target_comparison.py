@@ -68,9 +68,7 @@ def trial_models(seed: int, folder: Path) -> Iterator[Model]:
         for index, node in enumerate(make_pool(key, seed, TRIALS_PER_OPERATOR).nodes):
             path = folder / f"{key[1]}-{index}.onnx"
             path.write_bytes(node.model)
-            yield Model(
-                path, node.model, None if node.feeds is None else [*map(onnx.TensorProto.FromString, node.feeds)]
-            )
+            yield Model(path, node.model, node.tensors())
 
 
 class Tally:
@@ -85,36 +83,39 @@ class Tally:
         if is_wrong:
             self.wrong[score].append(f"{model.path}: {' '.join(detail.split())}")
 
-    def add(self, model: Model, answer: Answer, ours: Json) -> None:
+    def add(self, model: Model, answer: Answer, predicted: Json) -> None:
         loads = answer.stage != "load"
-        deciding = [reason for reason in ours["reasons"] if reason["effect"] == ours["verdict"]]
+        deciding = [reason for reason in predicted["reasons"] if reason["effect"] == predicted["verdict"]]
         why = "; ".join(f"{reason['rule']}: {reason['message']}" for reason in deciding[:2])
         if len(rules := {reason["rule"] for reason in deciding}) == 1:
-            self.rules[f"{rules.pop()} ({ours['verdict']})"][loads] += 1
-        self.count("maybe", ours["verdict"] == "unsure", model, f"{'loads' if loads else 'refused'}; {why}")
+            self.rules[f"{rules.pop()} ({predicted['verdict']})"][loads] += 1
+        self.count("maybe", predicted["verdict"] == "unsure", model, f"{'loads' if loads else 'refused'}; {why}")
         if not loads:
-            self.count("false yes", ours["verdict"] == "loads", model, answer.message)
+            self.count("false yes", predicted["verdict"] == "loads", model, answer.message)
             return
-        self.count("false no", ours["verdict"] == "refuses", model, why)
-        if "fallback" in ours:
-            self.add_placement(model, answer, ours)
+        self.count("false no", predicted["verdict"] == "refuses", model, why)
+        if "fallback" in predicted:
+            self.add_placement(model, answer, predicted)
         elif answer.has_run and answer.stage:
-            self.count("missed cannot-run", ours["runs"] == "yes", model, answer.message)
+            self.count("missed cannot-run", predicted["runs"] == "yes", model, answer.message)
         elif answer.has_run:
             self.count(
-                "false cannot-run", ours["runs"] == "no" and ours["run_reasons"], model, str(ours["run_reasons"][:1])
+                "false cannot-run",
+                predicted["runs"] == "no" and predicted["run_reasons"],
+                model,
+                str(predicted["run_reasons"][:1]),
             )
 
-    def add_placement(self, model: Model, answer: Answer, ours: Json) -> None:
+    def add_placement(self, model: Model, answer: Answer, predicted: Json) -> None:
         # A function operator is replaced by its body, so other names are placed.
         false = [
             each
-            for each in ours["fallback"]
+            for each in predicted["fallback"]
             if each["op"] not in answer.on_cpu and not (answer.on_cpu and has_body(each["op"]))
         ]
         self.count("false fallback", false, model, str(false[:1]))
-        if answer.on_cpu and ours["verdict"] != "refuses" and model.is_single_node():
-            self.count("missed fallback", not ours["fallback"], model, " ".join(answer.on_cpu))
+        if answer.on_cpu and predicted["verdict"] != "refuses" and model.is_single_node():
+            self.count("missed fallback", not predicted["fallback"], model, " ".join(answer.on_cpu))
 
     def misses_a_bound(self) -> bool:
         return any(len(self.wrong[score]) > bound * self.cases[score] for score, (_, bound) in SCORES.items())

@@ -7,9 +7,9 @@ from typing import Any
 
 import onnx
 from onnx import helper
-from runtime import NAMES, Runtime
+from runtime import RELEASES, Runtime
 from target_support import Combination, Kernels, Support, is_standard
-from target_trials import Schema, Trials, group, newest_schemas
+from target_trials import Schema, Trials, group, newest_schemas, short
 
 Box = tuple[frozenset[str], ...]  # every combination of a type from each set
 Json = dict[str, Any]
@@ -34,12 +34,12 @@ def boxes_of(combinations: set[Combination]) -> list[Box]:
     return boxes
 
 
-def our_parameters(schema: Schema, ours: Schema) -> dict[str, str]:
+def newest_parameters(schema: Schema, newest: Schema) -> dict[str, str]:
     """Profiles use the newest release's names for type parameters, as onnxcheck's schemas do."""
     names: dict[str, str] = {}
     for side in ("inputs", "outputs"):
-        for old, new in zip(schema[side], ours[side], strict=False):
-            if old["type"] in schema["types"] and new["type"] in ours["types"]:
+        for old, new in zip(schema[side], newest[side], strict=False):
+            if old["type"] in schema["types"] and new["type"] in newest["types"]:
                 names.setdefault(old["type"], new["type"])
     return names
 
@@ -48,7 +48,7 @@ def required_attributes(schema: Schema) -> set[str]:
     return {name for name, (_, is_required) in schema["attributes"].items() if is_required}
 
 
-def details_of(support: Support, ours: Schema) -> Json:
+def details_of(support: Support, newest: Schema) -> Json:
     schema = support.schema
     details: Json = {}
     if not is_standard(schema):
@@ -57,18 +57,18 @@ def details_of(support: Support, ours: Schema) -> Json:
                 details[side] = len(schema[side])
         if support.checks_attributes():
             details["attributes"] = sorted(schema["attributes"])
-        if required := required_attributes(schema) - required_attributes(ours):
+        if required := required_attributes(schema) - required_attributes(newest):
             details["requires"] = sorted(required)
     refused = support.refused_values()
     return {**details, "refuses": refused} if refused else details
 
 
-def add_forms(forms: list[Form], support: Support, ours: Schema) -> None:
+def add_forms(forms: list[Form], support: Support, newest: Schema) -> None:
     """Goes down the opsets, and lets a form reach further down wherever it means the same there."""
     loading = support.by_opset()
-    details = details_of(support, ours) if any(loading.values()) else {}
-    names = our_parameters(support.schema, ours)
-    allowed = {name: frozenset(types) for name, types in ours["types"].items()}
+    details = details_of(support, newest) if any(loading.values()) else {}
+    names = newest_parameters(support.schema, newest)
+    allowed = {name: frozenset(types) for name, types in newest["types"].items()}
     for opset in reversed(support.opsets):
         for box in boxes_of(loading[opset]):
             types = allowed | {names[old]: box[i] for i, old in enumerate(support.parameters) if old in names}
@@ -85,16 +85,13 @@ def add_forms(forms: list[Form], support: Support, ours: Schema) -> None:
 
 
 def form_json(form: Form, first: int, ceiling: int) -> Json:
-    def short(name: str) -> str:
-        return name[len("tensor(") : -1] if name.startswith("tensor(") else name
-
     types = {name: sorted(map(short, names)) for name, names in sorted(form.types.items())}
     members = {"since": form.since > first and form.since, "until": form.until < ceiling and form.until, "types": types}
     return {key: value for key, value in members.items() if value} | form.details
 
 
 def operator_json(
-    trials: Trials, versions: list[Schema], lists: list[Kernels | None], ours: list[Schema], ceiling: int
+    trials: Trials, versions: list[Schema], lists: list[Kernels | None], newest: list[Schema], ceiling: int
 ) -> Any:
     forms: list[Form] = []
     until = ceiling
@@ -102,7 +99,7 @@ def operator_json(
         opsets, until = range(schema["since"], until + 1), min(until, schema["since"] - 1)
         if opsets:
             support = Support(trials, schema, lists, opsets)
-            add_forms(forms, support, next((each for each in ours if each["since"] == schema["since"]), schema))
+            add_forms(forms, support, next((each for each in newest if each["since"] == schema["since"]), schema))
     # Below its first version, the structural check refuses a standard operator for every target.
     first = min(each["since"] for each in versions) if all(map(is_standard, versions)) else 1
     listed = [form_json(form, first, ceiling) for form in sorted(forms, key=lambda form: (form.since, form.until))]
@@ -113,7 +110,7 @@ def neighbouring_registries(runtime: Runtime) -> list[Json | None]:
     """Its own, or else those of the CPU releases before and after it. Another build may lack any kernel."""
     if own := runtime.registry():
         return [own]
-    releases = [Runtime(name, "trials") for name in NAMES if re.fullmatch(r"onnxruntime-[\d.]+", name)]
+    releases = [Runtime(name, "trials") for name in RELEASES]
     position = next(i for i, each in enumerate(releases) if each.release == runtime.release)
     sides = reversed(releases[:position]), releases[position + 1 :]
     registries = [next((each.registry() for each in side if each.entry.has_registry), None) for side in sides]

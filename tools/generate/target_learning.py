@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
-from onnx import TensorProto
 from runtime import CRASH, Answer, Runtime
 from target_pool import Pool
 from target_terms import tuple_text
@@ -64,9 +63,7 @@ class Experiment:
     def ask(self, nodes: int) -> None:
         for index in indices(nodes & ~self.asked):
             node = self.pool.nodes[index]
-            answer = self.runtime.ask(
-                node.model, None if node.feeds is None else [*map(TensorProto.FromString, node.feeds)]
-            )
+            answer = self.runtime.ask(node.model, node.tensors())
             self.messages[index] = answer.message
             for stage, has_passed in self.stages(answer).items():
                 (self.passed if has_passed else self.failed)[stage] |= 1 << index

@@ -71,6 +71,9 @@ class TrialNode:
     attributes: dict[str, Any]
     has_input: bool  # so that no optimiser folds it
 
+    def tensors(self) -> Feeds:
+        return None if self.feeds is None else [*map(TensorProto.FromString, self.feeds)]
+
 
 @dataclass
 class Pool:
@@ -98,7 +101,7 @@ class WideDraft(Draft):
         return super().shape(least_rank, most_rank)
 
 
-class PlainSpeller(spelling.Speller):
+class DirectSpeller(spelling.Speller):
     """Each operand is an input or an initializer."""
 
     def __init__(self, draft: Draft) -> None:
@@ -164,7 +167,7 @@ def drafted(key: Key, seed: int) -> Iterator[tuple[ModelProto, Feeds]]:
             make_slip(draft)
         elif draft.chance(SWEEP_SHARE):
             sweep_attribute(draft)
-        speller = PlainSpeller(draft)
+        speller = DirectSpeller(draft)
         line = (
             f"opset {draft.opset}" + (f", {schema.domain} {version}" if schema.domain else "") + f"\n{speller.node()}"
         )
@@ -222,7 +225,7 @@ def reports_on(key: Key, models: list[ModelProto]) -> list[dict[str, Any]]:
     return sorted(json.loads(output)["files"], key=lambda file: str(file["path"]))
 
 
-def plain(attribute: onnx.AttributeProto) -> Any:
+def python_value(attribute: onnx.AttributeProto) -> Any:
     value = helper.get_attribute_value(attribute)
     items = [
         each.decode() if isinstance(each, bytes) else each for each in (value if isinstance(value, list) else [value])
@@ -289,11 +292,11 @@ def describe(
                     ),
                 )
                 binding.setdefault(formal["type"], values[name]["type"])
-    attributes = {attribute.name: plain(attribute) for attribute in node.attribute}
+    attributes = {attribute.name: python_value(attribute) for attribute in node.attribute}
     stated = {*members, *attributes}
     if onnx.defs.has(node.op_type, opset, node.domain):
         formals = onnx.defs.get_schema(node.op_type, opset, node.domain).attributes
-        members |= {name: plain(each.default_value) for name, each in formals.items() if each.default_value.type}
+        members |= {name: python_value(each.default_value) for name, each in formals.items() if each.default_value.type}
     every_name = dict.fromkeys((name for version in versions for name in sorted(version["attributes"])), True)
     for formal in (each for version in versions for side in ("inputs", "outputs") for each in version[side]):
         every_name.setdefault(formal["name"], False)

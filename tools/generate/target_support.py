@@ -109,17 +109,17 @@ class Support:
         found = self.combinations(limits)
         if found and first < self.schema["since"] and last == OPEN_END:
             typical = min(found, key=lambda each: (HALF in each, -each.count(FLOAT)))
-            return found if self.has_kernel(typical, self.opsets[0], benefit_of_doubt=True) else []
+            return found if self.has_kernel(typical, self.opsets[0], if_unclear=True) else []
         return found
 
-    def has_kernel(self, combination: Combination, opset: int, benefit_of_doubt: bool) -> bool:
+    def has_kernel(self, combination: Combination, opset: int, if_unclear: bool) -> bool:
         """A function's body depends on the node, so one loading node is enough."""
         variations = list(single_changes(self.choices)) if self.is_function else [{}]
         binding = self.binding(combination)
         for is_bare, changes in itertools.product([False, True] if self.is_function else [False], variations):
             outcome = self.trials.outcome(self.schema, opset, binding, changes, is_bare)
             if outcome is Outcome.UNCLEAR and not is_bare and not changes:
-                if benefit_of_doubt:
+                if if_unclear:
                     return True
             elif outcome in (Outcome.LOADS, Outcome.KERNEL_OBJECTS):
                 return True
@@ -128,10 +128,10 @@ class Support:
     def opsets_loading(self, combination: Combination, opsets: range, is_thorough: bool) -> list[int]:
         """Unless thorough, takes the opsets between two that agree to agree with them."""
         falls_back = self.falls_back(combination)
-        doubt = (falls_back or is_standard(self.schema)) and not self.is_device
+        if_unclear = (falls_back or is_standard(self.schema)) and not self.is_device
         if is_thorough or len(opsets) <= 2:
-            return [opset for opset in opsets if self.has_kernel(combination, opset, doubt)]
-        first, last = (self.has_kernel(combination, opsets[end], doubt) for end in (0, -1))
+            return [opset for opset in opsets if self.has_kernel(combination, opset, if_unclear)]
+        first, last = (self.has_kernel(combination, opsets[end], if_unclear) for end in (0, -1))
         if first == last:
             return list(opsets) if first else []
         middle = len(opsets) // 2
@@ -154,8 +154,8 @@ class Support:
 
     def is_expanded(self, others: list[Combination]) -> bool:
         """Whether a vendor's operator gives way to a function body when it has no kernel."""
-        plain = [each for each in others if HALF not in each][:1] or others[:1]
-        for combination in plain:
+        without_half = [each for each in others if HALF not in each][:1] or others[:1]
+        for combination in without_half:
             refusal = self.trials.node_refusal(self.schema, self.opsets[-1], self.binding(combination), {})
             return not re.search(rf"for {self.schema['name']}\(|Op \({self.schema['name']}\)", refusal)
         return False

@@ -6,15 +6,11 @@ from typing import Any
 from runtime import Answer, Runtime
 from target_learning import Experiment, first
 from target_pool import COMPANION_OPSET, TrialNode
-from target_trials import Schema, model_bytes, node_graph
+from target_trials import Schema, model_bytes, node_graph, short
 
 # How many nodes must fail, with none working, before an operator, a version or a type counts as missing.
 TRIES_OF_OPERATOR, TRIES_OF_VERSION, TRIES_OF_TYPE = 60, 16, 8
 LEAST_FAILURES = 2
-
-
-def short(name: str) -> str:
-    return name[len("tensor(") : -1] if name.startswith("tensor(") else name
 
 
 def bare_answer(runtime: Runtime, schema: Schema) -> Answer:

@@ -105,6 +105,11 @@ def newest_schemas() -> dict[tuple[str, str], list[Schema]]:
     return group([*map(standard_schema, onnx.defs.get_all_schemas_with_history()), *vendor_schemas()])
 
 
+def short(type_name: str) -> str:
+    """As profiles spell it: "float" for "tensor(float)"."""
+    return type_name[len("tensor(") : -1] if type_name.startswith("tensor(") else type_name
+
+
 def element_number(name: str) -> int:
     return int(TensorProto.DataType.Value(name.upper()))
 
@@ -138,7 +143,7 @@ def node_attributes(schema: Schema, binding: Binding) -> dict[str, Any]:
     attributes |= {name: value for name, value in ATTRIBUTES.get(schema["name"], {}).items() if name in known}
     result = binding.get(schema["outputs"][0]["type"], "") if schema["outputs"] else ""
     if result.startswith("tensor("):
-        number = element_number(result[len("tensor(") : -1])
+        number = element_number(short(result))
         attributes |= {name: number for name in TYPE_ATTRIBUTES if known.get(name, [""])[0] == "INT"}
         if schema["name"] == "ConstantOfShape":
             attributes["value"] = TensorProto(data_type=number, dims=[1], raw_data=bytes(2))

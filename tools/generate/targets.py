@@ -6,7 +6,7 @@ import sys
 from multiprocessing import Pool
 from typing import Any
 
-from runtime import NAMES, Runtime
+from runtime import NAMES, RELEASES, Runtime
 from target_behaviour import behaviour, confirmed_restrictions
 from target_files import PROFILES, Json, Table, profile_text, read_profile
 from target_kernels import listed_tables
@@ -14,10 +14,9 @@ from target_learning import Experiment, learn
 from target_optimiser import optimiser_limits
 from target_pool import TrialNode, pool_of
 from target_support import is_standard, may_be_function
-from target_survey import Survey, bare_answer, fits, short
-from target_trials import NOTES, Trials, newest_schemas
+from target_survey import Survey, bare_answer, fits
+from target_trials import NOTES, Trials, newest_schemas, short
 
-RELEASES = [name for name in NAMES if re.fullmatch(r"onnxruntime-[\d.]+", name)]
 # The nodes of each operator that are tried before any has failed.
 SAMPLE, SAMPLE_IF_SLOW = 120, 50
 
@@ -65,8 +64,8 @@ def surveyed_entry(experiment: Experiment, key: tuple[str, str], notes: Json) ->
     )
     if key[1] not in notes.get("in_patterns", ()) and (is_unknown or survey.valid.bit_count() >= SAMPLE_IF_SLOW):
         return False, []
-    doubt = {"what": "any operands that were tried", "help": "try the model in the runtime"}
-    return True, [{"when": "opset() > 0", "fails": "load", "unsure": True, **doubt}] if survey.valid else []
+    words = {"what": "any operands that were tried", "help": "try the model in the runtime"}
+    return True, [{"when": "opset() > 0", "fails": "load", "unsure": True, **words}] if survey.valid else []
 
 
 def surveyed_operators(runtime: Runtime, notes: Json) -> set[tuple[str, str]]:
