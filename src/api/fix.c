@@ -45,7 +45,11 @@ static onnxcheck_result *check(Fixer *fixer, const Patchwork *model, FixRound ro
   round.withheld = fixer->withheld;
   if (goes_on(fixer))
     fixer->status = pipeline_check(fixer->checker, (ModelLocation){.patchwork = model}, &round, &result);
-  return result;
+  if (!result || !model->original->read_error)
+    return result;
+  fixer->status = fail_to_read(fixer->checker, model->original);
+  onnxcheck_result_free(result);
+  return NULL;
 }
 
 static void apply_edits(Fixer *fixer, Draft *draft, const Edit *edits) {

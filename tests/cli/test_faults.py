@@ -8,7 +8,9 @@ import subprocess
 
 import pytest
 from cli_models import BROKEN, CLEAN, WARNED, with_faults
+from diff_models import NODES
 from fix_models import SAFE, UNSAFE
+from size_models import RARE_SIZES, SIZED
 
 from harness import ROOT, cases, parse_model, program
 from harness.model_text import write_files
@@ -71,11 +73,15 @@ def schema_file(*operators):
     return json.dumps({"version": 1, "operators": operators})
 
 
-def fail_in_library(*arguments):
+def fail_in(helper, *arguments):
     """The number of allocations that were failed."""
-    result = subprocess.run([HELPERS / "faulty-library", *arguments], env=ENVIRONMENT, capture_output=True, check=False)
+    result = subprocess.run([HELPERS / helper, *arguments], env=ENVIRONMENT, capture_output=True, check=False)
     assert result.returncode == 0, result.stderr.decode(errors="replace")
     return int(result.stdout)
+
+
+def fail_in_library(*arguments):
+    return fail_in("faulty-library", *arguments)
 
 
 @needs_helpers
@@ -103,6 +109,37 @@ def test_each_allocation_of_a_fix(write_model):
     texts = [before for before, _ in [*SAFE.values(), *UNSAFE.values()]][:: max(1, EVERY_NTH_CASE // 3)]
     models = [write_model(text, f"{i}.onnx") for i, text in enumerate(texts)]
     assert fail_in_library("fixes", "", "", "onnxruntime-1.26", *models) > 10 * len(models)
+
+
+@needs_helpers
+@pytest.mark.parametrize("mode", ["results", "ranges"])
+def test_each_allocation_of_solving_and_of_fallbacks(write_model, mode):
+    models = [write_model(text, f"{i}.onnx") for i, text in enumerate(RARE_SIZES.values())]
+    assert fail_in_library(mode, "", "", "onnxruntime-cuda-1.30", *models) > 100 * len(models)
+
+
+@needs_helpers
+def test_each_allocation_of_a_comparison(write_model):
+    pairs = [(SIZED % 2, SIZED % 3), *(case[:2] for case in list(NODES.values())[:: max(1, EVERY_NTH_CASE // 4)])]
+    target = write_model(json.dumps(PROFILE).encode(), "chip.json")
+    for older, newer in pairs:
+        assert fail_in_library("differences", "", "", target, write_model(older, "old.onnx"), write_model(newer)) > 100
+
+
+@needs_helpers
+@pytest.mark.parametrize(
+    "command",
+    [
+        "check --dim=n=1..8 --budget=macs=1 new",
+        "sizes --format=markdown new",
+        "fix --dim=n=6 new",
+        "diff --target=chip old new",
+    ],
+)
+def test_each_allocation_of_the_python_binding(write_model, command):
+    paths = {"old": write_model(SIZED % 2, "old.onnx"), "new": write_model(SIZED % 3)}
+    paths["--target=chip"] = f"--target={write_model(json.dumps(PROFILE).encode(), 'chip.json')}"
+    assert fail_in("faulty-binding", *(paths.get(word, word) for word in command.split()), "--no-config") > 100
 
 
 def faulty_runs(kind, arguments, folder, prepare, piped=b""):
@@ -139,6 +176,7 @@ def project(write_model, onnxcheck, tmp_path):
     write_model(WARNED, "models/sub/b.onnx")
     write_model(CLEAN, "old.onnx")
     write_model("g (float[n] x) => (y) { y = Relu(x) }", "mendable.onnx")
+    write_model(SIZED % 2, "sized.onnx")
     write_model(schema_file(FOLD).encode(), "ops.json")
     write_model(json.dumps(PROFILE).encode(), "chip.json")
     onnxcheck("--write-baseline=known.json", "models/sub")
@@ -160,7 +198,10 @@ COMMANDS = [
     "fix mendable.onnx --dim=n=2 --save=out",
     "info old.onnx",
     "diff old.onnx mendable.onnx --deep --target=chip.json --budget=macs=1,memory=1",
+    "diff old.onnx mendable.onnx --target=chip.json --format=markdown",
     "targets old.onnx --target=chip.json",
+    "targets sized.onnx --target=onnxruntime-cuda-1.30 --format=markdown",
+    "sizes sized.onnx",
     "schema Fold --schemas=ops.json",
     "explain undefined-name --format=json",
     "generate scdoc",
@@ -189,7 +230,17 @@ def test_each_allocation_of_the_program(project, tmp_path, kind, command):
 
 @needs_helpers
 @pytest.mark.parametrize(("kind", "words"), [("shrink", b"shrank while"), ("read", b"Input/output error")])
-@pytest.mark.parametrize("command", ["model.onnx --deep", "info model.onnx", "--interface=model.onnx model.onnx"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "model.onnx --deep",
+        "info model.onnx",
+        "--interface=model.onnx model.onnx",
+        "sizes model.onnx",
+        "diff model.onnx model.onnx --deep",
+        "fix model.onnx",
+    ],
+)
 def test_each_read(write_model, tmp_path, kind, words, command):
     write_model(EXTERNAL)
     files = {path: path.read_bytes() for path in tmp_path.iterdir()}
@@ -200,7 +251,17 @@ def test_each_read(write_model, tmp_path, kind, words, command):
 
 
 @needs_helpers
-@pytest.mark.parametrize("command", ["models", "models --format=json -o out", "models --write-baseline=out", "rules"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "models",
+        "models --format=json -o out",
+        "models --write-baseline=out",
+        "rules",
+        "sizes sized.onnx --format=markdown -o out",
+        "diff old.onnx sized.onnx --target=chip.json -o out",
+    ],
+)
 def test_each_write_to_a_full_disk(project, tmp_path, command):
     project()
     old = (tmp_path / "out").read_bytes()
@@ -235,6 +296,22 @@ def test_a_fix_that_fails_at_any_point_leaves_the_original(write_model, tmp_path
     # The model is in place by the time that the report is written.
     assert all(run.files == original or (run.files == whole.files and kind != "change") for run in runs)
     assert {run.returncode for run in runs if run.files == original} == {-signal.SIGINT if kind == "interrupt" else 2}
+
+
+@needs_helpers
+@pytest.mark.parametrize("kind", ["allocation", "write", "read"])
+def test_a_fix_that_fails_while_it_copies_the_data_leaves_no_partial_file(write_model, tmp_path, kind):
+    write_model(EXTERNAL.replace("float[4] v", "float[9] gone, float[4] v"), "from/model.onnx")
+
+    def prepare():
+        for path in tmp_path.glob("*.*"):
+            path.unlink()
+
+    whole, runs = faulty_runs(kind, ["fix", "from/model.onnx", "--save=fixed.onnx"], tmp_path, prepare)
+    assert whole.files.keys() == {"fixed.onnx", "w.bin", "s.bin"}
+    for point, run in enumerate(runs):
+        assert run.files.items() <= whole.files.items(), point
+        assert run.files == whole.files or (run.returncode, "fixed.onnx" in run.files) == (2, False), point
 
 
 @needs_helpers

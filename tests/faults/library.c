@@ -1,6 +1,7 @@
-// faulty-library settings|results SCHEMAS OPERATORS TARGET MODEL...: fails each allocation in turn, of the
-// calls that set a checker up or of those that check and read each model. A call must either say that memory
-// ran out or give the whole answer, give that answer when it is tried again, and leak nothing.
+// faulty-library settings|results|ranges|fixes|differences SCHEMAS OPERATORS TARGET MODEL...: fails each
+// allocation in turn, of the calls that set a checker up, or of those that check, fix or compare each model
+// with the one before. A call must either say that memory ran out or give the whole answer, give that answer
+// when it is tried again, and leak nothing.
 #include <jansson.h>
 #include <onnxcheck.h>
 #include <stdio.h>
@@ -14,7 +15,7 @@
 #define REQUIRE(condition) ((condition) ? (void)0 : fail(__LINE__, #condition))
 
 typedef struct {
-  const char *schemas, *operators, *target, *model;
+  const char *schemas, *operators, *target, *model, *older_model;
   onnxcheck_checker *checker;
   uint64_t digest; // of all the answers
 } Session;
@@ -88,6 +89,17 @@ static void set_up(Session *session) {
   CALL(session, onnxcheck_enable, ONNXCHECK_SIZES, true);
   CALL(session, onnxcheck_enable, ONNXCHECK_UNSAFE, true);
   CALL(session, onnxcheck_add_target, session->target);
+  CALL(session, onnxcheck_set_budget, "macs", 1000);
+  CALL(session, onnxcheck_set_budget, "memory", 1000);
+}
+
+// The symbols are the commonest in the cases.
+static void set_ranges(Session *session) {
+  static const char *const symbols[] = {"n", "seq", "height"};
+  for (size_t i = 0; i < COUNT_OF(symbols); i++) {
+    CALL(session, onnxcheck_set_dim_range, symbols[i], 1, 600);
+    onnxcheck_make_size_optional(session->checker, symbols[i]);
+  }
 }
 
 static void read_value(Session *session, const onnxcheck_value *value) {
@@ -131,7 +143,21 @@ static void check(Session *session) {
   note_string(session, onnxcheck_result_info(result));
   note_string(session, onnxcheck_result_verdicts(result));
   note_string(session, onnxcheck_result_sizes(result));
+  const onnxcheck_diff *diff = onnxcheck_diff_of(result);
+  for (const onnxcheck_difference *each = diff ? diff->differences : NULL; each; each = each->next)
+    note_string(session, each->message);
   onnxcheck_result_free(result);
+}
+
+static void compare(Session *session) {
+  onnxcheck_result *older;
+  CALL(session, onnxcheck_enable, ONNXCHECK_COMPARABLE, true);
+  CALL(session, onnxcheck_check_file, session->older_model, &older) REQUIRE(!older);
+  CALL(session, onnxcheck_enable, ONNXCHECK_COMPARABLE, false);
+  CALL(session, onnxcheck_compare_with, older);
+  check(session);
+  CALL(session, onnxcheck_compare_with, NULL);
+  onnxcheck_result_free(older);
 }
 
 static void fix(Session *session) {
@@ -198,21 +224,23 @@ static long fail_each_allocation(Session *session, void (*work)(Session *), Faul
 int main(int count, char **words) {
   REQUIRE(count > 5);
   json_set_alloc_funcs(malloc, free); // a shared jansson is not wrapped
-  bool is_about_settings = strcmp(words[1], "settings") == 0;
+  void (*work)(Session *) = strcmp(words[1], "settings") == 0      ? use_settings
+                            : strcmp(words[1], "fixes") == 0       ? fix
+                            : strcmp(words[1], "differences") == 0 ? compare
+                                                                   : check;
   Session session = {.schemas = words[2], .operators = words[3], .target = words[4]};
-  if (!is_about_settings)
+  if (work != use_settings)
     set_up(&session);
+  if (strcmp(words[1], "ranges") == 0)
+    set_ranges(&session);
   long points = 0;
-  for (int i = 5; i < count; i++) {
+  for (int i = work == compare ? 6 : 5; i < count; i++) {
+    session.older_model = words[i - 1];
     current_model = session.model = words[i];
     for (Fault fault = FAULT_ALLOCATION; fault <= FAULT_MEMORY; fault++)
-      points += fail_each_allocation(&session,
-                                     is_about_settings                ? use_settings
-                                     : strcmp(words[1], "fixes") == 0 ? fix
-                                                                      : check,
-                                     fault);
+      points += fail_each_allocation(&session, work, fault);
   }
-  if (!is_about_settings)
+  if (work != use_settings)
     onnxcheck_free(session.checker);
   REQUIRE(!injection.live_allocations);
   printf("%ld\n", points);

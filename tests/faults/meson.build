@@ -1,4 +1,4 @@
-# The library and the program, linked so that an allocation, a read or a write can be made to fail.
+# The library, the binding and the program, linked so that an allocation, a read or a write can be made to fail.
 # tests/cli/test_faults.py runs them. The names of the wrapped functions are glibc's.
 if cc.get_define('__GLIBC__', prefix: '#include <features.h>') == '' or get_option('b_lto')
   subdir_done()
@@ -14,6 +14,13 @@ executable(
   ['library.c', 'arena.c', 'inject.c'],
   link_args: wrapped,
   dependencies: core_dependency,
+)
+executable(
+  'faulty-binding',
+  ['binding.c', 'arena.c', 'inject.c', '../../src/binding/binding.c'],
+  objects: front.extract_all_objects(recursive: true),
+  link_args: wrapped,
+  dependencies: [core_dependency, threads],
 )
 executable(
   'faulty-program',

@@ -63,37 +63,62 @@ static void check_report(int descriptor, bool is_json, Arena *arena) {
     require_json((Slice){text, size});
 }
 
-static void write_report(const Outcome *outcome, size_t variant, Arena *arena) {
-  static const struct {
-    const Format *format;
-    bool is_json;
-  } formats[] = {{&text_report, false},      {&text_report, false},
-                 {&json_report, true},       {&sarif_report, true},
-                 {&github_report, false},    {&gitlab_report, true},
-                 {&info_text_report, false}, {&json_report_without_summary, true},
-                 {&junit_report, false},     {&markdown_report, false}};
+typedef struct {
+  const Format *format;
+  bool is_json, has_values;
+  size_t width;
+} Presentation;
+
+static void write_report(const Outcome *outcome, Presentation presentation, Arena *arena) {
   static int descriptor = -1;
   if (descriptor < 0)
     descriptor = open(scratch_write("report", "", 0), O_RDWR);
-
-  size_t choice = variant % COUNT_OF(formats);
-  Stream stream = {.text = {.heap = arena->heap}, .descriptor = descriptor, .width = choice == 1 ? 40 : 0};
-  Report report = {
-      .format = formats[choice].format, .stream = &stream, .arena = arena, .has_values = choice < 3};
+  Stream stream = {.text = {.heap = arena->heap}, .descriptor = descriptor, .width = presentation.width};
+  Report report = {.format = presentation.format,
+                   .stream = &stream,
+                   .arena = arena,
+                   .has_values = presentation.has_values};
   report_begin(&report);
   report_add(&report, outcome);
   report_end(&report, &(Summary){.files = 1, .counts = outcome->counts});
   report_free(&report);
   text_free(&stream.text);
   REQUIRE(report.format != &markdown_report || stream.written <= LIMIT_MARKDOWN_BYTES);
-  check_report(descriptor, formats[choice].is_json, arena);
+  check_report(descriptor, presentation.is_json, arena);
+}
+
+// One of the formats that suit any result, and one of those that only this one has something for.
+static void write_reports(const Outcome *outcome, size_t variant, Arena *arena) {
+  static const Presentation general[] = {{&text_report, .has_values = true},
+                                         {&text_report, .has_values = true, .width = 40},
+                                         {&json_report, .is_json = true, .has_values = true},
+                                         {&sarif_report, .is_json = true},
+                                         {.format = &github_report},
+                                         {&gitlab_report, .is_json = true},
+                                         {.format = &info_text_report},
+                                         {&json_report_without_summary, .is_json = true},
+                                         {.format = &junit_report},
+                                         {.format = &markdown_report},
+                                         {&markdown_report, .has_values = true}},
+                            differences[] = {{.format = &diff_text_report},
+                                             {&diff_json_report, .is_json = true},
+                                             {.format = &markdown_report}},
+                            verdicts[] = {{&targets_text_report, .width = 40}, {.format = &markdown_report}};
+  write_report(outcome, general[variant % COUNT_OF(general)], arena);
+  if (outcome_diff(outcome))
+    write_report(outcome, differences[variant % COUNT_OF(differences)], arena);
+  else if (outcome_verdicts(outcome))
+    write_report(outcome, verdicts[variant % COUNT_OF(verdicts)], arena);
 }
 
 void exercise_result(const onnxcheck_result *result, size_t variant) {
   Heap heap = {0};
   Arena arena = {.heap = &heap};
-  Outcome outcome = {
-      .path = "model.onnx", .repository_path = "model.onnx", .working_folder = "", .result = result};
+  Outcome outcome = {.path = "model.onnx",
+                     .repository_path = "model.onnx",
+                     .working_folder = "",
+                     .older_path = "old.onnx",
+                     .result = result};
   const onnxcheck_diagnostic *diagnostic;
   for (size_t i = 0; (diagnostic = onnxcheck_diagnostic_at(result, i)); i++) {
     read_diagnostic(diagnostic);
@@ -110,8 +135,7 @@ void exercise_result(const onnxcheck_result *result, size_t variant) {
   for (size_t i = 0; (graph = onnxcheck_graph_at(result, i)); i++)
     for (size_t j = 0; onnxcheck_graph_node_at(graph, j); j++)
       read_node(onnxcheck_graph_node_at(graph, j));
-  write_report(&outcome, variant, &arena);
+  write_reports(&outcome, variant, &arena);
   REQUIRE(!heap.exhausted);
-
   arena_free(&arena);
 }

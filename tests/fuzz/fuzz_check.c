@@ -5,9 +5,24 @@
 #include "base/macros.h"
 #include "draft.h"
 
-enum { PLAIN, SIZED, RANGED, TARGETED, WITH_INTERFACE, COMPARING, STRUCTURE_ONLY, CHECKER_COUNT };
+enum {
+  PLAIN,
+  SIZED,
+  RANGED,
+  SHAPED,
+  TARGETED,
+  WITH_INTERFACE,
+  COMPARING,
+  COMPARING_WEIGHTS,
+  STRUCTURE_ONLY,
+  CHECKER_COUNT
+};
 
 static onnxcheck_checker *checkers[CHECKER_COUNT];
+
+static bool is_comparing(size_t choice) {
+  return choice == COMPARING || choice == COMPARING_WEIGHTS;
+}
 
 static void add_targets(onnxcheck_checker *checker) {
   const char *text;
@@ -21,24 +36,46 @@ static void add_targets(onnxcheck_checker *checker) {
   json_decref(root);
 }
 
-static void set_up(void) {
-  for (size_t i = 0; i < CHECKER_COUNT; i++) {
-    checkers[i] = onnxcheck_new();
-    for (onnxcheck_feature feature = ONNXCHECK_INFER; feature <= ONNXCHECK_INFO; feature++)
-      REQUIRE(onnxcheck_enable(checkers[i], feature, true) == ONNXCHECK_OK);
-    REQUIRE(onnxcheck_enable(checkers[i], ONNXCHECK_SIZES, true) == ONNXCHECK_OK);
-  }
+// The names are the commonest in the seeds.
+static void give_sizes(void) {
   REQUIRE(onnxcheck_set_dim(checkers[SIZED], "n", INT64_MAX / 3) == ONNXCHECK_OK);
   static const char *const symbols[] = {"n", "seq", "h", "height"};
   for (size_t i = 0; i < COUNT_OF(symbols); i++) {
     REQUIRE(onnxcheck_set_dim_range(checkers[RANGED], symbols[i], (int64_t)i, 1000) == ONNXCHECK_OK);
     onnxcheck_make_size_optional(checkers[RANGED], symbols[i]);
   }
-  REQUIRE(onnxcheck_set_budget(checkers[RANGED], "macs", 1000) == ONNXCHECK_OK);
-  REQUIRE(onnxcheck_set_budget(checkers[RANGED], "memory", 1000) == ONNXCHECK_OK);
-  REQUIRE(onnxcheck_enable(checkers[COMPARING], ONNXCHECK_COMPARABLE, true) == ONNXCHECK_OK);
+  const onnxcheck_range dims[] = {{"rows", 1, 8}, {NULL, 3, 3}};
+  REQUIRE(onnxcheck_set_input_ranges(checkers[SHAPED], "x", dims, 1) == ONNXCHECK_OK);
+  REQUIRE(onnxcheck_set_input_ranges(checkers[SHAPED], "a", dims, 2) == ONNXCHECK_OK);
+  REQUIRE(onnxcheck_set_input_value(checkers[SHAPED], "c", (const int64_t[]){1}, 1) == ONNXCHECK_OK);
+  onnxcheck_make_size_optional(checkers[SHAPED], "x");
+  onnxcheck_make_size_optional(checkers[SHAPED], "a");
+  onnxcheck_make_size_optional(checkers[SHAPED], "c");
+}
+
+static void add_budgets_and_device(onnxcheck_checker *checker) {
+  static const char *const budgets[] = {"macs", "memory", "weights", "parameters", "nodes", "file"};
+  for (size_t i = 0; i < COUNT_OF(budgets); i++)
+    REQUIRE(onnxcheck_set_budget(checker, budgets[i], 1000) == ONNXCHECK_OK);
+  REQUIRE(onnxcheck_add_target(checker, "onnxruntime-cuda-1.30") == ONNXCHECK_OK);
+  REQUIRE(onnxcheck_enable(checker, ONNXCHECK_VERDICTS, true) == ONNXCHECK_OK);
+}
+
+static void set_up(void) {
+  for (size_t i = 0; i < CHECKER_COUNT; i++) {
+    checkers[i] = onnxcheck_new();
+    for (onnxcheck_feature feature = ONNXCHECK_INFER; feature <= ONNXCHECK_INFO; feature++)
+      REQUIRE(onnxcheck_enable(checkers[i], feature, true) == ONNXCHECK_OK);
+    REQUIRE(onnxcheck_enable(checkers[i], ONNXCHECK_SIZES, true) == ONNXCHECK_OK);
+    REQUIRE(onnxcheck_enable(checkers[i], ONNXCHECK_COMPARABLE, is_comparing(i)) == ONNXCHECK_OK);
+  }
+  give_sizes();
+  add_budgets_and_device(checkers[RANGED]);
+  add_budgets_and_device(checkers[COMPARING_WEIGHTS]);
+  REQUIRE(onnxcheck_enable(checkers[COMPARING], ONNXCHECK_DEEP, false) == ONNXCHECK_OK);
   REQUIRE(onnxcheck_set_interface(checkers[WITH_INTERFACE], TESTDATA "/healthy.onnx") == ONNXCHECK_OK);
   REQUIRE(onnxcheck_enable(checkers[STRUCTURE_ONLY], ONNXCHECK_INFER, false) == ONNXCHECK_OK);
+  REQUIRE(onnxcheck_enable(checkers[TARGETED], ONNXCHECK_VERDICTS, true) == ONNXCHECK_OK);
   add_targets(checkers[TARGETED]);
 
   int64_t weights[64];
@@ -49,17 +86,18 @@ static void set_up(void) {
 }
 
 // With the last such input, which is mostly a relative, and with itself.
-static void compare(onnxcheck_checker *checker, const uint8_t *data, size_t size) {
-  static onnxcheck_result *last;
+static void compare(size_t choice, const uint8_t *data, size_t size) {
+  static onnxcheck_result *last[CHECKER_COUNT];
+  onnxcheck_checker *checker = checkers[choice];
   onnxcheck_result *result, *again;
   REQUIRE(onnxcheck_check_buffer(checker, data, size, &result) == ONNXCHECK_OK);
-  exercise_result(result, size);
+  exercise_result(result, size / CHECKER_COUNT);
   if (onnxcheck_compare_with(checker, result) != ONNXCHECK_OK) {
     onnxcheck_result_free(result);
     return;
   }
-  onnxcheck_result_free(last);
-  last = result;
+  onnxcheck_result_free(last[choice]);
+  last[choice] = result;
   REQUIRE(onnxcheck_check_buffer(checker, data, size, &again) == ONNXCHECK_OK);
   for (const onnxcheck_difference *each = onnxcheck_diff_of(again)->differences; each; each = each->next)
     REQUIRE(onnxcheck_count(again, ONNXCHECK_ERROR) || strcmp(each->kind, "weight") == 0);
@@ -67,24 +105,22 @@ static void compare(onnxcheck_checker *checker, const uint8_t *data, size_t size
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  static const int choices[] = {PLAIN, TARGETED,       RANGED,    SIZED,
-                                PLAIN, WITH_INTERFACE, COMPARING, STRUCTURE_ONLY};
   if (!checkers[PLAIN])
     set_up();
-  int choice = choices[size % COUNT_OF(choices)];
+  size_t choice = size % CHECKER_COUNT;
   onnxcheck_checker *checker = checkers[choice];
-  if (choice == COMPARING) {
-    compare(checker, data, size);
+  if (is_comparing(choice)) {
+    compare(choice, data, size);
     return 0;
   }
   onnxcheck_result *result;
   onnxcheck_status status =
-      size % 5 ? onnxcheck_check_file(checker, scratch_write("model.onnx", data, size), &result)
+      size % 7 ? onnxcheck_check_file(checker, scratch_write("model.onnx", data, size), &result)
                : onnxcheck_check_buffer(checker, data, size, &result);
   REQUIRE(status == ONNXCHECK_OK ||
-          ((choice == SIZED || choice == RANGED) && status == ONNXCHECK_BAD_SETTING));
+          ((choice == SIZED || choice == RANGED || choice == SHAPED) && status == ONNXCHECK_BAD_SETTING));
   if (result)
-    exercise_result(result, size);
+    exercise_result(result, size / CHECKER_COUNT);
   else
     REQUIRE(*onnxcheck_error(checker) && is_printable(slice_of(onnxcheck_error(checker))));
   onnxcheck_result_free(result);

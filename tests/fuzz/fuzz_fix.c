@@ -1,4 +1,8 @@
 // The fixes and the writer. Inputs are models, as for fuzz_check.c.
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
 #include "base/macros.h"
 #include "draft.h"
 
@@ -44,6 +48,32 @@ static void require_settled(onnxcheck_checker *checker, const onnxcheck_result *
   onnxcheck_result_free(again);
 }
 
+static bool mentions_location(const uint8_t *data, size_t size) {
+  for (size_t i = 0; i < size; i++)
+    if (slice_starts_with((Slice){(const char *)data + i, size - i}, "location"))
+      return true;
+  return false;
+}
+
+// A file gets the bytes that a buffer does, unless it has external data to look for.
+static void require_saved_alike(onnxcheck_checker *checker, const uint8_t *data, size_t size,
+                                onnxcheck_bytes fixed) {
+  const char *destination = scratch_write("fixed.onnx", "", 0);
+  onnxcheck_result *result;
+  onnxcheck_status status =
+      onnxcheck_fix_file(checker, scratch_write("model.onnx", data, size), destination, &result);
+  REQUIRE(status == ONNXCHECK_OK || strstr(onnxcheck_error(checker), "external data"));
+  onnxcheck_result_free(result);
+  if (status != ONNXCHECK_OK || mentions_location(data, size))
+    return;
+  int file = open(destination, O_RDONLY);
+  char *saved = malloc(fixed.length + 1);
+  REQUIRE(saved && read(file, saved, fixed.length + 1) == (ssize_t)fixed.length);
+  REQUIRE(memcmp(saved, fixed.data, fixed.length) == 0);
+  free(saved);
+  close(file);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (!checkers[SAFE])
     set_up();
@@ -58,6 +88,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             !strstr(change->reason, "truncated"));
   if (repair && repair->applied)
     require_settled(checkers[choice], result);
+  // Saving waits for the disk.
+  if (repair && repair->applied && size % 13 == 0)
+    require_saved_alike(checkers[choice], data, size, repair->model);
   if (repair && choice != SIZED)
     require_no_new_rule(checkers[choice], data, size, result);
   onnxcheck_result_free(result);

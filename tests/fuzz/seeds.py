@@ -9,8 +9,11 @@ import tempfile
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 
-from harness import ROOT, cases, program
+from size_models import RARE_SIZES
+
+from harness import ROOT, cases, parse_model, program
 
 LARGEST = 16 << 10
 # What these write is worth mutating: unusual encodings, other formats, settings.
@@ -23,6 +26,14 @@ def case_models():
             if not case.problem:
                 yield case.model.SerializeToString()
     yield from (path.read_bytes() for path in (ROOT / "testdata").glob("*.onnx"))
+
+
+def rare_models():
+    """A model's length picks its settings, so each comes in several."""
+    for model in map(parse_model, RARE_SIZES.values()):
+        for length in range(36):
+            model.doc_string = b" " * length
+            yield model.SerializeToString()
 
 
 def written_by_tests(names):
@@ -67,9 +78,9 @@ def write(folder, seeds):
 
 
 def main(folder):
-    models, written = list(case_models()), list(written_by_tests(WRITERS))
-    traced = [content for _, content in written_by_tests(["source_lines"]) if content]
-    write(folder / "check", models + traced)
+    models, written = [*case_models(), *rare_models()], list(written_by_tests(WRITERS))
+    analysed = written_by_tests(["source_lines", "sizes", "costs", "diff"])
+    write(folder / "check", models + [content for is_json, content in analysed if content and not is_json])
     write(folder / "fix", models + [content for _, content in written_by_tests(["fixes"]) if content])
     write(folder / "loader", models + [content for is_json, content in written if not is_json])
     write(folder / "json", [*json_examples(), *profile_pieces(), *(content for is_json, content in written if is_json)])
