@@ -1,8 +1,7 @@
 """Each shape is a model of size n. Many multiply two things that both grow with n, where a product would show."""
 
 import json
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from .encoding import (
     BOOL,
@@ -22,28 +21,10 @@ from .encoding import (
     tensor,
     value,
 )
+from .registry import shape
 
-Maker = Callable[[int], bytes]
-
-
-class Shape(NamedTuple):
-    make: Maker
-    options: tuple[str, ...]
-    files: dict[str, Maker]
-    rule: str | None  # which it must be reported under; with none, it must have no error
-
-
-SHAPES: dict[str, Shape] = {}
 WITH_CONDITION = (value("v0"), value("c", (), BOOL))
 TARGET = "--target=onnxruntime-1.26"
-
-
-def shape(*options: str, rule: str | None = None, **files: Maker) -> Callable[[Maker], Maker]:
-    def register(make: Maker) -> Maker:
-        SHAPES[make.__name__.replace("_", "-")] = Shape(make, options, files, rule)
-        return make
-
-    return register
 
 
 def names(n: int, prefix: str = "x") -> list[str]:
@@ -85,7 +66,7 @@ def bounded_inputs(n: int) -> bytes:
 # Sizes.
 
 
-@shape("sizes")
+@shape(command="sizes")
 def sizes_of_many_inputs(n: int) -> bytes:
     return bounded_inputs(n)
 
@@ -95,17 +76,17 @@ def sizes_of_an_older_model(n: int) -> bytes:
     return bounded_inputs(n)
 
 
-@shape("sizes", "--notes")
+@shape("--notes", command="sizes")
 def sizes_that_are_all_related(n: int) -> bytes:
     return model(graph((node("Add", [f"x{i}", f"x{i - 1}"], f"y{i}") for i in range(1, n)), symbolic_inputs(n)))
 
 
-@shape("--dim=n=1..100000", "--format=json", rule="shape-mismatch")
+@shape("--dim=n=1..100000", "--format=json", says="shape-mismatch")
 def range_with_many_requirements(n: int) -> bytes:
     return cut_into(n, ["v0"] * n, [value("v0")])
 
 
-@shape("--dim=n=1", rule="shape-mismatch")
+@shape("--dim=n=1", says="shape-mismatch")
 def errors_of_one_size(n: int) -> bytes:
     return range_with_many_requirements(n)
 
@@ -161,7 +142,7 @@ def attributes(n: int) -> bytes:
     return model(graph([node("local.F", ["v0"], "y", (attribute(name, 1) for name in names(n)))]), [body])
 
 
-@shape(TARGET, rule="target-missing-operator")
+@shape(TARGET, says="target-missing-operator")
 def opset_imports(n: int) -> bytes:
     uses = (node(f"x{i}.Op", ["v0"], f"y{i}") for i in range(n))
     return model(graph(uses)) + fields(8, map(opset, names(n)))
@@ -183,13 +164,13 @@ def value_infos(n: int) -> bytes:
     return model(graph(chain(n)) + fields(13, map(value, names(n, "v") + names(n, "stale") + ["v1"] * n)))
 
 
-@shape("shapes")
+@shape(command="shapes")
 def distinct_symbols(n: int) -> bytes:
     joins = (node("Concat", [f"x{i}", f"x{i // 2}"], f"y{i}", [attribute("axis", 0)]) for i in range(n))
     return model(graph(joins, [value("v0"), *(value(f"x{i}", [f"s{i}"]) for i in range(n))]))
 
 
-@shape("info")
+@shape(command="info")
 def metadata(n: int) -> bytes:
     return model(graph([])) + fields(14, (pair(key, "/home/a/b.py") for key in names(n)))
 
@@ -210,7 +191,7 @@ def external_tensors(n: int) -> bytes:
     return model(graph([], initializers=stored))
 
 
-@shape("--deep", rule="analysis-limit", weights=lambda n: bytes(8 * n))
+@shape("--deep", says="analysis-limit", weights=lambda n: bytes(8 * n))
 def overlapping_tensors(n: int) -> bytes:
     places = (external(location="weights", offset=str(4 * i), length=str(4 * n)) for i in range(n))
     return model(graph([], initializers=(tensor(f"x{i}", [n], payload=place) for i, place in enumerate(places))))
@@ -261,7 +242,7 @@ def functions_that_call_twice(n: int) -> bytes:
     return model(graph([node("local.F0", ["v0"], "y")]), [*twice, function(f"F{n}", [node("Relu", "a", "b")])])
 
 
-@shape(TARGET, rule="analysis-limit")
+@shape(TARGET, says="analysis-limit")
 def calls_of_a_long_function(n: int) -> bytes:
     return distinct_calls(n, function("F", chain(n), ["v0"], [f"v{n}"]))
 
@@ -271,7 +252,7 @@ def calls_with_many_defaults(n: int) -> bytes:
     return distinct_calls(n, function("F", [node("Relu", "a", "b")]) + fields(11, (attribute(x, 1) for x in names(n))))
 
 
-@shape(rule="analysis-limit")
+@shape(says="analysis-limit")
 def calls_with_a_long_list(n: int) -> bytes:
     return distinct_calls(
         n,
@@ -308,79 +289,79 @@ def nested_loops(n: int) -> bytes:
 # Faults.
 
 
-@shape("--format=json", rule="undefined-name")
+@shape("--format=json", says="undefined-name")
 def undefined_names(n: int) -> bytes:
     return model(graph(node("Relu", [f"v{i}_"], f"v{i + 1}") for i in range(n)))
 
 
-@shape(rule="undefined-name")
+@shape(says="undefined-name")
 def undefined_inputs_of_one_node(n: int) -> bytes:
     return model(graph([node("Sum", names(n), "y")]))
 
 
-@shape(rule="undefined-name")
+@shape(says="undefined-name")
 def undefined_names_in_subgraphs(n: int) -> bytes:
     return model(graph((branches([node("Relu", [x], "t")], "t", x + "_") for x in names(n)), WITH_CONDITION))
 
 
-@shape(rule="unknown-operator")
+@shape(says="unknown-operator")
 def unknown_operators(n: int) -> bytes:
     return model(graph(node(f"Relu{i}", ["v0"], f"x{i}") for i in range(n)))
 
 
-@shape("targets", TARGET, rule="unknown-operator")
+@shape(TARGET, command="targets", says="Relu0")
 def verdicts_on_unknown_operators(n: int) -> bytes:
     return unknown_operators(n)
 
 
-@shape(rule="unknown-attribute")
+@shape(says="unknown-attribute")
 def unknown_attributes(n: int) -> bytes:
     return model(graph([node("Relu", ["v0"], "y", (attribute(name, 1) for name in names(n)))]))
 
 
-@shape(rule="unsorted-nodes")
+@shape(says="unsorted-nodes")
 def reversed_nodes(n: int) -> bytes:
     return model(graph(reversed(chain(n))))
 
 
-@shape(rule="cyclic-graph")
+@shape(says="cyclic-graph")
 def short_cycles(n: int) -> bytes:
     return model(graph(node("Add", [f"x{i ^ 1}", f"x{i - 2}" if i > 1 else "v0"], f"x{i}") for i in range(n)))
 
 
-@shape(rule="cyclic-graph")
+@shape(says="cyclic-graph")
 def tangled_cycles(n: int) -> bytes:
     return model(graph(node("Add", [f"x{(i + 1) % n}", f"x{i // 2}"], f"x{i}") for i in range(n)))
 
 
-@shape(rule="duplicate-definition")
+@shape(says="duplicate-definition")
 def one_name_defined_again(n: int) -> bytes:
     return model(graph([node("Relu", ["v0"], "y") + field(3, "same")] * n))
 
 
-@shape("--format=sarif", "--write-baseline=baseline", rule="shape-mismatch")
+@shape("--format=sarif", "--write-baseline=baseline", says="shape-mismatch")
 def faults_of_inference(n: int) -> bytes:
     return model(graph((node("Add", [f"x{i}", "x1"], f"y{i}") for i in range(n)), sized_inputs(n)))
 
 
-@shape("--format=json", rule="undefined-name")
+@shape("--format=json", says="undefined-name")
 def faults_of_a_long_name(n: int) -> bytes:
     return model(graph([node("Sum", names(n // 10), "y" * 10 * n) + field(3, "n" * 10 * n)]))
 
 
-@shape(rule="type-mismatch")
+@shape(says="type-mismatch")
 def faults_of_a_large_value(n: int) -> bytes:
     inputs = [value("v0"), value("k", ["s" * n, *[1] * n], INT64), value("j", ["s" * 10 * n], INT64)]
     return model(graph((node("Add", ["kj"[i % 2], "v0"], f"y{i}") for i in range(n)), inputs))
 
 
-@shape(rule="recursive-function")
+@shape(says="recursive-function")
 def recursive_functions(n: int) -> bytes:
     pairs = (function(f"F{i}", [node(f"local.F{i ^ 1}", "a", "b")]) for i in range(n))
     return model(graph([node("local.F0", ["v0"], "y")]), pairs)
 
 
-@shape(rule="call-mismatch")
+@shape(says="call-mismatch")
 def faulty_calls(n: int) -> bytes:
     calls = (node("local.F", ["v0"] * 2, f"y{i}", [attribute(f"z{i}", 1)]) for i in range(n))
     return model(graph(calls), [function("F", [node("Relu", "a", "b")]) + fields(6, names(n))])
