@@ -47,7 +47,7 @@ static void report_excess(Findings *findings, BudgetId id, int64_t value, int64_
   text_free(&words);
 }
 
-static void report_doubt(Findings *findings, BudgetId id, const char *reason, const char *help) {
+static void report_not_judged(Findings *findings, BudgetId id, const char *reason, const char *help) {
   findings_add(findings, RULE_BUDGET_NOT_JUDGED, place_of_model(), "the budget '%s' cannot be judged: %s",
                kinds[id].name, reason ? reason : "");
   findings_key(findings, "%s", kinds[id].name);
@@ -62,17 +62,17 @@ static void judge_cost(Analysis *analysis, BudgetId id, int64_t limit, const Gra
   if (excess.value && gap.kind != COST_GAP_LIMIT)
     report_excess(findings, id, excess.value, limit, point_text(solver, excess.point), gap.kind);
   else if (excess.endless != NO_VARIABLE)
-    report_doubt(findings, id,
-                 arena_format(findings->arena, "the cost depends on '%s', which may be any size",
-                              solver->names[excess.endless]),
-                 arena_format(findings->arena, "give its size or range, as in --dim %s=1..8",
-                              solver->names[excess.endless]));
+    report_not_judged(findings, id,
+                      arena_format(findings->arena, "the cost depends on '%s', which may be any size",
+                                   solver->names[excess.endless]),
+                      arena_format(findings->arena, "give its size or range, as in --dim %s=1..8",
+                                   solver->names[excess.endless]));
   else if (gap.kind)
-    report_doubt(findings, id, cost_gap_text(findings->arena, gap),
-                 "what is counted keeps to it; if that will do, use --warn budget-not-judged");
+    report_not_judged(findings, id, cost_gap_text(findings->arena, gap),
+                      "what is counted keeps to it; if that will do, use --warn budget-not-judged");
   else if (excess.is_cut)
-    report_doubt(findings, id, "the search for the worst sizes gave up",
-                 "give smaller ranges, or single sizes");
+    report_not_judged(findings, id, "the search for the worst sizes gave up",
+                      "give smaller ranges, or single sizes");
 }
 
 void budgets_check(const Budgets *budgets, const Model *model, Analysis *analysis, Findings *findings) {
@@ -90,8 +90,8 @@ void budgets_check(const Budgets *budgets, const Model *model, Analysis *analysi
     if (is_set[id] && id <= BUDGET_MEMORY && cost)
       judge_cost(analysis, id, budgets->limits[id], cost);
     else if (is_set[id] && id <= BUDGET_MEMORY && model->graph)
-      report_doubt(findings, id, "costs are counted by inference, which is turned off",
-                   "leave out --no-infer");
+      report_not_judged(findings, id, "costs are counted by inference, which is turned off",
+                        "leave out --no-infer");
     else if (is_set[id] && values[id] > budgets->limits[id])
       report_excess(findings, id, values[id], budgets->limits[id], "", false);
   }

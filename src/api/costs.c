@@ -61,10 +61,7 @@ static const onnxcheck_operator_cost *rank_operators(const Solver *solver, const
 }
 
 static const char *printable_gap(Arena *arena, CostGap gap) {
-  const char *words = cost_gap_text(arena, gap);
-  Text text = {.heap = arena->heap};
-  text_add_printable(&text, slice_if(words));
-  return words ? text_finish(&text, arena) : NULL;
+  return printable_text(arena, cost_gap_text(arena, gap));
 }
 
 const onnxcheck_cost *model_cost(Analysis *analysis) {

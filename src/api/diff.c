@@ -65,14 +65,17 @@ static bool take_findings(Differences *differences, const Findings *findings, Ma
   return are_sizes_lost;
 }
 
-// A copy that Git has made has no data beside it, so that is not held against either model.
+bool diff_overlooks(const onnxcheck_rule *rule) {
+  return strcmp(rule->group, "external-data") == 0 || rule == rule_get(RULE_UNSORTED_NODES);
+}
+
 static size_t count_errors(const Findings *findings, const Finding **first) {
   size_t count = 0;
   for (size_t i = findings->all.count; i--;) {
     const Finding *finding = findings->all.at[i];
     if (finding->judgement.severity < ONNXCHECK_ERROR || is_in_group(finding, "interface") ||
         is_in_group(finding, "budget") || is_in_group(finding, "target") ||
-        is_in_group(finding, "external-data") || finding->rule == RULE_UNSORTED_NODES)
+        diff_overlooks(rule_get(finding->judgement.rule)))
       continue;
     *first = finding;
     count++;
@@ -91,44 +94,14 @@ static void compare_errors(Differences *differences, const Findings *old, const 
   differences_add(differences, TOPIC_ERRORS, "node");
 }
 
-static void compare_metadata(Differences *differences, const Outline *old, const Outline *new) {
-  const Model *a = old->model, *b = new->model;
-  Text *words = &differences->words;
-  if (!slice_equals(name_slice(a->producer_name), name_slice(b->producer_name)) ||
-      !slice_equals(name_slice(a->producer_version), name_slice(b->producer_version))) {
-    text_format(words, "the producer was '%s%s%s', and is now '%s%s%s'", a->producer_name->text,
-                a->producer_version->length ? " " : "", a->producer_version->text, b->producer_name->text,
-                b->producer_version->length ? " " : "", b->producer_version->text);
-    differences_add(differences, TOPIC_METADATA, "metadata");
+static void compare_structure(Differences *differences, const Outline *old, const Outline *new) {
+  Arena scratch = {.heap = differences->arena->heap};
+  Matching matching = match_models(old, new, &scratch);
+  if (!scratch.heap->exhausted) {
+    compare_nodes(differences, &matching, &scratch);
+    compare_functions(differences, &matching);
   }
-  if (contents_differ(old->doc, new->doc)) {
-    text_add(words, "the doc string has changed");
-    differences_add(differences, TOPIC_METADATA, "metadata");
-  }
-  Map digests[2] = {map_new(differences->arena), map_new(differences->arena)};
-  for (int side = 0; side < 2; side++) {
-    const Outline *outline = side ? new : old;
-    for (size_t i = 0; outline->metadata && i < outline->model->notes->metadata.count; i++) {
-      const Name *key = outline->model->notes->metadata.at[i].key;
-      void **slot = map_slot(&digests[side], key->bytes, key->length);
-      if (slot)
-        *slot = (void *)&outline->metadata[i];
-    }
-  }
-  for (int side = 0; side < 2 && !differences->arena->heap->exhausted; side++) {
-    for (size_t i = 0; i < digests[side].values.count; i++) {
-      const Name *key = digests[side].keys.all.at[i];
-      const Digest *own = digests[side].values.at[i],
-                   *other = map_get(&digests[!side], key->bytes, key->length);
-      if (other && (!side || !contents_differ(*own, *other)))
-        continue;
-      text_format(words, "the entry '%s' %s", text_shown(differences->arena, name_slice(key)),
-                  other  ? "has changed"
-                  : side ? "is new"
-                         : "was removed");
-      differences_add(differences, TOPIC_METADATA, "metadata");
-    }
-  }
+  arena_free(&scratch);
 }
 
 static size_t count_between(const Differences *differences, Topic first, Topic last) {
@@ -150,8 +123,7 @@ const onnxcheck_diff *results_diff(const onnxcheck_result *old, onnxcheck_result
   compare_targets(&differences, old->verdicts, new->verdicts);
   compare_interfaces(&differences, &old->model, &new->model, &broken);
   compare_contents(&differences, old->info, new->info);
-  compare_nodes(&differences, old->outline, new->outline);
-  compare_functions(&differences, old->outline, new->outline);
+  compare_structure(&differences, old->outline, new->outline);
   // Peak memory depends on the order of the nodes, which alone is no change.
   bool tells_memory = count_between(&differences, TOPIC_CHANGED, TOPIC_ADDED) ||
                       differences.of[TOPIC_BREAKS].count || differences.of[TOPIC_INTERFACE].count;

@@ -6,6 +6,9 @@
 
 // The newer one's findings are worded. NULL when memory runs out.
 const onnxcheck_diff *results_diff(const onnxcheck_result *old, onnxcheck_result *new);
+// Faults that are held against neither model: a copy that Git has made has no data beside it, and the order
+// of the nodes is no change.
+bool diff_overlooks(const onnxcheck_rule *rule);
 
 // diff_summary.c
 

@@ -6,15 +6,13 @@
 #include "base/quantity.h"
 #include "json/results.h"
 
-// The worst of the reasons. A copy that Git has made has no data beside it, so that does not count, nor does
-// the order of the nodes.
+// The worst of the reasons.
 static const onnxcheck_reason *deciding_reason(const onnxcheck_verdict *verdict) {
   const onnxcheck_reason *worst = NULL;
   for (int list = 0; list < 2; list++)
     for (const onnxcheck_reason *reason = list ? verdict->run_reasons : verdict->reasons; reason;
          reason = reason->next)
-      if (reason->effect > (worst ? worst->effect : ONNXCHECK_LOADS) &&
-          strcmp(reason->rule->group, "external-data") != 0 && reason->rule != rule_get(RULE_UNSORTED_NODES))
+      if (reason->effect > (worst ? worst->effect : ONNXCHECK_LOADS) && !diff_overlooks(reason->rule))
         worst = reason;
   return worst;
 }

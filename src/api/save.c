@@ -64,6 +64,11 @@ static bool is_unchanged(FileInfo before, FileInfo now) {
          !memcmp(before.changed, now.changed, sizeof now.changed);
 }
 
+static bool leads_to_stream(const char *path) {
+  FileKind kind = file_info(path).kind;
+  return path_is_descriptor(path) || (kind && kind != FILE_REGULAR);
+}
+
 // Returns 0 or an errno; `source` says if it was the read that failed.
 static int copy_source(Source *source, int file, char *chunk) {
   int error = 0;
@@ -77,10 +82,9 @@ static int copy_source(Source *source, int file, char *chunk) {
 // `watched` is the path of what the source reads, which must still be as it was; or NULL.
 static onnxcheck_status write_file(const Saving *saving, Source *source, const char *watched,
                                    FileInfo as_opened, const char *path, char *chunk) {
-  FileInfo old = file_info(path);
-  bool is_stream = path_is_descriptor(path) || (old.kind && old.kind != FILE_REGULAR);
+  bool exists = file_info(path).kind, is_stream = leads_to_stream(path);
   NewFile file = {.descriptor = is_stream ? file_open(path, OPEN_APPEND) : -1};
-  int error = (is_stream ? file.descriptor < 0 : old.kind && !file_is_writable(path)) ? errno : 0;
+  int error = (is_stream ? file.descriptor < 0 : exists && !file_is_writable(path)) ? errno : 0;
   error = error || is_stream ? error : new_file_open(&file, path);
   error = error ? error : copy_source(source, file.descriptor, chunk);
   if (!error && watched && !is_unchanged(as_opened, file_info(watched)))
@@ -135,8 +139,7 @@ static onnxcheck_status bring_data_file(const Saving *saving, const ExternalFile
 
 static onnxcheck_status bring_data(const Saving *saving, const Model *model, char *chunk) {
   const char *origin = source_home(saving->original), *destination = saving->destination;
-  FileKind kind = file_info(destination).kind;
-  bool is_stream = path_is_descriptor(destination) || (kind && kind != FILE_REGULAR);
+  bool is_stream = leads_to_stream(destination);
   // A model that came through a pipe has no folder to copy from.
   for (size_t i = 0; !origin && !is_stream && i < model->lost_files.count; i++)
     if (path_quirk(model->lost_files.at[i]->bytes) ||

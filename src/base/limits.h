@@ -134,6 +134,8 @@
 #define LIMIT_COST_TERMS 128
 // Sums of which any may be the greatest, depending on the sizes.
 #define LIMIT_COST_CANDIDATES 32
+// Comparisons of such products, in search of the greatest sum.
+#define LIMIT_COST_WORK 100000000
 // Boxes of sizes that the search for the worst one judges.
 #define LIMIT_BUDGET_WORK 20000
 // A tensor or list of integers with more items is a weight to `diff`, as is any other tensor of more than

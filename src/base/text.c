@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -85,6 +86,19 @@ void text_add_printable(Text *text, Slice slice) {
     added = is_kept ? added : at;
   }
   text_add_slice(text, (Slice){slice.data + added, slice.length - added});
+}
+
+void text_add_real(Text *text, double real, bool is_double) {
+  char digits[32];
+  int precision = is_double ? DBL_DIG : FLT_DIG;
+  do
+    (void)snprintf(digits, sizeof digits, "%.*g", precision, real);
+  while ((is_double ? strtod(digits, NULL) : (double)strtof(digits, NULL)) != real &&
+         precision++ < (is_double ? DBL_DECIMAL_DIG : FLT_DECIMAL_DIG));
+  char *comma = strchr(digits, ','); // of the locale
+  if (comma)
+    *comma = '.';
+  text_add(text, digits);
 }
 
 const char *text_string(const Text *text) {

@@ -12,6 +12,8 @@ void text_add(Text *text, const char *string);
 void text_add_slice(Text *text, Slice slice);
 void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_vformat(Text *text, const char *format, va_list arguments) VPRINTF_LIKE(2);
+// In the fewest digits, from its type's precision on, that read back as it; in any locale.
+void text_add_real(Text *text, double real, bool is_double);
 // Adds valid UTF-8 that no terminal acts on: controls, direction marks and stray bytes become escapes.
 void text_add_printable(Text *text, Slice slice);
 

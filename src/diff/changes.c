@@ -1,22 +1,10 @@
 #include "diff/changes.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "base/limits.h"
 #include "ir/attribute_text.h"
 #include "wire/tensor_reader.h"
-
-// With as many digits as tell it from its neighbours.
-static void add_real(Text *text, double real, bool is_double) {
-  size_t start = text->bytes.count;
-  text_format(text, "%.*g", is_double ? 15 : 7, real);
-  double shown = text->heap->exhausted ? real : strtod(text_string(text) + start, NULL);
-  if (is_double ? shown == real : (float)shown == (float)real)
-    return;
-  text->bytes.count = start;
-  text_format(text, "%.*g", is_double ? 17 : 9, real);
-}
 
 // The older model's file is closed by now, so only elements that are in memory are shown.
 static void add_elements(Text *text, const Model *model, const Tensor *tensor, Arena *scratch) {
@@ -34,7 +22,7 @@ static void add_elements(Text *text, const Model *model, const Tensor *tensor, A
   for (size_t i = 0; i < read; i++) {
     text_add(text, i ? "," : "{");
     if (is_real)
-      add_real(text, reals[i], element == ELEMENT_DOUBLE);
+      text_add_real(text, reals[i], element == ELEMENT_DOUBLE);
     else
       text_format(text, "%" PRId64, integers[i]);
   }

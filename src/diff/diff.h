@@ -1,7 +1,7 @@
 // The differences between two models, in words.
 #pragma once
 
-#include "diff/outline.h"
+#include "diff/match.h"
 #include "solve/analysis.h"
 
 // The most important first.
@@ -44,9 +44,11 @@ static inline void differences_add(Differences *differences, Topic topic, const 
 }
 
 // Nodes and their weights.
-void compare_nodes(Differences *differences, const Outline *old, const Outline *new);
+void compare_nodes(Differences *differences, const Matching *matching, Arena *scratch);
 // The defaults and imports of the functions that both models have.
-void compare_functions(Differences *differences, const Outline *old, const Outline *new);
+void compare_functions(Differences *differences, const Matching *matching);
+// The producer, the doc string and the model's own entries.
+void compare_metadata(Differences *differences, const Outline *old, const Outline *new);
 // The changes to inputs and outputs that break no caller. `broken` has the addresses of the ports of the
 // newer model that do.
 void compare_interfaces(Differences *differences, const Model *old, const Model *new, const Map *broken);

@@ -25,7 +25,6 @@ static bool has_chunk(Digester *digester) {
 static uint64_t mix_items(Digester *digester, uint64_t hash, List list) {
   if (!has_chunk(digester))
     return 0;
-
   ListReader *reader = list_open(digester->outline->model, list, &digester->scratch);
   Slice string;
   while (list.kind == LIST_STRINGS && list_read_string(reader, &string))
@@ -123,15 +122,15 @@ const Tensor *constant_tensor(const Value *value) {
 }
 
 // The specification gives the defaults of a window in words, since they have one item for each axis.
-static bool is_plain_window(Digester *digester, const Attribute *attribute) {
+static bool is_default_window(Digester *digester, const Attribute *attribute) {
   Slice name = name_slice(attribute->name);
-  int64_t plain = slice_is(name, "strides") || slice_is(name, "dilations"), items[LIMIT_COMPARED_ITEMS];
-  if ((!plain && !slice_is(name, "pads") && !slice_is(name, "output_padding")) ||
+  int64_t preset = slice_is(name, "strides") || slice_is(name, "dilations"), items[LIMIT_COMPARED_ITEMS];
+  if ((!preset && !slice_is(name, "pads") && !slice_is(name, "output_padding")) ||
       attribute->list.count > COUNT_OF(items))
     return false;
   size_t count = list_read(list_open(digester->outline->model, attribute->list, &digester->scratch), items,
                            COUNT_OF(items));
-  while (count && items[count - 1] == plain)
+  while (count && items[count - 1] == preset)
     count--;
   return !count;
 }
@@ -140,8 +139,7 @@ static bool is_default(Digester *digester, const Node *node, const Attribute *at
   const AttributeSchema *schema =
       node && node->schema ? schema_attribute(node->schema, name_slice(attribute->name)) : NULL;
   if (schema && attribute->type == ATTRIBUTE_INTS)
-    return is_plain_window(digester, attribute);
-
+    return is_default_window(digester, attribute);
   if (!schema || !schema->has_default || schema->type != attribute->type)
     return false;
   Constants preset = schema->default_value;
@@ -165,33 +163,44 @@ static Digest digest_of_type(const Digester *digester, const DeclaredType *type)
 static Digest read_attribute(Digester *digester, const Attribute *attribute) {
   AttributeType type = attribute->type;
   Digest digest = {mix(digester, type, attribute_graph_count(attribute)), 1, .is_small = true};
-  if (attribute->reference)
+  if (attribute->reference) {
     digest.content = mix_bytes(digester, 0, attribute->reference->bytes, attribute->reference->length);
-
-  else if (type == ATTRIBUTE_INT)
+    return digest;
+  }
+  switch (type) {
+  case ATTRIBUTE_INT:
     digest.content = mix(digester, 0, (uint64_t)attribute->integer);
-  else if (type == ATTRIBUTE_FLOAT)
+    return digest;
+  case ATTRIBUTE_FLOAT:
     digest.content = mix_bytes(digester, 0, &attribute->real, sizeof attribute->real);
-  else if (type == ATTRIBUTE_STRING || type == ATTRIBUTE_INTS || type == ATTRIBUTE_FLOATS ||
-           type == ATTRIBUTE_STRINGS)
-    return digest_of_list(digester, attribute->list,
-                          attribute->list.count <=
-                              (type == ATTRIBUTE_STRING ? LONGEST_SMALL_STRING : LIMIT_COMPARED_ITEMS));
-  else if (type == ATTRIBUTE_TENSOR && attribute->tensors.count)
-    return digest_of_tensor(digester, attribute->tensors.at);
-  else if (type == ATTRIBUTE_SPARSE_TENSOR && attribute->sparse_tensors.count)
-    return digest_of_sparse_tensor(digester, attribute->sparse_tensors.at);
-  for (size_t i = 0; !attribute->reference && type == ATTRIBUTE_TENSORS && i < attribute->tensors.count; i++)
-    digest = joined(digester, digest, digest_of_tensor(digester, &attribute->tensors.at[i]));
-  for (size_t i = 0;
-       !attribute->reference && type == ATTRIBUTE_SPARSE_TENSORS && i < attribute->sparse_tensors.count; i++)
-    digest = joined(digester, digest, digest_of_sparse_tensor(digester, &attribute->sparse_tensors.at[i]));
-  for (size_t i = 0;
-       !attribute->reference && (type == ATTRIBUTE_TYPE_PROTO || type == ATTRIBUTE_TYPE_PROTOS) &&
-       i < attribute->types.count;
-       i++)
-    digest = joined(digester, digest, digest_of_type(digester, &attribute->types.at[i]));
-  return digest;
+    return digest;
+  case ATTRIBUTE_STRING:
+    return digest_of_list(digester, attribute->list, attribute->list.count <= LONGEST_SMALL_STRING);
+  case ATTRIBUTE_INTS:
+  case ATTRIBUTE_FLOATS:
+  case ATTRIBUTE_STRINGS:
+    return digest_of_list(digester, attribute->list, attribute->list.count <= LIMIT_COMPARED_ITEMS);
+  case ATTRIBUTE_TENSOR:
+    return attribute->tensors.count ? digest_of_tensor(digester, attribute->tensors.at) : digest;
+  case ATTRIBUTE_SPARSE_TENSOR:
+    return attribute->sparse_tensors.count ? digest_of_sparse_tensor(digester, attribute->sparse_tensors.at)
+                                           : digest;
+  case ATTRIBUTE_TENSORS:
+    for (size_t i = 0; i < attribute->tensors.count; i++)
+      digest = joined(digester, digest, digest_of_tensor(digester, &attribute->tensors.at[i]));
+    return digest;
+  case ATTRIBUTE_SPARSE_TENSORS:
+    for (size_t i = 0; i < attribute->sparse_tensors.count; i++)
+      digest = joined(digester, digest, digest_of_sparse_tensor(digester, &attribute->sparse_tensors.at[i]));
+    return digest;
+  case ATTRIBUTE_TYPE_PROTO:
+  case ATTRIBUTE_TYPE_PROTOS:
+    for (size_t i = 0; i < attribute->types.count; i++)
+      digest = joined(digester, digest, digest_of_type(digester, &attribute->types.at[i]));
+    return digest;
+  default:
+    return digest;
+  }
 }
 
 Digest digest_of_attribute(Digester *digester, const Node *node, const Attribute *attribute) {

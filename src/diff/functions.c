@@ -57,20 +57,13 @@ static void compare_defaults(Differences *differences, const Outline *const outl
   }
 }
 
-void compare_functions(Differences *differences, const Outline *old, const Outline *new) {
-  const Outline *const outlines[] = {old, new};
-  Map named = map_new(differences->arena);
-  for (int side = OLD; side <= NEW; side++) {
-    for (size_t i = 0; i < outlines[side]->model->functions.count; i++) {
-      const Function *function = &outlines[side]->model->functions.at[i];
-      uint64_t place = function_place(outlines[side], function);
-      void **slot = map_slot(&named, (const void *)&place, sizeof place);
-      if (slot && side == OLD) {
-        *slot = (void *)function;
-      } else if (slot && *slot) {
-        compare_imports(differences, outlines, (const Function *const[]){*slot, function});
-        compare_defaults(differences, outlines, (const Function *const[]){*slot, function});
-      }
-    }
+void compare_functions(Differences *differences, const Matching *matching) {
+  for (size_t i = 0; i < matching->graphs.count; i++) {
+    GraphPair bodies = matching->graphs.at[i];
+    if (bodies.of[NEW]->role != GRAPH_FUNCTION)
+      continue;
+    const Function *const functions[] = {bodies.of[OLD]->function, bodies.of[NEW]->function};
+    compare_imports(differences, matching->outlines, functions);
+    compare_defaults(differences, matching->outlines, functions);
   }
 }

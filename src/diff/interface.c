@@ -1,6 +1,5 @@
 // Changes to inputs and outputs that callers may use, but need not.
 #include "diff/diff.h"
-#include "diff/match.h"
 #include "ir/declaration_text.h"
 
 typedef struct {
@@ -11,7 +10,6 @@ typedef struct {
   const Declaration *first;
   const Declaration *last_old; // that has a namesake
   bool is_reordered;
-
 } PortChanges;
 
 // Symbols are only names.

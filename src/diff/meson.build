@@ -1,1 +1,11 @@
-library_sources += files('changes.c', 'digests.c', 'functions.c', 'interface.c', 'match.c', 'nodes.c', 'outline.c', 'sizes.c')
+library_sources += files(
+  'changes.c',
+  'digests.c',
+  'functions.c',
+  'interface.c',
+  'match.c',
+  'metadata.c',
+  'nodes.c',
+  'outline.c',
+  'sizes.c',
+)

@@ -4,7 +4,7 @@
 
 typedef struct {
   Differences *differences;
-  Matching matching;
+  const Matching *matching;
   Arena *scratch;
   Text changes;      // of the node at hand
   bool *is_compared; // by the newer model's value index
@@ -27,7 +27,7 @@ static Text *next_change(NodeComparison *comparison) {
 }
 
 static void compare_weights(NodeComparison *comparison, const Value *old, const Value *new) {
-  const Outline *const *outlines = comparison->matching.outlines;
+  const Outline *const *outlines = comparison->matching->outlines;
   Differences *differences = comparison->differences;
   comparison->is_compared[new->index] = true;
   if (!contents_differ(*constant_digest(outlines[OLD], old), *constant_digest(outlines[NEW], new)))
@@ -75,7 +75,7 @@ static void look_past_unpaired(const Matching *matching, const Value *values[sta
 
 // False if the newer one is another value, or a constant of another shape or with other settings.
 static bool compare_operands(NodeComparison *comparison, const Value *old, const Value *new) {
-  const Matching *matching = &comparison->matching;
+  const Matching *matching = comparison->matching;
   const Digest *was = constant_digest(matching->outlines[OLD], old),
                *is = constant_digest(matching->outlines[NEW], new);
   if (was && is && was->form == is->form && !is->is_small)
@@ -97,7 +97,7 @@ static bool compare_operands(NodeComparison *comparison, const Value *old, const
 
 // Where the values were read, they tell whether it matters.
 static bool is_newly_tied(const NodeComparison *comparison, const Value *old, const Value *new) {
-  const Outline *const *outlines = comparison->matching.outlines;
+  const Outline *const *outlines = comparison->matching->outlines;
   return new && comparison->is_tied[new->index] &&
          !outlines[NEW]->has_weights &&constant_digest(outlines[OLD], old) &&
          !slice_equals(name_slice(old->name), name_slice(new->name));
@@ -106,7 +106,7 @@ static bool is_newly_tied(const NodeComparison *comparison, const Value *old, co
 static void compare_inputs(NodeComparison *comparison, const Node *old, const Node *new) {
   for (size_t i = 0, told = 0; i < old->input_count || i < new->input_count; i++) {
     const Value *values[] = {input_value(old, i), input_value(new, i)};
-    look_past_unpaired(&comparison->matching, values);
+    look_past_unpaired(comparison->matching, values);
     bool is_alike = compare_operands(comparison, values[OLD], values[NEW]);
     if ((is_alike && !is_newly_tied(comparison, values[OLD], values[NEW])) || told++ >= LIMIT_FOLDED_NAMES)
       continue;
@@ -117,14 +117,14 @@ static void compare_inputs(NodeComparison *comparison, const Node *old, const No
                   values[OLD]->name->text, values[NEW]->name->text);
       continue;
     }
-    if (constant_digest(comparison->matching.outlines[NEW], values[NEW]))
+    if (constant_digest(comparison->matching->outlines[NEW], values[NEW]))
       text_format(text, " ('%s')", values[NEW]->name->text);
-    add_operand_change(text, comparison->matching.outlines, values, comparison->scratch);
+    add_operand_change(text, comparison->matching->outlines, values, comparison->scratch);
   }
 }
 
 static void find_tied_weights(NodeComparison *comparison) {
-  const Matching *matching = &comparison->matching;
+  const Matching *matching = comparison->matching;
   const Outline *outline = matching->outlines[NEW];
   const Value **replaced = ARENA_NEW(comparison->scratch, const Value *, outline->model->values.count);
   for (size_t n = 0; n < outline->order.count && !comparison->scratch->heap->exhausted; n++) {
@@ -140,8 +140,14 @@ static void find_tied_weights(NodeComparison *comparison) {
   }
 }
 
-static const Attribute *namesake(const Node *node, const Attribute *attribute) {
-  return node->attribute_count <= LIMIT_SCHEMA_ITEMS ? node_attribute(node, attribute->name->bytes) : NULL;
+// Among too many to search, only one at the same position is found.
+static const Attribute *namesake(const Node *node, const Node *owner, size_t position) {
+  const Name *name = owner->attributes[position].name;
+  if (node->attribute_count <= LIMIT_SCHEMA_ITEMS)
+    return node_attribute(node, name->bytes);
+  bool is_there = position < node->attribute_count &&
+                  slice_equals(name_slice(node->attributes[position].name), name_slice(name));
+  return is_there ? &node->attributes[position] : NULL;
 }
 
 static AttributeState state_of(const Outline *outline, const Node *node, const Attribute *attribute) {
@@ -152,7 +158,7 @@ static AttributeState state_of(const Outline *outline, const Node *node, const A
 
 static void compare_attribute(NodeComparison *comparison, const Node *const nodes[static 2],
                               const Attribute *const attributes[static 2]) {
-  const Outline *const *outlines = comparison->matching.outlines;
+  const Outline *const *outlines = comparison->matching->outlines;
   AttributeState states[] = {state_of(outlines[OLD], nodes[OLD], attributes[OLD]),
                              state_of(outlines[NEW], nodes[NEW], attributes[NEW])};
   if (attributes_differ(states))
@@ -168,14 +174,14 @@ static unsigned count_outputs(const Node *node) {
 
 static void compare_pair(NodeComparison *comparison, const Node *old, const Node *new) {
   const Node *const nodes[] = {old, new};
-  const Outline *const *outlines = comparison->matching.outlines;
+  const Outline *const *outlines = comparison->matching->outlines;
   bool may_differ = node_outline(outlines[OLD], old)->label != node_outline(outlines[NEW], new)->label ||
                     outlines[NEW]->has_weights || old->opset != new->opset;
-  for (size_t i = 0; may_differ && i < new->attribute_count &&i < LIMIT_SCHEMA_ITEMS; i++)
+  for (size_t i = 0; may_differ && i < new->attribute_count; i++)
     compare_attribute(comparison, nodes,
-                      (const Attribute *const[]){namesake(old, &new->attributes[i]), &new->attributes[i]});
-  for (size_t i = 0; may_differ && i < old->attribute_count && i < LIMIT_SCHEMA_ITEMS; i++)
-    if (!namesake(new, &old->attributes[i]))
+                      (const Attribute *const[]){namesake(old, new, i), &new->attributes[i]});
+  for (size_t i = 0; may_differ && i < old->attribute_count; i++)
+    if (!namesake(new, old, i))
       compare_attribute(comparison, nodes, (const Attribute *const[]){&old->attributes[i], NULL});
   compare_inputs(comparison, old, new);
   if (count_outputs(old) != count_outputs(new))
@@ -197,13 +203,13 @@ static void compare_outputs(void *context, const Declaration *old, const Declara
     return;
   text_format(words, "output '%s'", new->name->text);
   if (value_producer(old->value) && value_producer(new->value) &&
-      !constant_digest(comparison->matching.outlines[NEW], new->value)) {
+      !constant_digest(comparison->matching->outlines[NEW], new->value)) {
     text_add(words, " came from ");
     add_node_name(words, old->value->producer);
     text_add(words, ", and now from ");
     add_node_name(words, new->value->producer);
   } else {
-    add_operand_change(words, comparison->matching.outlines, (const Value *const[]){old->value, new->value},
+    add_operand_change(words, comparison->matching->outlines, (const Value *const[]){old->value, new->value},
                        comparison->scratch);
   }
   differences_add(comparison->differences, TOPIC_CHANGED, "node");
@@ -211,7 +217,7 @@ static void compare_outputs(void *context, const Declaration *old, const Declara
 
 // Those whose nodes have no partner, and those that nothing reads, go by their names.
 static void compare_other_weights(NodeComparison *comparison) {
-  const Outline *const *outlines = comparison->matching.outlines;
+  const Outline *const *outlines = comparison->matching->outlines;
   Map named = map_new(comparison->scratch);
   for (int side = OLD; side <= NEW; side++) {
     Values values = outlines[side]->model->values;
@@ -227,23 +233,20 @@ static void compare_other_weights(NodeComparison *comparison) {
   }
 }
 
-void compare_nodes(Differences *differences, const Outline *old, const Outline *new) {
-  Arena scratch = {.heap = differences->arena->heap};
+void compare_nodes(Differences *differences, const Matching *matching, Arena *scratch) {
+  const Outline *new = matching->outlines[NEW];
   NodeComparison comparison = {differences,
-                               match_models(old, new, &scratch),
-                               &scratch,
-                               {.heap = scratch.heap},
-                               ARENA_NEW(&scratch, bool, new->model->values.count),
-                               ARENA_NEW(&scratch, bool, new->model->values.count),
-                               map_new(&scratch)};
-  const Matching *matching = &comparison.matching;
-  if (!comparison.is_compared || !comparison.is_tied) {
-    arena_free(&scratch);
+                               matching,
+                               scratch,
+                               {.heap = scratch->heap},
+                               ARENA_NEW(scratch, bool, new->model->values.count),
+                               ARENA_NEW(scratch, bool, new->model->values.count),
+                               map_new(scratch)};
+  if (!comparison.is_compared || !comparison.is_tied)
     return;
-  }
   find_tied_weights(&comparison);
   for (int side = OLD; side <= NEW; side++) {
-    for (size_t i = 0; i < matching->outlines[side]->order.count && !scratch.heap->exhausted; i++) {
+    for (size_t i = 0; i < matching->outlines[side]->order.count && !scratch->heap->exhausted; i++) {
       const Node *node = matching->outlines[side]->order.at[i], *partner = partner_of(matching, side, node);
       if (partner && side == NEW)
         compare_pair(&comparison, partner, node);
@@ -254,10 +257,9 @@ void compare_nodes(Differences *differences, const Outline *old, const Outline *
       differences_add(differences, side == OLD ? TOPIC_REMOVED : TOPIC_ADDED, "node");
     }
   }
-  for (size_t i = 0; i < matching->graphs.count && !scratch.heap->exhausted; i++)
-    visit_ports(matching->graphs.at[i], false, &scratch, compare_outputs, &comparison);
-  if (new->has_weights && !scratch.heap->exhausted)
+  for (size_t i = 0; i < matching->graphs.count && !scratch->heap->exhausted; i++)
+    visit_ports(matching->graphs.at[i], false, scratch, compare_outputs, &comparison);
+  if (new->has_weights && !scratch->heap->exhausted)
     compare_other_weights(&comparison);
   text_free(&comparison.changes);
-  arena_free(&scratch);
 }

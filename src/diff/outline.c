@@ -56,7 +56,6 @@ static void outline_node(Digester *digester, const Node *node, uint64_t place) {
       continue;
     label +=
         mix_name(outline, mix(outline, digest.form, digest.is_small ? digest.content : 0), attribute->name);
-
     above += digest.content;
     for (size_t j = 0; j < attribute_graph_count(attribute); j++)
       above += outline_graph(digester, attribute->graphs.at[j],

@@ -8,7 +8,6 @@ typedef struct {
   uint64_t content; // 0 if it was not read
   bool is_small;    // a shape or a setting, and no weight
   bool is_default;  // an attribute that might as well be left out
-
 } Digest;
 
 typedef struct {

@@ -12,8 +12,7 @@ typedef struct {
 typedef struct {
   Arena *arena;
   size_t variable;
-  int64_t traced; // the size that it is pinned to
-
+  int64_t traced;        // the size that it is pinned to
   Map changes;           // from a node to its Retargeting
   const Analysis *proof; // with those changes; NULL unless the batch is free there
 } Freeing;
@@ -48,9 +47,9 @@ static bool restate_target(Op *op, Dims target, int batch, Contents *constant) {
 
 static void retarget(Op *op, Freeing *freeing) {
   Dims target = op->node->input_count == 2 && !op->node->graph->function ? op_integers(op, 1) : (Dims){0};
-  bool is_plain =
+  bool is_rewritable =
       !op->assumptions && target.count <= LIMIT_RANK && !(op_int(op, "allowzero") && dims_have(target, 0));
-  int axis = is_plain ? batch_axis(op, freeing, target) : -1;
+  int axis = is_rewritable ? batch_axis(op, freeing, target) : -1;
   Contents *constant = axis < 0 ? NULL : contents_new(freeing->arena, target.count, false);
   if (!constant || !restate_target(op, target, axis, constant))
     return;
@@ -86,7 +85,7 @@ static bool is_pinned(Solution *solution, size_t variable) {
 
 static void try_freeing(Mending *mending, Freeing *freeing) {
   const Schemas *schemas = mending->schemas;
-  InferSettings settings = mending->unaided->settings;
+  InferSettings settings = mending->without_declarations->settings;
   settings.context = freeing;
   settings.rules = ARENA_NEW(freeing->arena, OperatorRules, schemas_count(schemas));
   if (!settings.rules)
@@ -98,14 +97,14 @@ static void try_freeing(Mending *mending, Freeing *freeing) {
     if (schema->origin == SCHEMA_STANDARD)
       settings.rules[schema->id].shapes = reshape_freely;
   }
-  Analysis *proof = analysis_with(mending->unaided, settings);
+  Analysis *proof = analysis_with(mending->without_declarations, settings);
   if (proof && proof->solution.answer == ANSWER_FOUND && !proof->solution.gap.kind &&
       !analysis_error(proof) && !is_pinned(&proof->solution, freeing->variable))
     freeing->proof = proof;
 }
 
 static void find_freeing(Mending *mending, Freeing *freeing) {
-  const Analysis *pinned = mending_unaided(mending);
+  const Analysis *pinned = analysis_without_declarations(mending);
   for (size_t i = 0; pinned && pinned->solution.point && i < pinned->solution.solver.count; i++) {
     Dim size = pinned->solution.usual.values[i];
     if (!dim_is_number(size) || !is_batch(&pinned->table->requirements.variables.at[i]))
@@ -150,5 +149,5 @@ void free_batch(Mending *mending, Finding *finding) {
   for (size_t i = 0; i < freeing->changes.values.count; i++)
     if (freeing->changes.values.at[i])
       write_target(mending, freeing->changes.values.at[i]);
-  follow_sizes(mending, mending->unaided, freeing->proof);
+  follow_sizes(mending, mending->without_declarations, freeing->proof);
 }

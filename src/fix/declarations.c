@@ -64,7 +64,7 @@ void complete_type(Mending *mending, Finding *finding) {
   }
   if (place_is_in(place, "input") && !input_is_weight(mending->model, declaration))
     return;
-  Inferred inferred = inferred_of(mending_unaided(mending), declaration->value);
+  Inferred inferred = inferred_of(analysis_without_declarations(mending), declaration->value);
   bool lacks_rank = type_is_tensor(inferred.type) && inferred.type->rank == RANK_UNKNOWN &&
                     !(declaration->type && declaration->type->has_shape);
   const DeclaredType *info = lacks_rank ? type_in_value_info(mending, declaration) : NULL;
@@ -123,7 +123,7 @@ static void correct_output(Mending *mending, Place place, Inferred inferred, boo
 static void sweep_one(void *context, const Graph *graph, const Declaration *declaration) {
   Sweep *sweep = context;
   Place place = place_of_declaration(graph, declaration);
-  Inferred inferred = inferred_of(sweep->mending->unaided, declaration->value);
+  Inferred inferred = inferred_of(sweep->mending->without_declarations, declaration->value);
   bool has_wrong_type = type_is_wrong(declaration->type, inferred.type);
   bool is_wrong = sweep->is_about_types
                       ? has_wrong_type && type_is_complete(inferred.type)
@@ -155,7 +155,7 @@ static bool offer_sweep(Mending *mending, Finding *finding, const onnxcheck_fix 
   if (is_new) {
     *sweep = kind;
     if (!kind.is_about_types ||
-        count_type_faults(mending->unaided->findings) <= count_type_faults(mending->findings))
+        count_type_faults(mending->without_declarations->findings) <= count_type_faults(mending->findings))
       visit_declarations(mending->model, sweep_one, sweep);
   }
   if (sweep && sweep->count && offer(mending, finding, fix) && !sweep->writes) {
@@ -187,7 +187,7 @@ void correct_declaration(Mending *mending, Finding *finding) {
       drop(mending, place, !is_about_types);
     return;
   }
-  if (!place.graph || !mending_unaided(mending))
+  if (!place.graph || !analysis_without_declarations(mending))
     return;
   // An output that is right may have been compared with what follows from a wrong value_info.
   Sweep own = {mending, is_about_types, true, 0, false};
@@ -201,7 +201,7 @@ static void restate_sizes(Mending *mending, Finding *finding, Place place, const
                           bool are_symbols) {
   const Declaration *declaration = place_declaration(place);
   const DeclaredType *tensor = declared_innermost(declaration->type);
-  Inferred inferred = inferred_of(mending_unaided(mending), declaration->value);
+  Inferred inferred = inferred_of(analysis_without_declarations(mending), declaration->value);
   Shape shape = inferred_shape(inferred);
   bool is_offered = false;
   for (int axis = 0; tensor && tensor->dims.count == (size_t)shape.rank && axis < shape.rank; axis++) {

@@ -16,7 +16,7 @@ typedef struct {
   bool allows_unsafe;
 
   VECTOR(const Finding *) applied;
-  Analysis *unaided; // see mending_unaided()
+  Analysis *without_declarations; // see analysis_without_declarations()
   Map memos, new_names;
 } Mending;
 

@@ -8,10 +8,6 @@ typedef struct {
   const Name *name;
 } UsedDomain;
 
-static bool is_same_domain(const Name *a, const Name *b) {
-  return a == b || (domain_is_default(a) && domain_is_default(b));
-}
-
 static const void *domain_identity(const Name *domain) {
   return domain_is_default(domain) ? NULL : domain;
 }
@@ -134,24 +130,37 @@ static bool last_import_is_agreed(UsedDomain domain, const OpsetImport *last) {
   return true;
 }
 
+// The imports of the model or of one function.
+typedef struct {
+  Map lasts;                   // from a domain to its last import
+  const OpsetImport **earlier; // by position: the import of the same domain before it, or NULL
+} ImportChains;
+
+static ImportChains chain_imports(Arena *arena, const OpsetImports *imports) {
+  ImportChains chains = {map_new(arena), ARENA_NEW(arena, const OpsetImport *, imports->count)};
+  for (size_t i = 0; chains.earlier && i < imports->count; i++) {
+    const void *key = domain_identity(imports->at[i].domain);
+    void **slot = map_slot(&chains.lasts, (const void *)&key, sizeof key);
+    if (slot) {
+      chains.earlier[i] = *slot;
+      *slot = &imports->at[i];
+    }
+  }
+  return chains;
+}
+
 void merge_imports(Mending *mending, Finding *finding) {
   static const onnxcheck_fix fixes[] = {{"keep the last import, which runtimes take", false},
                                         {"keep one import of the domain", true}};
   const Function *function = finding->place.graph ? finding->place.graph->function : NULL;
   const OpsetImports *imports = function ? &function->opsets : &mending->model->opsets;
   bool is_new;
-  Map *lasts = mending_memo(mending, fixes, imports, sizeof *lasts, &is_new);
+  ImportChains *chains = mending_memo(mending, fixes, imports, sizeof *chains, &is_new);
   if (is_new)
-    *lasts = map_new(mending->model->arena);
-  for (size_t i = 0; is_new && i < imports->count; i++) {
-    const void *key = domain_identity(imports->at[i].domain);
-    void **slot = map_slot(lasts, (const void *)&key, sizeof key);
-    if (slot)
-      *slot = &imports->at[i];
-  }
+    *chains = chain_imports(mending->model->arena, imports);
   const OpsetImport *own = &imports->at[finding->place.steps[0].index];
   const void *key = domain_identity(own->domain);
-  const OpsetImport *last = lasts ? map_get(lasts, (const void *)&key, sizeof key) : NULL;
+  const OpsetImport *last = chains ? map_get(&chains->lasts, (const void *)&key, sizeof key) : NULL;
   bool *is_agreed = last ? mending_memo(mending, last, NULL, sizeof *is_agreed, &is_new) : NULL;
   if (!is_agreed)
     return;
@@ -160,9 +169,8 @@ void merge_imports(Mending *mending, Finding *finding) {
   if (!offer(mending, finding, &fixes[*is_agreed]))
     return;
   Edit *owner = edit_of_graph(mending, finding->place.graph);
-  for (const OpsetImport *import = imports->at; is_new && import < last; import++)
-    if (is_same_domain(import->domain, own->domain))
-      edit_delete(edit_item(owner, "opset_import", (size_t)(import - imports->at)));
+  for (const OpsetImport *import = last; is_new && (import = chains->earlier[import - imports->at]);)
+    edit_delete(edit_item(owner, "opset_import", (size_t)(import - imports->at)));
 }
 
 void respell_default_domain(Mending *mending, Finding *finding) {

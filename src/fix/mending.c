@@ -20,14 +20,13 @@ bool is_first_time(Mending *mending, const void *topic, const void *scope) {
   return mending_memo(mending, topic, scope, 1, &is_new) && is_new;
 }
 
-Analysis *mending_unaided(Mending *mending) {
-  if (mending->analysis && !mending->unaided) {
+Analysis *analysis_without_declarations(Mending *mending) {
+  if (mending->analysis && !mending->without_declarations) {
     InferSettings settings = mending->analysis->settings;
     settings.distrusts_declarations = settings.is_probe = true;
-
-    mending->unaided = analysis_with(mending->analysis, settings);
+    mending->without_declarations = analysis_with(mending->analysis, settings);
   }
-  return mending->unaided;
+  return mending->without_declarations;
 }
 
 // Returns the last number that was tried after the name, which `new_names` has for each stem and each name

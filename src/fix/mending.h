@@ -18,7 +18,7 @@ void *mending_memo(Mending *mending, const void *topic, const void *scope, size_
 // For edits that serve several findings.
 bool is_first_time(Mending *mending, const void *topic, const void *scope);
 // The analysis that believes no declared shape which it can do without. NULL without inference.
-Analysis *mending_unaided(Mending *mending);
+Analysis *analysis_without_declarations(Mending *mending);
 // One that nothing in the model has, and that starts with `stem`.
 Slice new_name(Mending *mending, Slice stem);
 

@@ -47,7 +47,7 @@ void follow_sizes(Mending *mending, const Analysis *before, const Analysis *afte
 }
 
 void write_set_sizes(Mending *mending) {
-  Analysis *sized = mending_unaided(mending);
+  Analysis *sized = analysis_without_declarations(mending);
   if (sized && analysis_has_set_sizes(sized))
     follow_sizes(mending, analysis_unsized(sized), sized);
 }

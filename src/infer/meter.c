@@ -175,9 +175,10 @@ void meter_node(Op *op, bool is_understood) {
   }
   if (op->inner_cost)
     add_inner_cost(meter, op);
-  if (!is_understood || op->has_failed || (!op->inner_cost && (node->function || has_graphs(node))))
+  bool has_unknown_body = !op->inner_cost && (node->function || has_graphs(node));
+  if (!is_understood || op->has_failed || has_unknown_body)
     op_leave_uncounted(op);
-  if (!op->inner_cost && (node->function || has_graphs(node)))
+  if (has_unknown_body)
     leave_out(&meter->run->cost->memory_gap, (CostGap){COST_GAP_OPERATOR, node});
   settle(meter, &meter->run->cost->macs_gap, node);
   (void)algebra_take_overflow(meter->ledger.algebra);
@@ -234,14 +235,20 @@ static void allocate(Liveness *liveness, const Value *value) {
   }
 }
 
+// What is live is no longer known once the sum has had no room for a product.
+static bool has_overflowed(const Liveness *liveness) {
+  return liveness->live.count == LIMIT_COST_TERMS && liveness->inference->meter->ledger.has_given_up;
+}
+
 // A function's inputs are its caller's.
 static void find_peak(Liveness *liveness) {
   Ledger *ledger = &liveness->inference->meter->ledger;
   const Graph *graph = liveness->run->graph;
   Amount *peak = &liveness->run->cost->peak_bytes;
-  for (size_t i = 0; graph->role != GRAPH_FUNCTION && i < graph->inputs.count; i++)
+  for (size_t i = 0; graph->role != GRAPH_FUNCTION && i < graph->inputs.count && !has_overflowed(liveness);
+       i++)
     allocate(liveness, graph->inputs.at[i].value);
-  for (size_t position = 0; position < graph->nodes.count; position++) {
+  for (size_t position = 0; position < graph->nodes.count && !has_overflowed(liveness); position++) {
     const Node *node = graph_node_in_order(graph, position);
     if (liveness->run->inner_peaks[position])
       amount_cover_above(ledger, peak, liveness->live, *liveness->run->inner_peaks[position]);

@@ -3,8 +3,16 @@
 #include "ir/algebra_form.h"
 #include "ir/predicate.h"
 
+// What looking up the order of two products, and proving it, count for in LIMIT_COST_WORK.
+enum { LOOKUP_WORK = 16, PROOF_WORK = 256 };
+
 Ledger ledger_new(Algebra *algebra, Arena *arena) {
-  return (Ledger){algebra, arena, map_new(arena), false};
+  return (Ledger){algebra, arena, map_new(arena), LIMIT_COST_WORK, false};
+}
+
+static bool is_out_of_work(Ledger *ledger) {
+  ledger->has_given_up |= ledger->work_left < 0;
+  return ledger->work_left < 0;
 }
 
 static Dim monomial_dim(uint32_t monomial) {
@@ -28,7 +36,7 @@ static void add_term(Ledger *ledger, Sum *sum, int64_t scale, int64_t coefficien
   size_t i = position_of(*sum, monomial);
   int64_t total;
   if (!checked_multiply(scale, coefficient, &total) ||
-      !checked_add(total, coefficient_of(*sum, monomial), &total) || total > INT64_MAX / 2 ||
+      !checked_add(total, i < sum->count ? sum->at[i].coefficient : 0, &total) || total > INT64_MAX / 2 ||
       total < -INT64_MAX / 2 || (total && i == LIMIT_COST_TERMS))
     ledger->has_given_up = true;
   else if (i < sum->count)
@@ -67,6 +75,7 @@ static bool is_never_smaller(Ledger *ledger, uint32_t a, uint32_t b) {
   if (a == FORM_ONE || b == FORM_ONE)
     return a != FORM_ONE && form_at(ledger->algebra, a).bounds.low >= 1;
   void **slot = map_slot(&ledger->order, (const uint32_t[]){a, b}, 2 * sizeof a);
+  ledger->work_left -= slot && *slot ? LOOKUP_WORK : PROOF_WORK;
   if (slot && !*slot) {
     FormId quotient = monomial_divide(ledger->algebra, a, b);
     bool is_proved = quotient != FORM_FAILED
@@ -82,6 +91,7 @@ static bool is_never_smaller(Ledger *ledger, uint32_t a, uint32_t b) {
 static bool sum_covers(Ledger *ledger, Sum a, Sum b) {
   Summand gaps[2 * LIMIT_COST_TERMS];
   size_t count = 0;
+  ledger->work_left -= (int64_t)(a.count * b.count);
   for (size_t i = 0; i < a.count; i++)
     gaps[count++] = (Summand){a.at[i].coefficient - coefficient_of(b, a.at[i].monomial), a.at[i].monomial};
   for (size_t i = 0; i < b.count; i++)
@@ -113,6 +123,8 @@ static void round_up(Ledger *ledger, Sum *last, Sum sum) {
 }
 
 void amount_cover(Ledger *ledger, Amount *amount, Sum sum) {
+  if (is_out_of_work(ledger))
+    return;
   for (size_t i = amount->count; i--;)
     if (sum_covers(ledger, amount->at[i], sum))
       return;
@@ -135,6 +147,8 @@ void amount_cover(Ledger *ledger, Amount *amount, Sum sum) {
 }
 
 static void cover_total(Ledger *ledger, Amount *amount, Sum base, Sum other, Dim times) {
+  if (is_out_of_work(ledger))
+    return;
   Summand room[LIMIT_COST_TERMS];
   Sum total = {room, 0, LIMIT_COST_TERMS};
   sum_add_times(ledger, &total, base, dim_of(1));
@@ -157,16 +171,18 @@ void amount_add(Ledger *ledger, Amount *amount, Dim dim) {
 }
 
 void amount_add_times(Ledger *ledger, Amount *amount, Amount other, Dim times) {
-  if (!other.count || !has_a_sum(ledger, amount))
+  if (!other.count || is_out_of_work(ledger) || !has_a_sum(ledger, amount))
     return;
-  Amount totals = {0};
-  for (size_t i = 0; i < amount->count; i++) {
-    if (other.count == 1)
+  if (other.count == 1) {
+    for (size_t i = 0; i < amount->count; i++)
       sum_add_times(ledger, &amount->at[i], other.at[0], times);
-    for (size_t j = 0; other.count > 1 && j < other.count; j++)
-      cover_total(ledger, &totals, amount->at[i], other.at[j], times);
+    return;
   }
-  *amount = other.count == 1 ? *amount : totals;
+  Amount totals = {0};
+  for (size_t i = 0; i < amount->count; i++)
+    for (size_t j = 0; j < other.count; j++)
+      cover_total(ledger, &totals, amount->at[i], other.at[j], times);
+  *amount = totals;
 }
 
 Amount amount_substitute(Ledger *to, const Algebra *from, Amount amount, const Dim *values) {

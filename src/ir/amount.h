@@ -19,8 +19,9 @@ typedef VECTOR(Sum) Amount;
 typedef struct {
   Algebra *algebra;
   Arena *arena;
-  Map order;         // from two monomials to whether the first is never the smaller
-  bool has_given_up; // a part was dropped or rounded up, for its size
+  Map order; // from two monomials to whether the first is never the smaller
+  int64_t work_left;
+  bool has_given_up; // a part was dropped or rounded up, at a limit
 } Ledger;
 
 Ledger ledger_new(Algebra *algebra, Arena *arena);

@@ -1,6 +1,5 @@
 #include "json/writer.h"
 
-#include <float.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -111,15 +110,10 @@ void write_integer(JsonWriter *writer, const char *key, int64_t integer) {
 }
 
 void write_real(JsonWriter *writer, const char *key, float real) {
-  char digits[32];
-  int precision = FLT_DIG;
-  do
-    (void)snprintf(digits, sizeof digits, "%.*g", precision, (double)real);
-  while (strtof(digits, NULL) != real && precision++ < FLT_DECIMAL_DIG);
-  char *comma = strchr(digits, ','); // of the locale
-  if (comma)
-    *comma = '.';
-  text_format(begin_item(writer, key), "%s%s", digits, strpbrk(digits, ".e") ? "" : ".0");
+  Text *out = begin_item(writer, key);
+  size_t start = out->bytes.count;
+  text_add_real(out, real, false);
+  text_add(out, strpbrk(text_string(out) + start, ".e") ? "" : ".0");
 }
 
 void write_boolean(JsonWriter *writer, const char *key, bool boolean) {

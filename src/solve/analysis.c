@@ -43,10 +43,14 @@ Analysis *analysis_unsized(Analysis *analysis) {
   return analysis_has_set_sizes(analysis) ? analysis->unsized : analysis;
 }
 
+bool finding_is_error(const Finding *finding) {
+  return judge(finding->rule, finding->evidence).severity == ONNXCHECK_ERROR;
+}
+
 Finding *analysis_error(const Analysis *analysis) {
   for (size_t i = analysis->first_finding; i < analysis->findings->all.count; i++) {
     Finding *finding = analysis->findings->all.at[i];
-    if (judge(finding->rule, finding->evidence).severity == ONNXCHECK_ERROR)
+    if (finding_is_error(finding))
       return finding;
   }
   return NULL;

@@ -2,6 +2,7 @@
 // confirmed by analysing the model again at those sizes.
 #pragma once
 
+#include "solve/phrases.h"
 #include "solve/solution.h"
 
 typedef struct Analysis {
@@ -33,6 +34,8 @@ bool analysis_has_set_sizes(const Analysis *analysis);
 Analysis *analysis_unsized(Analysis *analysis);
 // Whether nothing shows that it fails at every size. It takes NULL.
 bool analysis_may_run(const Analysis *analysis);
+// For one that has not been judged yet.
+bool finding_is_error(const Finding *finding);
 // The first, or NULL.
 Finding *analysis_error(const Analysis *analysis);
 // Negative sizes for all the variables, or NULL when memory runs out.
@@ -69,9 +72,3 @@ Truth *caches_may_be_empty(Analysis *analysis, const ServingRule *rule);
 
 // Proves the ranges that the user has asked about, or reports the smallest size that fails.
 void check_ranges(Analysis *analysis);
-// As "batch=2, seq=7", for those that are not negative. Never NULL.
-const char *point_text(const Solver *solver, const int64_t *point);
-// Why the requirements may not be all; "" if they are.
-const char *gap_text(Arena *arena, Gap gap);
-// As users know it: "Add 'fpn/add_2'". Never NULL.
-const char *node_text(Arena *arena, const Node *node);

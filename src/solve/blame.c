@@ -11,9 +11,16 @@ typedef struct {
   Text sizes, help;
 } Blame;
 
-static void fix_box(Solver *solver, const int64_t *point) {
-  for (size_t i = 0; i < solver->count; i++)
-    solver->box[i] = point && point[i] >= 0 ? (Bounds){point[i], point[i]} : solver_domain(solver, i);
+// Without a point, it widens the box again.
+static void fix_box(Solver *solver, VariableList variables, const int64_t *point) {
+  for (size_t i = 0; i < variables.count; i++) {
+    uint32_t v = variables.at[i];
+    solver->box[v] = point && point[v] >= 0 ? (Bounds){point[v], point[v]} : solver_domain(solver, v);
+  }
+}
+
+static void name_size(Blame *blame, uint32_t variable) {
+  add_size_text(&blame->sizes, blame->solver, variable, blame->point[variable]);
 }
 
 // The search takes the variables in their order, so only one that comes first is at its very nearest.
@@ -47,12 +54,13 @@ static bool add_remedy(Blame *blame, const Predicate *all, SizePattern pattern, 
 static void blame_component(Blame *blame, Constraints component) {
   Solver *solver = blame->solver;
   Constraint culprit = {0};
-  fix_box(solver, blame->point);
-  if (constraints_satisfy(solver, component, &culprit) != ANSWER_NONE)
-    return;
-  fix_box(solver, NULL);
   const Predicate *all = constraints_all(solver, component);
   VariableList variables = solver_variables(solver, all);
+  fix_box(solver, variables, blame->point);
+  Answer answer = constraints_satisfy(solver, component, &culprit);
+  fix_box(solver, variables, NULL);
+  if (answer != ANSWER_NONE)
+    return;
   SizePattern *patterns = ARENA_NEW(solver->arena, SizePattern, variables.count);
   Text needs = {.heap = solver->arena->heap};
   size_t named = blame->sizes.bytes.count;
@@ -62,8 +70,7 @@ static void blame_component(Blame *blame, Constraints component) {
     patterns[i] = pattern_of(solver, constraints_on(solver, component, variable), variable);
     if (blame->point[variable] < 0 || !variables_have(culprit.variables, variable))
       continue;
-    text_format(&blame->sizes, "%s%s=%" PRId64, blame->sizes.bytes.count ? ", " : "", solver->names[variable],
-                blame->point[variable]);
+    name_size(blame, variable);
     if (culprit.variables.count == 1 && patterns[i].is_found) {
       pattern_add_text(&needs, solver, patterns[i], variable);
       is_needed = patterns[i].is_exact && !patterns[i].below && !patterns[i].above;
@@ -74,16 +81,16 @@ static void blame_component(Blame *blame, Constraints component) {
               is_needed ? "needs" : "takes",
               needs.bytes.count ? text_string(&needs) : constraint_text(solver, culprit));
   text_free(&needs);
-  fix_box(solver, blame->point);
+  fix_box(solver, variables, blame->point);
   for (size_t i = 0, count = 0; patterns && i < variables.count && count < MOST_REMEDIES; i++) {
     uint32_t variable = variables.at[i];
     if (blame->point[variable] < 0 || (is_named && !variables_have(culprit.variables, variable)))
       continue;
     if (!is_named)
-      text_format(&blame->sizes, "%s%s=%" PRId64, blame->sizes.bytes.count ? ", " : "",
-                  solver->names[variable], blame->point[variable]);
+      name_size(blame, variable);
     count += add_remedy(blame, all, patterns[i], variable, count ? ", or " : ", and works at ");
   }
+  fix_box(solver, variables, NULL);
 }
 
 static bool has_suspect(Constraints component, VariableList suspects) {
@@ -101,7 +108,6 @@ bool blame_point(Solution *solution, const int64_t *point, VariableList suspects
   for (size_t i = 0; i < components.count && blame.help.bytes.count < LIMIT_NAME_SHOWN; i++)
     if (has_suspect(components.at[i], suspects))
       blame_component(&blame, components.at[i]);
-  fix_box(solver, NULL);
   bool is_blamed = blame.sizes.bytes.count;
   const char *sizes = text_finish(&blame.sizes, solver->arena),
              *help = text_finish(&blame.help, solver->arena);
@@ -110,10 +116,6 @@ bool blame_point(Solution *solution, const int64_t *point, VariableList suspects
     finding->help = help;
   }
   return is_blamed;
-}
-
-static bool is_error(const Finding *finding) {
-  return judge(finding->rule, finding->evidence).severity == ONNXCHECK_ERROR;
 }
 
 // From each node to all that it requires, in the table's algebra.
@@ -137,7 +139,7 @@ static void blame_errors(Analysis *analysis, Analysis *unsized, const int64_t *p
   Text key = {.heap = solver->arena->heap};
   for (size_t i = analysis->first_finding; i < analysis->findings->all.count; i++) {
     Finding *finding = analysis->findings->all.at[i];
-    if (!is_error(finding))
+    if (!finding_is_error(finding))
       continue;
     const Predicate *needed = map_get(&by_node, (const void *)&finding->place.node, sizeof(const Node *));
     VariableList suspects =

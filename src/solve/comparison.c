@@ -96,6 +96,8 @@ static bool take_served(SizeComparison *comparison, OlderModel old) {
   comparison->shown = ARENA_NEW(solver->arena, int64_t, solver->count);
   if (solver->arena->heap->exhausted)
     return false;
+  for (size_t i = 0; i < solver->count; i++)
+    comparison->shown[i] = -1;
   for (size_t i = 0; i < comparison->served.count; i++) {
     VariableList variables = solver_variables(solver, constraints_all(solver, comparison->served.at[i]));
     for (size_t j = 0; j < variables.count; j++)
@@ -153,10 +155,12 @@ static Answer find_served(SizeComparison *comparison, const Predicate *predicate
 
 static const int64_t *part_of_point(SizeComparison *comparison, const Predicate *predicate) {
   Solver *solver = &comparison->solver;
-  VariableList variables = solver_variables(solver, predicate);
   int64_t *point = comparison->shown;
-  for (size_t i = 0; i < solver->count; i++)
-    point[i] = variables_have(variables, (uint32_t)i) ? solver->point[i] : -1;
+  for (size_t i = 0; i < comparison->shown_variables.count; i++)
+    point[comparison->shown_variables.at[i]] = -1;
+  VariableList variables = comparison->shown_variables = solver_variables(solver, predicate);
+  for (size_t i = 0; i < variables.count; i++)
+    point[variables.at[i]] = solver->point[variables.at[i]];
   return point;
 }
 
@@ -188,9 +192,7 @@ static bool is_over_old_variables(const SizeComparison *comparison, Constraint c
 static const Finding *confirm(SizeComparison *comparison) {
   Solver *solver = &comparison->solver;
   int64_t *point = free_point(comparison->now);
-  Bounds *found = ARENA_NEW(solver->arena, Bounds, solver->count);
-  for (size_t i = 0; found && i < solver->count; i++)
-    found[i] = (Bounds){solver->point[i], solver->point[i]};
+  const Bounds *found = solver_point_box(solver);
   for (size_t i = 0; found && point && i < comparison->now->solution.solver.count; i++)
     if (!dim_is_known(comparison->new_values[i]) ||
         !dim_evaluate(solver->algebra, comparison->new_values[i], found, &point[i]))

@@ -15,8 +15,9 @@ typedef struct {
   Solver solver;                // over the older model's variables
   Dim *old_values, *new_values; // by each one's variable; unknown for one that the older model lacks
   Components served;
-  uint32_t *component_of; // by variable: one more than its index in `served`, or 0
-  int64_t *usual, *shown; // a point that was served, and the last that was handed out
+  uint32_t *component_of;       // by variable: one more than its index in `served`, or 0
+  int64_t *usual, *shown;       // a point that was served, and the last that was handed out
+  VariableList shown_variables; // those that are not negative in it
 } SizeComparison;
 
 // False if either model has no size at which it is known to run.

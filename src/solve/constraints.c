@@ -62,34 +62,41 @@ const Predicate *constraints_on(Solver *solver, Constraints constraints, uint32_
 }
 
 static uint32_t root_of(uint32_t *parents, uint32_t variable) {
-  while (parents[variable] != variable)
-    variable = parents[variable] = parents[parents[variable]];
+  for (; parents[variable] != variable; variable = parents[variable])
+    parents[variable] = parents[parents[variable]];
   return variable;
 }
 
+// It touches only the variables of the constraints, since a model may have far more.
 Components constraints_split(Solver *solver, Constraints constraints) {
-  Components components = {0};
-  // The last entry of each stands for the constraints that have no variable.
-  uint32_t *parents = ARENA_NEW(solver->arena, uint32_t, solver->count + 1),
-           *numbers = ARENA_NEW(solver->arena, uint32_t, solver->count + 1);
-  for (uint32_t i = 0; parents && i <= solver->count; i++)
-    parents[i] = i;
-  for (size_t i = 0; parents && i < constraints.count; i++)
-    for (size_t j = 1; j < constraints.at[i].variables.count; j++)
-      parents[root_of(parents, constraints.at[i].variables.at[j])] =
-          root_of(parents, constraints.at[i].variables.at[0]);
-  for (size_t i = 0; parents && numbers && i < constraints.count; i++) {
+  uint32_t *parents = solver->parents, group_of_constants = 0; // a group is 1 + a position in `components`
+  for (size_t i = 0; i < constraints.count; i++) {
+    for (size_t j = 0; j < constraints.at[i].variables.count; j++) {
+      uint32_t variable = constraints.at[i].variables.at[j];
+      parents[variable] = variable;
+      solver->groups[variable] = 0;
+    }
+  }
+  for (size_t i = 0; i < constraints.count; i++) {
     VariableList own = constraints.at[i].variables;
-    uint32_t *number = &numbers[own.count ? root_of(parents, own.at[0]) : solver->count];
-    if (!*number && VECTOR_PUSH(solver->arena, components, (Constraints){0}))
-      *number = (uint32_t)components.count;
-    if (*number && components.at)
-      (void)VECTOR_PUSH(solver->arena, components.at[*number - 1], constraints.at[i]);
+    for (size_t j = 1; j < own.count; j++) {
+      uint32_t root = root_of(parents, own.at[0]);
+      parents[root_of(parents, own.at[j])] = root;
+    }
+  }
+  Components components = {0};
+  for (size_t i = 0; i < constraints.count; i++) {
+    VariableList own = constraints.at[i].variables;
+    uint32_t *group = own.count ? &solver->groups[root_of(parents, own.at[0])] : &group_of_constants;
+    if (!*group && VECTOR_PUSH(solver->arena, components, (Constraints){0}))
+      *group = (uint32_t)components.count;
+    if (*group && components.at)
+      (void)VECTOR_PUSH(solver->arena, components.at[*group - 1], constraints.at[i]);
   }
   return components;
 }
 
-static Constraint last_straw(Solver *solver, Constraints component) {
+static Constraint first_unsatisfiable(Solver *solver, Constraints component) {
   size_t fine = 0, failing = component.count;
   while (failing - fine > 1) {
     size_t middle = fine + (failing - fine) / 2;
@@ -106,7 +113,7 @@ Answer constraints_satisfy(Solver *solver, Constraints constraints, Constraint *
   for (size_t i = 0; i < components.count; i++) {
     Answer own = search_first(solver, constraints_all(solver, components.at[i]));
     if (own == ANSWER_NONE && culprit && components.at[i].count)
-      *culprit = last_straw(solver, components.at[i]);
+      *culprit = first_unsatisfiable(solver, components.at[i]);
     if (own == ANSWER_NONE)
       return own;
     answer = own == ANSWER_UNDECIDED ? own : answer;

@@ -21,7 +21,7 @@ static Dim meaning_of(Analysis *analysis, size_t variable) {
     return dim_substitute(solver->algebra, analysis->table->types.algebra, own->label,
                           solution->usual.values);
   int64_t high = solution->bounds[variable].high;
-  bool is_pinned = high > 2 && high < ALGEBRA_LARGEST_SIZE / 2 &&
+  bool is_pinned = high > 2 && high < ENDLESS_SIZE &&
                    search_size(solver, constraints_on(solver, solution->usual.rest, (uint32_t)variable),
                                variable, (Bounds){2, high - 1}, false) < 0;
   return is_pinned ? dim_of(high) : solver->symbols[variable];
@@ -61,26 +61,6 @@ const GraphCost *solved_cost(Analysis *analysis) {
   return arena_copy(solver->arena, &cost, 1, sizeof cost);
 }
 
-const char *cost_gap_text(Arena *arena, CostGap gap) {
-  const char *node = gap.node ? node_text(arena, gap.node) : "an input";
-  switch (gap.kind) {
-  case COST_GAP_OPERATOR:
-    return arena_format(arena, "%s is not counted", node);
-  case COST_GAP_SHAPE:
-    return arena_format(arena, "a size is not known at %s", node);
-  case COST_GAP_DECLARED:
-    return arena_format(arena, "a size at %s is only declared, and could not be confirmed", node);
-  case COST_GAP_TRIPS:
-    return arena_format(arena, "the body of %s is counted once, since it is not known how often it runs",
-                        node);
-  case COST_GAP_LIMIT:
-    return "the formula is too large, and was simplified";
-  case COST_GAP_NONE:
-    break;
-  }
-  return NULL;
-}
-
 static Bounds within(Bounds a, Bounds b) {
   return (Bounds){a.low > b.low ? a.low : b.low, a.high < b.high ? a.high : b.high};
 }
@@ -101,17 +81,24 @@ static Bounds *box_of(const Solution *solution) {
   return box;
 }
 
-static bool may_be_accepted(const Solution *solution, const Bounds *box) {
+static VariableList ranged_variables(const Solver *solver) {
+  VECTOR(uint32_t) ranged = {0};
+  for (uint32_t i = 0; i < solver->count; i++)
+    if (solver_is_ranged(solver, i))
+      (void)VECTOR_PUSH(solver->arena, ranged, i);
+  return (VariableList){ranged.at, ranged.count};
+}
+
+static bool may_be_accepted(const Solution *solution, VariableList ranged, const Bounds *box) {
   const Solver *solver = &solution->solver;
   for (size_t i = 0; solution->point && i < solution->usual.rest.count; i++)
     if (predicate_judge(solver->algebra, solution->usual.rest.at[i].predicate, box, NO_VARIABLE).truth ==
         TRUTH_NEVER)
       return false;
-  for (size_t i = 0; i < solver->count; i++) {
-    Bounds range = solver->requirements->variables.at[i].range;
-    Bounds both =
-        range.low < 0 ? range : within(range, dim_range(solver->algebra, values_of(solution)[i], box));
-    if (range.low >= 0 && both.low > both.high)
+  for (size_t i = 0; i < ranged.count; i++) {
+    Bounds both = within(solver->requirements->variables.at[ranged.at[i]].range,
+                         dim_range(solver->algebra, values_of(solution)[ranged.at[i]], box));
+    if (both.low > both.high)
       return false;
   }
   return true;
@@ -125,7 +112,7 @@ static int64_t typical_size(const Variable *variable) {
 }
 
 // Such as a total, which has to be at least the sum of two others.
-static bool adjust_one(Solution *solution, Bounds *point) {
+static bool adjust_one(Solution *solution, VariableList ranged, Bounds *point) {
   Solver *solver = &solution->solver;
   const Predicate *all = constraints_all(solver, solution->usual.rest);
   Bounds *whole = solver->box;
@@ -135,7 +122,7 @@ static bool adjust_one(Solution *solution, Bounds *point) {
     Bounds typical = point[i];
     int64_t size = search_size(solver, all, i, (Bounds){typical.low, solution->bounds[i].high}, false);
     point[i] = (Bounds){size, size};
-    is_found = size >= 0 && may_be_accepted(solution, point);
+    is_found = size >= 0 && may_be_accepted(solution, ranged, point);
     point[i] = is_found ? point[i] : typical;
   }
   solver->box = whole;
@@ -149,7 +136,8 @@ const Bounds *typical_sizes(Solution *solution) {
     int64_t size = typical_size(&solver->requirements->variables.at[i]);
     box[i].low = box[i].high = size < box[i].low ? box[i].low : size > box[i].high ? box[i].high : size;
   }
-  if (box && solution->point && !may_be_accepted(solution, box) && !adjust_one(solution, box))
+  VariableList ranged = ranged_variables(solver);
+  if (box && solution->point && !may_be_accepted(solution, ranged, box) && !adjust_one(solution, ranged, box))
     for (size_t i = 0; i < solver->count; i++)
       box[i].low = box[i].high = solution->point[i];
   return box;
@@ -158,36 +146,37 @@ const Bounds *typical_sizes(Solution *solution) {
 typedef struct {
   const Bounds *from;
   int64_t *point;
-} Taking;
+} SizeCopy;
 
 static void take_size(void *context, size_t variable) {
-  Taking *taking = context;
-  taking->point[variable] = taking->from[variable].low;
+  SizeCopy *copy = context;
+  copy->point[variable] = copy->from[variable].low;
 }
 
 void take_sizes_of(const Solver *solver, Amount amount, const Bounds *from, int64_t *point) {
-  amount_visit_variables(solver->algebra, amount, take_size, &(Taking){from, point});
+  amount_visit_variables(solver->algebra, amount, take_size, &(SizeCopy){from, point});
 }
 
 typedef struct {
   const Solution *solution;
   Amount amount;
   Bounds *box;
+  VariableList ranged;
   VECTOR(size_t) varied;
   int64_t to_beat;
   size_t work_left;
   Excess excess;
-} Climb;
+} WorstSearch;
 
 // Costs mostly grow with the sizes, so the upper half comes first, and its best rules out the rest.
-static void climb(Climb *search) {
+static void search_worst(WorstSearch *search) {
   const Solver *solver = &search->solution->solver;
   search->excess.is_cut |= !search->work_left;
   if (!search->work_left)
     return;
   search->work_left--;
   int64_t ceiling = amount_ceiling(solver->algebra, search->amount, search->box);
-  if (ceiling <= search->to_beat || !may_be_accepted(search->solution, search->box))
+  if (ceiling <= search->to_beat || !may_be_accepted(search->solution, search->ranged, search->box))
     return;
   Bounds *widest = NULL;
   for (size_t i = 0; i < search->varied.count; i++) {
@@ -202,21 +191,22 @@ static void climb(Climb *search) {
   Bounds whole = *widest;
   int64_t middle = whole.low + (whole.high - whole.low) / 2;
   *widest = (Bounds){middle + 1, whole.high};
-  climb(search);
+  search_worst(search);
   *widest = (Bounds){whole.low, middle};
-  climb(search);
+  search_worst(search);
   *widest = whole;
 }
 
 Excess find_excess(Analysis *analysis, Amount amount, int64_t limit) {
   const Solver *solver = &analysis->solution.solver;
-  Climb search = {&analysis->solution,
-                  amount,
-                  box_of(&analysis->solution),
-                  {0},
-                  limit,
-                  LIMIT_BUDGET_WORK,
-                  {.point = free_point(analysis), .endless = NO_VARIABLE}};
+  WorstSearch search = {&analysis->solution,
+                        amount,
+                        box_of(&analysis->solution),
+                        ranged_variables(solver),
+                        {0},
+                        limit,
+                        LIMIT_BUDGET_WORK,
+                        {.point = free_point(analysis), .endless = NO_VARIABLE}};
   if (!search.box || solver->arena->heap->exhausted ||
       amount_ceiling(solver->algebra, amount, search.box) <= limit)
     return search.excess;
@@ -224,8 +214,7 @@ Excess find_excess(Analysis *analysis, Amount amount, int64_t limit) {
   for (size_t i = 0; i < solver->count; i++) {
     if (search.excess.point[i] < 0)
       continue;
-    if (search.box[i].high >= ALGEBRA_LARGEST_SIZE / 2 &&
-        solver->requirements->variables.at[i].range.low < 0) {
+    if (search.box[i].high >= ENDLESS_SIZE && !solver_is_ranged(solver, i)) {
       search.excess.endless = search.excess.endless == NO_VARIABLE ? i : search.excess.endless;
       search.box[i].high = search.box[i].low;
     }
@@ -234,6 +223,6 @@ Excess find_excess(Analysis *analysis, Amount amount, int64_t limit) {
   }
   // The recursion is as deep as the ranges have bits.
   search.work_left = search.varied.count <= LIMIT_SEARCH_VARIABLES ? search.work_left : 0;
-  climb(&search);
+  search_worst(&search);
   return search.excess;
 }

@@ -6,8 +6,6 @@
 // In the solver's algebra, and without the variables that follow from others. NULL if nothing was counted, or
 // when memory runs out.
 const GraphCost *solved_cost(Analysis *analysis);
-// NULL if there is none.
-const char *cost_gap_text(Arena *arena, CostGap gap);
 // Sizes that people use, where the model accepts them, as a box of one point. NULL when memory runs out.
 const Bounds *typical_sizes(Solution *solution);
 // Sets the sizes of the variables that the amount has, and leaves the others. Start with free_point().

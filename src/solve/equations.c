@@ -123,9 +123,7 @@ System system_of(Solver *solver, Constraints constraints, bool drops_odd_sizes) 
 }
 
 void system_complete_point(Solver *solver, const System *system) {
-  Bounds *point = ARENA_NEW(solver->arena, Bounds, solver->count);
-  for (size_t i = 0; point && i < solver->count; i++)
-    point[i] = (Bounds){solver->point[i], solver->point[i]};
+  const Bounds *point = solver_point_box(solver);
   for (size_t i = 0; point && i < solver->count; i++)
     if (system->causes[i])
       (void)dim_evaluate(solver->algebra, system->values[i], point, &solver->point[i]);

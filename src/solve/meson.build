@@ -8,6 +8,7 @@ library_sources += files(
   'dead_ends.c',
   'equations.c',
   'pattern.c',
+  'phrases.c',
   'pins.c',
   'ranges.c',
   'refine.c',

@@ -5,7 +5,7 @@
 static bool is_narrow(Solver *solver, const Predicate *predicate, uint32_t variable) {
   Bounds domain = solver_domain(solver, variable);
   int64_t last = search_size(solver, predicate, variable, domain, true);
-  if (last <= 1 || last >= ALGEBRA_LARGEST_SIZE / 2)
+  if (last <= 1 || last >= ENDLESS_SIZE)
     return last == 1;
   int64_t odd = search_size(solver, predicate, variable, (Bounds){2, last / 2}, true);
   if (odd < 0)
@@ -43,7 +43,7 @@ static bool fixes_count(Solver *solver, const Predicate *predicate, const int64_
 
 static bool has_end(Solver *solver, Constraint constraint) {
   uint32_t variable = constraint.variables.at[0];
-  solver->box[variable].low = ALGEBRA_LARGEST_SIZE / 2;
+  solver->box[variable].low = ENDLESS_SIZE;
   bool is_bounded =
       predicate_judge(solver->algebra, constraint.predicate, solver->box, NO_VARIABLE).truth == TRUTH_NEVER;
   solver->box[variable] = solver_domain(solver, variable);
@@ -74,7 +74,6 @@ Constraints find_pins(Solution *solution) {
     if (usual->causes[i] && dim_is_number(usual->values[i]) && pins.count < LIMIT_REQUIREMENTS)
       constraints_add(solver, &pins, predicate_equal(solver->algebra, solver->symbols[i], usual->values[i]),
                       usual->causes[i]);
-
   for (size_t i = 0; i < usual->rest.count; i++)
     if (usual->rest.at[i].variables.count > 1 &&
         fixes_count(solver, usual->rest.at[i].predicate, solution->point))

@@ -1,43 +1,17 @@
 // Whether the model runs at every size of the ranges that the user has given. The other variables may be
 // anything that suits: a size fails only if no choice of them works.
-#include <inttypes.h>
-
 #include "ir/place.h"
 #include "solve/analysis.h"
 
 // Each round proves all the sizes that one choice of the free variables works for.
 enum { MOST_ROUNDS = 64 };
 
-const char *node_text(Arena *arena, const Node *node) {
-  const Name *name = node_label(node);
-  const char *text = arena_format(arena, "%s '%s'", node->op_type->text, name->text);
-  return text ? text : "";
-}
-
-const char *gap_text(Arena *arena, Gap gap) {
-  static const char *const reasons[] = {[GAP_NONE] = "",
-                                        [GAP_OPERATOR] = "could not be checked",
-                                        [GAP_SHAPE] = "has a shape that is not known",
-                                        [GAP_VALUES] = "depends on values that are not known",
-                                        [GAP_BRANCH] = "may or may not run",
-                                        [GAP_LIMIT] = "is past a limit of the analysis"};
-  const char *text = gap.kind
-                         ? arena_format(arena, "%s %s", gap.node ? node_text(arena, gap.node) : "an input",
-                                        reasons[gap.kind])
-                         : NULL;
-  return text ? text : "";
-}
-
-static bool is_ranged(const Solver *solver, size_t variable) {
-  return solver->requirements->variables.at[variable].range.low >= 0;
-}
-
 static void set_box(Solver *solver, VariableList variables, const int64_t *point) {
   for (size_t i = 0; i < variables.count; i++) {
     uint32_t v = variables.at[i];
-    solver->box[v] = !is_ranged(solver, v) ? solver_domain(solver, v)
-                     : point               ? (Bounds){point[v], point[v]}
-                                           : solver->requirements->variables.at[v].range;
+    solver->box[v] = !solver_is_ranged(solver, v) ? solver_domain(solver, v)
+                     : point                      ? (Bounds){point[v], point[v]}
+                                                  : solver->requirements->variables.at[v].range;
   }
 }
 
@@ -63,8 +37,8 @@ static void follow_equations(FreeChoice *choice, const Predicate *predicate) {
           : NULL;
   for (size_t i = choice->variables.count; predicate_is(equation, PREDICATE_EQUAL) && i--;) {
     uint32_t variable = choice->variables.at[i];
-    Dim value =
-        is_ranged(solver, variable) ? dim_unknown() : predicate_solve(solver->algebra, equation, variable);
+    Dim value = solver_is_ranged(solver, variable) ? dim_unknown()
+                                                   : predicate_solve(solver->algebra, equation, variable);
     if (value.kind != DIM_EXPRESSION)
       continue;
     choice->values[variable] = value;
@@ -84,8 +58,8 @@ static const Predicate *covered_by_point(FreeChoice *choice, const Predicate *al
     uint32_t v = choice->variables.at[i];
     choice->point[v] = (Bounds){solver->point[v], solver->point[v]};
     choice->values[v] = solver->symbols[v];
-    numbers[v] = is_ranged(solver, v) ? solver->symbols[v] : dim_of(solver->point[v]);
-    if (!is_ranged(solver, v))
+    numbers[v] = solver_is_ranged(solver, v) ? solver->symbols[v] : dim_of(solver->point[v]);
+    if (!solver_is_ranged(solver, v))
       valid = predicate_all(algebra, valid,
                             predicate_compare(algebra, PREDICATE_AT_MOST, dim_of(1), solver->symbols[v]));
   }
@@ -100,15 +74,8 @@ static const Predicate *covered_by_point(FreeChoice *choice, const Predicate *al
 typedef struct {
   Analysis *analysis;
   int confirmations_left;
+  int64_t *point; // negative outside the component at hand
 } RangeCheck;
-
-const char *point_text(const Solver *solver, const int64_t *point) {
-  Text text = {.heap = solver->arena->heap};
-  for (size_t i = 0; i < solver->count && text.bytes.count < LIMIT_NAME_SHOWN; i++)
-    if (point[i] >= 0)
-      text_format(&text, "%s%s=%" PRId64, text.bytes.count ? ", " : "", solver->names[i], point[i]);
-  return text_finish(&text, solver->arena);
-}
 
 // Reports the model's error at the point, if it has one.
 static bool fails_at(RangeCheck *check, const int64_t *point) {
@@ -127,7 +94,7 @@ static bool fails_at(RangeCheck *check, const int64_t *point) {
 static const Predicate *is_at(Solver *solver, VariableList variables, const int64_t *point) {
   const Predicate *all = NULL;
   for (size_t i = 0; i < variables.count; i++)
-    if (is_ranged(solver, variables.at[i]))
+    if (solver_is_ranged(solver, variables.at[i]))
       all = predicate_all(
           solver->algebra, all,
           predicate_equal(solver->algebra, solver->symbols[variables.at[i]], dim_of(point[variables.at[i]])));
@@ -138,17 +105,17 @@ static const Predicate *is_at(Solver *solver, VariableList variables, const int6
 static Answer check_component(RangeCheck *check, const Predicate *all, FreeChoice choice, Dim *numbers) {
   Solver *solver = choice.solver;
   const Predicate *unproved = NULL;
+  int64_t *point = check->point;
   for (int round = 0; round < MOST_ROUNDS && check->confirmations_left > 0; round++) {
     set_box(solver, choice.variables, NULL);
     for (size_t i = 0; i < choice.variables.count; i++)
       solver->point[choice.variables.at[i]] = solver->box[choice.variables.at[i]].low;
     Answer answer = search_first(solver, unproved);
-    int64_t *point = answer == ANSWER_FOUND ? free_point(check->analysis) : NULL;
-    if (!point)
-      return answer == ANSWER_NONE ? answer : ANSWER_UNDECIDED;
+    if (answer != ANSWER_FOUND)
+      return answer;
     for (size_t i = 0; i < choice.variables.count; i++)
       point[choice.variables.at[i]] =
-          is_ranged(solver, choice.variables.at[i]) ? solver->point[choice.variables.at[i]] : -1;
+          solver_is_ranged(solver, choice.variables.at[i]) ? solver->point[choice.variables.at[i]] : -1;
     set_box(solver, choice.variables, point);
     answer = search_first(solver, all);
     if (answer != ANSWER_FOUND && fails_at(check, point))
@@ -171,7 +138,7 @@ static Answer check_components(RangeCheck *check) {
                        ARENA_NEW(solver->arena, Dim, solver->count)};
   Dim *numbers = ARENA_NEW(solver->arena, Dim, solver->count);
   Components components = constraints_split(solver, solution->constraints);
-  if (!choice.point || !choice.values || !numbers)
+  if (!choice.point || !choice.values || !numbers || !check->point)
     return ANSWER_UNDECIDED;
   Answer worst = ANSWER_NONE;
   for (size_t i = 0; i < components.count && !solver->arena->heap->exhausted; i++) {
@@ -179,11 +146,13 @@ static Answer check_components(RangeCheck *check) {
     choice.variables = solver_variables(solver, all);
     bool has_range = false;
     for (size_t j = 0; j < choice.variables.count; j++)
-      has_range |= is_ranged(solver, choice.variables.at[j]);
+      has_range |= solver_is_ranged(solver, choice.variables.at[j]);
     Answer answer = has_range ? check_component(check, all, choice, numbers) : ANSWER_NONE;
     worst = worst == ANSWER_FOUND || answer == ANSWER_NONE ? worst : answer;
-    for (size_t j = 0; j < choice.variables.count; j++)
+    for (size_t j = 0; j < choice.variables.count; j++) {
       solver->box[choice.variables.at[j]] = solver_domain(solver, choice.variables.at[j]);
+      check->point[choice.variables.at[j]] = -1;
+    }
   }
   return worst;
 }
@@ -201,10 +170,10 @@ void check_ranges(Analysis *analysis) {
   Solution *solution = &analysis->solution;
   bool has_range = false;
   for (size_t i = 0; i < solution->solver.count; i++)
-    has_range |= is_ranged(&solution->solver, i);
+    has_range |= solver_is_ranged(&solution->solver, i);
   if (!has_range || analysis_error(analysis))
     return;
-  RangeCheck check = {analysis, LIMIT_CONFIRMATIONS};
+  RangeCheck check = {analysis, LIMIT_CONFIRMATIONS, free_point(analysis)};
   Answer answer = solution->answer == ANSWER_NONE ? ANSWER_UNDECIDED : check_components(&check);
   // Where the requirements leave something open, the ends of the ranges are the likeliest to show it.
   if (answer == ANSWER_FOUND || (answer == ANSWER_NONE && !solution->gap.kind) ||

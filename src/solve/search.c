@@ -28,6 +28,17 @@ Bounds solver_domain(const Solver *solver, size_t variable) {
   return (Bounds){solver->requirements->variables.at[variable].range.low != 0, ALGEBRA_LARGEST_SIZE};
 }
 
+bool solver_is_ranged(const Solver *solver, size_t variable) {
+  return solver->requirements->variables.at[variable].range.low >= 0;
+}
+
+Bounds *solver_point_box(const Solver *solver) {
+  Bounds *box = ARENA_NEW(solver->arena, Bounds, solver->count);
+  for (size_t i = 0; box && i < solver->count; i++)
+    box[i] = (Bounds){solver->point[i], solver->point[i]};
+  return box;
+}
+
 bool solver_start(Solver *solver, Arena *arena, const Requirements *requirements) {
   size_t count = requirements->variables.count;
   *solver = (Solver){.arena = arena,
@@ -39,6 +50,8 @@ bool solver_start(Solver *solver, Arena *arena, const Requirements *requirements
                      .box = ARENA_NEW(arena, Bounds, count),
                      .point = ARENA_NEW(arena, int64_t, count),
                      .marks = ARENA_NEW(arena, uint32_t, count),
+                     .parents = ARENA_NEW(arena, uint32_t, count),
+                     .groups = ARENA_NEW(arena, uint32_t, count),
                      .work_left = LIMIT_SOLVING_WORK};
   if (arena->heap->exhausted)
     return false;

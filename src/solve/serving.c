@@ -9,8 +9,8 @@ static const Node *cause_of(Solver *solver, Constraints own, uint32_t variable, 
   for (size_t i = 0; i < own.count; i++) {
     const Predicate *predicate = own.at[i].predicate;
     bool has_period = predicate_period(solver->algebra, predicate, variable) != 1;
-    bool has_end = search_size(solver, predicate, variable,
-                               (Bounds){ALGEBRA_LARGEST_SIZE / 2, ALGEBRA_LARGEST_SIZE}, false) < 0;
+    bool has_end =
+        search_size(solver, predicate, variable, (Bounds){ENDLESS_SIZE, ALGEBRA_LARGEST_SIZE}, false) < 0;
     if (pattern.bounds.high != UNBOUNDED ? has_end : has_period)
       cause = own.at[i].node;
   }
@@ -135,13 +135,16 @@ bool serving_example(Solution *solution, const ServingRule *rule, int64_t least)
   return is_found;
 }
 
-// The comparison for a variable from this size up.
-static const Predicate *from_size(Solver *solver, const Predicate *comparison, uint32_t variable, int64_t low,
+// The equation for a variable from this size up.
+static const Predicate *from_size(Solver *solver, Constraint equation, uint32_t variable, int64_t low,
                                   Dim *values) {
+  const Predicate *comparison = equation.predicate;
   Algebra *narrow = algebra_new(solver->arena);
-  for (size_t i = 0; narrow && i < solver->count; i++)
-    values[i] = dim_variable(narrow, slice_of(solver->names[i]), i,
-                             i == variable ? (Bounds){low, ALGEBRA_LARGEST_SIZE} : solver_domain(solver, i));
+  for (size_t i = 0; narrow && i < equation.variables.count; i++) {
+    uint32_t v = equation.variables.at[i];
+    values[v] = dim_variable(narrow, slice_of(solver->names[v]), v,
+                             v == variable ? (Bounds){low, ALGEBRA_LARGEST_SIZE} : solver_domain(solver, v));
+  }
   Dim side = narrow ? dim_substitute(solver->algebra, narrow,
                                      dim_substitute(narrow, solver->algebra, comparison->right, values),
                                      solver->symbols)
@@ -157,18 +160,17 @@ static void leave_out_small_sizes(Solver *solver, ServingRule *rule, Constraint 
     uint32_t variable = equation->variables.at[i];
     SizePattern *pattern = &rule->patterns[variable];
     int64_t fine = 2 * pattern->bounds.low + 2, failing = pattern->bounds.low - 1;
-    const Predicate *plain = from_size(solver, equation->predicate, variable, fine, values);
+    const Predicate *simpler = from_size(solver, *equation, variable, fine, values);
     if (!pattern->is_found || pattern->multiple > 1 || pattern->bounds.high < fine ||
-        plain == equation->predicate || !predicate_is(plain, PREDICATE_EQUAL))
+        simpler == equation->predicate || !predicate_is(simpler, PREDICATE_EQUAL))
       continue;
     while (fine - failing > 1) {
       int64_t middle = failing + (fine - failing) / 2;
-      *(from_size(solver, equation->predicate, variable, middle, values) == plain ? &fine : &failing) =
-          middle;
+      *(from_size(solver, *equation, variable, middle, values) == simpler ? &fine : &failing) = middle;
     }
     pattern->bounds.low = fine;
     rule->causes[variable] = rule->causes[variable] ? rule->causes[variable] : equation->node;
-    equation->predicate = plain;
+    equation->predicate = simpler;
   }
 }
 

@@ -38,7 +38,7 @@ static bool find_bounds(Solution *solution) {
     if (own.count != 1 || is_done[own.at[0]])
       continue;
     is_done[own.at[0]] = true;
-    Bounds *bounds = &solution->bounds[own.at[0]], far = {ALGEBRA_LARGEST_SIZE / 2, ALGEBRA_LARGEST_SIZE};
+    Bounds *bounds = &solution->bounds[own.at[0]], far = {ENDLESS_SIZE, ALGEBRA_LARGEST_SIZE};
     const Predicate *all = constraints_on(solver, solution->constraints, own.at[0]);
     int64_t low = search_size(solver, all, own.at[0], *bounds, false);
     int64_t high = low < 0 || search_size(solver, all, own.at[0], far, false) >= 0

@@ -5,6 +5,9 @@
 #include "base/map.h"
 #include "ir/requirement.h"
 
+// A variable that can be this large has no upper bound.
+enum { ENDLESS_SIZE = ALGEBRA_LARGEST_SIZE / 2 };
+
 typedef enum { ANSWER_NONE, ANSWER_FOUND, ANSWER_UNDECIDED } Answer;
 
 // Its arrays are by variable. It has an algebra of its own, in which nothing is assumed and names are
@@ -16,9 +19,10 @@ typedef struct {
   size_t count;
   const char **names;
   Dim *symbols;
-  Bounds *box;    // where searches look. Whoever narrows it widens it again
-  int64_t *point; // what they have found
-  uint32_t *marks, mark;
+  Bounds *box;                // where searches look. Whoever narrows it widens it again
+  int64_t *point;             // what they have found
+  uint32_t *marks, mark;      // for solver_variables()
+  uint32_t *parents, *groups; // for constraints_split()
   size_t work_left;
 } Solver;
 
@@ -39,6 +43,10 @@ typedef VECTOR(Constraint) Constraints;
 bool solver_start(Solver *solver, Arena *arena, const Requirements *requirements);
 // Every size that the variable is considered at.
 Bounds solver_domain(const Solver *solver, size_t variable);
+// Whether the user has given it a range.
+bool solver_is_ranged(const Solver *solver, size_t variable);
+// `point` as a box. NULL when memory runs out.
+Bounds *solver_point_box(const Solver *solver);
 VariableList solver_variables(Solver *solver, const Predicate *predicate);
 // The first point in the box, with the variables in their order, and the last. They set `point` for the
 // predicate's variables.

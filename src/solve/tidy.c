@@ -29,7 +29,7 @@ static bool label_fits(Solution *solution, const ValueTable *table, size_t varia
   Solver *solver = &solution->solver;
   Dim label = dim_substitute(solver->algebra, table->types.algebra,
                              table->requirements.variables.at[variable].label, solver->symbols);
-  if (!dim_is_known(label) || table->requirements.variables.at[variable].range.low >= 0)
+  if (!dim_is_known(label) || solver_is_ranged(solver, variable))
     return false;
   Dim own = solution->usual.values[variable];
   if (dim_same(own, dim_substitute(solver->algebra, solver->algebra, label, solution->usual.values)))

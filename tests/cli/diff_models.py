@@ -88,7 +88,7 @@ NODES = {
     "the last digit": (
         SCALED % 1,
         SCALED % 1.0000001,
-        ["changed Mul 'y': input 1 ('k') was float[]{1}, and is now float[]{1.00000012}"],
+        ["changed Mul 'y': input 1 ('k') was float[]{1}, and is now float[]{1.0000001}"],
     ),
     "scales": (
         RESIZE % "2,2",

@@ -5,11 +5,17 @@ import re
 import resource
 import struct
 import subprocess
+import sys
 
 import pytest
 from cli_models import CLEAN
 
 from harness import ROOT, parse_model, program
+
+sys.path.insert(0, str(ROOT / "tools"))
+
+from growth_testing import SHAPES
+from growth_testing.command_shapes import COMMANDS
 
 LIMITS = {
     name: eval(text.replace("INT32_MAX", str(2**31 - 1)))
@@ -303,6 +309,49 @@ def test_too_little_memory_for_one_model_spares_the_others(write_model, onnxchec
     result = onnxcheck("--format=json", f"-j{jobs}", *paths, preexec_fn=caps(48 * MIB))
     assert (result.returncode, "out of memory" in result.stderr) == (2, True)
     assert ["error" in file for file in result.json["files"]] == [True, False]
+
+
+# Sizes, fixes, differences and costs.
+
+
+def growth(*arguments):
+    command = [sys.executable, ROOT / "tools/growth", f"--program={program.BINARY}", *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def grown(onnxcheck, tmp_path, shape, size, *arguments):
+    """A run on one of the shapes of tools/growth."""
+    (tmp_path / "model.onnx").write_bytes(SHAPES[shape].make(size))
+    return onnxcheck(*arguments, "--format=json", "model.onnx", preexec_fn=caps())
+
+
+@pytest.mark.skipif(program.IS_SANITIZED, reason="a sanitizer needs more address space")
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_command_gives_its_answer_or_says_that_memory_ran_out(command):
+    result = growth("--ulimit", "--size=1000", f"{command}-with-many-symbols")
+    assert result.returncode == 0, result.stdout + result.stderr
+    too_low = result.stdout.splitlines()[-1].split("|")[2]
+    assert int(too_low) > 0
+
+
+@pytest.mark.parametrize("shape", ["info-with-many-symbols", "info-with-many-requirements", "info-with-many-peaks"])
+def test_a_cost_past_its_limits_is_incomplete_and_meets_no_budget(onnxcheck, tmp_path, shape):
+    assert grown(onnxcheck, tmp_path, shape, 20_000, "info").json["files"][0]["cost"]["complete"] is False
+    assert grown(onnxcheck, tmp_path, shape, 20_000, "--budget=memory=1000G", "--ignore=lint").rules == [
+        "budget-not-judged"
+    ]
+
+
+def test_many_variables_beside_many_requirements(onnxcheck, tmp_path):
+    sizes = grown(onnxcheck, tmp_path, "sizes-with-many-products", 5000, "sizes").json["files"][0]["sizes"]
+    assert (len(sizes["requirements"]), sizes["complete"]) == (LIMITS["REQUIREMENTS"], False)
+
+
+def test_a_node_with_very_many_attributes_is_compared(write_model, onnxcheck):
+    attributes = ", ".join(f"a{i}=0" for i in range(LIMITS["SCHEMA_ITEMS"] + 1))
+    text = HEADER + f"g (float[1] x) => (float[1] y) {{{{ y = local.Op<{attributes}, last={{}}>(x) }}}}"
+    changes = onnxcheck("diff", "--format=json", write_model(text.format(1), "old.onnx"), write_model(text.format(2)))
+    assert [change["message"] for change in changes.json["changes"]] == ["changed Op 'y': last was 1, and is now 2"]
 
 
 # JSON files.
