@@ -283,8 +283,12 @@ static onnxcheck_result *fix_source(Fixer *fixer, Source *original) {
   stages[STAGE_TIDIED].patchwork = stages[STAGE_FIXED].patchwork;
   if (fixer->is_model && (sizes->dims.values.count || sizes->shapes.values.count))
     stages[STAGE_SIZED] = declare_sizes(fixer, &stages[STAGE_FIXED].patchwork);
-  if (stages[STAGE_SIZED].changes.count)
+  if (stages[STAGE_SIZED].changes.count) {
+    // What was withheld may do no harm at those sizes.
+    memset(fixer->withheld, 0, sizeof fixer->withheld);
+    fixer->declined.count = 0;
     stages[STAGE_TIDIED] = settle(fixer, &stages[STAGE_SIZED].patchwork);
+  }
   onnxcheck_result *result = conclude(fixer, stages);
   for (size_t stage = 0; stage < STAGE_COUNT; stage++)
     arena_free(&stages[stage].arena);

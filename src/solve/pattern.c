@@ -119,8 +119,10 @@ static bool find_bounds(Solver *solver, const Predicate *predicate, uint32_t var
 // The divisors of a number have no pattern, though the largest fits one.
 static bool covers_enough(Solver *solver, const Predicate *predicate, uint32_t variable,
                           SizePattern pattern) {
+  if (pattern.bounds.high > LARGEST_COUNTED)
+    return true;
   int64_t left_out = 0, first = pattern.bounds.low - pattern.below;
-  for (int64_t size = 2; pattern.bounds.high <= LARGEST_COUNTED && size < first; size++)
+  for (int64_t size = 2; size < first; size++)
     left_out += holds_at(solver, predicate, variable, size);
   return left_out <= (pattern.bounds.high - first) / 2 + 1;
 }

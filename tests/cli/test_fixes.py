@@ -147,3 +147,10 @@ ENCODINGS |= {
 def test_an_unusual_encoding(title, fix):
     before, after = ENCODINGS[title]
     assert fix(before)[1] == after
+
+
+def test_a_fix_that_was_withheld_is_tried_again_at_the_given_sizes(fix):
+    pool = "{ y = MaxPool<kernel_shape=[2]>(x) }"
+    result, saved = fix(f"g (float[6,1,n] x) => (float[1,1,{2**63 - 128}] y) {pool}", "--unsafe", "--dim=n=3")
+    assert_holds(saved, f"g (float[6,1,3] x) => (float[6,1,2] y) {pool}")
+    assert result.returncode == 0
