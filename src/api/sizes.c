@@ -153,8 +153,7 @@ static onnxcheck_variable describe_variable(const SizesDescription *sizes, uint3
 static const int64_t *confirm_example(const SizesDescription *sizes) {
   static const int64_t least_sizes[] = {1, 64, 224};
   Solution *solution = &sizes->analysis->solution;
-  for (size_t i = 0; sizes->rule.has_example && i < COUNT_OF(least_sizes) && !analysis_error(sizes->analysis);
-       i++) {
+  for (size_t i = 0; sizes->rule.has_example && i < COUNT_OF(least_sizes) && !sizes->analysis->error; i++) {
     if (i && !serving_example(solution, &sizes->rule, least_sizes[i]))
       break;
     int64_t *point = arena_copy(sizes->arena, solution->solver.point, solution->solver.count, sizeof *point);

@@ -98,8 +98,8 @@ static void try_freeing(Mending *mending, Freeing *freeing) {
       settings.rules[schema->id].shapes = reshape_freely;
   }
   Analysis *proof = analysis_with(mending->without_declarations, settings);
-  if (proof && proof->solution.answer == ANSWER_FOUND && !proof->solution.gap.kind &&
-      !analysis_error(proof) && !is_pinned(&proof->solution, freeing->variable))
+  if (proof && proof->solution.answer == ANSWER_FOUND && !proof->solution.gap.kind && !proof->error &&
+      !is_pinned(&proof->solution, freeing->variable))
     freeing->proof = proof;
 }
 

@@ -47,13 +47,11 @@ bool finding_is_error(const Finding *finding) {
   return judge(finding->rule, finding->evidence).severity == ONNXCHECK_ERROR;
 }
 
-Finding *analysis_error(const Analysis *analysis) {
-  for (size_t i = analysis->first_finding; i < analysis->findings->all.count; i++) {
-    Finding *finding = analysis->findings->all.at[i];
-    if (finding_is_error(finding))
-      return finding;
-  }
-  return NULL;
+void analysis_find_error(Analysis *analysis) {
+  const Findings *findings = analysis->findings;
+  analysis->error = NULL;
+  for (size_t i = analysis->first_finding; i < findings->all.count && !analysis->error; i++)
+    analysis->error = finding_is_error(findings->all.at[i]) ? findings->all.at[i] : NULL;
 }
 
 int64_t *free_point(const Analysis *analysis) {
@@ -79,7 +77,7 @@ int64_t size_set_for(const Analysis *analysis, const Variable *variable) {
 }
 
 bool analysis_may_run(const Analysis *analysis) {
-  return analysis && analysis->solution.answer != ANSWER_NONE && !analysis_error(analysis);
+  return analysis && analysis->solution.answer != ANSWER_NONE && !analysis->error;
 }
 
 void analyse_sizes(Analysis *analysis) {
@@ -88,6 +86,7 @@ void analyse_sizes(Analysis *analysis) {
   infer_model(analysis->model, &analysis->settings, analysis->table, analysis->findings);
   if (arena->heap->exhausted)
     return;
+  analysis_find_error(analysis);
   solve(&analysis->solution, analysis->table, analysis->earlier, arena);
   if (arena->heap->exhausted)
     return;
@@ -95,4 +94,5 @@ void analyse_sizes(Analysis *analysis) {
     refine_analysis(analysis);
   else if (!analysis->earlier)
     settle_dead_end(analysis);
+  analysis_find_error(analysis);
 }

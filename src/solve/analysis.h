@@ -14,6 +14,7 @@ typedef struct Analysis {
   int depth;               // of refinements
   size_t first_finding;    // those before it are the structural check's
   Solution solution;
+  Finding *error; // the first that inference or solving has found, and no later pass; or NULL
 
   struct Analysis *unsized; // see analysis_unsized()
   struct Analysis *split;   // if the model works only where one symbol stands for several sizes; else NULL
@@ -36,8 +37,8 @@ Analysis *analysis_unsized(Analysis *analysis);
 bool analysis_may_run(const Analysis *analysis);
 // For one that has not been judged yet.
 bool finding_is_error(const Finding *finding);
-// The first, or NULL.
-Finding *analysis_error(const Analysis *analysis);
+// Sets `error`, after findings were added or changed.
+void analysis_find_error(Analysis *analysis);
 // Negative sizes for all the variables, or NULL when memory runs out.
 int64_t *free_point(const Analysis *analysis);
 // The one size that the user has set for a variable of analysis_unsized(), or -1.

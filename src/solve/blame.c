@@ -162,10 +162,10 @@ static void blame_errors(Analysis *analysis, Analysis *unsized, const int64_t *p
 }
 
 void blame_set_sizes(Analysis *analysis) {
-  Analysis *unsized = analysis_error(analysis) ? analysis_unsized(analysis) : analysis;
+  Analysis *unsized = analysis->error ? analysis_unsized(analysis) : analysis;
   int64_t *point = unsized && unsized != analysis ? free_point(unsized) : NULL;
   // An error at every size has a cause of its own.
-  if (!point || unsized->solution.answer == ANSWER_NONE || analysis_error(unsized))
+  if (!point || unsized->solution.answer == ANSWER_NONE || unsized->error)
     return;
   for (size_t i = 0; i < unsized->solution.solver.count; i++)
     point[i] = size_set_for(analysis, &unsized->table->requirements.variables.at[i]);

@@ -19,7 +19,7 @@ static Truth may_be_empty(Analysis *analysis, Constraints served, size_t cache) 
   const Analysis *empty = analysis_at(analysis, point);
   if (!empty)
     return TRUTH_OPEN;
-  if (analysis_error(empty) || empty->solution.answer == ANSWER_NONE)
+  if (empty->error || empty->solution.answer == ANSWER_NONE)
     return TRUTH_NEVER;
   Constraints premises = {0};
   for (size_t i = 0; i < served.count; i++)

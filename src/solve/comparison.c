@@ -3,7 +3,7 @@
 #include "ir/place.h"
 
 static bool is_sure_to_run(const Analysis *analysis) {
-  return analysis && analysis->solution.answer == ANSWER_FOUND && !analysis_error(analysis);
+  return analysis && analysis->solution.answer == ANSWER_FOUND && !analysis->error;
 }
 
 // False unless the input had a shape that its new declaration could take.
@@ -198,7 +198,7 @@ static const Finding *confirm(SizeComparison *comparison) {
         !dim_evaluate(solver->algebra, comparison->new_values[i], found, &point[i]))
       point[i] = -1;
   const Analysis *there = analysis_at(comparison->now, point);
-  return there ? analysis_error(there) : NULL;
+  return there ? there->error : NULL;
 }
 
 static void report_loss(SizeComparison *comparison, Findings *findings, const Finding *error,

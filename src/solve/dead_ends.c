@@ -160,7 +160,8 @@ static void report_culprit(Analysis *analysis, RuleId rule) {
 void settle_dead_end(Analysis *analysis) {
   bool has_finding = false;
   for_each_dead_end(analysis, make_reached, &has_finding);
-  if (analysis_error(analysis) || !analysis->solution.culprit.node || analysis->settings.is_probe)
+  analysis_find_error(analysis);
+  if (analysis->error || !analysis->solution.culprit.node || analysis->settings.is_probe)
     return;
   analysis->emptied = with_empty_caches(analysis);
   analysis->emptied = analysis->emptied ? analysis->emptied : with_an_empty_input(analysis);

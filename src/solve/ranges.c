@@ -82,10 +82,11 @@ static bool fails_at(RangeCheck *check, const int64_t *point) {
   Analysis *analysis = check->analysis;
   check->confirmations_left--;
   const Analysis *there = analysis_at(analysis, point);
-  const Finding *error = there ? analysis_error(there) : NULL;
+  const Finding *error = there ? there->error : NULL;
   if (!error)
     return false;
   Finding *finding = findings_push(analysis->findings, error);
+  analysis_find_error(analysis);
   finding->sizes = point_text(&analysis->solution.solver, point);
   (void)blame_point(&analysis->solution, point, (VariableList){0}, finding);
   return true;
@@ -171,7 +172,7 @@ void check_ranges(Analysis *analysis) {
   bool has_range = false;
   for (size_t i = 0; i < solution->solver.count; i++)
     has_range |= solver_is_ranged(&solution->solver, i);
-  if (!has_range || analysis_error(analysis))
+  if (!has_range || analysis->error)
     return;
   RangeCheck check = {analysis, LIMIT_CONFIRMATIONS, free_point(analysis)};
   Answer answer = solution->answer == ANSWER_NONE ? ANSWER_UNDECIDED : check_components(&check);

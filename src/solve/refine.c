@@ -44,7 +44,7 @@ static void withdraw_limits(Analysis *analysis, const Analysis *better) {
 void refine_analysis(Analysis *analysis) {
   const Requirements *requirements = &analysis->table->requirements;
   if ((!requirements->fork && !requirements->has_overflowed) || analysis->depth == LIMIT_REFINEMENTS ||
-      analysis_error(analysis))
+      analysis->error)
     return;
   Analysis *better = requirements->fork ? only_running_branch(analysis) : NULL;
   if (!better && requirements->has_overflowed)

@@ -1,9 +1,9 @@
-"""Models with dynamic sizes, for the injected faults and the fuzzers."""
+"""Models with dynamic sizes, for the injected faults, the fuzzers and `diff`."""
 
 # It has requirements, a range that fails, costs, a node that a GPU leaves to the CPU, and something to fix.
 SIZED = """g (float[n,4,4] x, float[m] cache, float[total] mask) => (float[?,?] y, float[?] z)
   <int64[2] s = {-1,%d}, float[9] gone> {
-  [a] p = MatMul(x, x) d = Det(p) [a] y = Reshape(d, s) all = Concat<axis=0>(cache, d) z = Mul(all, mask)
+  p = MatMul(x, x) d = Det(p) y = Reshape(d, s) all = Concat<axis=0>(cache, d) z = Mul(all, mask)
 }"""
 # Some paths are taken by few models, which a sample of the cases would miss.
 RARE_SIZES = {
@@ -20,6 +20,11 @@ RARE_SIZES = {
       y = Concat<axis=2>(past_key, x)
     }""",
     "a fixed count": "g (float[h,w] x) => (float[64] y) <int64[1] s = {64}> { y = Reshape(x, s) }",
+    "a range that holds whatever the free size": "g (float[n] x, float[m] z) => (float[?] y) { y = Add(x, z) }",
+    "a size that is declared too small": "g (float[n] x, float[n + 1] z) => (float[4] y) { y = Concat<axis=0>(x, z) }",
+    "a symbol for two sizes": """g (float[n] x, float[n] z) => (float[?] y) <float[2] k = {0...}> {
+      a = Concat<axis=0>(x, k, x) b = Concat<axis=0>(z, z) y = Add(a, b)
+    }""",
     "a range that fails": SIZED % 2,
     "other sizes than the one before": SIZED % 3,
 }

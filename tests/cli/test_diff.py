@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from diff_models import BASE, CALL, IO, NODES, TABLE, layers
+from size_models import SIZED
 
 from harness import ROOT, cases, onnx, parse_model
 
@@ -206,3 +207,10 @@ def test_a_functions_own_opset(diff):
     assert ("opset", "opset of ai.onnx in function 'F': 22 -> 14") in diff(
         model % (22, "Relu"), model % (14, "Relu")
     ).changes
+
+
+@pytest.mark.parametrize("option", ["--budget=nodes=1", "--target=onnxruntime-1.16"])
+def test_lost_sizes_break_callers_though_a_budget_or_a_target_refuses_both_models(diff, option):
+    result = diff(SIZED % 2, SIZED % 3, option)
+    assert result.returncode == 1
+    assert "sizes" in [change["kind"] for change in result.json["changes"] if change["fails"]]

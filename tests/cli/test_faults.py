@@ -21,6 +21,7 @@ NOT_STRUCK = 10
 EVERY_NTH_CASE = int(os.environ.get("ONNXCHECK_FAULTS_STEP", "100" if program.IS_SANITIZED else "25"))
 # A sanitized program takes ten times as long to start.
 EVERY_NTH_ALLOCATION = 11 if program.IS_SANITIZED and EVERY_NTH_CASE > 1 else 1
+EVERY_NTH_PAIR = 16 if program.IS_SANITIZED and EVERY_NTH_CASE > 1 else 1
 # The helpers count their allocations, which is quicker than the sanitizer's search for leaks.
 ENVIRONMENT = program.ENVIRONMENT | {"ASAN_OPTIONS": "exitcode=99:detect_leaks=0"}
 
@@ -106,7 +107,7 @@ def test_each_allocation_of_a_check(path, tmp_path):
 
 @needs_helpers
 def test_each_allocation_of_a_fix(write_model):
-    texts = [before for before, _ in [*SAFE.values(), *UNSAFE.values()]][:: max(1, EVERY_NTH_CASE // 3)]
+    texts = [before for before, _ in [*SAFE.values(), *UNSAFE.values()]][::EVERY_NTH_PAIR]
     models = [write_model(text, f"{i}.onnx") for i, text in enumerate(texts)]
     assert fail_in_library("fixes", "", "", "onnxruntime-1.26", *models) > 10 * len(models)
 
@@ -120,7 +121,7 @@ def test_each_allocation_of_solving_and_of_fallbacks(write_model, mode):
 
 @needs_helpers
 def test_each_allocation_of_a_comparison(write_model):
-    pairs = [(SIZED % 2, SIZED % 3), *(case[:2] for case in list(NODES.values())[:: max(1, EVERY_NTH_CASE // 4)])]
+    pairs = [(SIZED % 2, SIZED % 3), *(case[:2] for case in list(NODES.values())[::EVERY_NTH_PAIR])]
     target = write_model(json.dumps(PROFILE).encode(), "chip.json")
     for older, newer in pairs:
         assert fail_in_library("differences", "", "", target, write_model(older, "old.onnx"), write_model(newer)) > 100
@@ -202,6 +203,9 @@ COMMANDS = [
     "targets old.onnx --target=chip.json",
     "targets sized.onnx --target=onnxruntime-cuda-1.30 --format=markdown",
     "sizes sized.onnx",
+    "sized.onnx --dim=n=3",
+    "info sized.onnx --format=markdown",
+    "diff sized.onnx old.onnx --target=chip.json --format=json",
     "schema Fold --schemas=ops.json",
     "explain undefined-name --format=json",
     "generate scdoc",

@@ -532,3 +532,17 @@ def test_ignoring_one_rule_leaves_another_error_of_the_same_size(write_model, on
         "{ a = Add(x, w)  b = Gather(x, i) }"
     )
     assert onnxcheck("--format=json", "--dim=n=2", "--ignore=shape-mismatch", path).rules == ["invalid-operand"]
+
+
+@pytest.mark.parametrize("option", ["--budget=nodes=0", "--target=onnxruntime-1.16"])
+def test_a_budget_or_a_target_that_refuses_the_model_leaves_its_example(write_model, onnxcheck, option):
+    result = onnxcheck("sizes", "--format=json", option, write_model(PAIRS))
+    assert (result.returncode, result.json["files"][0]["sizes"]["example"]) == (1, {"n": 2})
+
+
+def test_a_pattern_whose_neighbours_reach_below_zero(write_model, onnxcheck):
+    model = """g (float[n] x) => (float[?,3] y)
+      <int64[1] zero = {0}, int64[1] end = {9223372036854775807}, int64[1] four = {4}, int64[2] s = {-1,3}>
+      { t = Slice(x, zero, end, zero, four) y = Reshape(t, s) }"""
+    [diagnostic] = onnxcheck("--format=json", "--dim=n=0..1000", write_model(model)).diagnostics
+    assert "n % 12 == 0" in diagnostic["help"]

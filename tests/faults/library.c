@@ -93,6 +93,13 @@ static void set_up(Session *session) {
   CALL(session, onnxcheck_set_budget, "memory", 1000);
 }
 
+// Each round of a fix would prepare them again.
+static void leave_out_descriptions(Session *session) {
+  static const onnxcheck_feature features[] = {ONNXCHECK_INFO, ONNXCHECK_VERDICTS, ONNXCHECK_SIZES};
+  for (size_t i = 0; i < COUNT_OF(features); i++)
+    CALL(session, onnxcheck_enable, features[i], false);
+}
+
 // The symbols are the commonest in the cases.
 static void set_ranges(Session *session) {
   static const char *const symbols[] = {"n", "seq", "height"};
@@ -231,6 +238,8 @@ int main(int count, char **words) {
   Session session = {.schemas = words[2], .operators = words[3], .target = words[4]};
   if (work != use_settings)
     set_up(&session);
+  if (work == fix)
+    leave_out_descriptions(&session);
   if (strcmp(words[1], "ranges") == 0)
     set_ranges(&session);
   long points = 0;
