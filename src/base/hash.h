@@ -12,6 +12,9 @@ typedef struct {
   uint64_t low, high;
 } HashKey;
 
+#define HASH_GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
+#define HASH_ROOT_TWO UINT64_C(0x6a09e667f3bcc909)
+
 HashKey hash_key_new(void);
 
 // The halves of the 128-bit product, folded together.

@@ -53,6 +53,7 @@ static bool is_repeat(Inference *inference, Fault fault) {
 bool fault_report(Inference *inference, Fault fault, const char *format, ...) {
   const Situation *situation = &inference->situation;
   inference->fault_count++;
+  inference->side_effects++;
   if (situation->is_trial)
     return false;
   // Only a node's first fault is reported, so one that is left out or lowered may hide one that counts.

@@ -141,6 +141,7 @@ void walk_nested_graph(Inference *inference, const Graph *graph, GraphRun run, A
   Situation *situation = &inference->situation, outside = *situation;
   situation->reach = run.reach > outside.reach ? run.reach : outside.reach;
   situation->is_trial |= run.is_trial;
+  situation->has_steady_loops |= run.repeats_trial && !inference->has_changing_loop;
   for (size_t i = 0; i < graph->inputs.count; i++)
     if (graph->inputs.at[i].value)
       start_input(inference, graph, &graph->inputs.at[i], i < run.count ? run.arguments[i] : (Argument){0},

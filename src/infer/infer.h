@@ -89,6 +89,7 @@ typedef struct {
   bool is_probe;          // asks only whether the model runs, so a dead end starts no further analyses
   bool counts_costs;
   bool distrusts_declarations; // a declared shape counts only where not even the rank is inferred
+  bool runs_every_rule;        // turns infer/memo.h off, so that a test can compare both ways
   void *context;               // for rules that are not the operators' own
 } InferSettings;
 

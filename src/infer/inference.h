@@ -19,6 +19,7 @@ typedef struct {
   const Call *call;
   Reach reach;
   bool is_trial;
+  bool has_steady_loops;    // a trial has been here, and no loop changed its carried shapes
   bool reference_is_silent; // onnx.checker reports nothing here
 } Situation;
 
@@ -32,7 +33,7 @@ typedef enum {
 } GiveUp;
 
 // Constants that the loader found to repeat share their payload, which is then read once.
-enum { RECENT_CONSTANTS = 64 };
+enum { RECENT_CONSTANTS = 64, MEMO_SLOTS = 1024 };
 typedef struct {
   const void *payload;
   const Contents *contents;
@@ -52,6 +53,10 @@ typedef struct Inference {
   bool has_error;
   bool has_given_up[GAVE_UP_COUNT];
   RecentConstant constants[RECENT_CONSTANTS];
+  struct MemoEntry *memo[MEMO_SLOTS];
+  // Counts what a rule does besides setting outputs, and what it reads besides attributes and facts.
+  size_t side_effects;
+  bool has_changing_loop; // some loop's carried shapes differ from one iteration to the next
 
   const InferSettings *settings;
   Arena *arena;

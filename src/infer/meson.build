@@ -6,6 +6,7 @@ library_sources += files(
   'graph.c',
   'infer.c',
   'inputs.c',
+  'memo.c',
   'meter.c',
   'negatives.c',
   'node.c',

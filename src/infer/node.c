@@ -1,5 +1,5 @@
 // Inferring one node.
-#include "infer/inference.h"
+#include "infer/memo.h"
 #include "ir/place.h"
 #include "schema/shape_inputs.h"
 
@@ -102,12 +102,16 @@ static bool may_have_extents(const Op *op) {
           (op->has_known_elements && (may_have_elements(op) || op_is(op, "Range"))));
 }
 
+static void report_overflow(Inference *inference, const Node *node) {
+  if (algebra_take_overflow(inference_types(inference)->algebra))
+    fault_give_up(inference, GAVE_UP_EXPRESSION, place_of_node(node));
+}
+
 // What it reads has no bearing on the outputs.
 static void count_work(Op *op, const OperatorRules *rules) {
   Assumptions assumptions = op->assumptions;
   Algebra *algebra = inference_types(op->inference)->algebra;
-  if (algebra_take_overflow(algebra))
-    fault_give_up(op->inference, GAVE_UP_EXPRESSION, place_of_node(op->node));
+  report_overflow(op->inference, op->node);
   if (rules->work && !op->has_failed)
     rules->work(op);
   else if (op->schema->origin == SCHEMA_CUSTOM)
@@ -142,6 +146,15 @@ static void apply_schema(Inference *inference, Op *op) {
     op->outputs[i].assumptions = shape_assumptions;
     op->outputs[i].element_assumptions |= op->assumptions;
   }
+}
+
+static void apply_or_recall(Inference *inference, Op *op) {
+  MemoQuery query;
+  if (memo_recall(op, &query))
+    return;
+  apply_schema(inference, op);
+  report_overflow(inference, op->node);
+  memo_store(op, &query);
 }
 
 // The graphs of a faulty or unknown node still have faults of their own.
@@ -179,8 +192,7 @@ static size_t reading_work(const Op *op) {
   size_t items = 0;
   for (size_t i = 0; i < op->attributes.count; i++) {
     const Attribute *attribute = &op->attributes.at[i];
-    if (attribute->type == ATTRIBUTE_STRING || attribute->type == ATTRIBUTE_INTS ||
-        attribute->type == ATTRIBUTE_FLOATS || attribute->type == ATTRIBUTE_STRINGS)
+    if (attribute_is_list(attribute))
       items += attribute->list.count;
   }
   for (size_t i = 0; op->has_known_elements && i < op->node->input_count; i++) {
@@ -215,15 +227,14 @@ static void infer_node(Inference *inference, const Node *node, Arena *scratch) {
     if (node->function)
       walk_call(inference, &op);
     else
-      apply_schema(inference, &op);
+      apply_or_recall(inference, &op);
   } else {
     leave_gap(inference, node, GAP_OPERATOR);
   }
   note_unknown_shapes(&op);
   walk_remaining_graphs(inference, node);
   store_outputs(inference, &op);
-  if (algebra_take_overflow(inference_types(inference)->algebra))
-    fault_give_up(inference, GAVE_UP_EXPRESSION, place_of_node(node));
+  report_overflow(inference, node);
   if (inference->meter)
     meter_node(&op, is_understood);
 }

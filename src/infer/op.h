@@ -192,8 +192,9 @@ bool op_always_differs(const Op *op, Dim a, Dim b);
 bool op_always_at_least(const Op *op, Dim a, Dim b);
 bool op_always_less(const Op *op, Dim a, Dim b);
 // False if it is 0 or less where each variable is large.
-bool op_is_mostly_positive(
-    const Op *op, Dim dim); // Shapes. They are never changed in place, and an unknown rank carries through.
+bool op_is_mostly_positive(const Op *op, Dim dim);
+
+// Shapes. They are never changed in place, and an unknown rank carries through.
 
 // Valid to the end of the enclosing block.
 #define SHAPE(...) \

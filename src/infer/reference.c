@@ -37,6 +37,7 @@ const Inference *reference_pass(Inference *inference) {
 }
 
 void note_dispute(Inference *inference, const Node *node) {
+  inference->side_effects++;
   if (inference->is_reference) {
     Dispute dispute = {node, inference->findings->all.count};
     (void)VECTOR_PUSH(inference->arena, inference->reference->disputes, dispute);

@@ -22,9 +22,10 @@ typedef ARRAY(const Requirement) Demands;
 typedef struct {
   const Argument *arguments;
   size_t count;
-  Reach reach;      // whether it runs when the node does
-  bool is_trial;    // report nothing
-  Demands *demands; // or NULL, to drop them
+  Reach reach;        // whether it runs when the node does
+  bool is_trial;      // report nothing
+  Demands *demands;   // or NULL, to drop them
+  bool repeats_trial; // the last trial of the graph had the same arguments
 } GraphRun;
 
 // Infers the graph, and returns false if it has a fault. A graph that the rule does not run is run
@@ -51,6 +52,10 @@ Dim op_chosen_branch(Op *op, Dim condition);
 // Whether the work budget has room for a trial.
 bool op_can_try(Op *op);
 bool op_is_in_trial(const Op *op);
+// Says that the shapes which the node carries change, as far as its trials tell.
+void op_note_changing_loop(Op *op);
+// Whether an enclosing loop's trial has found that they do not, so that this node needs none of its own.
+bool op_is_steady_loop(const Op *op);
 // Whether the elements that the rule has read may decide what runs: no caller can override them.
 bool op_is_certain(const Op *op);
 // The same, provided that the declared shapes that lead here are right.

@@ -94,10 +94,10 @@ static Dim compute(Algebra *algebra, Operation operation, Dim a, Dim b) {
 
 // No key is needed: a collision costs only the work of computing a result again.
 static size_t slot_of(Operation operation, Dim a, Dim b) {
-  static const uint64_t golden_ratio = 0x9e3779b97f4a7c15U;
+
   uint64_t hash = ((uint64_t)a.number + ((uint64_t)a.expression << 32) + ((uint64_t)operation << 24));
-  hash *= golden_ratio;
-  hash = ((hash ^ hash >> 32) + (uint64_t)b.number + ((uint64_t)b.expression << 32)) * golden_ratio;
+  hash *= HASH_GOLDEN_RATIO;
+  hash = ((hash ^ hash >> 32) + (uint64_t)b.number + ((uint64_t)b.expression << 32)) * HASH_GOLDEN_RATIO;
   return (size_t)(hash >> (64 - RECOLLECTION_BITS));
 }
 
@@ -188,12 +188,13 @@ void dim_assume_at_least(Algebra *algebra, Dim dim, int64_t lowest) {
   if (dim.kind != DIM_EXPRESSION || lowest < 0 || !checked_subtract(dim.number, lowest, &constant) ||
       constant == INT64_MIN)
     return;
-  Form *form = &algebra->forms.at[dim.expression - 1];
+  Form *form = &algebra->forms.at[dim.expression - 1], before = *form;
   if (form->kind == FORM_SYMBOL)
     constant = dim.number;
   else if (-constant > form->bounds.low && -constant <= form->bounds.high)
     form->bounds.low = -constant;
   form->size_from = constant < form->size_from ? constant : form->size_from;
+  algebra->assumption_count += form->size_from != before.size_from || form->bounds.low != before.bounds.low;
 }
 
 // Whether `a` was assumed to be a size, and `b` is a number up to `most`.

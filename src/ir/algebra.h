@@ -37,6 +37,9 @@ Dim dim_declared(Algebra *algebra, Slice name);
 Dim dim_fresh(Algebra *algebra);
 // How many of those have been made.
 size_t algebra_fresh_count(const Algebra *algebra);
+// It changes with each fresh symbol and each new assumption, after which the same steps may give another
+// result.
+uint64_t algebra_revision(const Algebra *algebra);
 // ORIGIN_UNNAMED for an unknown dimension.
 Origin dim_origin(const Algebra *algebra, Dim dim);
 

@@ -73,6 +73,10 @@ size_t algebra_fresh_count(const Algebra *algebra) {
   return algebra->fresh_count;
 }
 
+uint64_t algebra_revision(const Algebra *algebra) {
+  return (uint64_t)algebra->fresh_count + algebra->assumption_count;
+}
+
 Dim dim_fresh(Algebra *algebra) {
   algebra->fresh_count++;
   return form_dim(append(algebra, symbol_form(ORIGIN_UNNAMED)));

@@ -52,7 +52,7 @@ struct Algebra {
   FormTable tables[FORM_KIND_COUNT];
   Names predicates;                   // the bytes of each name are a Predicate
   struct Recollection *recollections; // recent results
-  size_t fresh_count;
+  size_t fresh_count, assumption_count;
   bool has_overflowed;
 };
 

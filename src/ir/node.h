@@ -103,6 +103,12 @@ static inline const Name *node_label(const Node *node) {
 
 // The first attribute of that name, or NULL.
 const Attribute *node_attribute(const Node *node, const char *name);
+// Whether its value is `list`.
+static inline bool attribute_is_list(const Attribute *attribute) {
+  return 1U << attribute->type &
+         (1U << ATTRIBUTE_STRING | 1U << ATTRIBUTE_FLOATS | 1U << ATTRIBUTE_INTS | 1U << ATTRIBUTE_STRINGS);
+}
+
 // How many of `attribute->graphs` there are; 0 for an attribute of another type.
 size_t attribute_graph_count(const Attribute *attribute);
 // In lower case, as in schema files.

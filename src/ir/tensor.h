@@ -47,6 +47,13 @@ static inline Element tensor_element(const Tensor *tensor) {
   return element_from_number(tensor->data_type);
 }
 
+// NULL if it has none, or they are faulty or stay in a file. Tensors that the loader found to repeat share
+// it.
+static inline const void *tensor_payload_in_memory(const Tensor *tensor) {
+  return tensor->payload.count && !tensor->payload.is_stored && !tensor->is_faulty ? tensor->payload.items
+                                                                                   : NULL;
+}
+
 // The value of the last external_data entry with this key, or NULL.
 const Name *tensor_external_entry(const Tensor *tensor, const char *key);
 

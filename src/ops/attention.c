@@ -150,7 +150,7 @@ static void run_modifier(Op *op, const char *attribute, const Type *scores) {
   if (!op_require_graph_inputs(op, attribute, 1, "the scores") ||
       !op_require_graph_outputs(op, attribute, 1, "the changed scores"))
     return;
-  op_run_graph(op, modifier, (GraphRun){&(Argument){.type = scores}, 1, REACH_ALWAYS, false, NULL});
+  op_run_graph(op, modifier, (GraphRun){&(Argument){.type = scores}, 1, .reach = REACH_ALWAYS});
   const Type *result = op_graph_output(op, modifier, 0);
   if (types_conflict(result, scores) || type_shapes_conflict(result, scores)) {
     op_fail_on(op, REJECTED, types_conflict(result, scores) ? RULE_TYPE_MISMATCH : RULE_SHAPE_MISMATCH,

@@ -99,12 +99,13 @@ typedef struct {
   Argument *arguments;
   Reach reach;
   Demands *demands;
+  bool is_steady; // a trial has found that the carried shapes stay the first iteration's
 } Loop;
 
 static bool run_body(Op *op, const Loop *loop, bool is_trial) {
-  return op_run_graph(
-      op, loop->body,
-      (GraphRun){loop->arguments, 2 + loop->carried_count, loop->reach, is_trial, loop->demands});
+  return op_run_graph(op, loop->body,
+                      (GraphRun){loop->arguments, 2 + loop->carried_count, loop->reach, is_trial,
+                                 loop->demands, loop->is_steady});
 }
 
 static void assume_first_shapes(Op *op, const Loop *loop, bool does_assume) {
@@ -136,28 +137,41 @@ static bool declares_carried_shapes(const Loop *loop) {
   return true;
 }
 
+// Wider shapes would hide its faults. Later iterations may have other shapes to go with their numbers.
+static void run_first_iteration(Op *op, const Loop *loop) {
+  Extents *iteration = &loop->arguments[0].values, all = *iteration;
+  iteration->at[0].greatest = dim_of(0);
+  run_body(op, loop, false);
+  *iteration = all;
+}
+
 // Runs the body with the carried shapes that hold in every iteration. Returns whether they are the first
 // one's.
-static bool run_iterations(Op *op, const Loop *loop) {
+static bool run_iterations(Op *op, Loop *loop) {
   if (declares_carried_shapes(loop) || !op_can_try(op)) {
     run_body(op, loop, false);
     return true;
   }
   assume_first_shapes(op, loop, true);
-  // The wider shapes would hide a fault of the first iteration.
-  if (!run_body(op, loop, true) && !op_is_in_trial(op))
+  if (op_is_steady_loop(op)) {
     run_body(op, loop, false);
-  bool is_settled = !widen(op, loop), is_steady = is_settled;
+    return true;
+  }
+  if (!run_body(op, loop, true) && !op_is_in_trial(op))
+    run_first_iteration(op, loop);
+  bool is_settled = loop->is_steady = !widen(op, loop);
+  if (!is_settled)
+    op_note_changing_loop(op);
   for (int trial = 1; !is_settled && trial < LIMIT_LOOP_TRIALS && op_can_try(op); trial++) {
     run_body(op, loop, true);
     is_settled = !widen(op, loop);
   }
   if (is_settled && op_is_in_trial(op))
-    return is_steady;
+    return loop->is_steady;
   if (!is_settled)
     assume_first_shapes(op, loop, false);
   run_body(op, loop, false);
-  return is_steady;
+  return loop->is_steady;
 }
 
 // The body gives back the condition that it got, or the one that the loop started with.
@@ -256,7 +270,7 @@ static void run_loop(Op *op) {
   size_t carried_count = op_input_count(op) > 2 ? op_input_count(op) - 2 : 0;
   Demands demands = {0};
   Loop loop = {op_graph(op, "body"), carried_count, ARENA_NEW(op_scratch(op), Argument, 2 + carried_count),
-               REACH_MAYBE, &demands};
+               REACH_MAYBE,          &demands,      false};
   if (!has_loop_signature(op, carried_count) || !loop.arguments)
     return;
   require_single_controls(op, 2);

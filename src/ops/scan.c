@@ -118,7 +118,7 @@ static void run_scan(Op *op) {
   if (op_has_failed(op))
     return;
   bool runs = op_always_at_least(op, scan.length, dim_of(1)) && !scan.is_batched;
-  op_run_graph(op, body, (GraphRun){arguments, count, runs ? REACH_ALWAYS : REACH_MAYBE, false, NULL});
+  op_run_graph(op, body, (GraphRun){arguments, count, .reach = runs ? REACH_ALWAYS : REACH_MAYBE});
   op_count_runs(op, body, scan.is_batched ? op_multiply(op, scan.batch, scan.length) : scan.length);
   set_outputs(op, &scan, body, arguments);
 

@@ -168,7 +168,7 @@ static void sequence_map(Op *op) {
     return;
   for (size_t i = 0; i < op_input_count(op); i++)
     arguments[i].type = type_is_tensor(op_type(op, i)) ? op_type(op, i) : member_of(op, i);
-  op_run_graph(op, body, (GraphRun){arguments, op_input_count(op), REACH_MAYBE, false, NULL});
+  op_run_graph(op, body, (GraphRun){arguments, op_input_count(op), .reach = REACH_MAYBE});
   for (size_t i = 0; i < op_output_count(op); i++)
     op_set_type(op, i, type_sequence(op_types(op), op_graph_output(op, body, i)));
 }

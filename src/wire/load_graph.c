@@ -1,9 +1,20 @@
-// Graphs and functions. Nodes and initializers are most of a file, so they are counted first and then loaded
-// as they go by.
+// Graphs and functions. Nodes and initializers are most of a file, so they are loaded as they go by.
 #include "wire/loader.h"
 
 // A model with this many nodes and initializers will fill a good part of a huge page.
 enum { MANY_RECORDS = 1024 };
+
+// Counting the nodes would read them twice, so up to this many are estimated from the graph's first bytes.
+enum { MOST_NODES_ESTIMATED = 16 << 10, SAMPLE_BYTES = 64 << 10 };
+
+enum { NODES, INITIALIZERS };
+
+typedef struct {
+  Record *record;
+  Graph *graph;
+  uint32_t numbers[2]; // of the two fields; a function has 0 for the second
+  size_t capacities[2];
+} OpenBody;
 
 static Graph *new_graph(Loader *loader, const Part *part, GraphRole role, size_t position) {
   Model *model = loader->model;
@@ -27,34 +38,73 @@ static void adopt_subgraphs(const Attribute *attributes, size_t count, const Nod
   }
 }
 
-// Frames the record to its end. `tensor_number` is 0 for a function, which has no initializers.
-static void stream_body(Loader *loader, Record *record, uint32_t node_number, uint32_t tensor_number,
-                        Graph *graph) {
-  size_t counts[2];
-  record_count_ahead(record, (const uint32_t[]){node_number, tensor_number}, counts);
-  if (graph->role == GRAPH_MAIN && counts[0] + counts[1] >= MANY_RECORDS)
-    arena_expect_much(loader->arena);
-  graph->nodes.at = arena_allocate_items(loader->arena, counts[0], sizeof(Node));
-  graph->initializers.at = ARENA_NEW(loader->arena, Tensor, counts[1]);
-  // Most nodes bring two new names, their own and their output's.
-  if (graph->role == GRAPH_MAIN)
-    names_reserve(&loader->model->names, 2 * counts[0] + counts[1]);
+static void *grown(Arena *arena, const void *items, size_t count, size_t capacity, size_t size) {
+  void *memory = arena_allocate_items(arena, capacity, size);
+  return memory && count ? memcpy(memory, items, count * size) : memory;
+}
 
-  uint32_t streamed = field_bit(node_number) | field_bit(tensor_number);
+static void make_room(Loader *loader, OpenBody *body, const size_t more[2]) {
+  Graph *graph = body->graph;
+  size_t nodes = graph->nodes.count + more[NODES], tensors = graph->initializers.count + more[INITIALIZERS];
+  if (graph->role == GRAPH_MAIN) {
+    if (nodes + tensors >= MANY_RECORDS)
+      arena_expect_much(loader->arena);
+    // Most nodes bring two new names, their own and their output's.
+    names_reserve(&loader->model->names, 2 * more[NODES] + more[INITIALIZERS]);
+  }
+  if (nodes > body->capacities[NODES]) {
+    graph->nodes.at = grown(loader->arena, graph->nodes.at, graph->nodes.count, nodes, sizeof(Node));
+    body->capacities[NODES] = nodes;
+  }
+  if (tensors > body->capacities[INITIALIZERS]) {
+    graph->initializers.at = grown(loader->arena, graph->initializers.at, graph->initializers.count, tensors, sizeof(Tensor));
+    body->capacities[INITIALIZERS] = tensors;
+  }
+}
+
+static void expect_nodes(Loader *loader, OpenBody *body) {
+  const Part *part = body->record->part;
+  size_t counts[2], samples = (part->end - part->start) / SAMPLE_BYTES;
+  if (!samples)
+    return;
+  record_count_ahead(body->record, body->numbers, part->start + SAMPLE_BYTES, counts);
+  if (!counts[INITIALIZERS] && counts[NODES] <= MOST_NODES_ESTIMATED / (samples + 1))
+    make_room(loader, body, (const size_t[]){counts[NODES] * (samples + 1), 0});
+}
+
+// Makes room for the item that has just been framed, and for all that follow it.
+static void count_rest(Loader *loader, OpenBody *body, size_t kind) {
+  size_t counts[2];
+  record_count_ahead(body->record, body->numbers, UINT32_MAX, counts);
+  counts[kind]++;
+  make_room(loader, body, counts);
+}
+
+// Frames the record to its end. `tensor_number` is 0 for a function, which has no initializers.
+static void stream_body(Loader *loader, Record *record, uint32_t node_number, uint32_t tensor_number, Graph *graph) {
+  OpenBody body = {record, graph, {node_number, tensor_number}, {0, 0}};
+  const Heap *heap = loader->arena->heap;
+  if (graph->role == GRAPH_MAIN)
+    expect_nodes(loader, &body);
   Part part;
-  for (uint32_t number;
-       !loader->arena->heap->exhausted && (number = record_advance(record, streamed, &part));) {
-    if (number == node_number && graph->nodes.count < counts[0]) {
+  for (uint32_t number; (number = record_advance(record, field_bit(node_number) | field_bit(tensor_number), &part));) {
+    size_t kind = number == node_number ? NODES : INITIALIZERS;
+    if ((kind == NODES ? graph->nodes.count : graph->initializers.count) == body.capacities[kind])
+      count_rest(loader, &body, kind);
+    if (heap->exhausted)
+      return;
+    if (kind == NODES) {
       Node *node = &graph->nodes.at[graph->nodes.count++];
       *node = (Node){.graph = graph};
       load_node(loader, &part, node);
-    } else if (number == tensor_number && graph->initializers.count < counts[1]) {
-      load_tensor(loader, &part, &graph->initializers.at[graph->initializers.count++]);
     } else {
-      record_fail_as_changed(record);
+      Tensor *tensor = &graph->initializers.at[graph->initializers.count++];
+      *tensor = (Tensor){0};
+      load_tensor(loader, &part, tensor);
     }
   }
-
+  if (heap->exhausted)
+    return;
   bool has_subgraphs = loader->model->graphs.count > graph->index + 1;
   for (size_t i = 0; has_subgraphs && i < graph->nodes.count; i++) {
     const Node *node = &graph->nodes.at[i];

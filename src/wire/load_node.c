@@ -1,14 +1,15 @@
-// Nodes. Exporters write a node's operands and name first. The rest, its operator and attributes, is mostly
-// the same as an earlier node's, and then only that head is decoded.
+// Nodes. Exporters write a node's inputs first, then its outputs and name. The inputs mostly repeat earlier
+// names, and the rest, its operator and attributes, an earlier node's. Then only what is between is decoded.
 #include "wire/loader.h"
 
-enum { OPERANDS_HASHED = 4 };
+enum { MOST_KNOWN_INPUTS = 8 };
 
 typedef struct {
-  uint32_t size;
-  // Of the first operands and the name, or 0. Their slots in the table of names arrive while protobuf-c
-  // works.
-  uint32_t input_hashes[OPERANDS_HASHED], output_hashes[OPERANDS_HASHED], name_hash;
+  const Name *known_inputs[MOST_KNOWN_INPUTS]; // the first ones
+  uint32_t known_count;
+  uint32_t start, end; // of the operands and the name that follow those
+  // Of the first output and the name, or 0. Their slots in the table of names arrive while protobuf-c works.
+  uint32_t output_hash, name_hash;
 } NodeHead;
 
 static bool belongs_in_head(uint32_t tag) {
@@ -16,29 +17,38 @@ static bool belongs_in_head(uint32_t tag) {
          tag == tag_of(FIELD_NODE_NAME, WIRE_LENGTH);
 }
 
-// A node that is too long to be seen whole has an empty head.
-static NodeHead find_head(Loader *loader, const Part *part) {
-  NodeHead head = {0};
-  size_t size = part->end - part->start, at = 0, inputs = 0, outputs = 0;
-  const unsigned char *bytes =
-      size <= LONGEST_PREFETCH ? window_at(&loader->decoder.source->window, part->start, size) : NULL;
+// Most nodes read what the one before wrote, and comparing costs less than hashing.
+static const Name *known_name(const Loader *loader, Slice bytes) {
+  return slice_equals(bytes, name_slice(loader->last_output)) ? loader->last_output
+                                                              : names_find(&loader->model->names, bytes);
+}
+
+// A node whose start cannot be seen has an empty head.
+static void find_head(Loader *loader, const Part *part, NodeHead *head) {
+  Source *source = loader->decoder.source;
+  size_t size = part->end - part->start < LONGEST_PREFETCH ? part->end - part->start : LONGEST_PREFETCH;
+  size_t at = 0, known_size = 0;
+  const unsigned char *bytes = source->decodes_repeats ? NULL : window_at(&source->window, part->start, size);
+  head->known_count = head->output_hash = head->name_hash = 0;
   while (bytes && at + 2 <= size && belongs_in_head(bytes[at])) {
     uint32_t number = bytes[at] >> 3;
     Slice string = {(const char *)bytes + at + 2, bytes[at + 1]};
     if (string.length >= 0x80 || at + 2 + string.length > size)
       break;
+    bool follows_known = at == known_size && head->known_count < MOST_KNOWN_INPUTS;
     at += 2 + string.length;
-    if (number == FIELD_NODE_OUTPUT && outputs < OPERANDS_HASHED) {
-      head.output_hashes[outputs++] = names_prepare(&loader->model->names, string);
-    } else if (number == FIELD_NODE_INPUT && inputs < OPERANDS_HASHED) {
-      bool may_be_last_output = string.length == loader->last_output->length;
-      head.input_hashes[inputs++] = may_be_last_output ? 0 : names_prepare(&loader->model->names, string);
+    const Name *known = number == FIELD_NODE_INPUT && follows_known ? known_name(loader, string) : NULL;
+    if (known) {
+      head->known_inputs[head->known_count++] = known;
+      known_size = at;
+    } else if (number == FIELD_NODE_OUTPUT && !head->output_hash) {
+      head->output_hash = names_prepare(&loader->model->names, string);
     } else if (number == FIELD_NODE_NAME) {
-      head.name_hash = names_prepare(&loader->model->names, string);
+      head->name_hash = names_prepare(&loader->model->names, string);
     }
   }
-  head.size = (uint32_t)at;
-  return head;
+  head->start = part->start + (uint32_t)known_size;
+  head->end = part->start + (uint32_t)at;
 }
 
 // Whether a head's fields are missing from the rest, so that it means the same after any head.
@@ -64,30 +74,30 @@ static const NodeExtras *load_extras(Loader *loader, Record *record, const Onnx_
   return extras;
 }
 
-static inline const Name *load_operand(Loader *loader, ProtobufCBinaryData data, uint32_t hash) {
-  Slice bytes = {(const char *)data.data, data.len};
-  // Most nodes read what the one before wrote, and comparing costs less than hashing.
-  if (!hash || !bytes.length)
-    return slice_equals(bytes, name_slice(loader->last_output)) ? loader->last_output
-                                                                : load_name(loader, data);
-  const Name *name = names_intern_prepared(&loader->model->names, bytes, hash);
+// `hash` is that of the bytes, or 0.
+static inline const Name *load_prepared(Loader *loader, ProtobufCBinaryData data, uint32_t hash) {
+  if (!hash || !data.len)
+    return load_name(loader, data);
+  const Name *name =
+      names_intern_prepared(&loader->model->names, (Slice){(const char *)data.data, data.len}, hash);
   return name ? name : loader->empty_name;
 }
 
 static void load_operands(Loader *loader, const Onnx__NodeProto *proto, const NodeHead *head, Node *node) {
+  size_t input_count = head->known_count + proto->n_input;
   Operand *operand =
-      arena_allocate_items(&loader->operand_arena, proto->n_input + proto->n_output, sizeof *operand);
+      arena_allocate_items(&loader->operand_arena, input_count + proto->n_output, sizeof *operand);
   if (!operand)
     return;
   node->operands = operand;
-  node->input_count = (uint32_t)proto->n_input;
+  node->input_count = (uint32_t)input_count;
   node->output_count = (uint32_t)proto->n_output;
+  for (size_t i = 0; i < head->known_count; i++)
+    *operand++ = (Operand){.name = head->known_inputs[i]};
   for (size_t i = 0; i < proto->n_input; i++)
-    *operand++ = (Operand){
-        .name = load_operand(loader, proto->input[i], i < OPERANDS_HASHED ? head->input_hashes[i] : 0)};
+    *operand++ = (Operand){.name = load_name(loader, proto->input[i])};
   for (size_t i = 0; i < proto->n_output; i++)
-    *operand++ = (Operand){
-        .name = load_operand(loader, proto->output[i], i < OPERANDS_HASHED ? head->output_hashes[i] : 0)};
+    *operand++ = (Operand){.name = load_prepared(loader, proto->output[i], i ? 0 : head->output_hash)};
   loader->last_output = proto->n_output ? node_outputs(node)->name : loader->empty_name;
 }
 
@@ -126,16 +136,19 @@ static void copy_rest(Loader *loader, const Node *original, uint32_t distance, N
 }
 
 static void decode_node(Loader *loader, const Part *part, Node *node) {
-  NodeHead head = find_head(loader, part);
-  Part start = *part, rest = *part;
-  start.end = rest.start = part->start + head.size;
-  Repeat *repeat = head.size ? repeats_find(&loader->repeats, &loader->decoder, &rest) : NULL;
+  NodeHead head;
+  find_head(loader, part, &head);
+  Part unknown = *part, rest = *part;
+  unknown.start = head.start;
+  rest.start = head.end;
+  Repeat *repeat = head.end > part->start ? repeats_find(&loader->repeats, &loader->decoder, &rest) : NULL;
   const Onnx__NodeProto *proto;
   if (repeat && repeat->loaded) {
     copy_rest(loader, repeat->loaded, rest.start - repeat->part.start, node);
-    proto = record_decode_strings(&loader->decoder, &start);
+    unknown.end = head.end;
+    proto = record_decode_strings(&loader->decoder, &unknown);
   } else {
-    proto = decode_whole(loader, part, node);
+    proto = decode_whole(loader, &unknown, node);
     if (proto && repeat && rest_can_be_copied(node) && stands_alone(&loader->decoder, &rest))
       repeats_remember(repeat, &rest, node);
   }
@@ -144,7 +157,7 @@ static void decode_node(Loader *loader, const Part *part, Node *node) {
   node->offset = part->offset;
   load_operands(loader, proto, &head, node);
   // A later name, outside the head, would win.
-  node->name = load_operand(loader, proto->name, repeat && repeat->loaded ? head.name_hash : 0);
+  node->name = load_prepared(loader, proto->name, repeat && repeat->loaded ? head.name_hash : 0);
 }
 
 static void copy_node(Loader *loader, const Repeat *repeat, const Part *part, Node *node) {

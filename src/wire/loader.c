@@ -3,9 +3,6 @@
 #include "wire/list_reader.h"
 #include "wire/stored_list.h"
 
-// Longer text takes more memory than saying where it is, and few rules read it.
-enum { LONGEST_KEPT_NOTE = sizeof(StoredList) };
-
 void *load_items(Loader *loader, Record *record, uint32_t number, LoadItem load_item, size_t size,
                  size_t *count) {
   *count = 0;
@@ -100,46 +97,4 @@ List load_list(Loader *loader, const Record *record, uint32_t number, const void
   else
     list.items = copy_items(loader->arena, field, decoded, list);
   return list;
-}
-
-static void load_entry(Loader *loader, const Part *part, void *item) {
-  Record *record = record_frame(&loader->decoder, part);
-  const Onnx__StringStringEntryProto *proto = record_decode(record);
-  if (proto)
-    *(Entry *)item =
-        (Entry){load_name(loader, proto->key), load_list(loader, record, FIELD_STRING_STRING_ENTRY_VALUE,
-                                                         proto->value.data, LONGEST_KEPT_NOTE)};
-}
-
-const Notes *load_notes(Loader *loader, Record *record, uint32_t doc_number, ProtobufCBinaryData doc,
-                        uint32_t metadata_number) {
-  if (!record_count(record, doc_number) && !record_has(record, metadata_number))
-    return NULL;
-  Notes *notes = ARENA_NEW(loader->arena, Notes, 1);
-  if (!notes)
-    return NULL;
-  notes->doc = load_list(loader, record, doc_number, doc.data, LONGEST_KEPT_NOTE);
-  LOAD_ARRAY(loader, record, metadata_number, load_entry, notes->metadata);
-  return notes;
-}
-
-static void decode_name_pair(Loader *loader, const Part *part, void *item) {
-  Record *record = record_frame(&loader->decoder, part);
-  const Onnx__StringStringEntryProto *proto = record_decode(record);
-  if (!proto)
-    return;
-  ProtobufCBinaryData value = proto->value;
-  size_t size = record_count(record, FIELD_STRING_STRING_ENTRY_VALUE);
-  if (size > LONGEST_DECODED_BULK) {
-    uint32_t start = record_take(record, FIELD_STRING_STRING_ENTRY_VALUE)->start;
-    value = (ProtobufCBinaryData){size, arena_allocate(&record->scratch, size)};
-    if (!value.data || !source_read(loader->decoder.source, start, value.data, size))
-      return;
-  }
-  *(NamePair *)item = (NamePair){load_name(loader, proto->key), load_name(loader, value)};
-}
-
-// The tensors of one file of external data repeat its location, and often their length.
-void load_name_pair(Loader *loader, const Part *part, void *item) {
-  load_or_copy(loader, part, decode_name_pair, item, sizeof(NamePair));
 }

@@ -8,7 +8,7 @@
 typedef struct {
   Decoder decoder;
   Repeats repeats;
-  Repeats whole_nodes; // apart, since the same bytes can also be the end of a node
+  Repeats whole_nodes, entries; // apart, since the same bytes can also be the end of a node, or a NamePair
   Model *model;
   Arena *arena;
   Arena operand_arena; // within that one

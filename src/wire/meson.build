@@ -11,6 +11,7 @@ library_sources += files(
   'load_devices.c',
   'load_graph.c',
   'load_node.c',
+  'load_notes.c',
   'load_tensor.c',
   'load_type.c',
   'loader.c',

@@ -230,14 +230,15 @@ uint32_t record_advance_slowly(Record *record, uint32_t streamed, Part *part) {
   return 0;
 }
 
-void record_count_ahead(const Record *record, const uint32_t numbers[2], size_t counts[2]) {
+void record_count_ahead(const Record *record, const uint32_t numbers[2], uint32_t limit, size_t counts[2]) {
   ReadWindow *window = &record->decoder->source->window;
   const uint32_t tags[] = {tag_of(numbers[0], WIRE_LENGTH), tag_of(numbers[1], WIRE_LENGTH)};
   counts[0] = counts[1] = 0;
   for (const Part *part = record->part; part; part = part->merges ? part->next : NULL) {
     Field field;
-    for (uint32_t at = part->start; at < part->end; at = field.end) {
-      if (!field_frame_quickly(window, at, part->end, &field) &&
+    uint32_t end = part->end < limit ? part->end : limit;
+for (uint32_t at = part == record->part ? record->at : part->start; at < end; at = field.end) {
+ if (!field_frame_quickly(window, at, part->end, &field) &&
           field_frame(window, at, part->end, part->depth, &field))
         return;
       counts[0] += field.tag == tags[0];

@@ -85,8 +85,9 @@ static inline uint32_t record_advance(Record *record, uint32_t streamed, Part *p
   return field_number(field);
 }
 
-// How many messages of each of two repeated fields an open record has ahead of it, up to its first flaw.
-void record_count_ahead(const Record *record, const uint32_t numbers[2], size_t counts[2]);
+// How many messages of each of two repeated fields an open record has ahead of it, up to its first flaw. Only
+// those count that start before the offset `limit`.
+void record_count_ahead(const Record *record, const uint32_t numbers[2], uint32_t limit, size_t counts[2]);
 // Opens a record and frames all of it. NULL after a flaw.
 Record *record_frame(Decoder *decoder, const Part *part);
 // The framed record's protobuf-c struct, without inner messages. NULL for NULL, and after a flaw.

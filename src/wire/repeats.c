@@ -3,7 +3,7 @@
 #include "base/hash.h"
 
 // Any key will do: a collision only costs the decoding that the cache would have saved.
-static const HashKey key = {0x9e3779b97f4a7c15U, 0x6a09e667f3bcc909U};
+static const HashKey key = {HASH_GOLDEN_RATIO, HASH_ROOT_TWO};
 
 // Depth matters, since the same bytes can be nested too deep in one place and not in another.
 static inline bool is_repeat_of(const Repeat *repeat, const Part *part, const unsigned char *bytes,

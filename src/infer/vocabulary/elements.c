@@ -32,13 +32,15 @@ static bool read_reals(TensorReader *reader, Contents *contents, Arena *scratch)
 }
 
 // The result is in `scratch`.
-static const Contents *read_contents(const Model *model, const Tensor *tensor, size_t most, Arena *scratch) {
+static const Contents *read_contents(Inference *inference, const Tensor *tensor, size_t most,
+                                     Arena *scratch) {
   int64_t count;
   if (!tensor_count(tensor, &count) || count > (int64_t)most)
     return NULL;
+  inference->side_effects += !tensor_payload_in_memory(tensor);
   Element element = tensor_element(tensor);
   Contents *contents = contents_new(scratch, (size_t)count, element_is_float(element));
-  TensorReader *reader = contents ? tensor_open(model, tensor, scratch) : NULL;
+  TensorReader *reader = contents ? tensor_open(inference->model, tensor, scratch) : NULL;
   if (!reader)
     return NULL;
   bool is_read = contents->are_reals ? read_reals(reader, contents, scratch)
@@ -51,10 +53,10 @@ void fact_load_contents(Inference *inference, Fact *fact, Arena *scratch) {
   if (fact->contents || !fact->tensor)
     return;
   const Tensor *tensor = fact->tensor;
-  const void *payload = tensor->payload.count && !tensor->is_faulty ? tensor->payload.items : NULL;
+  const void *payload = tensor_payload_in_memory(tensor);
   RecentConstant *recent = &inference->constants[(uintptr_t)payload / ARENA_ALIGNMENT % RECENT_CONSTANTS];
   if (!payload || recent->payload != payload) {
-    const Contents *contents = read_contents(inference->model, tensor, LIMIT_COMPUTED_ELEMENTS, scratch);
+    const Contents *contents = read_contents(inference, tensor, LIMIT_COMPUTED_ELEMENTS, scratch);
     *recent = (RecentConstant){payload, contents ? contents_intern(inference->table, contents) : NULL};
   }
   fact->contents = recent->contents;
@@ -83,7 +85,7 @@ static const Contents *contents_of(Op *op, size_t input) {
   fact_load_contents(op->inference, fact, op->scratch);
   const Contents *contents = fact->contents;
   if (!contents && fact->tensor)
-    contents = read_contents(op_model(op), fact->tensor, LIMIT_CONSTANT_ELEMENTS, op->scratch);
+    contents = read_contents(op->inference, fact->tensor, LIMIT_CONSTANT_ELEMENTS, op->scratch);
   if (contents)
     op->assumptions |= fact->element_assumptions;
   return contents && !contents->divisor ? contents : NULL;

@@ -67,6 +67,7 @@ Dims op_integers_or_extremes(Op *op, size_t input, size_t width) {
   if (!is_large || tensor->is_external || tensor_element(tensor) == ELEMENT_UINT64 || width > LIMIT_RANK ||
       op->inference->is_reference)
     return op_integers(op, input);
+  op->inference->side_effects++;
   const Dim *extremes = extremes_of(op, tensor, count, width);
   if (!extremes)
     return (Dims){.is_present = true};

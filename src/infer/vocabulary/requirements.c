@@ -8,6 +8,7 @@ static bool is_recording(const Inference *inference) {
 
 void leave_gap(Inference *inference, const Node *node, GapKind kind) {
   Gap *gap = &inference->table->requirements.gap;
+  inference->side_effects++;
   if (!gap->kind && is_recording(inference))
     *gap = (Gap){kind, node};
 }
@@ -26,6 +27,7 @@ void op_set_doubts(Op *op, Doubts doubts) {
 }
 
 void require_of_sizes(Inference *inference, const Node *node, const Predicate *predicate) {
+  inference->side_effects += predicate != NULL;
   if (predicate && predicate->size > LIMIT_REQUIREMENT_SIZE)
     leave_gap(inference, node, GAP_LIMIT);
   else if (predicate && is_recording(inference))

@@ -56,6 +56,14 @@ bool op_is_in_trial(const Op *op) {
   return op->inference->situation.is_trial;
 }
 
+void op_note_changing_loop(Op *op) {
+  op->inference->has_changing_loop = true;
+}
+
+bool op_is_steady_loop(const Op *op) {
+  return op->inference->situation.has_steady_loops;
+}
+
 bool op_has_as_input(const Op *op, size_t input, const Value *value) {
   return op_has_input(op, input) && node_inputs(op->node)[input].value == value;
 }
