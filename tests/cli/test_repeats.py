@@ -54,6 +54,35 @@ def test_a_name_after_the_operator_wins_in_every_node(check):
     assert check(model(graph(*nodes))).rules == ["duplicate-node-name"]
 
 
+def test_inputs_keep_their_order_whether_or_not_their_names_are_known(write_model, onnxcheck):
+    sizes = range(1, 13)
+    inputs = ", ".join(f"float[{size}] x{size}" for size in sizes)
+    first = "  ".join(f"v{size} = Relu(x{size})" for size in sizes if size != 5)
+    operands = ", ".join(f"v{size}" if size != 5 else "x5" for size in sizes)
+    text = f"""{HEADER}g ({inputs}) => (float[78] y, float[78] z) {{ {first}
+        y = Concat<axis=0>({operands})  z = Concat<axis=0>({operands}, missing, v1) }}"""
+    [diagnostic] = onnxcheck("--format=json", write_model(text)).diagnostics
+    assert diagnostic["location"]["path"] == "graph.node[12].input[12]"
+
+
+@pytest.mark.parametrize("long_names", ["first", "last"])
+def test_every_node_is_loaded_however_far_the_estimate_of_their_number_is_off(check, long_names):
+    names = [f"v{i}" + "_" * (1000 if (i < 100) == (long_names == "first") else 0) for i in range(3000)]
+    nodes = [raw_node(field(1, a), field(2, b), field(4, "Relu")) for a, b in zip(["x", *names], names)]
+    faulty = raw_node(field(1, names[-1]), field(2, "y"), field(4, "Relu"), SLOPE)
+    [diagnostic] = check(model(graph(*nodes, faulty))).diagnostics
+    assert diagnostic["location"]["path"] == "graph.node[3000].attribute[0]"
+
+
+def test_entries_with_one_key_keep_their_own_values(write_model, onnxcheck):
+    values = ["nothing to see in this value", "/home/user/project/model.py", "", "/tmp/x"]
+    entries = [field(9, field(1, "note"), field(2, value) if value else b"") for value in values]
+    nodes = [raw_node(field(1, a), field(2, b), field(4, "Relu"), e) for a, b, e in zip("xabc", "abcy", entries)]
+    [diagnostic] = onnxcheck("--format=json", "--warn=leaky-metadata", write_model(model(graph(*nodes)))).diagnostics
+    places = [each["path"] for each in diagnostic["occurrences"]]
+    assert places == ["graph.node[1].metadata_props[0]", "graph.node[3].metadata_props[0]"]
+
+
 def test_a_functions_node_without_operands_is_not_the_end_of_another(check):
     text = f"""{HEADER}g (float[2] x) => (float[2] y) {{ t = Relu(x)  y = local.F(t) }}
         <domain: "local"> F (a) => (b) {{ b = Relu(a) }}"""

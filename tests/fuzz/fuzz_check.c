@@ -107,6 +107,7 @@ static void compare(size_t choice, const uint8_t *data, size_t size) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (!checkers[PLAIN])
     set_up();
+  compare_with_memo_off(data, size);
   size_t choice = size % CHECKER_COUNT;
   onnxcheck_checker *checker = checkers[choice];
   if (is_comparing(choice)) {

@@ -1,5 +1,5 @@
 # libFuzzer targets, which need clang. tools/fuzz builds and runs them.
-fuzz_support = files('draft.c', 'exercise.c', 'grow.c', 'mutate.c', 'settings_files.c', 'support.c')
+fuzz_support = files('draft.c', 'exercise.c', 'grow.c', 'memo.c', 'mutate.c', 'settings_files.c', 'support.c')
 fuzz_support += program_sources
 
 fuzz_library = static_library('fuzz', fuzz_support, dependencies: core_dependency, build_by_default: false)

@@ -35,5 +35,6 @@ double random_real(Random *random);
 
 // Reads all that a result offers, and writes it in one of the report formats.
 void exercise_result(const onnxcheck_result *result, size_t variant);
+void compare_with_memo_off(const uint8_t *data, size_t size);
 // Reads the file as a configuration and as a baseline.
 void exercise_settings_file(const char *path);

@@ -92,7 +92,7 @@ static void open_source(void) {
 
 static Graph *load(void) {
   open_source();
-  assert_true(model_load(&the.model, layout_of_model(&the.arena), &the.source, &the.arena, &the.findings));
+  assert_true(model_load(&the.model, model_layout(&the.arena), &the.source, &the.arena, &the.findings));
   return the.model.graph;
 }
 
@@ -280,7 +280,7 @@ TEST(a_file_that_shrinks_while_it_loads_gives_no_finding) {
   put_many_nodes();
   open_source();
   assert_int_equal(ftruncate(fileno(the.file), MANY), 0);
-  assert_false(model_load(&the.model, layout_of_model(&the.arena), &the.source, &the.arena, &the.findings));
+  assert_false(model_load(&the.model, model_layout(&the.arena), &the.source, &the.arena, &the.findings));
   assert_int_equal(the.source.read_error, SOURCE_SHRANK);
   assert_int_equal(the.findings.all.count, 0);
 }
@@ -290,7 +290,7 @@ TEST(a_record_that_changes_after_framing_fails_the_source) {
   put_integer(FIELD_MODEL_IR_VERSION, 1);
   open_source();
   Decoder decoder = {.source = &the.source, .arena = {.heap = the.arena.heap}};
-  Part whole = {.layout = layout_of_model(&the.arena), .end = (uint32_t)the.source.size};
+  Part whole = {.layout = model_layout(&the.arena), .end = (uint32_t)the.source.size};
   Record *record = record_frame(&decoder, &whole);
   assert_non_null(record);
   record->own_fields.at[0] = 0xff;
