@@ -121,7 +121,7 @@ static const onnxcheck_port *prepend_port(Arena *arena, const Declaration *decla
     const DeclaredDim *dim = &tensor->dims.at[i];
     PREPEND(arena, port.dims, onnxcheck_dimension,
             dim->symbol && dim->symbol->length ? bytes_of(dim->symbol) : (onnxcheck_bytes){0},
-            dim->has_size && dim->size >= 0 ? dim->size : ONNXCHECK_UNKNOWN);
+            declared_dim_is_fixed(dim) ? dim->size : ONNXCHECK_UNKNOWN);
   }
   port.type = declared_name(arena, declaration->type);
   port.summary = port_summary(arena, declaration->type, &port);

@@ -18,6 +18,7 @@ library_sources += files(
   'info.c',
   'pipeline.c',
   'python_files.c',
+  'result.c',
   'save.c',
   'schemas.c',
   'sizes.c',

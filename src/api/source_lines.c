@@ -18,9 +18,7 @@ void source_lines_free(SourceLines *lines) {
 static const char *printable(Arena *arena, Slice bytes, size_t most) {
   if (!bytes.length)
     return NULL;
-  size_t length = bytes.length < most ? bytes.length : most;
-  for (int i = 0; i < 3 && length < bytes.length && utf8_is_continuation(bytes.data[length]); i++)
-    length--;
+  size_t length = utf8_cut_before(bytes, most);
   Text text = {.heap = arena->heap};
   text_add_printable(&text, (Slice){bytes.data, length});
   text_add(&text, length < bytes.length ? "..." : "");

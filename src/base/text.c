@@ -56,11 +56,8 @@ void text_format(Text *text, const char *format, ...) {
 }
 
 static bool is_printable(uint32_t code) {
-  bool is_control = code < 0x20 || (code >= 0x7f && code < 0xa0);
-  bool moves_text = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ||
-                    code == 0x200e || code == 0x200f || code == 0x61c;
   bool is_refused_by_xml = code == 0xfffe || code == 0xffff;
-  return !is_control && !moves_text && !is_refused_by_xml;
+  return !unicode_acts_on_terminals(code) && !is_refused_by_xml;
 }
 
 static void add_escape(Text *text, uint32_t code, bool is_byte) {

@@ -33,3 +33,18 @@ bool utf8_is_valid(Slice text) {
   }
   return true;
 }
+
+enum { MOST_CONTINUATIONS = 3 };
+
+size_t utf8_cut_before(Slice text, size_t at) {
+  for (int i = 0; i < MOST_CONTINUATIONS && at && at < text.length && utf8_is_continuation(text.data[at]);
+       i++)
+    at--;
+  return at < text.length ? at : text.length;
+}
+
+size_t utf8_cut_after(Slice text, size_t at) {
+  for (int i = 0; i < MOST_CONTINUATIONS && at < text.length && utf8_is_continuation(text.data[at]); i++)
+    at++;
+  return at;
+}

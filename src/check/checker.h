@@ -79,6 +79,13 @@ bool report_once(Checker *checker, Recurring fault, Place place, const char *for
 // Adds a finding only if it is not the first, and returns whether it did. For where the words are costly.
 bool report_again(Checker *checker, Recurring fault, Place place);
 
+// evidence.c
+
+// Neither onnx.checker nor a runtime looks into training graphs or the graphs of a function's defaults.
+static inline bool place_is_ignored(Place place) {
+  return place.graph && !graph_is_loaded(place.graph);
+}
+
 // These state evidence for the last finding. Here onnx.checker and runtimes put up with the fault.
 void tolerate(Checker *checker);
 // They do if nothing reads `value` (which may be NULL) or calls the function that the finding is in.

@@ -3,12 +3,6 @@
 #include "check/operator.h"
 #include "check/tensor.h"
 
-// One of the messages that the attribute holds, in its singular or its repeated field.
-static Place place_of_member(Place attribute, bool is_single, const char *single, const char *list,
-                             size_t i) {
-  return is_single ? place_field(attribute, single) : place_item(attribute, list, i);
-}
-
 void check_attribute_contents(Checker *checker, OpenGraph *walk, const Node *node, Attribute *attribute,
                               Place place) {
   AttributeType type = attribute->type;
@@ -18,19 +12,18 @@ void check_attribute_contents(Checker *checker, OpenGraph *walk, const Node *nod
 
   if (type == ATTRIBUTE_TENSOR || type == ATTRIBUTE_TENSORS) {
     for (size_t i = 0; i < attribute->tensors.count; i++) {
-      site.place = place_of_member(place, type == ATTRIBUTE_TENSOR, "t", "tensors", i);
+      site.place = place_in_attribute(place, attribute, i);
       check_tensor(checker, &attribute->tensors.at[i], &site);
     }
   } else if (type == ATTRIBUTE_SPARSE_TENSOR || type == ATTRIBUTE_SPARSE_TENSORS) {
     for (size_t i = 0; i < attribute->sparse_tensors.count; i++) {
-      site.place =
-          place_of_member(place, type == ATTRIBUTE_SPARSE_TENSOR, "sparse_tensor", "sparse_tensors", i);
+      site.place = place_in_attribute(place, attribute, i);
       check_sparse_tensor(checker, &attribute->sparse_tensors.at[i], &site);
     }
   } else if (type == ATTRIBUTE_TYPE_PROTO || type == ATTRIBUTE_TYPE_PROTOS) {
     for (size_t i = 0; i < attribute->types.count; i++)
       check_attribute_type(checker, attribute, &attribute->types.at[i],
-                           place_of_member(place, type == ATTRIBUTE_TYPE_PROTO, "tp", "type_protos", i));
+                           place_in_attribute(place, attribute, i));
   }
   for (size_t i = 0; i < attribute_graph_count(attribute); i++)
     check_graph(checker, walk, attribute->graphs.at[i]);
@@ -67,16 +60,16 @@ static void walk_nodes(Checker *checker, OpenGraph *walk) {
 
 static void check_initializers(Checker *checker, const OpenGraph *walk) {
   const Graph *graph = walk->graph;
-  Place owner = place_of_graph(graph);
+
   for (size_t i = 0; i < graph->initializers.count; i++) {
     Tensor *tensor = &graph->initializers.at[i];
-    TensorSite site = {.place = place_at(place_item(owner, "initializer", i), tensor->offset),
+    TensorSite site = {.place = place_of_initializer(graph, tensor),
                        .value = scope_this_graph_has(&walk->scope, tensor->name)};
     check_tensor(checker, tensor, &site);
   }
   for (size_t i = 0; i < graph->sparse_initializers.count; i++) {
     SparseTensor *sparse = &graph->sparse_initializers.at[i];
-    TensorSite site = {.place = place_at(place_item(owner, "sparse_initializer", i), sparse->offset),
+    TensorSite site = {.place = place_of_sparse_initializer(graph, sparse),
                        .value =
                            sparse->values ? scope_this_graph_has(&walk->scope, sparse->values->name) : NULL};
     check_sparse_tensor(checker, sparse, &site);

@@ -8,6 +8,7 @@ library_sources += files(
   'devices.c',
   'digraph.c',
   'encoding.c',
+  'evidence.c',
   'external_data.c',
   'faults.c',
   'function.c',

@@ -79,7 +79,8 @@ static void report_no_outputs(Checker *checker, const Node *node) {
     tolerate(checker);
 }
 
-// A runtime supplies the import of its own domain, so the node must be checked all the same. 0 if in doubt.
+// A runtime supplies the import of its own domain, so the node must be checked all the same. 0 if it has
+// several.
 static int32_t only_opset(const Checker *checker, const Name *domain) {
   const Domain *known = schemas_domain(checker->schemas, name_slice(domain));
   return known && known->origin != SCHEMA_STANDARD && known->origin != SCHEMA_CUSTOM && known->newest == 1;
@@ -101,7 +102,7 @@ static const ResolvedOperator *bind_operator(Checker *checker, Node *node) {
   node->function = op->function;
   if (op->function)
     (void)VECTOR_PUSH(&checker->arena, checker->calls, node);
-  if (import && op->standing != STANDING_GOOD)
+  if (import && op->status != OPERATOR_GOOD)
     report_operator(checker, node, op);
   if (import && import->model_opset != import->opset)
     check_opset_agreement(checker, node, import);

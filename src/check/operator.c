@@ -11,21 +11,21 @@ static bool is_reserved(const Name *domain) {
   return !domain->length || name_is(domain, "ai.onnx.ml") || name_is(domain, "ai.onnx.training");
 }
 
-static Standing standing_of(const Checker *checker, const ResolvedOperator *op) {
+static OperatorStatus status_of(const Checker *checker, const ResolvedOperator *op) {
   const Schema *schema = op->schema;
   OperatorKey key = op->key;
   if (schema && schema->origin != SCHEMA_RUNTIME_ONLY)
-    return schema->is_deprecated ? STANDING_DEPRECATED : STANDING_GOOD;
+    return schema->is_deprecated ? OPERATOR_DEPRECATED : OPERATOR_GOOD;
   if (is_reserved(key.domain)) {
     if (!key.opset)
-      return STANDING_GOOD; // the fault is the import's
+      return OPERATOR_GOOD; // the fault is the import's
     if (schemas_is_experimental(name_slice(key.domain), name_slice(key.op_type)))
-      return STANDING_EXPERIMENTAL;
-    return schema ? STANDING_RUNTIME_ONLY : STANDING_UNKNOWN;
+      return OPERATOR_EXPERIMENTAL;
+    return schema ? OPERATOR_RUNTIME_ONLY : OPERATOR_UNKNOWN;
   }
   if (op->function)
-    return STANDING_GOOD;
-  return function_named(checker, key.domain, key.op_type, NULL) ? STANDING_NO_OVERLOAD : STANDING_UNCHECKED;
+    return OPERATOR_GOOD;
+  return function_named(checker, key.domain, key.op_type, NULL) ? OPERATOR_NO_OVERLOAD : OPERATOR_UNCHECKED;
 }
 
 static size_t count_required(const Schema *schema) {
@@ -53,8 +53,8 @@ static ResolvedOperator *new_operator(Checker *checker, OperatorKey key) {
     return NULL;
   for (size_t i = 0; i < attribute_count; i++)
     names[i] = names_find(&checker->model->names, slice_of(schema->attributes[i].name));
-  *op = (ResolvedOperator){key, schema, function, STANDING_GOOD, names, schema ? count_required(schema) : 0};
-  op->standing = standing_of(checker, op);
+  *op = (ResolvedOperator){key, schema, function, OPERATOR_GOOD, names, schema ? count_required(schema) : 0};
+  op->status = status_of(checker, op);
   return op;
 }
 
@@ -205,8 +205,8 @@ static void report_no_overload(Checker *checker, const Node *node, const Resolve
 
 void report_operator(Checker *checker, const Node *node, const ResolvedOperator *op) {
   static void (*const reports[])(Checker *, const Node *, const ResolvedOperator *) = {
-      [STANDING_DEPRECATED] = report_deprecated,     [STANDING_RUNTIME_ONLY] = report_runtime_only,
-      [STANDING_EXPERIMENTAL] = report_experimental, [STANDING_UNKNOWN] = report_unknown,
-      [STANDING_NO_OVERLOAD] = report_no_overload,   [STANDING_UNCHECKED] = report_unchecked};
-  reports[op->standing](checker, node, op);
+      [OPERATOR_DEPRECATED] = report_deprecated,     [OPERATOR_RUNTIME_ONLY] = report_runtime_only,
+      [OPERATOR_EXPERIMENTAL] = report_experimental, [OPERATOR_UNKNOWN] = report_unknown,
+      [OPERATOR_NO_OVERLOAD] = report_no_overload,   [OPERATOR_UNCHECKED] = report_unchecked};
+  reports[op->status](checker, node, op);
 }

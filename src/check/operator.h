@@ -9,27 +9,27 @@ typedef struct {
 } OperatorKey;
 
 typedef enum {
-  STANDING_GOOD,
-  STANDING_DEPRECATED,
-  STANDING_RUNTIME_ONLY,
-  STANDING_EXPERIMENTAL,
-  STANDING_UNKNOWN,     // in a domain that ONNX itself defines
-  STANDING_NO_OVERLOAD, // the model has functions of this name, with other overloads
-  STANDING_UNCHECKED,
-} Standing;
+  OPERATOR_GOOD,
+  OPERATOR_DEPRECATED,
+  OPERATOR_RUNTIME_ONLY,
+  OPERATOR_EXPERIMENTAL,
+  OPERATOR_UNKNOWN,     // in a domain that ONNX itself defines
+  OPERATOR_NO_OVERLOAD, // the model has functions of this name, with other overloads
+  OPERATOR_UNCHECKED,
+} OperatorStatus;
 
 typedef struct ResolvedOperator {
   OperatorKey key;
   const Schema *schema;
   const Function *function;
-  Standing standing;
+  OperatorStatus status;
   const Name **attribute_names; // of the schema's attributes; NULL where the model has no such name
   size_t required_count;        // of those attributes
 } ResolvedOperator;
 
 // At the node's opset. NULL when memory runs out.
 const ResolvedOperator *operator_of(Checker *checker, const Node *node);
-// Says what is amiss with an operator whose standing is not good.
+// Says what is amiss with an operator whose status is not good.
 void report_operator(Checker *checker, const Node *node, const ResolvedOperator *op);
 
 // node.c

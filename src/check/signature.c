@@ -368,7 +368,7 @@ static void check_text_attributes(const Fit *fit) {
 bool check_signature(Checker *checker, const Node *node, const ResolvedOperator *op) {
   Fit fit = {.checker = checker, .node = node, .schema = op->schema, .op = op};
   compare(&fit);
-  bool is_exempt = op->standing == STANDING_DEPRECATED || op->standing == STANDING_EXPERIMENTAL;
+  bool is_exempt = op->status == OPERATOR_DEPRECATED || op->status == OPERATOR_EXPERIMENTAL;
   if ((fit.fault_count || fit.has_oddity) && !is_exempt)
     explain(fit);
   if (op->schema->origin == SCHEMA_STANDARD)

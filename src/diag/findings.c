@@ -63,7 +63,7 @@ void findings_relate(Findings *findings, Relation relation, Place place) {
   *end = related;
 }
 
-void findings_doubt(Finding *finding) {
+void findings_allow_for_later_opset(Finding *finding) {
   finding->evidence.may_be_new = true;
   if (!finding->has_suggestion)
     finding->help = "the node's opset is newer than onnxcheck knows, so this could not be checked; update "

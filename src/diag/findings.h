@@ -113,7 +113,7 @@ void findings_key(Findings *findings, const char *format, ...) PRINTF_LIKE(2);
 void findings_relate(Findings *findings, Relation relation, Place place);
 
 // For a fault of a node whose opset is newer than any that is known.
-void findings_doubt(Finding *finding);
+void findings_allow_for_later_opset(Finding *finding);
 // Findings with the same key are one fault in several nodes, as in each layer of a model.
 void findings_liken(Findings *findings, Slice key);
 

@@ -15,9 +15,9 @@ static const Type *resolve_tensor(Inference *inference, const DeclaredType *type
     const DeclaredDim *dim = &type->dims.at[i];
     if (dim->symbol && dim->symbol->length > LIMIT_SYMBOL_BYTES)
       fault_give_up(inference, GAVE_UP_SYMBOL, place);
-    dims[i] = dim->symbol                       ? symbol_dim(inference, dim->symbol)
-              : dim->has_size && dim->size >= 0 ? dim_of(dim->size)
-                                                : dim_unknown();
+    dims[i] = dim->symbol                  ? symbol_dim(inference, dim->symbol)
+              : declared_dim_is_fixed(dim) ? dim_of(dim->size)
+                                           : dim_unknown();
   }
   Element element = element_from_number(type->element);
   return (type->kind == KIND_TENSOR ? type_tensor : type_sparse_tensor)(inference_types(inference), element,
@@ -208,7 +208,7 @@ void apply_declaration(Inference *inference, const Graph *graph, const Declarati
     return;
   TypeComparison comparison = {graph, declaration, declared, fact->type};
   if (agree(inference, comparison, (Fault){.place = place, .breach = breach})) {
-    if (fact->is_in_doubt && !inference->is_reference)
+    if (fact->follows_conflict && !inference->is_reference)
       return;
 
     const Type *merged = type_merge(types, fact->type,
@@ -223,7 +223,7 @@ void apply_declaration(Inference *inference, const Graph *graph, const Declarati
   if (!is_advice && (types_conflict(declared, fact->type) || fault_is_rejected(inference, as_error)))
     *fact = (Fact){.type = type_union(types, fact->type, declared),
                    .assumptions = fact->assumptions,
-                   .is_in_doubt = true};
+                   .follows_conflict = true};
 }
 
 static bool spare_agrees(Inference *inference, const Graph *graph, const Declaration *declaration) {

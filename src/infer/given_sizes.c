@@ -50,7 +50,7 @@ static bool fail_unknown_dim(const GivenSize *setting, const Graph *graph, Text 
     for (size_t axis = 0; type && axis < type->dims.count; axis++) {
       const DeclaredDim *dim = &type->dims.at[axis];
       if (!dim->symbol)
-        has_unnamed |= !dim->has_size || dim->size < 0;
+        has_unnamed |= !declared_dim_is_fixed(dim);
       else
         offer(&choices, dim->symbol);
     }
@@ -80,7 +80,7 @@ static bool sizes_fit(const GivenSizes *given, const GivenSize *shape, const Dec
   for (size_t axis = 0; axis < shape->rank; axis++) {
     const DeclaredDim *dim = &type->dims.at[axis];
     const GivenSize *set = given_size(&given->dims, dim->symbol);
-    bool is_fixed = dim->has_size && dim->size >= 0;
+    bool is_fixed = declared_dim_is_fixed(dim);
     Bounds wanted = shape->dims[axis].range, have = is_fixed ? (Bounds){dim->size, dim->size}
                                                     : set    ? set->dims->range
                                                              : wanted;
@@ -115,9 +115,9 @@ static bool values_fit(const GivenSize *values, const Declaration *input, Text *
   int64_t count = 1;
   for (size_t axis = 0; element && axis < type->dims.count; axis++) {
     const DeclaredDim *dim = &type->dims.at[axis];
-    int64_t size = dim->has_size && dim->size >= 0 ? dim->size
-                   : type->dims.count == 1         ? (int64_t)values->rank
-                                                   : -1;
+    int64_t size = declared_dim_is_fixed(dim) ? dim->size
+                   : type->dims.count == 1    ? (int64_t)values->rank
+                                              : -1;
     count = count < 0 || size < 0 || !checked_multiply(count, size, &count) ? -1 : count;
   }
   if (!type || (!element_is_integer(element) && element != ELEMENT_BOOL))
@@ -186,7 +186,7 @@ static void select_dims(const GivenSizes *given, GivenSizes *used, const Declara
     text_clear(&name);
     if (dim->symbol && dim_own_symbol(dim))
       add_identifier(&name, name_slice(dim->symbol));
-    else if (!dim->has_size || dim->size < 0)
+    else if (!declared_dim_is_fixed(dim))
       add_made_up_name(&name, input->name, axis);
     if (name.bytes.count)
       select_dim(given, used, text_slice(&name));

@@ -2,11 +2,6 @@
 #include "infer/inference.h"
 #include "ir/place.h"
 
-static Place place_of_initializer(const Graph *graph, const Tensor *tensor) {
-  return place_at(place_item(place_of_graph(graph), "initializer", (size_t)(tensor - graph->initializers.at)),
-                  tensor->offset);
-}
-
 static const Type *initializer_type(Inference *inference, const Graph *graph, const Tensor *tensor) {
   return type_of_dims(inference, tensor_element(tensor), tensor->dims, tensor->rank,
                       place_of_initializer(graph, tensor));
@@ -22,13 +17,13 @@ static void start_default(Inference *inference, const Value *input) {
 
   Fact *fact = fact_of(inference, input);
   bool is_constant = input_is_weight(inference->model, declaration);
-  if (!fact->type || is_constant || preset.is_in_doubt)
+  if (!fact->type || is_constant || preset.follows_conflict)
     fact->type = preset.type;
-  fact->is_in_doubt = preset.is_in_doubt;
+  fact->follows_conflict = preset.follows_conflict;
 
   bool is_overridden =
       graph->role == GRAPH_MAIN && given_size(&inference->settings->sizes.values, input->name);
-  if (!is_overridden && !preset.is_in_doubt && !types_conflict(fact->type, type) &&
+  if (!is_overridden && !preset.follows_conflict && !types_conflict(fact->type, type) &&
       !type_shapes_conflict(fact->type, type)) {
     fact->tensor = input->initializer;
     fact->element_assumptions = is_constant ? 0 : ASSUMES_DEFAULT;

@@ -85,7 +85,7 @@ struct Op {
   const Type **bound; // the type that the inputs give each parameter
 
   bool has_known_elements, has_extents; // of some input
-  bool reads_doubts;                    // some input is in doubt
+  bool follows_conflict;                // as in Fact, for some input
   Assumptions assumptions;              // of all that the rule has looked at
   uint64_t mentioned;                   // a bit for each input that the message under way names
 

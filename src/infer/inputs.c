@@ -112,7 +112,7 @@ static const GivenDim *set_for(const Feeding *feeding, Slice symbol) {
 }
 
 static Dim dim_for(Feeding *feeding, InputDim dim) {
-  if (dim.declared && dim.declared->has_size && dim.declared->size >= 0 && !dim.declared->symbol)
+  if (dim.declared && declared_dim_is_fixed(dim.declared) && !dim.declared->symbol)
     return dim_of(dim.declared->size);
   const Name *own = symbol_of(dim);
   const GivenDim *given =

@@ -17,7 +17,7 @@ static bool gather_operands(Inference *inference, Op *op) {
                                                             : &inference->absent;
     op->assumptions |= inputs[i]->assumptions;
     op->has_known_elements |= inputs[i]->contents || inputs[i]->tensor;
-    op->reads_doubts |= inputs[i]->is_in_doubt;
+    op->follows_conflict |= inputs[i]->follows_conflict;
     op->has_extents |= inputs[i]->extents != NULL;
   }
 
@@ -181,7 +181,7 @@ static void store_outputs(Inference *inference, const Op *op) {
       continue;
     Fact *fact = fact_of(inference, value);
     *fact = op->has_failed ? inference->unknown : op->outputs[i];
-    fact->is_in_doubt = op->reads_doubts;
+    fact->follows_conflict = op->follows_conflict;
     if (value->declaration && !value->is_redefined)
       apply_declaration(inference, node->graph, value->declaration, fact, place_of_output(node, i), breach);
   }

@@ -37,14 +37,14 @@ void op_count_runs(Op *op, const Graph *graph, Dim times);
 void op_require_unless(Op *op, Demands demands, Condition skipped);
 // One of the two graphs runs, and the sizes do not say which.
 void op_require_of_either(Op *op, Demands a, Demands b);
-// What has been left open or assumed so far. A more exact run of a graph can go back to the doubts from
+// What has been left open or assumed so far. A more exact run of a graph can go back to the caveats from
 // before it.
 typedef struct {
   Gap gap;
   Assumptions assumptions;
-} Doubts;
-Doubts op_doubts(const Op *op);
-void op_set_doubts(Op *op, Doubts doubts);
+} Caveats;
+Caveats op_caveats(const Op *op);
+void op_set_caveats(Op *op, Caveats caveats);
 // The sizes decide the rank of this output of an If, so it may pay to analyse each branch apart.
 void op_offer_fork(Op *op, size_t output);
 // In such an analysis, 0 or 1, which it requires of the condition; else unknown.

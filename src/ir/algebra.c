@@ -16,13 +16,13 @@ typedef enum {
   OPERATION_DIFFERS,  // likewise
 } Operation;
 
-enum { RECOLLECTION_BITS = 8 };
+enum { CACHE_BITS = 8 };
 
-typedef struct Recollection {
+typedef struct CachedResult {
   Dim a, b, result;
   Operation operation;
   bool has_overflowed;
-} Recollection;
+} CachedResult;
 
 static Dim add_scaled(Algebra *algebra, Dim a, int64_t scale, Dim b) {
   Polynomial sum;
@@ -98,22 +98,22 @@ static size_t slot_of(Operation operation, Dim a, Dim b) {
   uint64_t hash = ((uint64_t)a.number + ((uint64_t)a.expression << 32) + ((uint64_t)operation << 24));
   hash *= HASH_GOLDEN_RATIO;
   hash = ((hash ^ hash >> 32) + (uint64_t)b.number + ((uint64_t)b.expression << 32)) * HASH_GOLDEN_RATIO;
-  return (size_t)(hash >> (64 - RECOLLECTION_BITS));
+  return (size_t)(hash >> (64 - CACHE_BITS));
 }
 
 static Dim recall(Algebra *algebra, Operation operation, Dim a, Dim b) {
   if (!dim_is_known(a) || !dim_is_known(b))
     return dim_unknown();
-  if (!algebra->recollections)
-    algebra->recollections = ARENA_NEW(algebra->arena, Recollection, 1U << RECOLLECTION_BITS);
-  if (!algebra->recollections)
+  if (!algebra->cache)
+    algebra->cache = ARENA_NEW(algebra->arena, CachedResult, 1U << CACHE_BITS);
+  if (!algebra->cache)
     return dim_unknown();
-  Recollection *slot = &algebra->recollections[slot_of(operation, a, b)];
+  CachedResult *slot = &algebra->cache[slot_of(operation, a, b)];
   if (slot->operation != operation || !dim_same(slot->a, a) || !dim_same(slot->b, b)) {
     // An attempt along the way may be too large while the result is not.
     bool had_overflowed = algebra_take_overflow(algebra);
     Dim result = compute(algebra, operation, a, b);
-    *slot = (Recollection){a, b, result, operation, algebra->has_overflowed && !dim_is_known(result)};
+    *slot = (CachedResult){a, b, result, operation, algebra->has_overflowed && !dim_is_known(result)};
     algebra->has_overflowed = had_overflowed;
   }
   algebra->has_overflowed |= slot->has_overflowed;

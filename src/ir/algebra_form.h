@@ -50,8 +50,8 @@ struct Algebra {
   Arena *arena;
   VECTOR(Form) forms; // by FormId, less one
   FormTable tables[FORM_KIND_COUNT];
-  Names predicates;                   // the bytes of each name are a Predicate
-  struct Recollection *recollections; // recent results
+  Names predicates;           // the bytes of each name are a Predicate
+  struct CachedResult *cache; // of recent results
   size_t fresh_count, assumption_count;
   bool has_overflowed;
 };

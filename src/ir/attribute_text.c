@@ -5,18 +5,14 @@
 #include "base/limits.h"
 #include "base/utf8.h"
 
-enum { ELLIPSIS = 3 };
+enum { ELLIPSIS = 3, HEAD = LIMIT_EXCERPT_WORD / 3, TAIL = LIMIT_EXCERPT_WORD - ELLIPSIS - HEAD };
 
 void add_short_word(Text *text, Slice word) {
   if (word.length <= LIMIT_EXCERPT_WORD) {
     text_add_printable(text, word);
     return;
   }
-  size_t head = LIMIT_EXCERPT_WORD / 3, tail = word.length - (LIMIT_EXCERPT_WORD - ELLIPSIS - head);
-  for (int i = 0; i < 3 && utf8_is_continuation(word.data[head]); i++)
-    head--;
-  for (int i = 0; i < 3 && utf8_is_continuation(word.data[tail]); i++)
-    tail++;
+  size_t head = utf8_cut_before(word, HEAD), tail = utf8_cut_after(word, word.length - TAIL);
   text_add_printable(text, (Slice){word.data, head});
   text_add(text, "...");
   text_add_printable(text, (Slice){word.data + tail, word.length - tail});

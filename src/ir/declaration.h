@@ -26,6 +26,11 @@ typedef struct {
   bool has_size;
 } DeclaredDim;
 
+// A negative size is read as unknown.
+static inline bool declared_dim_is_fixed(const DeclaredDim *dim) {
+  return dim->has_size && dim->size >= 0;
+}
+
 typedef struct DeclaredType {
   TypeKind kind;
   int32_t element; // elem_type, or a map's key_type, as in the file

@@ -12,17 +12,38 @@ Place place_of_attribute(const Node *node, const Attribute *attribute) {
   return place_item(place_of_node(node), "attribute", (size_t)(attribute - node->attributes));
 }
 
+Place place_of_initializer(const Graph *graph, const Tensor *tensor) {
+  size_t index = (size_t)(tensor - graph->initializers.at);
+  return place_at(place_item(place_of_graph(graph), "initializer", index), tensor->offset);
+}
+
+Place place_of_sparse_initializer(const Graph *graph, const SparseTensor *sparse) {
+  size_t index = (size_t)(sparse - graph->sparse_initializers.at);
+  return place_at(place_item(place_of_graph(graph), "sparse_initializer", index), sparse->offset);
+}
+
+Place place_in_attribute(Place place, const Attribute *attribute, size_t index) {
+  switch (attribute->type) {
+  case ATTRIBUTE_TENSOR:
+    return place_field(place, "t");
+  case ATTRIBUTE_SPARSE_TENSOR:
+    return place_field(place, "sparse_tensor");
+  case ATTRIBUTE_TYPE_PROTO:
+    return place_field(place, "tp");
+  default:
+    return place_item(place, attribute_type_name(attribute->type), index);
+  }
+}
+
 Place place_of_value(const Value *value) {
   const Graph *graph = value->graph;
   switch ((ValueKind)value->kind) {
   case VALUE_INPUT:
     return place_of_declaration(graph, &graph->inputs.at[value->position]);
   case VALUE_INITIALIZER:
-    return place_at(place_item(place_of_graph(graph), "initializer", value->position),
-                    value->initializer->offset);
+    return place_of_initializer(graph, value->initializer);
   case VALUE_SPARSE_INITIALIZER:
-    return place_at(place_item(place_of_graph(graph), "sparse_initializer", value->position),
-                    value->sparse_initializer->offset);
+    return place_of_sparse_initializer(graph, value->sparse_initializer);
   case VALUE_NODE_OUTPUT:
     break;
   }

@@ -20,6 +20,10 @@ static inline Place place_of_node(const Node *node) {
 Place place_of_input(const Node *node, size_t index);
 Place place_of_output(const Node *node, size_t index);
 Place place_of_attribute(const Node *node, const Attribute *attribute);
+Place place_of_initializer(const Graph *graph, const Tensor *tensor);
+Place place_of_sparse_initializer(const Graph *graph, const SparseTensor *sparse);
+// One of the tensors or types that the attribute at `place` holds.
+Place place_in_attribute(Place place, const Attribute *attribute, size_t index);
 // Where the value is defined.
 Place place_of_value(const Value *value);
 // One of the graph's inputs, outputs or value_info entries.

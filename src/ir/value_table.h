@@ -42,8 +42,8 @@ typedef struct {
   const Extents *extents;   // interned; NULL if the elements are known, or have nothing to do with the sizes
   Assumptions assumptions;  // about the shape
   Assumptions element_assumptions;
-  bool is_in_doubt; // it follows from a value whose declaration was rejected, so its own may be stale too
-  bool is_absent;   // an optional input that the node or the function's caller leaves out
+  bool follows_conflict; // an earlier value's declaration was rejected, so its own may be stale too
+  bool is_absent;        // an optional input that the node or the function's caller leaves out
 } Fact;
 
 // A value inside a function has the fact of the last call that was inferred.

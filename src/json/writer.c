@@ -6,11 +6,6 @@
 
 #include "base/utf8.h"
 
-static bool acts_on_terminals(uint32_t code) {
-  return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
-         (code >= 0x2066 && code <= 0x2069);
-}
-
 static void add_string(Text *out, Slice bytes) {
   size_t added = 0;
   text_add(out, "\"");
@@ -18,7 +13,7 @@ static void add_string(Text *out, Slice bytes) {
     Slice rest = {bytes.data + at, bytes.length - at};
     uint32_t code = (unsigned char)*rest.data;
     length = code < 0x80 ? 1 : utf8_decode(rest, &code);
-    if (length && code != '"' && code != '\\' && !acts_on_terminals(code) && !is_runner_command(rest))
+    if (length && code != '"' && code != '\\' && !unicode_acts_on_terminals(code) && !is_runner_command(rest))
       continue;
     text_add_slice(out, (Slice){bytes.data + added, at - added});
     added = at + (length ? length : 1);

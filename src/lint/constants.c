@@ -138,3 +138,9 @@ Numbers constant_read(ConstantReader *reader, const TracedConstant *constant) {
                                               : read_attribute(reader, constant->attribute, numbers));
   return is_read ? (Numbers){numbers, count} : (Numbers){0};
 }
+
+bool constant_read_scalar(ConstantReader *reader, const TracedConstant *constant, double *number) {
+  Numbers numbers = constant->count == 1 ? constant_read(reader, constant) : (Numbers){0};
+  *number = numbers.count ? numbers.at[0] : 0;
+  return numbers.count > 0;
+}

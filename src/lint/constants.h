@@ -33,6 +33,8 @@ TracedConstant constant_held_by(const Value *value);
 TracedConstant constant_behind(const ConstantReader *reader, const Value *value);
 // The numbers as they are stored. None if they are too many, or cannot be read.
 Numbers constant_read(ConstantReader *reader, const TracedConstant *constant);
+// False unless it has one element.
+bool constant_read_scalar(ConstantReader *reader, const TracedConstant *constant, double *number);
 // Releases all the numbers that were read.
 void constants_forget(ConstantReader *reader);
 

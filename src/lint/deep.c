@@ -208,7 +208,8 @@ static void report_overlap(const Deep *deep, const StoredTensor *stored) {
                "the tensors in '%s' overlap more than %d times, so '%s' and those after it go unread",
                stored->tensor->external->file->location->text, LIMIT_DEEP_PASSES, stored_tensor_name(stored));
   findings_about(deep->findings, stored->tensor->external->file->location->text);
-  findings_help(deep->findings, "give each tensor its own bytes, or the same offset and length as its twin");
+  findings_help(deep->findings,
+                "give each tensor its own bytes, and tied weights the same offset and length");
 }
 
 static void stream_file(Deep *deep, DataStream *file, const StoredTensor *tensors, size_t count) {

@@ -3,19 +3,12 @@
 #include "lint/half.h"
 #include "lint/linter.h"
 
-// False unless it is a constant of one element.
-static bool read_scalar(ConstantReader *reader, const TracedConstant *constant, double *number) {
-  Numbers numbers = constant->count == 1 ? constant_read(reader, constant) : (Numbers){0};
-  *number = numbers.count ? numbers.at[0] : 0;
-  return numbers.count > 0;
-}
-
 // 0 unless the node raises to a constant power.
 static double exponent_of(ConstantReader *reader, const Node *node) {
   double number = 0;
   if (node_is(node, "Pow")) {
     TracedConstant exponent = constant_behind(reader, input_value(node, 1));
-    read_scalar(reader, &exponent, &number);
+    constant_read_scalar(reader, &exponent, &number);
   }
   return number;
 }
@@ -50,7 +43,7 @@ static bool has_other_guard(ConstantReader *reader, const Value *value) {
   for (size_t i = 0; node && NODE_IS_ANY(node, "Add", "Max", "Clip") && i < 2; i++) {
     TracedConstant bound = constant_behind(reader, input_value(node, i));
     double number;
-    if (read_scalar(reader, &bound, &number) && number > HALF_UNDERFLOW)
+    if (constant_read_scalar(reader, &bound, &number) && number > HALF_UNDERFLOW)
       return true;
   }
   return false;
@@ -60,7 +53,8 @@ static void check_epsilon(const Linter *linter, ConstantReader *reader, const No
                           const Node *node) {
   TracedConstant epsilon = constant_behind(reader, input_value(guard, input));
   double number;
-  if ((!epsilon.narrowing && epsilon.element != ELEMENT_FLOAT16) || !read_scalar(reader, &epsilon, &number))
+  if ((!epsilon.narrowing && epsilon.element != ELEMENT_FLOAT16) ||
+      !constant_read_scalar(reader, &epsilon, &number))
     return;
   const Value *guarded = input_value(guard, 1 - input);
   if (epsilon.narrowing ? !half_underflows(number) || has_other_guard(reader, guarded)

@@ -6,7 +6,7 @@
 typedef struct {
   const Value *constant; // NULL if there is none
   double number;
-  bool is_doubtful; // data or a slice may take it away, unless it is a mask
+  bool may_vanish;  // data or a slice may take it away, unless it is a mask
   bool spares_rows; // each row of the constant keeps a finite element
   bool is_tested;   // a node compares it, so a Where may replace it
   const Node *cast;
@@ -69,11 +69,11 @@ static Overflow overflow_before(ConstantReader *reader, const Value *value, int 
   for (size_t i = inputs.first; i < inputs.end && *steps_left; i++) {
     --*steps_left;
     Overflow overflow = overflow_before(reader, input_value(node, i), steps_left);
-    bool is_doubtful = combines || node_is(node, "Slice");
-    overflow.is_doubtful |= is_doubtful;
+    bool may_vanish = combines || node_is(node, "Slice");
+    overflow.may_vanish |= may_vanish;
     // To add one number to all is to shift the data.
     bool shifts = node_is(node, "Add") && constant_behind(reader, input_value(node, i)).count == 1;
-    if (!overflow.constant || shifts || (is_doubtful && overflow.number > 0))
+    if (!overflow.constant || shifts || (may_vanish && overflow.number > 0))
       continue;
     // A constant factor may be there to bring it into range.
     if (!node_is(node, "Mul") || !constant_behind(reader, input_value(node, 1 - i)).value)
@@ -164,12 +164,12 @@ static void follow(OverflowSearch *search, const Node *node, size_t input, Overf
   } else if (NODE_IS_ANY(node, "IsInf", "Less", "LessOrEqual", "Greater", "GreaterOrEqual", "Equal")) {
     overflow->is_tested = true;
   } else if (node_is(node, "Slice") && input == 0) {
-    overflow->is_doubtful = true;
+    overflow->may_vanish = true;
     carry(search, node, overflow->number < 0 ? overflow : NULL);
   } else if (node_is(node, "Mul") && is_never_zero(search->reader, input_value(node, 1 - input))) {
     carry(search, node, overflow);
   } else if (NODE_IS_ANY(node, "Mul", "MatMul", "Conv") || (node_is(node, "Gemm") && input < 2)) {
-    if (!overflow->is_doubtful)
+    if (!overflow->may_vanish)
       report(search, overflow, node, "whose products are then infinite or NaN");
   } else if (!overflow->is_tested || !node_is(node, "Where")) {
     InputRange copied = copied_inputs(search->reader, node);

@@ -54,10 +54,6 @@ static bool types_differ(const DeclaredType *a, const DeclaredType *b) {
   return false;
 }
 
-static bool is_fixed(const DeclaredDim *dim) {
-  return dim->has_size && dim->size >= 0;
-}
-
 // How the new shape rules out one that the old shape allowed; NULL if it does not.
 static const char *narrowing(const PortComparison *c, const Declaration *port, const DeclaredType *now) {
   Arena *arena = c->scratch;
@@ -71,12 +67,13 @@ static const char *narrowing(const PortComparison *c, const Declaration *port, c
     return arena_format(arena, "had rank %zu, and now has rank %zu", old->dims.count, now->dims.count);
   for (size_t axis = 0; axis < now->dims.count && axis < old->dims.count; axis++) {
     const DeclaredDim *before = &old->dims.at[axis], *after = &now->dims.at[axis];
-    if (is_fixed(after) && c->sizes && comparison_is_always(c->sizes, shape_dim(was, (int)axis), after->size))
+    if (declared_dim_is_fixed(after) && c->sizes &&
+        comparison_is_always(c->sizes, shape_dim(was, (int)axis), after->size))
       continue;
-    if (is_fixed(after) && !is_fixed(before))
+    if (declared_dim_is_fixed(after) && !declared_dim_is_fixed(before))
       return arena_format(arena, "had a dynamic dimension %zu, which is now fixed at %" PRId64, axis,
                           after->size);
-    if (is_fixed(after) && after->size != before->size)
+    if (declared_dim_is_fixed(after) && after->size != before->size)
       return arena_format(arena, "had size %" PRId64 " in dimension %zu, and now has %" PRId64, before->size,
                           axis, after->size);
   }

@@ -31,8 +31,9 @@ static bool may_have_float16(const Linter *linter) {
   return !linter->table->facts;
 }
 
-static void lint_numbers(const Linter *linter) {
+static void lint_constants(const Linter *linter) {
   ConstantReader reader = constants_start(linter->model, linter->table);
+  lint_training_mode(linter, &reader);
   if (may_have_float16(linter)) {
     lint_half_overflow(linter, &reader);
     lint_half_epsilons(linter, &reader);
@@ -56,9 +57,9 @@ void lint_model(const Model *model, const ValueTable *table, Analysis *analysis,
   lint_unused_definitions(&linter);
   lint_weights_as_inputs(&linter);
   lint_sizes(&linter);
-  lint_training_mode(&linter);
+
   lint_stray_float64(&linter);
-  lint_numbers(&linter);
+  lint_constants(&linter);
   lint_metadata(&linter);
   lint_file_size(&linter);
   arena_free(&scratch);

@@ -34,6 +34,5 @@ void lint_add(const Linter *linter, const Lint *lint, Place place, const Name *n
 }
 
 void lint_add_node(const Linter *linter, const Lint *lint, const Node *node) {
-  lint_add(linter, lint, place_of_node(node),
-           node->name->length || !node->output_count ? node->name : node_outputs(node)->name);
+  lint_add(linter, lint, place_of_node(node), node_label(node));
 }

@@ -35,6 +35,14 @@ static inline bool node_is(const Node *node, const char *op_type) {
   return name_is(node->op_type, op_type) && node->schema && !node->schema->domain[0] && !node->is_faulty;
 }
 
+// The same for a list of operators of ONNX or of a vendor, in any domain.
+static inline bool node_is_listed(const Node *node, const char *const *op_types, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (name_is(node->op_type, op_types[i]))
+      return node->schema && node->schema->origin != SCHEMA_CUSTOM && !node->is_faulty;
+  return false;
+}
+
 static inline bool node_is_one_of(const Node *node, const char *const *op_types) {
   for (; *op_types; op_types++)
     if (node_is(node, *op_types))
@@ -50,7 +58,7 @@ void lint_constant_outputs(const Linter *linter);
 void lint_stale_value_info(const Linter *linter);
 void lint_weights_as_inputs(const Linter *linter);
 void lint_sizes(const Linter *linter);
-void lint_training_mode(const Linter *linter);
+void lint_training_mode(const Linter *linter, ConstantReader *reader);
 void lint_metadata(const Linter *linter);
 void lint_stray_float64(const Linter *linter);
 void lint_file_size(const Linter *linter);

@@ -1,5 +1,7 @@
 #include "lint/quantized.h"
 
+#include "lint/linter.h"
+
 #include "schema/schema.h"
 
 static const char *const operators[] = {"DequantizeLinear",
@@ -35,10 +37,7 @@ bool model_may_be_quantized(const Model *model) {
 }
 
 bool node_is_quantized(const Node *node) {
-  for (size_t i = 0; i < COUNT_OF(operators); i++)
-    if (name_is(node->op_type, operators[i]))
-      return node->schema && node->schema->origin != SCHEMA_CUSTOM && !node->is_faulty;
-  return false;
+  return node_is_listed(node, operators, COUNT_OF(operators));
 }
 
 bool input_is_scale(const Node *node, size_t input) {

@@ -1,5 +1,7 @@
 #include "lint/scan.h"
 
+#include "wire/field.h"
+
 enum { WORD_BYTES = 8 };
 
 typedef enum { TOP_IGNORED, TOP_NEEDED, TOP_SUFFICES } TopBit;
@@ -42,15 +44,6 @@ static Lanes lanes_of(Pattern pattern) {
                  .sufficient = pattern.top == TOP_SUFFICES ? UINT64_MAX : 0};
 }
 
-static inline uint64_t word_at(const unsigned char *bytes) {
-  uint64_t word;
-  memcpy(&word, bytes, sizeof word);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-  word = __builtin_bswap64(word);
-#endif
-  return word;
-}
-
 // The top bit of each bad value. Adding the headroom carries into that bit exactly when `most` is exceeded.
 static inline uint64_t bad_values(Lanes lanes, uint64_t word) {
   word ^= lanes.flip;
@@ -88,7 +81,7 @@ static void tally(Tally *tally, Element element, uint64_t values, int64_t offset
 static void count_block(Element element, const Sieves *sieves, const unsigned char *block, int64_t offset,
                         Scanned *scanned) {
   for (int at = 0; at < SCAN_BLOCK; at += WORD_BYTES) {
-    uint64_t word = word_at(block + at), bad = bad_values(sieves->bad, word),
+    uint64_t word = little_endian(block + at, WORD_BYTES), bad = bad_values(sieves->bad, word),
              not_finite = bad_values(sieves->infinite, word);
     tally(&scanned->bad, element, bad, offset + at);
     tally(&scanned->infinite, element, not_finite & ~bad, offset + at);
@@ -102,7 +95,7 @@ static void find_greatest(const unsigned char *bytes, size_t size, Magnitude *gr
   Lanes nonzero = lanes_of((Pattern){.bits = 32}),
         larger = lanes_of((Pattern){.bits = 32, .most = LAST_ZERO_IN_HALF});
   for (size_t at = 0; at < size && *greatest != MAGNITUDE_LARGER; at += WORD_BYTES) {
-    uint64_t word = word_at(bytes + at);
+    uint64_t word = little_endian(bytes + at, WORD_BYTES);
     if (bad_values(nonzero, word))
       *greatest = bad_values(larger, word) ? MAGNITUDE_LARGER : MAGNITUDE_BELOW_HALF;
   }
@@ -118,7 +111,7 @@ void scan_bytes(Element element, const unsigned char *bytes, size_t size, int64_
   for (size_t block = 0; block < size; block += SCAN_BLOCK) {
     uint64_t any = 0;
     for (size_t at = 0; at < SCAN_BLOCK; at += WORD_BYTES)
-      any |= bad_values(widest, word_at(bytes + block + at));
+      any |= bad_values(widest, little_endian(bytes + block + at, WORD_BYTES));
     if (any)
       count_block(element, &sieves, bytes + block, offset + (int64_t)block, scanned);
   }

@@ -6,7 +6,7 @@
 // x.view(1, -1) moves the batch into the features, where the weights of the next layer pin it.
 static const Node *pinning_node(const ValueTable *table, const Node *node) {
   const Value *features = node_is(node, "Gemm") || node_is(node, "MatMul") ? node_inputs(node)->value : NULL;
-  const Node *reshape = features && features->kind == VALUE_NODE_OUTPUT ? features->producer : NULL;
+  const Node *reshape = value_producer(features);
   const Value *target = reshape && node_is(reshape, "Reshape") && reshape->input_count == 2
                             ? node_inputs(reshape)[1].value
                             : NULL;

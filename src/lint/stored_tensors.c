@@ -24,13 +24,11 @@ static bool holds_sparse(const Attribute *attribute) {
 }
 
 static void visit_attribute(Visit visit, const Attribute *attribute, Place place) {
-  bool is_single = attribute->type == ATTRIBUTE_TENSOR || attribute->type == ATTRIBUTE_SPARSE_TENSOR;
+
   for (size_t i = 0; holds_dense(attribute) && i < attribute->tensors.count; i++)
-    visit_dense(visit, &attribute->tensors.at[i],
-                is_single ? place_field(place, "t") : place_item(place, "tensors", i), false);
+    visit_dense(visit, &attribute->tensors.at[i], place_in_attribute(place, attribute, i), false);
   for (size_t i = 0; holds_sparse(attribute) && i < attribute->sparse_tensors.count; i++)
-    visit_sparse(visit, &attribute->sparse_tensors.at[i],
-                 is_single ? place_field(place, "sparse_tensor") : place_item(place, "sparse_tensors", i));
+    visit_sparse(visit, &attribute->sparse_tensors.at[i], place_in_attribute(place, attribute, i));
 }
 
 static void visit_graph(Visit visit, const Graph *graph) {

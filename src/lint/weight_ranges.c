@@ -30,10 +30,7 @@ static bool takes_weights(const Node *node) {
                                           "SimplifiedLayerNormalization",
                                           "SkipLayerNormalization",
                                           "SkipSimplifiedLayerNormalization"};
-  for (size_t i = 0; i < COUNT_OF(operators); i++)
-    if (name_is(node->op_type, operators[i]))
-      return node->schema && node->schema->origin != SCHEMA_CUSTOM && !node->is_faulty;
-  return false;
+  return node_is_listed(node, operators, COUNT_OF(operators));
 }
 
 static void add_uses(WeightRanges *ranges, const ConstantReader *reader, const Node *node) {

@@ -189,15 +189,15 @@ static bool keeps_going(Op *op, const Graph *body) {
 
 // Follows each of a few iterations, and gives the carried outputs their shapes after the last. The body's
 // values keep those that hold in all.
-static void unroll(Op *op, const Loop *loop, int64_t trips, Doubts before_loop) {
+static void unroll(Op *op, const Loop *loop, int64_t trips, Caveats before_loop) {
   size_t count = 2 + loop->carried_count;
   Loop exact = *loop;
   exact.arguments = arena_copy(op_scratch(op), loop->arguments, count, sizeof *loop->arguments);
   if (!exact.arguments)
     return;
   assume_first_shapes(op, &exact, true);
-  Doubts general = op_doubts(op);
-  op_set_doubts(op, before_loop);
+  Caveats general = op_caveats(op);
+  op_set_caveats(op, before_loop);
   Dim goes_on = dim_of(1);
   for (int64_t trip = 0; trip < LIMIT_LOOP_UNROLLING && dim_is(goes_on, 1) && op_can_try(op); trip++) {
     exact.arguments[0].values = extents_between(dim_of(trip), dim_of(trip), true);
@@ -210,10 +210,10 @@ static void unroll(Op *op, const Loop *loop, int64_t trips, Doubts before_loop) 
   }
   for (size_t i = 2; dim_is(goes_on, 0) && i < count; i++)
     op_set_type(op, i - 2, type_merge(op_types(op), exact.arguments[i].known, op_output_type(op, i - 2)));
-  Doubts doubts = op_doubts(op);
+  Caveats caveats = op_caveats(op);
   if (!dim_is(goes_on, 0) || op_output_count(op) > loop->carried_count)
-    op_set_doubts(
-        op, (Doubts){doubts.gap.kind ? doubts.gap : general.gap, doubts.assumptions | general.assumptions});
+    op_set_caveats(op, (Caveats){caveats.gap.kind ? caveats.gap : general.gap,
+                                 caveats.assumptions | general.assumptions});
   run_body(op, loop, true);
 }
 
@@ -297,7 +297,7 @@ static void run_loop(Op *op) {
   *iteration = extents_between(dim_of(0), op_subtract(op, most, dim_of(1)),
                                dim_is(starts, 1) && passes_condition_on(op, loop.body));
   iteration->is_per_iteration = true;
-  Doubts doubts = op_doubts(op);
+  Caveats caveats = op_caveats(op);
   bool is_steady = run_iterations(op, &loop);
   op_require_unless(op, demands, dim_is(starts, 1) ? op_at_most(op, most, dim_of(0)) : known_to(true));
 
@@ -306,7 +306,7 @@ static void run_loop(Op *op) {
   set_loop_outputs(op, &loop, is_counted ? most : dim_unknown());
   int64_t trips = dim_is_number(most) ? most.number : op_has_input(op, 0) ? 0 : INT64_MAX;
   if (!is_steady && loop.reach == REACH_ALWAYS && trips && (!is_counted || trips <= LIMIT_LOOP_UNROLLING))
-    unroll(op, &loop, trips, doubts);
+    unroll(op, &loop, trips, caveats);
   const Type *condition = op_graph_output(op, loop.body, 0);
   if (types_conflict(condition, type_tensor(op_types(op), ELEMENT_BOOL, shape_unknown()))) {
     op_fail(op, TOLERATED, RULE_TYPE_MISMATCH,

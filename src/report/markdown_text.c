@@ -11,9 +11,7 @@ enum { SHORTEST_COMMIT = 7 };
 // Parsers differ on an escaped bar in a table and on long runs of backticks, so neither is written.
 static Text printable(Heap *heap, Slice bytes) {
   Text text = {.heap = heap};
-  size_t length = bytes.length < LIMIT_MARKDOWN_TEXT ? bytes.length : LIMIT_MARKDOWN_TEXT;
-  for (int i = 0; i < 3 && length < bytes.length && utf8_is_continuation(bytes.data[length]); i++)
-    length--;
+  size_t length = utf8_cut_before(bytes, LIMIT_MARKDOWN_TEXT);
   escape_text(&text, (Slice){bytes.data, length});
   text_add(&text, length < bytes.length ? "..." : "");
   escape_characters(&text, 0, "|", (const char *const[]){"\\x7c"});

@@ -26,11 +26,8 @@ static void add_shortened(Text *out, Slice bytes, size_t longest) {
     text_add_printable(out, bytes);
     return;
   }
-  size_t head = longest / 4, tail = bytes.length - (longest - head - 1);
-  for (int i = 0; i < 3 && utf8_is_continuation(bytes.data[head]); i++)
-    head--;
-  for (int i = 0; i < 3 && utf8_is_continuation(bytes.data[tail]); i++)
-    tail++;
+  size_t head = utf8_cut_before(bytes, longest / 4);
+  size_t tail = utf8_cut_after(bytes, bytes.length - (longest - longest / 4 - 1));
   text_add_printable(out, (Slice){bytes.data, head});
   text_add(out, "\xe2\x80\xa6"); // an ellipsis
   text_add_printable(out, (Slice){bytes.data + tail, bytes.length - tail});

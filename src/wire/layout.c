@@ -1,4 +1,5 @@
 #include "wire/layout.h"
+#include "wire/load.h"
 
 static bool is_bulk(const ProtobufCMessageDescriptor *message, const ProtobufCFieldDescriptor *field) {
   bool is_list = field->label == PROTOBUF_C_LABEL_REPEATED;
@@ -51,7 +52,7 @@ static Layout *find_or_append(Layout **list, const ProtobufCMessageDescriptor *d
   return *list;
 }
 
-const Layout *layout_of_model(Arena *arena) {
+const Layout *model_layout(Arena *arena) {
   Layout *all = NULL;
   for (Layout *layout = find_or_append(&all, &onnx__model_proto__descriptor, arena); layout;
        layout = layout->next) {

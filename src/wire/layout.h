@@ -29,8 +29,6 @@ typedef struct Layout {
   struct Layout *next; // in the order of creation
 } Layout;
 
-// The layout of ModelProto, which leads to all the others. NULL when memory runs out.
-const Layout *layout_of_model(Arena *arena);
 WireType layout_wire_type(const Layout *layout, uint32_t number);
 // The size of a number in a packed field; 0 for a varint.
 size_t layout_item_width(const Layout *layout, uint32_t number);

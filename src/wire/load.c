@@ -115,10 +115,6 @@ static bool is_loaded(const Decoder *decoder, const Model *model, const Layout *
   return true;
 }
 
-const Layout *model_layout(Arena *arena) {
-  return layout_of_model(arena);
-}
-
 bool model_load(Model *model, const Layout *layout, Source *source, Arena *arena, Findings *findings) {
   *model = (Model){.arena = arena,
                    .name_arena = arena_within(arena),

@@ -9,5 +9,5 @@
 const struct Layout *model_layout(Arena *arena);
 
 // Returns false if there is no model to check: a finding then says what the file is instead, unless memory
-// ran out or the source could not be read. Call model_free() either way.
+// ran out or the source could not be read.
 bool model_load(Model *model, const struct Layout *layout, Source *source, Arena *arena, Findings *findings);

@@ -27,7 +27,7 @@ static const Name *known_name(const Loader *loader, Slice bytes) {
 static void find_head(Loader *loader, const Part *part, NodeHead *head) {
   Source *source = loader->decoder.source;
   size_t size = part->end - part->start < LONGEST_PREFETCH ? part->end - part->start : LONGEST_PREFETCH;
-  size_t at = 0, known_size = 0;
+  size_t at = 0, known_size = 0, outputs = 0;
   const unsigned char *bytes = source->decodes_repeats ? NULL : window_at(&source->window, part->start, size);
   head->known_count = head->output_hash = head->name_hash = 0;
   while (bytes && at + 2 <= size && belongs_in_head(bytes[at])) {
@@ -41,7 +41,7 @@ static void find_head(Loader *loader, const Part *part, NodeHead *head) {
     if (known) {
       head->known_inputs[head->known_count++] = known;
       known_size = at;
-    } else if (number == FIELD_NODE_OUTPUT && !head->output_hash) {
+    } else if (number == FIELD_NODE_OUTPUT && !outputs++) {
       head->output_hash = names_prepare(&loader->model->names, string);
     } else if (number == FIELD_NODE_NAME) {
       head->name_hash = names_prepare(&loader->model->names, string);

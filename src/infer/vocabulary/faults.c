@@ -215,7 +215,7 @@ static void fail(Op *op, Breach breach, RuleId rule, const char *subject, const 
     add_general_help(op, rule);
   }
   if (may_be_new && op->takes_help) {
-    findings_doubt(findings_last(op->inference->findings));
+    findings_allow_for_later_opset(findings_last(op->inference->findings));
     op->takes_help = false;
   }
   op->has_warned |= is_warning;

@@ -17,13 +17,13 @@ void op_leave_gap(Op *op, GapKind kind) {
   leave_gap(op->inference, op->node, kind);
 }
 
-Doubts op_doubts(const Op *op) {
-  return (Doubts){op->inference->table->requirements.gap, op->assumptions};
+Caveats op_caveats(const Op *op) {
+  return (Caveats){op->inference->table->requirements.gap, op->assumptions};
 }
 
-void op_set_doubts(Op *op, Doubts doubts) {
-  op->inference->table->requirements.gap = doubts.gap;
-  op->assumptions = doubts.assumptions;
+void op_set_caveats(Op *op, Caveats caveats) {
+  op->inference->table->requirements.gap = caveats.gap;
+  op->assumptions = caveats.assumptions;
 }
 
 void require_of_sizes(Inference *inference, const Node *node, const Predicate *predicate) {

@@ -76,7 +76,7 @@ void op_set_scalars(Op *op, size_t output, Scalars scalars) {
 Scalar op_fill(Op *op, size_t input) {
   op->inference->side_effects++;
   const Value *value = op_has_input(op, input) ? node_inputs(op->node)[input].value : NULL;
-  const Node *maker = value && value->kind == VALUE_NODE_OUTPUT ? value->producer : NULL;
+  const Node *maker = value_producer(value);
   if (!maker || maker->is_faulty || !name_is(maker->op_type, "ConstantOfShape") ||
       !domain_is_default(maker->domain))
     return scalar_unknown();

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 CACHE = Path.home() / ".cache" / "onnxcheck"
-PEERS = Path(os.environ.get("ONNXCHECK_PEERS", CACHE / "peers"))
+PEERS = Path(sys.prefix)  # the tools run in that environment
 
 
 def install(what: str, command: list[str | Path], environment: dict[str, str] | None = None) -> None:
