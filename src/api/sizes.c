@@ -47,8 +47,10 @@ static const char *purpose_of(const Node *node) {
   return "needs it";
 }
 
-static const char *reason_for(const SizesDescription *sizes, const Node *node) {
+static const char *reason_for(const SizesDescription *sizes, const Node *node, bool is_never_met) {
   const char *who = node_text(sizes->arena, node);
+  if (is_never_met)
+    return printable_text(sizes->arena, arena_format(sizes->arena, "%s fails whatever the sizes", who));
   // A value in a function has the fact of the last call only.
   bool is_lookup = name_is(node->op_type, "Gather") && node->input_count && !node->attribute_count &&
                    !node->graph->function;
@@ -64,8 +66,8 @@ static const onnxcheck_requirement *prepend(const SizesDescription *sizes, const
                                             const char *condition, const Node *node,
                                             const onnxcheck_variable *variable, bool is_never_met) {
   return PREPEND(sizes->arena, list, onnxcheck_requirement, condition,
-                 location_of(sizes->arena, place_of_node(node), NULL), reason_for(sizes, node), variable,
-                 is_never_met);
+                 location_of(sizes->arena, place_of_node(node), NULL), reason_for(sizes, node, is_never_met),
+                 variable, is_never_met);
 }
 
 static const onnxcheck_requirement *list_constraints(const SizesDescription *sizes, Constraints constraints) {

@@ -20,8 +20,7 @@ static bool are_alike(const DeclaredType *a, const DeclaredType *b) {
       return false;
     for (size_t axis = 0; axis < a->dims.count; axis++) {
       const DeclaredDim *was = &a->dims.at[axis], *is = &b->dims.at[axis];
-      if ((was->has_size && was->size >= 0 ? was->size : -1) !=
-          (is->has_size && is->size >= 0 ? is->size : -1))
+      if ((declared_dim_is_fixed(was) ? was->size : -1) != (declared_dim_is_fixed(is) ? is->size : -1))
         return false;
     }
   }

@@ -61,7 +61,10 @@ void visit_ports(GraphPair graphs, bool are_inputs, Arena *arena,
       *slot = (void *)port;
   }
   for (size_t i = 0; i < new_count; i++) {
-    const Declaration *namesake = map_get(&names[OLD], new[i].name->bytes, new[i].name->length);
+    // An output may be listed twice, with two types.
+    bool has_stayed = i < old_count && slice_equals(name_slice(old[i].name), name_slice(new[i].name));
+    const Declaration *namesake =
+        has_stayed ? &old[i] : map_get(&names[OLD], new[i].name->bytes, new[i].name->length);
     if (namesake || (i < old_count && !map_get(&names[NEW], old[i].name->bytes, old[i].name->length)))
       visit(context, namesake ? namesake : &old[i], &new[i]);
   }

@@ -104,6 +104,15 @@ static void explain_shapes(Inference *inference, TypeComparison comparison, cons
   }
   int64_t key[] = {declared.dims[axis].number, actual.dims[axis].number};
   findings_liken(inference->findings, (Slice){(const char *)key, sizeof key});
+  const Name *symbol = declared_innermost(comparison.declaration->type)->dims.at[axis].symbol;
+  if (symbol) {
+    findings_help(inference->findings,
+                  "the declaration says '%s', which is %" PRId64
+                  " here; the model may not be made for that size",
+                  symbol->text, key[0]);
+    findings_last(inference->findings)->common_help = findings_last(inference->findings)->help;
+    return;
+  }
   const char *help =
       arena_format(inference->findings->arena,
                    "each declares %" PRId64 " for a size of %" PRId64

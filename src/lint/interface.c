@@ -179,7 +179,10 @@ static void compare_ports(PortComparison *c, bool is_input) {
   c->old = index_ports(c->scratch, c->old_model->graph, is_input);
   c->now = index_ports(c->scratch, c->model->graph, is_input);
   for (size_t i = 0; i < c->old.count; i++) {
-    const Declaration *old = &c->old.at[i], *now = namesake(&c->now, old);
+    const Declaration *old = &c->old.at[i];
+    // An output may be listed twice, with two types.
+    bool has_stayed = i < c->now.count && slice_equals(name_slice(old->name), name_slice(c->now.at[i].name));
+    const Declaration *now = has_stayed ? &c->now.at[i] : namesake(&c->now, old);
     if (is_input && input_is_weight(c->old_model, old))
       continue;
     if (now)

@@ -23,6 +23,13 @@ def diff(write_model, onnxcheck):
     return run
 
 
+@pytest.mark.parametrize("outputs", ["float[n] y, float[1] y", "float[1] y, float[n] y"])
+def test_an_output_that_is_listed_twice_is_no_change(diff, outputs):
+    model = f"g (float[n] x) => ({outputs}) {{ y = Relu(x) }}"
+    result = diff(model, model)
+    assert (result.changes, result.returncode) == ([], 0)
+
+
 @pytest.mark.parametrize("title", NODES)
 def test_nodes(title, diff):
     old, new, expected = NODES[title]
