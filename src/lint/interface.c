@@ -89,10 +89,9 @@ static void compare_inferred(const PortComparison *c, const Declaration *old, co
   if (was.rank != is.rank)
     text_format(&change, "had rank %d, and now has rank %d", was.rank, is.rank);
   for (int axis = 0; axis < was.rank && !change.bytes.count && !change.heap->exhausted; axis++) {
-    const int64_t *point = comparison_difference(c->sizes, was.dims[axis], is.dims[axis]);
-    if (!point)
+    const char *sizes = comparison_difference(c->sizes, was.dims[axis], is.dims[axis]);
+    if (!sizes)
       continue;
-    const char *sizes = point_text(&c->sizes->solver, point);
     text_add(&change, "had size ");
     dim_add_text(&change, c->sizes->solver.algebra, was.dims[axis]);
     text_format(&change, " in dimension %d, and now has ", axis);

@@ -93,11 +93,8 @@ static bool take_served(SizeComparison *comparison, OlderModel old) {
   comparison->served = constraints_split(solver, served);
   comparison->component_of = ARENA_NEW(solver->arena, uint32_t, solver->count);
   comparison->usual = arena_copy(solver->arena, solver->point, solver->count, sizeof *solver->point);
-  comparison->shown = ARENA_NEW(solver->arena, int64_t, solver->count);
   if (solver->arena->heap->exhausted)
     return false;
-  for (size_t i = 0; i < solver->count; i++)
-    comparison->shown[i] = -1;
   for (size_t i = 0; i < comparison->served.count; i++) {
     VariableList variables = solver_variables(solver, constraints_all(solver, comparison->served.at[i]));
     for (size_t j = 0; j < variables.count; j++)
@@ -153,24 +150,22 @@ static Answer find_served(SizeComparison *comparison, const Predicate *predicate
   return answer;
 }
 
-static const int64_t *part_of_point(SizeComparison *comparison, const Predicate *predicate) {
-  Solver *solver = &comparison->solver;
-  int64_t *point = comparison->shown;
-  for (size_t i = 0; i < comparison->shown_variables.count; i++)
-    point[comparison->shown_variables.at[i]] = -1;
-  VariableList variables = comparison->shown_variables = solver_variables(solver, predicate);
-  for (size_t i = 0; i < variables.count; i++)
-    point[variables.at[i]] = solver->point[variables.at[i]];
-  return point;
+// The sizes that the solver's point gives the predicate's variables.
+static const char *sizes_text(Solver *solver, const Predicate *predicate) {
+  VariableList variables = solver_variables(solver, predicate);
+  Text text = {.heap = solver->arena->heap};
+  for (size_t i = 0; i < variables.count && text.bytes.count < LIMIT_NAME_SHOWN; i++)
+    add_size_text(&text, solver, variables.at[i], solver->point[variables.at[i]]);
+  return text_finish(&text, solver->arena);
 }
 
-const int64_t *comparison_difference(SizeComparison *comparison, Dim a, Dim b) {
+const char *comparison_difference(SizeComparison *comparison, Dim a, Dim b) {
   Solver *solver = &comparison->solver;
   if (!dim_is_known(a) || !dim_is_known(b) || dim_same(a, b))
     return NULL;
   const Predicate *differs = predicate_not(solver->algebra, predicate_equal(solver->algebra, a, b));
   return find_served(comparison, differs) == ANSWER_FOUND
-             ? part_of_point(comparison, predicate_compare(solver->algebra, PREDICATE_EQUAL, a, b))
+             ? sizes_text(solver, predicate_compare(solver->algebra, PREDICATE_EQUAL, a, b))
              : NULL;
 }
 
@@ -239,10 +234,10 @@ void comparison_check_sizes(SizeComparison *comparison, Findings *findings) {
         find_served(comparison, predicate_not(solver->algebra, kept)) != ANSWER_FOUND)
       continue;
     runs++;
-    const int64_t *point = part_of_point(comparison, kept);
+    const char *sizes = sizes_text(solver, kept);
     const Finding *error = confirm(comparison);
     if (error) {
-      report_loss(comparison, findings, error, needed, point_text(solver, point));
+      report_loss(comparison, findings, error, needed, sizes);
       return;
     }
   }
