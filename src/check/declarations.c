@@ -156,13 +156,13 @@ static void check_subgraph_defaults(Checker *checker, const Graph *graph) {
   }
 }
 
-// False if the entry is unnamed or repeats an earlier one.
-static bool check_listed_once(Checker *checker, const Graph *graph, const Declaration *declaration,
+// Reports an entry that is unnamed or repeats an earlier one.
+static void check_listed_once(Checker *checker, const Graph *graph, const Declaration *declaration,
                               size_t position, bool is_output) {
   const Name *name = declaration->name;
   bool is_repeated = marks_repeat(&checker->marks, name, position);
   if (name->length && !is_repeated)
-    return true;
+    return;
   Findings *findings = checker->findings;
   const char *list = is_output ? "output" : "value_info";
   Place place = place_of_declaration(graph, declaration);
@@ -188,7 +188,6 @@ static bool check_listed_once(Checker *checker, const Graph *graph, const Declar
         arena_format(findings->arena, "'%s' already has an entry in value_info", name->text);
     finding->statement = statement ? statement : finding->statement;
   }
-  return false;
 }
 
 static void check_output_source(Checker *checker, const Graph *graph, const Declaration *output) {
@@ -212,7 +211,8 @@ static void bind_outputs(Checker *checker, OpenGraph *walk) {
   for (size_t i = 0; i < graph->outputs.count; i++) {
     Declaration *output = &graph->outputs.at[i];
     output->value = bind_use(checker, walk, (Use){graph, NULL, i});
-    if (check_listed_once(checker, graph, output, i, true) && output->value)
+    check_listed_once(checker, graph, output, i, true);
+    if (output->value)
       check_output_source(checker, graph, output);
   }
 }

@@ -1,4 +1,6 @@
 // What a model says about itself.
+#include <inttypes.h>
+
 #include "diff/diff.h"
 
 static void add_producer(Text *words, const Model *model) {
@@ -15,6 +17,19 @@ static void compare_producers(Differences *differences, const Model *old, const 
   text_add(&differences->words, ", and is now ");
   add_producer(&differences->words, new);
   differences_add(differences, TOPIC_METADATA, "metadata");
+}
+
+static void compare_labels(Differences *differences, const Model *old, const Model *new) {
+  if (!slice_equals(name_slice(old->domain), name_slice(new->domain))) {
+    text_format(&differences->words, "the model's domain was '%s', and is now '%s'", old->domain->text,
+                new->domain->text);
+    differences_add(differences, TOPIC_METADATA, "metadata");
+  }
+  if (old->model_version != new->model_version) {
+    text_format(&differences->words, "model_version was %" PRId64 ", and is now %" PRId64, old->model_version,
+                new->model_version);
+    differences_add(differences, TOPIC_METADATA, "metadata");
+  }
 }
 
 // From each key to the Digest of its value.
@@ -49,6 +64,7 @@ static void compare_entries(Differences *differences, const Outline *old, const 
 
 void compare_metadata(Differences *differences, const Outline *old, const Outline *new) {
   compare_producers(differences, old->model, new->model);
+  compare_labels(differences, old->model, new->model);
   if (contents_differ(old->doc, new->doc)) {
     text_add(&differences->words, "the doc string has changed");
     differences_add(differences, TOPIC_METADATA, "metadata");

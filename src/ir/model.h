@@ -125,7 +125,8 @@ typedef struct {
 
   int64_t ir_version;
   bool has_ir_version;
-  const Name *producer_name, *producer_version;
+  const Name *producer_name, *producer_version, *domain;
+  int64_t model_version;
   const Notes *notes;
   OpsetImports opsets;
   Graph *graph; // NULL if absent

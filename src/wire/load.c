@@ -74,6 +74,8 @@ static void load_model(Loader *loader, const Part *part) {
   model->has_ir_version = proto->has_ir_version;
   model->producer_name = load_name(loader, proto->producer_name);
   model->producer_version = load_name(loader, proto->producer_version);
+  model->domain = load_name(loader, proto->domain);
+  model->model_version = proto->model_version;
   LOAD_ARRAY(loader, record, FIELD_MODEL_OPSET_IMPORT, load_opset_import, model->opsets);
   model->notes =
       load_notes(loader, record, FIELD_MODEL_DOC_STRING, proto->doc_string, FIELD_MODEL_METADATA_PROPS);

@@ -30,6 +30,13 @@ def test_an_output_that_is_listed_twice_is_no_change(diff, outputs):
     assert (result.changes, result.returncode) == ([], 0)
 
 
+def test_the_models_domain_and_version(diff):
+    assert diff(BASE, '<domain: "org.example", model_version: 2> ' + BASE).changes == [
+        ("metadata", "the model's domain was '', and is now 'org.example'"),
+        ("metadata", "model_version was 0, and is now 2"),
+    ]
+
+
 @pytest.mark.parametrize("title", NODES)
 def test_nodes(title, diff):
     old, new, expected = NODES[title]

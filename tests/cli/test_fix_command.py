@@ -190,3 +190,13 @@ def test_a_result_past_the_limit_is_refused(onnxcheck, tmp_path):
     result = onnxcheck("fix", "--in-place", "model.onnx")
     assert (result.returncode, "more than the 2 GiB" in result.stderr) == (2, True)
     assert [path.stat().st_size for path in tmp_path.iterdir()] == [size]
+
+
+def test_an_outer_value_that_a_branch_lists_many_times_is_copied_in_one_round(write_model, onnxcheck):
+    outputs = ", ".join(f"float[2] y{i}" for i in range(60))
+    names, listed = ", ".join(f"y{i}" for i in range(60)), ", ".join(["float[2] x"] * 60)
+    model = f"""g (float[2] x, bool[] c) => ({outputs}) {{
+        {names} = If<then_branch = yes () => ({listed}) {{ }}, else_branch = no () => ({listed}) {{ }}>(c) }}"""
+    path = write_model(model)
+    assert onnxcheck("fix", "--in-place", path).returncode == 0
+    assert onnxcheck("--format=json", path).rules == []
