@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct MemoEntry {
   Fact output;
- const Contents *loaded[MEMO_OPERANDS]; // of the inputs, which the rule may have read in
+  const Contents *loaded[MEMO_OPERANDS]; // of the inputs, which the rule may have read in
   MemoKey key;
 } MemoEntry;
 

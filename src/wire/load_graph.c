@@ -57,7 +57,8 @@ static void make_room(Loader *loader, OpenBody *body, const size_t more[2]) {
     body->capacities[NODES] = nodes;
   }
   if (tensors > body->capacities[INITIALIZERS]) {
-    graph->initializers.at = grown(loader->arena, graph->initializers.at, graph->initializers.count, tensors, sizeof(Tensor));
+    graph->initializers.at =
+        grown(loader->arena, graph->initializers.at, graph->initializers.count, tensors, sizeof(Tensor));
     body->capacities[INITIALIZERS] = tensors;
   }
 }
@@ -81,13 +82,15 @@ static void count_rest(Loader *loader, OpenBody *body, size_t kind) {
 }
 
 // Frames the record to its end. `tensor_number` is 0 for a function, which has no initializers.
-static void stream_body(Loader *loader, Record *record, uint32_t node_number, uint32_t tensor_number, Graph *graph) {
+static void stream_body(Loader *loader, Record *record, uint32_t node_number, uint32_t tensor_number,
+                        Graph *graph) {
   OpenBody body = {record, graph, {node_number, tensor_number}, {0, 0}};
   const Heap *heap = loader->arena->heap;
   if (graph->role == GRAPH_MAIN)
     expect_nodes(loader, &body);
   Part part;
-  for (uint32_t number; (number = record_advance(record, field_bit(node_number) | field_bit(tensor_number), &part));) {
+  for (uint32_t number;
+       (number = record_advance(record, field_bit(node_number) | field_bit(tensor_number), &part));) {
     size_t kind = number == node_number ? NODES : INITIALIZERS;
     if ((kind == NODES ? graph->nodes.count : graph->initializers.count) == body.capacities[kind])
       count_rest(loader, &body, kind);

@@ -237,8 +237,8 @@ void record_count_ahead(const Record *record, const uint32_t numbers[2], uint32_
   for (const Part *part = record->part; part; part = part->merges ? part->next : NULL) {
     Field field;
     uint32_t end = part->end < limit ? part->end : limit;
-for (uint32_t at = part == record->part ? record->at : part->start; at < end; at = field.end) {
- if (!field_frame_quickly(window, at, part->end, &field) &&
+    for (uint32_t at = part == record->part ? record->at : part->start; at < end; at = field.end) {
+      if (!field_frame_quickly(window, at, part->end, &field) &&
           field_frame(window, at, part->end, part->depth, &field))
         return;
       counts[0] += field.tag == tags[0];

@@ -1,5 +1,7 @@
 """The loader decodes what repeats only once. That must not show."""
 
+import itertools
+
 import pytest
 from wire_bytes import INT64, attribute, field, graph, integer, model
 
@@ -68,7 +70,7 @@ def test_inputs_keep_their_order_whether_or_not_their_names_are_known(write_mode
 @pytest.mark.parametrize("long_names", ["first", "last"])
 def test_every_node_is_loaded_however_far_the_estimate_of_their_number_is_off(check, long_names):
     names = [f"v{i}" + "_" * (1000 if (i < 100) == (long_names == "first") else 0) for i in range(3000)]
-    nodes = [raw_node(field(1, a), field(2, b), field(4, "Relu")) for a, b in zip(["x", *names], names)]
+    nodes = [raw_node(field(1, a), field(2, b), field(4, "Relu")) for a, b in itertools.pairwise(["x", *names])]
     faulty = raw_node(field(1, names[-1]), field(2, "y"), field(4, "Relu"), SLOPE)
     [diagnostic] = check(model(graph(*nodes, faulty))).diagnostics
     assert diagnostic["location"]["path"] == "graph.node[3000].attribute[0]"
@@ -77,7 +79,9 @@ def test_every_node_is_loaded_however_far_the_estimate_of_their_number_is_off(ch
 def test_entries_with_one_key_keep_their_own_values(write_model, onnxcheck):
     values = ["nothing to see in this value", "/home/user/project/model.py", "", "/tmp/x"]
     entries = [field(9, field(1, "note"), field(2, value) if value else b"") for value in values]
-    nodes = [raw_node(field(1, a), field(2, b), field(4, "Relu"), e) for a, b, e in zip("xabc", "abcy", entries)]
+    nodes = [
+        raw_node(field(1, a), field(2, b), field(4, "Relu"), e) for a, b, e in zip("xabc", "abcy", entries, strict=True)
+    ]
     [diagnostic] = onnxcheck("--format=json", "--warn=leaky-metadata", write_model(model(graph(*nodes)))).diagnostics
     places = [each["path"] for each in diagnostic["occurrences"]]
     assert places == ["graph.node[1].metadata_props[0]", "graph.node[3].metadata_props[0]"]
