@@ -35,20 +35,24 @@ Edit *edit_of_dim(const Mending *mending, const Graph *graph, const Declaration 
 
 typedef struct {
   const Requirements *requirements;
-  bool has_made_up_name;
+  bool has_made_up_name, has_formula_as_name;
 } VariableSearch;
 
 static void note_variable(void *context, size_t variable) {
   VariableSearch *search = context;
-  search->has_made_up_name |= !search->requirements->variables.at[variable].has_symbol;
+  const Variable *own = &search->requirements->variables.at[variable];
+  search->has_made_up_name |= !own->has_symbol;
+  search->has_formula_as_name |= dim_is_known(own->label);
 }
 
 static bool can_be_spelt(const ValueTable *table, Dim size) {
-  VariableSearch search = {&table->requirements, false};
+  VariableSearch search = {.requirements = &table->requirements};
   if (dim_origin(table->types.algebra, size) != ORIGIN_INPUT)
     return false;
   dim_visit_variables(table->types.algebra, size, note_variable, &search);
-  return !search.has_made_up_name;
+  // Inside a longer formula, a symbol such as `past + 1` would be read back as arithmetic.
+  bool is_lone = dim_as_variable(table->types.algebra, size) != NO_VARIABLE;
+  return !search.has_made_up_name && (is_lone || !search.has_formula_as_name);
 }
 
 void write_dim(Edit *dim, Inferred inferred, int axis) {

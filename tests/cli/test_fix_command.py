@@ -200,3 +200,9 @@ def test_an_outer_value_that_a_branch_lists_many_times_is_copied_in_one_round(wr
     path = write_model(model)
     assert onnxcheck("fix", "--in-place", path).returncode == 0
     assert onnxcheck("--format=json", path).rules == []
+
+
+def test_a_symbol_that_looks_like_a_formula_is_not_written_into_another(write_model, onnxcheck):
+    path = write_model('g (float[n,1,n] x, float[1,1,"-n"] w) => (float[?,?] y) { y = Conv(x, w) }')
+    assert "withheld" not in onnxcheck("fix", "--unsafe", "--in-place", path).stdout
+    assert onnxcheck("--format=json", path).rules == []
