@@ -196,7 +196,8 @@ void correct_declaration(Mending *mending, Finding *finding) {
               (Sweep){mending, is_about_types, own.count, 0, false});
 }
 
-// Rewrites the symbols, or else the numbers, that stand for another formula of the inputs' sizes.
+// Rewrites what stands for another formula of the inputs' sizes: the symbols and the numbers that it can
+// never be, or else all such numbers.
 static void restate_sizes(Mending *mending, Finding *finding, Place place, const onnxcheck_fix *fix,
                           bool are_symbols) {
   const Declaration *declaration = place_declaration(place);
@@ -206,8 +207,11 @@ static void restate_sizes(Mending *mending, Finding *finding, Place place, const
   bool is_offered = false;
   for (int axis = 0; tensor && tensor->dims.count == (size_t)shape.rank && axis < shape.rank; axis++) {
     const DeclaredDim *dim = &tensor->dims.at[axis];
-    if (dim_origin(inferred.table->types.algebra, shape.dims[axis]) != ORIGIN_INPUT ||
-        (are_symbols ? !dim->symbol : !dim->has_size || dim_is_number(shape.dims[axis])))
+    Algebra *algebra = inferred.table->types.algebra;
+    Dim size = shape.dims[axis];
+    bool is_claim = dim->has_size && !dim_is_number(size);
+    bool is_refuted = is_claim && dim->size > 0 && dim_always_differs(algebra, dim_of(dim->size), size);
+    if (dim_origin(algebra, size) != ORIGIN_INPUT || !(are_symbols ? dim->symbol || is_refuted : is_claim))
       continue;
     if (!is_offered && !offer(mending, finding, fix))
       return;

@@ -206,3 +206,10 @@ def test_a_symbol_that_looks_like_a_formula_is_not_written_into_another(write_mo
     path = write_model('g (float[n,1,n] x, float[1,1,"-n"] w) => (float[?,?] y) { y = Conv(x, w) }')
     assert "withheld" not in onnxcheck("fix", "--unsafe", "--in-place", path).stdout
     assert onnxcheck("--format=json", path).rules == []
+
+
+def test_an_outputs_number_that_its_formula_can_never_be_is_corrected(write_model, onnxcheck):
+    path = write_model("g (float[n,k] x) => (float[n,3] y) { y = Concat<axis=1>(x, x) }")
+    assert "symbol-mismatch" in onnxcheck("--format=json", path).rules
+    assert "withheld" not in onnxcheck("fix", "--unsafe", "--in-place", "--ignore=pinned-dimension", path).stdout
+    assert onnxcheck("--format=json", path).rules == []
