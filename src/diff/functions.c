@@ -5,12 +5,18 @@
 #include "diff/changes.h"
 #include "diff/diff.h"
 
+// Of several, the highest applies.
 static const OpsetImport *import_of(const OpsetImports *imports, const Name *domain) {
-  for (size_t i = 0; i < imports->count && i < LIMIT_SCHEMA_ITEMS; i++)
-    if (domain_is_default(domain) ? domain_is_default(imports->at[i].domain)
-                                  : slice_equals(name_slice(imports->at[i].domain), name_slice(domain)))
-      return &imports->at[i];
-  return NULL;
+  const OpsetImport *highest = NULL;
+  for (size_t i = 0; i < imports->count && i < LIMIT_SCHEMA_ITEMS; i++) {
+    const OpsetImport *import = &imports->at[i];
+    bool is_of_domain = domain_is_default(domain)
+                            ? domain_is_default(import->domain)
+                            : slice_equals(name_slice(import->domain), name_slice(domain));
+    if (is_of_domain && (!highest || import->version > highest->version))
+      highest = import;
+  }
+  return highest;
 }
 
 static bool follows_model(const Model *model, const OpsetImport *import) {
@@ -23,7 +29,7 @@ static void compare_imports(Differences *differences, const Outline *const outli
   for (size_t i = 0; i < functions[NEW]->opsets.count && i < LIMIT_SCHEMA_ITEMS; i++) {
     const OpsetImport *is = &functions[NEW]->opsets.at[i],
                       *was = import_of(&functions[OLD]->opsets, is->domain);
-    if (!was || was->version == is->version ||
+    if (!was || was->version == is->version || is != import_of(&functions[NEW]->opsets, is->domain) ||
         (follows_model(outlines[OLD]->model, was) && follows_model(outlines[NEW]->model, is)))
       continue;
     text_format(&differences->words, "opset of %s in function '%s': %" PRId64 " -> %" PRId64,

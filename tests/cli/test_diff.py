@@ -30,6 +30,12 @@ def test_an_output_that_is_listed_twice_is_no_change(diff, outputs):
     assert (result.changes, result.returncode) == ([], 0)
 
 
+def test_a_function_that_imports_a_domain_twice_is_no_change(diff):
+    model = """<opset_import: ["": 18, "local": 1]> g (float[2] x) => (float[2] y) { y = local.F(x) }
+        <domain: "local", opset_import: ["": 17, "": 18]> F (a) => (b) { b = Relu(a) }"""
+    assert diff(model, model).changes == []
+
+
 def test_the_models_domain_and_version(diff):
     assert diff(BASE, '<domain: "org.example", model_version: 2> ' + BASE).changes == [
         ("metadata", "the model's domain was '', and is now 'org.example'"),
