@@ -138,35 +138,58 @@ static bool run_round(Fixer *fixer, Draft *draft, bool is_last) {
   return count && !is_last && goes_on(fixer);
 }
 
+static void run_rounds(Fixer *fixer, Draft *draft) {
+  for (int round = 0; run_round(fixer, draft, round == LIMIT_FIX_ROUNDS); round++)
+    continue;
+}
+
 // Applies all that is not withheld. The draft needs `start` for as long as it lives.
 static Draft attempt(Fixer *fixer, const Patchwork *start) {
   Draft draft = {.arena = {.heap = fixer->arena.heap}, .patchwork = *start};
-  for (int round = 0; run_round(fixer, &draft, round == LIMIT_FIX_ROUNDS); round++)
-    continue;
+  run_rounds(fixer, &draft);
   return draft;
 }
 
+// Returns the new draft's flaw, or puts it in the place of the best.
+static const char *try_afresh(Fixer *fixer, const Patchwork *start, Draft *best) {
+  Draft draft = attempt(fixer, start);
+  arena_free(draft.flaw ? &draft.arena : &best->arena);
+  *best = draft.flaw ? *best : draft;
+  return draft.flaw;
+}
+
+// The same, going on from the best draft.
+static const char *try_on_top(Fixer *fixer, Draft *best) {
+  Draft draft = {.arena = best->arena, .patchwork = best->patchwork};
+  for (size_t i = 0; i < best->changes.count; i++)
+    (void)VECTOR_PUSH(&draft.arena, draft.changes, best->changes.at[i]);
+  run_rounds(fixer, &draft);
+  best->arena = draft.arena;
+  *best = draft.flaw ? *best : draft;
+  return draft.flaw;
+}
+
 // Admits the rules of a flawed draft one by one. One may need another to clean up after it, so those that
-// fail are tried again while that helps. Returns the best draft, which has a flaw only if `start` has.
+// fail are tried again while that helps. A rule may have another fix once the others are made, so last they
+// are tried on that result. Returns the best draft, which has a flaw only if `start` has.
 static Draft sift(Fixer *fixer, const Patchwork *start, const Changes *tried) {
   const char *flaws[RULE_COUNT] = {0};
   for (size_t i = 0; i < tried->count; i++)
     fixer->withheld[tried->at[i].rule] = true;
   Draft best = attempt(fixer, start);
   size_t attempts = 0;
-  for (size_t i = 0, since_gain = 0;
-       since_gain < tried->count && attempts < LIMIT_FIX_ATTEMPTS && goes_on(fixer); i++, since_gain++) {
-    RuleId rule = tried->at[i % tried->count].rule;
-    if (!fixer->withheld[rule])
-      continue;
-    fixer->withheld[rule] = false;
-    Draft draft = attempt(fixer, start);
-    attempts++;
-    flaws[rule] = draft.flaw;
-    fixer->withheld[rule] = draft.flaw;
-    arena_free(draft.flaw ? &draft.arena : &best.arena);
-    best = draft.flaw ? best : draft;
-    since_gain = draft.flaw ? since_gain : 0;
+  for (int is_on_top = 0; is_on_top <= (best.changes.count > 0); is_on_top++) {
+    for (size_t i = 0, since_gain = 0;
+         since_gain < tried->count && attempts < LIMIT_FIX_ATTEMPTS && goes_on(fixer); i++, since_gain++) {
+      RuleId rule = tried->at[i % tried->count].rule;
+      if (!fixer->withheld[rule])
+        continue;
+      fixer->withheld[rule] = false;
+      flaws[rule] = is_on_top ? try_on_top(fixer, &best) : try_afresh(fixer, start, &best);
+      attempts++;
+      fixer->withheld[rule] = flaws[rule];
+      since_gain = flaws[rule] ? since_gain : 0;
+    }
   }
   for (size_t i = 0; i < tried->count; i++) {
     Change change = tried->at[i];

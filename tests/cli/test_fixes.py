@@ -99,6 +99,15 @@ def test_a_fix_that_brings_a_new_finding_is_withheld_and_the_others_are_not(fix)
     assert (result.rules, marks(result)) == (["weights-as-inputs"], set())
 
 
+def test_a_rule_that_was_withheld_is_tried_again_on_what_the_others_left(fix):
+    """While the Loop's body lists an initializer as an input, the fix would make an unused input of 'u'."""
+    body = "b (int64 i, bool go, float[4] w) => (bool go, float[4] t) <float[4] w = {1...}> { t = Neg(w) }"
+    text = f'<ir_version: %d, opset_import: ["": 8]> {IO} <float[4] c = {{1...}}%s> {{ y = Add(x, c) %s }}'
+    result, saved = fix(text % (3, ", float[4] u = {2...}", f'z = Loop<body = {body}>("", "", x)'))
+    assert_holds(saved, text % (4, "", ""))
+    assert result.json["files"][0]["withheld"] == []
+
+
 def test_a_rule_that_is_turned_off_is_not_fixed_and_still_guards(fix):
     text = f"{IO} {{ y = Relu(h) h = Neg(x) z = Abs(x) }}"
     assert_holds(fix(text, "--ignore=unused-node")[1], f"{IO} {{ h = Neg(x) y = Relu(h) z = Abs(x) }}")
