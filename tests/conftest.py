@@ -1,6 +1,7 @@
 """Collects .cases files, and gives tests in Python their fixtures. See README.md."""
 
 import functools
+import signal
 import tempfile
 from collections import defaultdict
 from pathlib import Path
@@ -18,6 +19,8 @@ RULES_WITH_CASES = pytest.StashKey()
 
 
 def pytest_configure(config):
+    # A shell's background job ignores interrupts, and so would the programs that the tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "fails(*rules): the test shows a model that breaks these rules")
     config.addinivalue_line("markers", "passes(*rules): the test shows a model that keeps these rules")
 
