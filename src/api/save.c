@@ -64,8 +64,7 @@ static bool is_unchanged(FileInfo before, FileInfo now) {
          !memcmp(before.changed, now.changed, sizeof now.changed);
 }
 
-static bool leads_to_stream(const char *path) {
-  FileKind kind = file_info(path).kind;
+static bool leads_to_stream(const char *path, FileKind kind) {
   return path_is_descriptor(path) || (kind && kind != FILE_REGULAR);
 }
 
@@ -82,9 +81,10 @@ static int copy_source(Source *source, int file, char *chunk) {
 // `watched` is the path of what the source reads, which must still be as it was; or NULL.
 static onnxcheck_status write_file(const Saving *saving, Source *source, const char *watched,
                                    FileInfo as_opened, const char *path, char *chunk) {
-  bool exists = file_info(path).kind, is_stream = leads_to_stream(path);
+  FileKind kind = file_info(path).kind;
+  bool is_stream = leads_to_stream(path, kind);
   NewFile file = {.descriptor = is_stream ? file_open(path, OPEN_APPEND) : -1};
-  int error = (is_stream ? file.descriptor < 0 : exists && !file_is_writable(path)) ? errno : 0;
+  int error = (is_stream ? file.descriptor < 0 : kind && !file_is_writable(path)) ? errno : 0;
   error = error || is_stream ? error : new_file_open(&file, path);
   error = error ? error : copy_source(source, file.descriptor, chunk);
   if (!error && watched && !is_unchanged(as_opened, file_info(watched)))
@@ -139,7 +139,7 @@ static onnxcheck_status bring_data_file(const Saving *saving, const ExternalFile
 
 static onnxcheck_status bring_data(const Saving *saving, const Model *model, char *chunk) {
   const char *origin = source_home(saving->original), *destination = saving->destination;
-  bool is_stream = leads_to_stream(destination);
+  bool is_stream = leads_to_stream(destination, file_info(destination).kind);
   // A model that came through a pipe has no folder to copy from.
   for (size_t i = 0; !origin && !is_stream && i < model->lost_files.count; i++)
     if (path_quirk(model->lost_files.at[i]->bytes) ||

@@ -107,15 +107,11 @@ static void check_interface_type(Checker *checker, const Typed *typed, const Dec
   }
 }
 
-static bool is_among(const Declaration *list, size_t count, const Declaration *declaration) {
-  return (uintptr_t)declaration - (uintptr_t)list < count * sizeof *declaration;
-}
-
 // Of several outputs or several value_infos with one name, onnx.checker goes by the last.
 static bool supersedes(const Graph *graph, const Declaration *later, const Declaration *earlier) {
-  return is_among(graph->value_infos.at, graph->value_infos.count, earlier) ||
-         (is_among(graph->outputs.at, graph->outputs.count, earlier) &&
-          is_among(graph->outputs.at, graph->outputs.count, later));
+  return declaration_is_among(graph->value_infos.at, graph->value_infos.count, earlier) ||
+         (declaration_is_among(graph->outputs.at, graph->outputs.count, earlier) &&
+          declaration_is_among(graph->outputs.at, graph->outputs.count, later));
 }
 
 static void check_declaration(Checker *checker, const Graph *graph, const Declaration *declaration,

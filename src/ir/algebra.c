@@ -94,7 +94,6 @@ static Dim compute(Algebra *algebra, Operation operation, Dim a, Dim b) {
 
 // No key is needed: a collision costs only the work of computing a result again.
 static size_t slot_of(Operation operation, Dim a, Dim b) {
-
   uint64_t hash = ((uint64_t)a.number + ((uint64_t)a.expression << 32) + ((uint64_t)operation << 24));
   hash *= HASH_GOLDEN_RATIO;
   hash = ((hash ^ hash >> 32) + (uint64_t)b.number + ((uint64_t)b.expression << 32)) * HASH_GOLDEN_RATIO;

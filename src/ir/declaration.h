@@ -52,3 +52,8 @@ typedef struct {
   struct Value *value; // set by the structural check; NULL if nothing has this name
   uint32_t offset;
 } Declaration;
+
+static inline bool declaration_is_among(const Declaration *list, size_t count,
+                                        const Declaration *declaration) {
+  return (uintptr_t)declaration - (uintptr_t)list < count * sizeof *declaration;
+}

@@ -59,11 +59,9 @@ Place place_of_declaration(const Graph *graph, const Declaration *declaration) {
                {"output", graph->outputs.at, graph->outputs.count},
                {"value_info", graph->value_infos.at, graph->value_infos.count}};
   Place place = place_at(place_of_graph(graph), declaration->offset);
-  for (size_t i = 0; i < COUNT_OF(lists); i++) {
-    size_t index = ((uintptr_t)declaration - (uintptr_t)lists[i].first) / sizeof *declaration;
-    if (index < lists[i].count)
-      return place_item(place, lists[i].field, index);
-  }
+  for (size_t i = 0; i < COUNT_OF(lists); i++)
+    if (declaration_is_among(lists[i].first, lists[i].count, declaration))
+      return place_item(place, lists[i].field, (size_t)(declaration - lists[i].first));
   return place;
 }
 

@@ -24,7 +24,6 @@ static bool holds_sparse(const Attribute *attribute) {
 }
 
 static void visit_attribute(Visit visit, const Attribute *attribute, Place place) {
-
   for (size_t i = 0; holds_dense(attribute) && i < attribute->tensors.count; i++)
     visit_dense(visit, &attribute->tensors.at[i], place_in_attribute(place, attribute, i), false);
   for (size_t i = 0; holds_sparse(attribute) && i < attribute->sparse_tensors.count; i++)

@@ -51,10 +51,8 @@ static const Value *output_at(Place place) {
 
 // Whether it is declared as an output of the model, and no node reads it.
 static bool is_final(const Value *value) {
-  if (!value || value->graph->role != GRAPH_MAIN || value->use_count != 1)
-    return false;
-  uintptr_t offset = (uintptr_t)value->declaration - (uintptr_t)value->graph->outputs.at;
-  return offset < value->graph->outputs.count * sizeof(Declaration);
+  return value && value->graph->role == GRAPH_MAIN && value->use_count == 1 &&
+         declaration_is_among(value->graph->outputs.at, value->graph->outputs.count, value->declaration);
 }
 
 bool may_be_refused(const Target *target, const TargetOperator *op, const Candidate *candidate,
